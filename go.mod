@@ -1,0 +1,3 @@
+module cortexbuild.local/cortexbuild
+
+go 1.25
