@@ -37,6 +37,7 @@ var refCases = []struct{ text, want string }{
 	{"@AGENTS.md\nSee @./a.md, **@b.md** and @c\\ d.md.", "I1 AGENTS.md; I2 ./a.md; I2 b.md; I2 c\\ d.md"},
 	{"me@example.com pkg@1 \\@a @ `@b`", "C1 @b"},
 	{"```\n@a [b](c)\n```\n\n    @d\n<!-- @e -->\nf <!-- @g --> @h <!-- @i", "I7 h; I7 i"},
+	{"> a `\n> b`", "C2 b"},
 	{"> - @a\n>   `b`\n# [c](d)", "I1 a; C2 b; L3 d"},
 }
 

@@ -82,10 +82,11 @@ func (s *inline) scan() {
 }
 
 func (s *inline) emit(kind RefKind, start, end int) {
-	for len(s.lines) > 1 && s.lines[1].Start <= start {
+	for len(s.lines) > 1 && start > s.lines[0].Start+len(s.lines[0].Text) {
 		s.lines = s.lines[1:]
 	}
-	if start < end {
+	// A span that opens at the end of a quoted line starts after the next ">".
+	if start = max(start, s.lines[0].Start); start < end {
 		s.refs = append(s.refs, Ref{kind, s.text[start:end], s.lines[0].Number, start, end})
 	}
 }
