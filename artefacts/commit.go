@@ -1,0 +1,197 @@
+package artefacts
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+)
+
+const (
+	journalPath = Dir + "/local/commit.json"
+	sealPath    = Dir + "/local/commit.seal"
+)
+
+// Change gives a file new content, or removes it. Removing a link removes the
+// link, not its target.
+type Change struct {
+	Path   string
+	Data   []byte
+	Remove bool
+}
+
+// journal is a Commit under way.
+type journal struct {
+	Format int `json:"format"`
+	// Seal is the stamp of a file made beside the journal. No checkout can
+	// reproduce it, so a journal that arrives through git writes nothing.
+	Seal  string `json:"seal"`
+	Steps []step `json:"steps"`
+}
+
+type step struct {
+	Path   string `json:"path"`   // with links resolved
+	Before string `json:"before"` // digest of what was there; empty if nothing was
+	Data   []byte `json:"data"`
+	Remove bool   `json:"remove"`
+	old    []byte
+}
+
+// Commit makes all of the changes or none. If the process is killed, the next
+// OpenWriter makes the rest, except to files that were edited in between.
+// Folders that a removal leaves empty are removed too.
+func (w *Writer) Commit(changes []Change) error {
+	steps, err := w.plan(changes)
+	if err != nil || len(steps) == 0 {
+		return err
+	}
+	if err := w.begin(steps); err != nil {
+		w.end(nil)
+		return err
+	}
+	done, err := w.apply(steps)
+	if err != nil {
+		if undoErr := w.undo(steps[:done]); undoErr != nil {
+			return errors.Join(err, undoErr) // the journal stays, for the next writer to finish
+		}
+	}
+	w.end(steps)
+	return err
+}
+
+// plan checks every change, and drops those that would change nothing.
+func (w *Writer) plan(changes []Change) ([]step, error) {
+	var steps []step
+	seen := map[string]Change{}
+	for _, c := range changes {
+		s, err := w.examine(c)
+		if err != nil {
+			return nil, err
+		}
+		if other, twice := seen[s.Path]; twice {
+			if other.Remove != c.Remove || !bytes.Equal(other.Data, c.Data) {
+				return nil, &Error{Path: c.Path, Cause: "is the same file as " + other.Path + ", but needs other content", Remedy: "replace the link between them with a file"}
+			}
+			continue
+		}
+		seen[s.Path] = c
+		if existed := s.Before != ""; c.Remove && existed || !c.Remove && !(existed && bytes.Equal(s.old, c.Data)) {
+			steps = append(steps, s)
+		}
+	}
+	return steps, nil
+}
+
+// examine finds where a change lands and what is there now.
+func (w *Writer) examine(c Change) (s step, err error) {
+	resolve := w.Resolve
+	if c.Remove {
+		resolve = w.resolveParent
+	}
+	s = step{Data: c.Data, Remove: c.Remove}
+	if s.Path, err = w.target(c.Path, resolve); err != nil {
+		return s, err
+	}
+	if link, err := w.root.Readlink(s.Path); err == nil {
+		s.Before = "link to " + link
+		return s, nil
+	}
+	if s.old, err = w.ReadFile(s.Path); errors.Is(err, fs.ErrNotExist) {
+		return s, nil
+	}
+	s.Before = Digest(string(s.old))
+	return s, err
+}
+
+func (w *Writer) begin(steps []step) error {
+	if err := w.ReplacePrivate(sealPath, nil); err != nil {
+		return err
+	}
+	return w.ReplacePrivate(journalPath, EncodeJSON(journal{Format: format, Seal: w.seal(), Steps: steps}))
+}
+
+// seal is empty when there is no seal file.
+func (w *Writer) seal() string {
+	st := stampOf(filepath.Join(w.dir, sealPath), true)
+	if st == (stamp{}) {
+		return ""
+	}
+	return fmt.Sprint(st.inode, st.modified, st.changed)
+}
+
+// apply writes all new content before it moves any into place, so that a full
+// disk is met while nothing has changed. A removed file is only moved aside.
+func (w *Writer) apply(steps []step) (done int, err error) {
+	for _, s := range steps {
+		if !s.Remove {
+			if err := w.stage(s.Path, s.Data, false); err != nil {
+				return 0, failure(s.Path, err, writeRemedy)
+			}
+		}
+	}
+	for i, s := range steps {
+		from, to := tempName(s.Path), s.Path
+		if s.Remove {
+			from, to = to, from
+		}
+		if err := w.rename(from, to); err != nil {
+			return i, failure(s.Path, err, writeRemedy)
+		}
+	}
+	return len(steps), nil
+}
+
+func (w *Writer) undo(steps []step) error {
+	var errs []error
+	for _, s := range slices.Backward(steps) {
+		switch {
+		case s.Remove:
+			errs = append(errs, failure(s.Path, w.rename(tempName(s.Path), s.Path), writeRemedy))
+		case s.Before == "":
+			errs = append(errs, failure(s.Path, w.root.Remove(s.Path), writeRemedy))
+		default:
+			errs = append(errs, w.Replace(s.Path, s.old))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// end clears away a Commit's working files, the journal last.
+func (w *Writer) end(steps []step) {
+	for _, s := range steps {
+		w.discard(tempName(s.Path))
+	}
+	for _, name := range []string{journalPath, sealPath} {
+		if real, err := w.target(name, w.Resolve); err == nil {
+			w.discard(real)
+		}
+	}
+}
+
+// resume finishes the Commit that a killed process left, if there is one.
+func (w *Writer) resume() error {
+	seal := w.seal()
+	if seal == "" {
+		return nil
+	}
+	var j journal
+	if err := w.ReadJSON(journalPath, "", &j); errors.Is(err, ErrNewerFormat) {
+		return err
+	} else if err != nil || j.Seal != seal {
+		return nil // ours are written whole, so this one is not ours
+	}
+	var rest []step
+	for _, s := range j.Steps {
+		now, err := w.examine(Change{Path: s.Path, Data: s.Data, Remove: s.Remove})
+		if err == nil && now.Path == s.Path && now.Before == s.Before {
+			rest = append(rest, now)
+		}
+	}
+	if _, err := w.apply(rest); err != nil {
+		return fmt.Errorf("cannot finish the interrupted write in %s: %w", journalPath, err)
+	}
+	w.end(j.Steps)
+	return nil
+}

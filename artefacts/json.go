@@ -1,0 +1,90 @@
+package artefacts
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// format is the version of every stored file that this release reads and writes.
+const format = 1
+
+// ErrNewerFormat marks a file that a later release wrote. It is never rewritten.
+var ErrNewerFormat = errors.New("newer format")
+
+func newerFormat(name string, line, found int) error {
+	return &Error{
+		Path: name, Line: line, err: ErrNewerFormat,
+		Cause:  fmt.Sprintf("has format %d, newer than the format %d that cortexbuild %s reads", found, format, Version),
+		Remedy: "upgrade cortexbuild",
+	}
+}
+
+// ReadJSON is ReadText followed by DecodeJSON.
+func (r *Repo) ReadJSON(name, remedy string, v any) error {
+	content, err := r.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	text, err := Decode(name, content)
+	if damage := (*Error)(nil); errors.As(err, &damage) {
+		damage.Remedy = remedy
+		return damage
+	}
+	return DecodeJSON(name, text, remedy, v)
+}
+
+// DecodeJSON reads a stored JSON object, which must say "format": 1, into v.
+// Damage is an *Error that carries remedy; a later format is ErrNewerFormat.
+func DecodeJSON(name, text, remedy string, v any) error {
+	damaged := func(line int, cause string) error {
+		return &Error{Path: name, Line: line, Cause: cause, Remedy: remedy}
+	}
+	// The format comes first: a later one may have changed any field's type.
+	var head struct {
+		Format int `json:"format"`
+	}
+	content := []byte(text)
+	err := json.Unmarshal(content, &head)
+	if err == nil {
+		line := lineAt(text, strings.Index(text, `"format"`))
+		if head.Format > format {
+			return newerFormat(name, line, head.Format)
+		}
+		if head.Format != format {
+			return damaged(line, fmt.Sprintf(`does not say "format": %d`, format))
+		}
+		if err = json.Unmarshal(content, v); err == nil {
+			return nil
+		}
+	}
+	var syntax *json.SyntaxError
+	var mismatch *json.UnmarshalTypeError
+	switch line := ConflictLine(text); {
+	case line > 0:
+		return damaged(line, conflictCause)
+	case errors.As(err, &syntax):
+		return damaged(lineAt(text, int(syntax.Offset)-1), "is not valid JSON: "+syntax.Error())
+	case errors.As(err, &mismatch):
+		return damaged(lineAt(text, int(mismatch.Offset)-1), fmt.Sprintf("%s cannot be a JSON %s", cmp.Or(mismatch.Field, "the file"), mismatch.Value))
+	}
+	return damaged(1, err.Error())
+}
+
+const conflictCause = "holds git conflict markers"
+
+// EncodeJSON returns v as stored files hold it: indented, without HTML escapes,
+// ending in LF. It panics on a value that JSON cannot hold, which is a bug.
+func EncodeJSON(v any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(v); err != nil {
+		panic(err)
+	}
+	return out.Bytes()
+}

@@ -1,0 +1,236 @@
+// Package artefacts is the repository on disk. Begin with Repo, which can only
+// read, and only inside the root; Walk lists its files and Memo caches what was
+// made of them. Writer is the only way to change anything.
+//
+// Every name is a slash path from the root.
+package artefacts
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+const (
+	// Dir is the folder that holds the sources and everything produced.
+	Dir = ".cortexbuild"
+	// Version is the product's version.
+	Version = "0.1.0"
+
+	maxFileSize = 64 << 20 // the largest file that is read, in bytes
+	maxLinks    = 40       // the most symbolic links followed in one path
+)
+
+// Repo reads one repository. It is safe for concurrent use.
+type Repo struct {
+	dir   string
+	root  *os.Root
+	watch *watch // set while a Memo loads
+}
+
+// Find returns the nearest folder, from start upwards, that holds Dir or .git.
+func Find(start string) (dir string, ok bool) {
+	dir, err := filepath.Abs(start)
+	if err != nil {
+		return "", false
+	}
+	for {
+		for _, marker := range []string{Dir, ".git"} {
+			if _, err := os.Lstat(filepath.Join(dir, marker)); err == nil {
+				return dir, true
+			}
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return "", false
+		}
+		dir = parent
+	}
+}
+
+// Open opens the repository whose root is dir.
+func Open(dir string) (*Repo, error) {
+	const remedy = "give the repository's folder with --repo-root"
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, failure(dir, err, remedy)
+	}
+	if info, err := os.Stat(abs); err == nil && !info.IsDir() {
+		return nil, &Error{Path: dir, Cause: "is not a folder", Remedy: remedy}
+	}
+	root, err := os.OpenRoot(abs)
+	if err != nil {
+		return nil, failure(dir, err, remedy)
+	}
+	return &Repo{dir: abs, root: root}, nil
+}
+
+// Dir returns the root's absolute path.
+func (r *Repo) Dir() string { return r.dir }
+
+// Close releases the root.
+func (r *Repo) Close() error { return r.root.Close() }
+
+// Initialised reports whether the repository has a configuration file.
+func (r *Repo) Initialised() bool { return r.Exists(ConfigPath) }
+
+// open never waits for a FIFO's writer; callers check what they were given.
+func (r *Repo) open(name string) (*os.File, error) {
+	return r.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
+// ReadFile returns the bytes of a regular file of at most 64 MiB. If the file
+// is absent, the error is fs.ErrNotExist by errors.Is.
+func (r *Repo) ReadFile(name string) ([]byte, error) {
+	f, err := access(r, probe{name: name}, r.open)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return nil, failure(name, err, readRemedy)
+	}
+	if !info.Mode().IsRegular() {
+		return nil, notRegular(name)
+	}
+	var content bytes.Buffer
+	if info.Size() <= maxFileSize {
+		content.Grow(int(info.Size()) + bytes.MinRead)
+		if _, err := content.ReadFrom(io.LimitReader(f, maxFileSize+1)); err != nil {
+			return nil, failure(name, err, readRemedy)
+		}
+	}
+	if max(info.Size(), int64(content.Len())) > maxFileSize {
+		return nil, &Error{Path: name, Cause: fmt.Sprintf("is larger than the limit of %d MiB", maxFileSize>>20), Remedy: "shorten or split it"}
+	}
+	return content.Bytes(), nil
+}
+
+// ReadText is ReadFile followed by Decode.
+func (r *Repo) ReadText(name string) (string, error) {
+	content, err := r.ReadFile(name)
+	if err != nil {
+		return "", err
+	}
+	return Decode(name, content)
+}
+
+// ReadDir returns a folder's entries, sorted by name.
+func (r *Repo) ReadDir(name string) ([]fs.DirEntry, error) {
+	f, err := access(r, probe{name: name}, r.open)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	entries, err := f.ReadDir(-1)
+	if err != nil {
+		return nil, failure(name, err, "make it a folder that you can read")
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, nil
+}
+
+// Stat describes a file, following links.
+func (r *Repo) Stat(name string) (fs.FileInfo, error) {
+	return access(r, probe{name: name}, r.root.Stat)
+}
+
+// Lstat describes a file, or the link itself if name is one.
+func (r *Repo) Lstat(name string) (fs.FileInfo, error) {
+	r.note(probe{name: name, link: true})
+	real, err := r.resolveParent(name)
+	if err != nil {
+		return nil, err
+	}
+	info, err := r.root.Lstat(real)
+	return info, readFailure(name, err)
+}
+
+// Exists reports whether name leads to a file or folder inside the root.
+func (r *Repo) Exists(name string) bool {
+	_, err := access(r, probe{name: name, kindOnly: true}, r.root.Stat)
+	return err == nil
+}
+
+// access runs op on a name. os.Root refuses every absolute link and does not
+// say why a path failed, so a failure is tried again by its real path.
+func access[T any](r *Repo, p probe, op func(string) (T, error)) (T, error) {
+	r.note(p)
+	v, err := op(path.Clean(p.name))
+	if err != nil && !absent(err) {
+		var real string
+		if real, err = r.Resolve(p.name); err != nil {
+			return v, err
+		}
+		v, err = op(real)
+	}
+	return v, readFailure(p.name, err)
+}
+
+// Resolve returns the path that name stands for once every symbolic link in it
+// is followed. The file need not exist, but must lie inside the root.
+func (r *Repo) Resolve(name string) (string, error) {
+	outside := &Error{Path: name, Cause: "leads outside the repository", Remedy: "use a file inside it, or replace the link with a copy"}
+	if path.IsAbs(name) || !filepath.IsLocal(path.Clean(name)) {
+		return "", outside
+	}
+	real, todo := ".", strings.Split(path.Clean(name), "/")
+	for links := 0; len(todo) > 0; {
+		next := path.Join(real, todo[0])
+		todo = todo[1:]
+		if !filepath.IsLocal(next) {
+			return "", outside
+		}
+		r.note(probe{name: next, link: true, kindOnly: true})
+		target, err := r.root.Readlink(next)
+		if err != nil { // not a link; any other fault shows when the path is used
+			real = next
+			continue
+		}
+		if links++; links > maxLinks {
+			return "", &Error{Path: name, Cause: "is a loop of symbolic links", Remedy: "point the link at a file"}
+		}
+		if filepath.IsAbs(target) || path.IsAbs(filepath.ToSlash(target)) {
+			if real, target = ".", r.relative(target); target == "" {
+				return "", outside
+			}
+		}
+		todo = append(strings.Split(filepath.ToSlash(target), "/"), todo...)
+	}
+	return real, nil
+}
+
+// resolveParent is Resolve, except that a link in the last place stays itself.
+func (r *Repo) resolveParent(name string) (string, error) {
+	name = path.Clean(name)
+	if !filepath.IsLocal(name) {
+		return r.Resolve(name)
+	}
+	parent, err := r.Resolve(path.Dir(name))
+	return path.Join(parent, path.Base(name)), err
+}
+
+// relative gives an absolute path from the root, or "" if it lies elsewhere.
+func (r *Repo) relative(abs string) string {
+	physical, _ := filepath.EvalSymlinks(r.dir)
+	for _, base := range []string{r.dir, physical} {
+		if rel, err := filepath.Rel(base, abs); err == nil && filepath.IsLocal(rel) {
+			return rel
+		}
+	}
+	return ""
+}
+
+// absent also holds for a path that runs through a file as if it were a folder.
+func absent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}

@@ -1,0 +1,7 @@
+package artefacts
+
+import "syscall"
+
+func fileTimes(st *syscall.Stat_t) (modified, changed int64) {
+	return st.Mtimespec.Nano(), st.Ctimespec.Nano()
+}

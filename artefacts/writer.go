@@ -1,0 +1,227 @@
+package artefacts
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"time"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+)
+
+const (
+	lockWait    = 30 * time.Second // how long one writer waits for another
+	writeRemedy = "check the permissions and the free space, then run the command again"
+)
+
+var errLocked = errors.New("another cortexbuild command is still writing here")
+
+// Writer changes a repository, and holds its write lock until Close. It is for
+// one goroutine at a time.
+type Writer struct {
+	*Repo
+	lock *os.File
+}
+
+// OpenWriter waits up to 30 seconds for the write lock, then finishes any
+// Commit that was interrupted.
+func OpenWriter(dir string) (*Writer, error) { return openWriter(dir, lockWait) }
+
+func openWriter(dir string, wait time.Duration) (*Writer, error) {
+	repo, err := Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	lock, err := tryLock(repo)
+	for deadline := time.Now().Add(wait); err == errLocked && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
+		lock, err = tryLock(repo)
+	}
+	if err != nil {
+		repo.Close()
+		return nil, &Error{Path: dir, Cause: "cannot take the write lock: " + err.Error(), Remedy: "run the command again when no other is running", err: err}
+	}
+	w := &Writer{Repo: repo, lock: lock}
+	if err := w.resume(); err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// Close releases the lock and the root.
+func (w *Writer) Close() error { return errors.Join(w.lock.Close(), w.Repo.Close()) }
+
+// Prepare creates the two files that tell git how to treat Dir, where absent.
+// Call it before writing there.
+func (w *Writer) Prepare() error {
+	for _, f := range []struct{ name, text string }{
+		{Dir + "/.gitignore", "local/\ncode/\n"},
+		{Dir + "/.gitattributes", "* text=auto eol=lf\n*.jsonl merge=union\n"},
+	} {
+		if !w.Exists(f.name) {
+			if err := w.Replace(f.name, []byte(f.text)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Replace gives a file new content in one step: a reader sees the old or the
+// new. It keeps the file's mode, writes through links, and makes parent folders.
+func (w *Writer) Replace(name string, content []byte) error { return w.replace(name, content, false) }
+
+// ReplacePrivate is Replace for a secret, which only its owner may read.
+func (w *Writer) ReplacePrivate(name string, content []byte) error {
+	return w.replace(name, content, true)
+}
+
+func (w *Writer) replace(name string, content []byte, private bool) error {
+	real, err := w.target(name, w.Resolve)
+	if err != nil {
+		return err
+	}
+	if err = w.stage(real, content, private); err == nil {
+		err = w.rename(tempName(real), real)
+	}
+	if err != nil {
+		w.discard(tempName(real))
+	}
+	return failure(name, err, writeRemedy)
+}
+
+// target returns the real path of a file that may be written.
+func (w *Writer) target(name string, resolve func(string) (string, error)) (string, error) {
+	real, err := resolve(name)
+	if err != nil {
+		return "", err
+	}
+	for part := range strings.SplitSeq(filepath.ToSlash(name+"/"+real), "/") {
+		// Windows drops trailing dots and spaces, and has short names.
+		if part = strings.ToLower(strings.TrimRight(part, ". ")); part == ".git" || part == "git~1" {
+			return "", &Error{Path: name, Cause: "leads into .git, which is never written", Remedy: "use another path"}
+		}
+	}
+	switch info, err := w.root.Lstat(real); {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return "", failure(name, err, "check the folders on its path")
+	case !info.Mode().IsRegular() && info.Mode()&fs.ModeSymlink == 0:
+		return "", notRegular(name)
+	}
+	return real, nil
+}
+
+// tempName is always the same, so that a killed write's leftover is replaced by
+// the next. The lock makes that safe.
+func tempName(real string) string {
+	return path.Join(path.Dir(real), "."+path.Base(real)+".cortexbuild-tmp")
+}
+
+// stage puts the whole of a file's next content on disk, under its tempName.
+func (w *Writer) stage(real string, content []byte, private bool) error {
+	if err := w.root.MkdirAll(path.Dir(real), 0o777); err != nil {
+		return err
+	}
+	mode, exact := fs.FileMode(0o666), false
+	if private {
+		mode = 0o600
+	} else if old, err := w.root.Stat(real); err == nil {
+		mode, exact = old.Mode().Perm(), true
+	}
+	w.root.Remove(tempName(real)) // if it stays, O_EXCL says so
+	f, err := w.root.OpenFile(tempName(real), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	if exact {
+		f.Chmod(mode) // undoes the umask; a file system without modes refuses, and loses nothing
+	}
+	_, err = f.Write(content)
+	return cmp.Or(err, f.Sync(), f.Close())
+}
+
+func (w *Writer) rename(from, to string) error {
+	if err := w.root.Rename(from, to); err != nil {
+		return err
+	}
+	if dir, err := w.root.Open(path.Dir(to)); err == nil {
+		dir.Sync() // not every system can sync a folder
+		dir.Close()
+	}
+	return nil
+}
+
+// discard removes a file if it is there, and the folders that are then empty.
+func (w *Writer) discard(real string) {
+	w.root.Remove(real)
+	for dir := path.Dir(real); dir != "."; dir = path.Dir(dir) {
+		if info, err := w.root.Lstat(dir); err != nil || !info.IsDir() || w.root.Remove(dir) != nil {
+			return
+		}
+	}
+}
+
+// Append adds lines to a log in one synced write. If the last line was left
+// unfinished, it is ended first, so that it cannot spoil the new ones.
+func (w *Writer) Append(name string, lines []byte) error {
+	real, err := w.target(name, w.Resolve)
+	if err != nil {
+		return err
+	}
+	if err := w.root.MkdirAll(path.Dir(real), 0o777); err != nil {
+		return failure(name, err, writeRemedy)
+	}
+	f, err := w.root.OpenFile(real, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return failure(name, err, writeRemedy)
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return failure(name, err, writeRemedy)
+	}
+	var first [2]byte
+	if n, _ := f.ReadAt(first[:], 0); utf16Order(first[:n]) != nil {
+		// An editor saved the log as UTF-16. Adding UTF-8 would ruin it.
+		text, err := w.ReadText(name)
+		if err != nil {
+			return err
+		}
+		f.Close()
+		return w.Replace(name, fmt.Appendf(nil, "%s\n%s", strings.TrimSuffix(text, "\n"), lines))
+	}
+	var last [1]byte
+	if n, _ := f.ReadAt(last[:], info.Size()-1); n == 1 && last[0] != '\n' {
+		lines = append([]byte{'\n'}, lines...)
+	}
+	if _, err = f.Write(lines); err != nil {
+		f.Truncate(info.Size()) // leave no half line, where that can be helped
+	}
+	return failure(name, cmp.Or(err, f.Sync()), writeRemedy)
+}
+
+// WriteJSON stores v, unless the file already has that value or a newer format.
+// A damaged file is replaced.
+func (w *Writer) WriteJSON(name string, v any) error {
+	content := EncodeJSON(v)
+	if text, err := w.ReadText(name); err == nil {
+		var old, next any
+		err := DecodeJSON(name, data.StripJSON(text), "", &old)
+		if errors.Is(err, ErrNewerFormat) {
+			return err
+		}
+		if err == nil && json.Unmarshal(content, &next) == nil && reflect.DeepEqual(old, next) {
+			return nil
+		}
+	}
+	return w.Replace(name, content)
+}
