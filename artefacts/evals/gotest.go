@@ -1,0 +1,69 @@
+package evals
+
+import (
+	"encoding/json"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+)
+
+// goID names a test, or with no Test the package itself.
+type goID struct{ Package, Test string }
+
+type goEvent struct {
+	goID
+	Action string
+}
+
+var goOutcomes = map[string]outcome{"pass": passed, "fail": failed, "skip": skipped}
+
+func isGoEvent(line string) bool {
+	key, _, _ := strings.Cut(strings.TrimLeft(line, "{ "), ":")
+	return strings.HasPrefix(line, "{") && (key == `"Time"` || key == `"Action"` || key == `"ImportPath"`)
+}
+
+// readGoTest reads the events of "go test -json", passing over other output.
+func (r *Run) readGoTest(text string) *artefacts.Error {
+	r.Source = "go-test"
+	outcomes := map[goID]outcome{} // 0 for what began and never ended
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if !isGoEvent(strings.TrimSpace(line)) {
+			continue
+		}
+		var e goEvent
+		if json.Unmarshal([]byte(line), &e) != nil {
+			return &artefacts.Error{Line: number, Cause: `this "go test -json" event is cut short or damaged`, Remedy: runAgain}
+		}
+		if o := goOutcomes[e.Action]; o != 0 || e.Action == "run" || e.Action == "start" {
+			outcomes[e.goID] = max(outcomes[e.goID], o)
+		}
+	}
+	for id, o := range outcomes {
+		// A panic or a timeout leaves tests unfinished. So does a benchmark that went well.
+		if o == 0 && outcomes[goID{id.Package, ""}] != passed && !strings.HasPrefix(id.Test, "Benchmark") {
+			outcomes[id] = failed
+		}
+	}
+	// A parent counts only for what none of its subtests shows already.
+	below := map[goID]outcome{}
+	for id, o := range outcomes {
+		for id.Test != "" {
+			id.Test = id.Test[:max(strings.LastIndexByte(id.Test, '/'), 0)]
+			if below[id] >= o {
+				break
+			}
+			below[id] = o
+		}
+	}
+	for id, o := range outcomes {
+		switch {
+		case id.Test == "" && o == failed && below[id] != failed:
+			r.add(failed, id.Package, "(package)")
+		case id.Test != "" && (below[id] == 0 || o == failed && below[id] != failed):
+			r.add(o, id.Package, id.Test)
+		}
+	}
+	return nil
+}

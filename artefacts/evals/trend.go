@@ -1,0 +1,138 @@
+package evals
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+)
+
+// TrendPath is the log of runs, one a line. It is only ever appended to.
+const TrendPath = artefacts.Dir + "/eval/trend.jsonl"
+
+const mendLine = "restore the line from git, or delete it"
+
+// stored is one line of the log.
+type stored struct {
+	Format int `json:"format"`
+	Run
+}
+
+// Summary is a run, compared with the run of its suite before it.
+type Summary struct {
+	Run
+	Delta       *float64 `json:"delta"`       // the change in Score; nil for a suite's first run
+	Regressions []string `json:"regressions"` // cases that fail now and did not then; never nil
+	Line        int      `json:"-"`           // in TrendPath
+}
+
+// Record appends run to the log, as of now. It leaves a log that it cannot read untouched.
+func Record(w *artefacts.Writer, run Run, now time.Time) (Summary, error) {
+	run.Suite, run.RecordedAt = oneLine(run.Suite), now.UTC()
+	if !run.valid() {
+		return Summary{}, errors.New("a run needs a suite name and at least one case")
+	}
+	history, err := History(w.Repo)
+	if err != nil {
+		return Summary{}, err
+	}
+	summary := Summary{Run: run, Regressions: []string{}}
+	for _, earlier := range slices.Backward(history) {
+		if earlier.Suite == run.Suite && !earlier.RecordedAt.After(now) {
+			summary.compare(earlier.Run)
+			break
+		}
+	}
+	var line bytes.Buffer
+	if err := json.Compact(&line, artefacts.EncodeJSON(stored{1, run})); err != nil {
+		return Summary{}, err
+	}
+	if err := w.Prepare(); err != nil {
+		return Summary{}, err
+	}
+	return summary, w.Append(TrendPath, append(line.Bytes(), '\n'))
+}
+
+// History returns every run, oldest first, and none if there is no log. A merge
+// may have shuffled or repeated lines, so their order in the file does not count.
+func History(repo *artefacts.Repo) ([]Summary, error) {
+	text, err := repo.ReadText(TrendPath)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if line := artefacts.ConflictLine(text); line > 0 {
+		return nil, &artefacts.Error{Path: TrendPath, Line: line, Cause: "holds a merge conflict",
+			Remedy: "delete the marker lines and keep the runs of both sides"}
+	}
+	history := []Summary{}
+	seen := map[string]bool{"": true}
+	for i, line := range strings.Split(text, "\n") {
+		if line = strings.TrimSpace(line); seen[line] {
+			continue
+		}
+		seen[line] = true
+		run, err := decodeRun(line)
+		if fault := new(artefacts.Error); errors.As(err, &fault) {
+			fault.Line = i + 1
+		}
+		if err != nil {
+			return nil, err
+		}
+		history = append(history, Summary{Run: run, Regressions: []string{}, Line: i + 1})
+	}
+	slices.SortStableFunc(history, func(a, b Summary) int { return a.RecordedAt.Compare(b.RecordedAt) })
+	previous := map[string]Run{}
+	for i, s := range history {
+		if before, ok := previous[s.Suite]; ok {
+			history[i].compare(before)
+		}
+		previous[s.Suite] = s.Run
+	}
+	return history, nil
+}
+
+// Status returns the latest run of each suite, ordered by the suite's name.
+func Status(repo *artefacts.Repo) ([]Summary, error) {
+	history, err := History(repo)
+	slices.Reverse(history)
+	slices.SortStableFunc(history, func(a, b Summary) int { return strings.Compare(a.Suite, b.Suite) })
+	return slices.CompactFunc(history, func(a, b Summary) bool { return a.Suite == b.Suite }), err
+}
+
+func decodeRun(line string) (Run, error) {
+	s := stored{Run: Run{Failing: []string{}}}
+	if err := artefacts.DecodeJSON(TrendPath, line, mendLine, &s); err != nil {
+		return Run{}, err
+	}
+	s.Suite = oneLine(s.Suite)
+	if !s.valid() {
+		return Run{}, &artefacts.Error{Path: TrendPath, Cause: "this run lacks its suite or time, or its counts do not add up", Remedy: mendLine}
+	}
+	for i, name := range s.Failing {
+		s.Failing[i] = oneLine(name)
+	}
+	slices.Sort(s.Failing)
+	s.Score = score(s.Passed, s.Total)
+	return s.Run, nil
+}
+
+func (r Run) valid() bool {
+	return r.Suite != "" && !r.RecordedAt.IsZero() &&
+		min(r.Passed, r.Failed, r.Skipped) >= 0 && r.Total > 0 && r.Total == r.Passed+r.Failed
+}
+
+func (s *Summary) compare(before Run) {
+	delta := math.Round(100*(s.Score-before.Score)) / 100
+	s.Delta = &delta
+	for _, name := range s.Failing {
+		if _, known := slices.BinarySearch(before.Failing, name); !known {
+			s.Regressions = append(s.Regressions, name)
+		}
+	}
+}
