@@ -1,0 +1,158 @@
+package project
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// The sources of a command, best first.
+const (
+	namedTask    = iota // a task with the purpose's customary name
+	wholeStep           // what CI runs on the whole project
+	conventional        // the ecosystem's own command, or a configured tool's
+	otherTask           // a task that serves the purpose under another name
+	partialStep         // what CI runs on a part, or with options of its own
+)
+
+// maxCommands is how many commands are kept for one purpose in one folder.
+const maxCommands = 4
+
+type candidate struct {
+	Command
+	rank int
+}
+
+func (p *Project) findCommands() {
+	found := slices.Concat(p.taskCommands(), p.stepCommands(), p.conventionalCommands())
+	depth := func(c candidate) int { return strings.Count(path.Join("/x", c.Dir), "/") }
+	slices.SortStableFunc(found, func(a, b candidate) int {
+		return cmp.Or(slices.Index(allPurposes, a.Purpose)-slices.Index(allPurposes, b.Purpose),
+			depth(a)-depth(b), cmp.Compare(a.Dir, b.Dir), a.rank-b.rank)
+	})
+	seen := map[place]int{}
+	for _, c := range found {
+		same, group := place{c.Purpose, c.Dir, c.Run}, place{c.Purpose, c.Dir, ""}
+		if seen[same]++; seen[same] > 1 || strings.ContainsAny(c.Run, "\r\n`") {
+			continue
+		}
+		if seen[group]++; seen[group] > maxCommands {
+			continue
+		}
+		if c.Dir != "." {
+			c.Run = "cd " + quote(c.Dir) + " && " + c.Run
+		}
+		p.Commands = append(p.Commands, c.Command)
+	}
+}
+
+var (
+	// sideEffects matches the names of tasks and commands that do more than check, or never end.
+	sideEffects = regexp.MustCompile(`(?i)(^|[^a-z])(watch|dev|serve|start|ui|debug|release|publish|deploy|push|install|clean|update|generate|gen|docs?|docker|image|setup|prepare|version)([^a-z]|$)`)
+	// kinds matches the names of other tasks that may stand for a purpose.
+	kinds = map[string]*regexp.Regexp{
+		Build:     regexp.MustCompile(`^(all$|build\b)`),
+		Test:      regexp.MustCompile(`^(tests?\b|unit|py$|check$|phpunit$|pytest$)`),
+		Lint:      regexp.MustCompile(`lint|^(check|vet|clippy|ruff|ruff-check|flake8|rubocop|cs|phpcs|phpstan|psalm|style)$`),
+		Format:    regexp.MustCompile(`format|fmt|^(prettier|black|style|cs-fix)$`),
+		Typecheck: regexp.MustCompile(`type|^(tsc|mypy|pyright|phpstan|psalm|check)$`),
+	}
+)
+
+func (p *Project) taskCommands() []candidate {
+	var found []candidate
+	for i := range p.Tasks {
+		task := &p.Tasks[i]
+		if task.private || !plainWord.MatchString(task.Name) || strings.ContainsAny(task.Name, "%/") || sideEffects.MatchString(task.Name) {
+			continue
+		}
+		var t *trace
+		for _, purpose := range allPurposes {
+			rank := namedTask
+			if taskNames[task.Name] != purpose || task.Runner == "pre-commit" {
+				if rank = otherTask; !kinds[purpose].MatchString(task.Name) {
+					continue
+				}
+			}
+			if t == nil {
+				t = p.newTrace()
+				t.task(task)
+			}
+			if t.found[purpose] {
+				found = append(found, candidate{Command{purpose, p.typed(task), task.Dir, task.At}, rank})
+			}
+		}
+	}
+	return found
+}
+
+// typed returns what starts a task in its own folder.
+func (p *Project) typed(task *Task) string {
+	run := ""
+	for _, r := range runners {
+		if r.id == task.Runner {
+			run = r.run
+		}
+	}
+	switch task.Runner {
+	case "npm":
+		manager := cmp.Or(p.packages[place{kind: "javascript", dir: task.Dir}].Manager, "npm")
+		if run = manager + " run"; task.Name == "test" && manager != "bun" {
+			run = manager
+		}
+	case "rake":
+		if p.first(task.Dir, "Gemfile") != "" {
+			run = "bundle exec rake"
+		}
+	case "poe":
+		run = pythonPrefix(p.packages[place{kind: "python", dir: task.Dir}]) + run
+	}
+	return run + " " + task.Name
+}
+
+// stepCommands returns the commands of pull-request pipelines that can be
+// typed as they stand: no variable, no path that only CI has, and no side effect.
+func (p *Project) stepCommands() []candidate {
+	var found []candidate
+	for _, pipeline := range p.CI {
+		if !pipeline.OnPullRequest {
+			continue
+		}
+		for _, step := range pipeline.Steps {
+			for _, call := range Split(step.Run, step.Dir) {
+				if call.Dir == "" || !own(call.Dir) || call.Dir != "." && !p.tree.HasDir(call.Dir) || !portable(call) {
+					continue
+				}
+				purposes := p.Purposes(call.Text, call.Dir)
+				for _, purpose := range purposes {
+					found = append(found, candidate{Command{purpose, call.Text, call.Dir, at(pipeline.Path, step.Line)}, p.stepRank(call, purpose, purposes)})
+				}
+			}
+		}
+	}
+	return found
+}
+
+var ciOnly = regexp.MustCompile(`[$\\]|\{\{|%\w+%|<<|[ =]["']?[/~]|^(sudo|xargs) |\b(release|publish|deploy|push|watch)\b`)
+
+func portable(call Call) bool {
+	return !ciOnly.MatchString(strings.ReplaceAll(call.Text, "--release", ""))
+}
+
+// stepRank prefers a step that runs one known program, for one purpose, with nothing to narrow it.
+func (p *Project) stepRank(call Call, purpose string, purposes []string) int {
+	words, _ := unwrap(call.Words, call.Dir)
+	if len(purposes) > 1 || !slices.Contains(does(words), purpose) || assignment.MatchString(call.Text) {
+		return partialStep
+	}
+	for _, arg := range words[1:] {
+		if served[program(words[0])+" "+arg] == nil && !wholeArguments[arg] {
+			return partialStep
+		}
+	}
+	return wholeStep
+}
+
+var wholeArguments = set(". ./... -v -q -race --all --workspace --all-features --all-targets --locked --noEmit --check -- -D warnings -B")

@@ -1,0 +1,168 @@
+package project
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+)
+
+// A convention is a command that needs no task, with the sign that it applies.
+type convention struct {
+	ecosystem, purpose string
+	run                string // see Project.fill for the {names}
+	sign               sign
+}
+
+// A sign returns the evidence for a convention, with no Path if there is none.
+type sign func(*Project, Package) artefacts.Evidence
+
+var (
+	pythonSource = regexp.MustCompile(`\.py$`)
+	manifest     = func(_ *Project, pkg Package) artefacts.Evidence { return at(pkg.Manifest, 1) }
+)
+
+var conventions = []convention{
+	{"go", Build, "go build ./...", holding(`\.go$`)},
+	{"go", Test, "go test ./...", holding(`_test\.go$`)},
+	{"go", Lint, "golangci-lint run", config(".golangci.yml .golangci.yaml .golangci.toml .golangci.json")},
+	{"go", Lint, "go vet ./...", holding(`\.go$`)},
+	{"go", Format, "go fmt ./...", holding(`\.go$`)},
+	{"rust", Build, "cargo build{workspace}", manifest},
+	{"rust", Test, "cargo test{workspace}", manifest},
+	{"rust", Lint, "cargo clippy{workspace}", either(config("clippy.toml .clippy.toml"), saying("Cargo.toml", `lints\.clippy`))},
+	{"rust", Format, "cargo fmt --all", manifest},
+	{"rust", Typecheck, "cargo check{workspace}", manifest},
+	{"python", Test, "{python}pytest", either(config("pytest.ini conftest.py tests/conftest.py"), saying("pyproject.toml setup.cfg tox.ini", `^\[(tool[.:])?pytest`),
+		saying("pyproject.toml Pipfile requirements-dev.txt requirements.txt", `(^|["'])pytest([^\w-]|$)`))},
+	{"python", Test, "{python}python manage.py test", config("manage.py")},
+	{"python", Lint, "{python}ruff check .", either(config("ruff.toml .ruff.toml"), saying("pyproject.toml", `^\[tool\.ruff`))},
+	{"python", Lint, "{python}flake8", either(config(".flake8"), saying("setup.cfg tox.ini", `^\[flake8\]`))},
+	{"python", Format, "{python}ruff format .", either(saying("pyproject.toml ruff.toml .ruff.toml", `^\[(tool\.ruff\.)?format\]`), saying(".pre-commit-config.yaml", `id: ruff-format`))},
+	{"python", Format, "{python}black .", saying("pyproject.toml", `^\[tool\.black\]`)},
+	{"python", Typecheck, "{python}pyright", either(config("pyrightconfig.json"), saying("pyproject.toml", `^\[tool\.pyright\]`))},
+	// Without a list of files, mypy needs arguments that only the project knows.
+	{"python", Typecheck, "{python}mypy", saying("pyproject.toml mypy.ini .mypy.ini setup.cfg", `^\[(tool\.)?mypy\]\n([^\[\n].*\n|\n)*(files|packages) *=`)},
+	{"javascript", Test, "{node} vitest run", saying("package.json", `"vitest": *"[\^~\dc]`)},
+	{"javascript", Test, "{node} jest", saying("package.json", `"jest": *"[\^~\dc]`)},
+	{"javascript", Lint, "{node} eslint .", config("eslint.config.js eslint.config.mjs eslint.config.cjs eslint.config.ts")},
+	{"javascript", Lint, "{node} biome lint .", saying("package.json", `"@biomejs/biome":`)},
+	{"java", Build, "{java} {assemble}", manifest},
+	{"java", Test, "{java} test", holding(`(^|/)src/test/`)},
+	{"java", Format, "{java} spotless:apply", saying("pom.xml", `<artifactId>spotless-maven-plugin`)},
+	{"java", Format, "{java} spotlessApply", saying("build.gradle.kts build.gradle", `^spotless *\{`)},
+	{"dotnet", Build, "dotnet build {manifest}", manifest},
+	{"dotnet", Test, "dotnet test {manifest}", holding(`(Tests?|Specs)\.[cfv][sb]proj$`)},
+	{"dotnet", Format, "dotnet format {manifest}", config(".editorconfig")},
+	{"ruby", Test, "{ruby}rspec", config(".rspec spec/spec_helper.rb")},
+	{"ruby", Test, "bin/rails test", saying("test/test_helper.rb", `rails/test_help`)},
+	{"ruby", Lint, "{ruby}rubocop", config(".rubocop.yml")},
+	{"ruby", Lint, "{ruby}standardrb", config(".standard.yml")},
+	{"ruby", Typecheck, "{ruby}srb tc", config("sorbet/config")},
+	{"php", Test, "{php}pest", saying("composer.json", `"pestphp/pest" *:`)},
+	{"php", Test, "{php}phpunit", saying("composer.json", `"phpunit/phpunit" *:`)},
+	{"php", Lint, "{php}phpcs", config("phpcs.xml phpcs.xml.dist .phpcs.xml.dist")},
+	{"php", Format, "{php}php-cs-fixer fix", saying("composer.json", `"friendsofphp/php-cs-fixer" *:`)},
+	{"php", Format, "{php}pint", saying("composer.json", `"laravel/pint" *:`)},
+	{"php", Typecheck, "{php}phpstan analyse", config("phpstan.neon phpstan.neon.dist phpstan.dist.neon")},
+	{"php", Typecheck, "{php}psalm", config("psalm.xml psalm.xml.dist")},
+}
+
+// conventionalCommands leaves out a workspace's members, which their root's command covers.
+func (p *Project) conventionalCommands() []candidate {
+	var found []candidate
+	for _, pkg := range p.Packages {
+		for _, c := range conventions {
+			if c.ecosystem != pkg.Ecosystem || pkg.top != pkg.Dir {
+				continue
+			}
+			if evidence := c.sign(p, pkg); evidence.Path != "" {
+				found = append(found, candidate{Command{c.purpose, p.fill(c.run, pkg), pkg.Dir, evidence}, conventional})
+			}
+		}
+	}
+	return found
+}
+
+// fill puts in the parts of a command that depend on the package's manager and files.
+func (p *Project) fill(run string, pkg Package) string {
+	java, assemble, workspace, ruby, bin := "gradle", "assemble", "", "", "vendor/bin"
+	if pkg.Manager == "maven" {
+		java, assemble = "mvn", "package"
+	}
+	if p.first(pkg.Dir, java+"w") != "" {
+		java = "./" + java + "w"
+	}
+	if pkg.Ecosystem == "rust" && p.doc(pkg.Manifest).Get("workspace") != nil {
+		workspace = " --workspace"
+	}
+	if p.first(pkg.Dir, "Gemfile") != "" {
+		ruby = "bundle exec "
+	}
+	if pkg.Ecosystem == "php" {
+		config := p.doc(pkg.Manifest).Get("config")
+		bin = cmp.Or(config.Get("bin-dir").String(), cmp.Or(config.Get("vendor-dir").String(), "vendor")+"/bin")
+	}
+	node := map[string]string{"npm": "npx", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}[pkg.Manager]
+	return strings.NewReplacer("{java}", java, "{assemble}", assemble, "{workspace}", workspace, "{ruby}", ruby, "{php}", quote(path.Clean(bin))+"/",
+		"{node}", node, "{python}", pythonPrefix(pkg), "{manifest}", quote(path.Base(pkg.Manifest))).Replace(run)
+}
+
+func pythonPrefix(pkg Package) string {
+	if pkg.Manager == "" || pkg.Manager == "pip" {
+		return ""
+	}
+	return pkg.Manager + " run "
+}
+
+func config(names string) sign {
+	return func(p *Project, pkg Package) artefacts.Evidence { return at(p.first(pkg.Dir, names), 1) }
+}
+
+func saying(names, pattern string) sign {
+	re := regexp.MustCompile("(?m)" + pattern)
+	return func(p *Project, pkg Package) artefacts.Evidence {
+		for name := range strings.FieldsSeq(names) {
+			file := path.Join(pkg.Dir, name)
+			text := p.text(file)
+			if m := re.FindStringIndex(text); m != nil {
+				return at(file, 1+strings.Count(text[:m[0]], "\n"))
+			}
+		}
+		return artefacts.Evidence{}
+	}
+}
+
+// holding cites the manifest, so that the evidence does not move as files come and go.
+func holding(pattern string) sign {
+	re := regexp.MustCompile(pattern)
+	return func(p *Project, pkg Package) artefacts.Evidence {
+		if p.holds(pkg.Dir, re) == "" {
+			return artefacts.Evidence{}
+		}
+		return at(pkg.Manifest, 1)
+	}
+}
+
+// holds returns the first file below dir whose path matches, or "".
+func (p *Project) holds(dir string, re *regexp.Regexp) string {
+	for _, file := range p.tree.Under(dir) {
+		if re.MatchString(file) {
+			return file
+		}
+	}
+	return ""
+}
+
+func either(signs ...sign) sign {
+	return func(p *Project, pkg Package) artefacts.Evidence {
+		for _, s := range signs {
+			if evidence := s(p, pkg); evidence.Path != "" {
+				return evidence
+			}
+		}
+		return artefacts.Evidence{}
+	}
+}

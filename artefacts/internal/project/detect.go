@@ -1,0 +1,133 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+)
+
+// Detect reads the project from the files of tree. The result goes on reading
+// scripts through repo, so it is good only while repo is open.
+func Detect(repo *artefacts.Repo, tree *artefacts.Tree) *Project {
+	p := &Project{repo: repo, tree: tree, docs: map[string]*data.Node{}}
+	var dirs []string
+	seen := map[string]bool{}
+	files := map[string][]string{}
+	for _, file := range tree.Files {
+		dir := path.Dir(file)
+		if !seen[dir] && own(dir) {
+			dirs = append(dirs, dir)
+		}
+		seen[dir] = true
+		files[dir] = append(files[dir], path.Base(file))
+	}
+	if !seen["."] {
+		dirs = append(dirs, ".")
+	}
+	slices.Sort(dirs)
+	p.findPackages(dirs, files)
+	p.findTasks(dirs)
+	p.findPipelines()
+	p.findCommands()
+	return p
+}
+
+// foreign names the folders whose manifests describe some other project.
+var foreign = set(`node_modules bower_components vendor vendored third_party third-party thirdparty site-packages venv
+	testdata test-data test_data fixture fixtures __fixtures__ __mocks__ __tests__ test tests spec resources
+	example examples sample samples demo demos template templates snippets playground playgrounds`)
+
+// own reports whether dir holds the project's own work.
+func own(dir string) bool {
+	if dir == "." {
+		return true
+	}
+	for part := range strings.SplitSeq(strings.ToLower(dir), "/") {
+		last := part[strings.LastIndexAny(part, "-_")+1:]
+		if foreign[part] || part[0] == '.' || strings.Contains(part, "{{") || last == "fixtures" || last == "examples" {
+			return false
+		}
+	}
+	return true
+}
+
+func set(words string) map[string]bool {
+	s := map[string]bool{}
+	for _, word := range strings.Fields(words) {
+		s[word] = true
+	}
+	return s
+}
+
+// first returns the path of the first of the space-separated names that dir holds, or "".
+func (p *Project) first(dir, names string) string {
+	for name := range strings.FieldsSeq(names) {
+		if file := path.Join(dir, name); p.tree.Has(file) {
+			return file
+		}
+	}
+	return ""
+}
+
+// text returns a file's text, or "" if it cannot be read.
+func (p *Project) text(file string) string {
+	if !p.tree.Has(file) {
+		return ""
+	}
+	text, _ := p.repo.ReadText(file)
+	return text
+}
+
+// doc returns a JSON, TOML or YAML file's content, or nil if it cannot be read.
+func (p *Project) doc(file string) *data.Node {
+	doc, ok := p.docs[file]
+	if ok || !p.tree.Has(file) {
+		return doc
+	}
+	parse := data.ParseYAML
+	switch path.Ext(file) {
+	case ".json":
+		parse = data.ParseJSON
+	case ".toml":
+		parse = data.ParseTOML
+	}
+	doc, err := parse(p.text(file))
+	if err != nil {
+		doc = nil
+	}
+	p.docs[file] = doc
+	return doc
+}
+
+// items returns a list's items, or else the node alone.
+func items(n *data.Node) []*data.Node {
+	switch {
+	case n == nil:
+		return nil
+	case n.Kind == data.List:
+		return n.Items
+	}
+	return []*data.Node{n}
+}
+
+// enter returns the folder that "cd to" reaches from dir. It is "" when that
+// cannot be known, or lies outside the repository.
+func enter(dir, to string) string {
+	if dir == "" || strings.ContainsAny(to, "$`~*{%\\:") || to == "-" || path.IsAbs(to) {
+		return ""
+	}
+	if dir = path.Join(dir, to); dir == ".." || strings.HasPrefix(dir, "../") {
+		return ""
+	}
+	return dir
+}
+
+// within returns file's path from dir, which holds it.
+func within(dir, file string) string { return strings.TrimPrefix(file, dir+"/") }
+
+func at(file string, line int) artefacts.Evidence {
+	return artefacts.Evidence{Path: file, Line: max(line, 1)}
+}

@@ -1,0 +1,93 @@
+// Package project reads what a repository shows of itself: its packages, the
+// tasks of its task runners, its CI steps, and from those its real build, test
+// and lint commands. Nothing is run.
+//
+// Begin at Detect. Ecosystems (packages.go), task runners (tasks.go), CI
+// systems (ci.go) and programs (programs.go) are each one table. shell.go
+// splits a command line, invoke.go finds the tasks that it starts, purposes.go
+// says what it does, and commands.go ranks the results.
+//
+// A file that cannot be read or parsed shows nothing; the others still count.
+package project
+
+import (
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+)
+
+// The purposes of a command.
+const (
+	Build     = "build"
+	Test      = "test"
+	Lint      = "lint"
+	Format    = "format"
+	Typecheck = "typecheck"
+)
+
+// Project is what one repository shows of itself.
+type Project struct {
+	Packages []Package // sorted by Dir
+	Tasks    []Task
+	Commands []Command // within a purpose, best first
+	CI       []Pipeline
+
+	repo     *artefacts.Repo
+	tree     *artefacts.Tree
+	packages map[place]Package // by ecosystem and folder
+	tasks    map[place][]*Task // by runner, folder and name; the name "" holds all of a folder's
+	patterns map[place][]*Task // tasks whose name has a wildcard, by runner and folder
+	named    map[place][]*Task // by runner and name, in any folder
+	docs     map[string]*data.Node
+}
+
+type place struct{ kind, dir, name string }
+
+// Package is one of the project's own manifests. A folder with manifests of
+// two ecosystems is two packages.
+type Package struct {
+	Dir       string // "." is the root
+	Name      string
+	Ecosystem string // go, python, javascript, rust, java, dotnet, ruby or php
+	Manifest  string // path from the root
+	Manager   string // go, uv, poetry, pdm, pipenv, pip, npm, pnpm, yarn, bun, cargo, maven, gradle, dotnet, bundler or composer
+	Lockfile  string // its own or its workspace's; "" if there is none
+	Member    bool   // it lies below the root, in a workspace or monorepo
+
+	top string // the folder of the workspace that lists it, or Dir
+}
+
+// Task is a named recipe of a task runner.
+type Task struct {
+	Runner string // make, npm (for every reader of package.json), composer, just, task, mise, rake, tox, nox, poe, pdm, hatch or pre-commit
+	Name   string
+	Dir    string   // where the runner is started
+	Body   string   // shell lines
+	Needs  []string // tasks of the same runner that run with it
+	At     artefacts.Evidence
+
+	cwd     string // where Body starts
+	first   bool   // it runs when no task is named
+	private bool   // it is internal, or cannot run without arguments
+}
+
+// Command is a way to build, test or check the project.
+type Command struct {
+	Purpose string
+	Run     string // what to type at the root
+	Dir     string // the folder that it is about
+	At      artefacts.Evidence
+}
+
+// Pipeline is one CI file.
+type Pipeline struct {
+	Path          string
+	OnPullRequest bool
+	Steps         []Step
+}
+
+// Step is a script that CI runs, or an action that it uses.
+type Step struct {
+	Run, Uses string
+	Dir       string // where Run starts; "." is the root
+	Line      int
+}
