@@ -1,0 +1,260 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+)
+
+// An Import is a Job that writes only sources and the lock.
+type Import struct {
+	*Job
+	Imported []string `json:"imported"` // host files whose text is now in the sources
+	Left     []Left   `json:"left_alone"`
+
+	plan   *plan
+	memory memory
+	taken  map[string]*status // the imported files by name, as they are on disk
+}
+
+// Left is some host files that stay as the user's, and why.
+type Left struct {
+	Why   string   `json:"why"`
+	Paths []string `json:"paths"`
+}
+
+func newImport(p *plan, m memory) *Import {
+	return &Import{Job: newJob(), Imported: []string{}, Left: []Left{}, plan: p, memory: m, taken: map[string]*status{}}
+}
+
+func (im *Import) leave(name, why string) {
+	i := slices.IndexFunc(im.Left, func(l Left) bool { return l.Why == why })
+	if i < 0 {
+		i, im.Left = len(im.Left), append(im.Left, Left{Why: why})
+	}
+	im.Left[i].Paths = append(im.Left[i].Paths, name)
+}
+
+// adopt makes sources of the host files that have none.
+func (im *Import) adopt() {
+	var plain, single []*status
+	for _, f := range im.newFiles() {
+		if f.layout.plain() {
+			plain = append(plain, f)
+		} else {
+			single = append(single, f)
+		}
+	}
+	single = im.adoptPlain(plain, single)
+	for _, f := range single {
+		im.adoptSingle(f, single)
+	}
+}
+
+// newFiles returns the host files that can be adopted, each real file once.
+func (im *Import) newFiles() []*status {
+	p := im.plan
+	var outputs []*output
+	byReal := map[string]*output{}
+	for _, name := range hostFiles(p.repo) {
+		real, err := realPath(p.repo, name)
+		if err != nil {
+			im.leave(name, cause(err))
+			continue
+		}
+		o := byReal[real]
+		if o == nil {
+			o = &output{name: name, real: real}
+			if layoutOf(real) != nil {
+				o.name = real
+			}
+			o.layout = layoutOf(o.name)
+			outputs, byReal[real] = append(outputs, o), o
+		}
+		// The real name comes first: links in the text start from its folder.
+		if o.names = append(o.names, name); name == real {
+			o.names = append([]string{name}, o.names[:len(o.names)-1]...)
+		}
+	}
+	var files []*status
+	generator := generatorOf(p.repo)
+	for _, o := range outputs {
+		planned := p.byReal[o.real]
+		if slices.ContainsFunc(o.names, func(name string) bool { return im.memory[name] != nil }) || planned != nil && !o.layout.plain() {
+			continue
+		}
+		f, err := p.read(o, im.memory)
+		if err != nil {
+			f = &status{output: o, fault: err}
+		}
+		if planned != nil && f.disk != nil && (f.disk.banner != "" || f.disk.body == planned.doc.body) {
+			continue // ours, though the lock has lost it
+		}
+		if why := im.whyLeft(f, generator); why != "" {
+			im.leave(o.name, why)
+		} else {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// whyLeft says why a host file cannot be adopted; "" if it can.
+func (im *Import) whyLeft(f *status, generator func(string) string) string {
+	p := im.plan
+	switch {
+	case slices.ContainsFunc(append([]string{f.real}, f.names...), func(name string) bool { return listed(p.config.Unmanaged, name) }):
+		return "listed as unmanaged in " + artefacts.ConfigPath
+	case strings.HasPrefix(f.real, artefacts.Dir+"/"):
+		return "a link into " + artefacts.Dir
+	case p.repo.Ignored(f.name, false) || p.repo.Ignored(f.real, false):
+		return "ignored, so perhaps one person's own"
+	case generator(f.name) != "":
+		return "written by " + generator(f.name)
+	case f.fault != nil:
+		return cause(f.fault)
+	case f.raw == nil:
+		return "a link to a file that does not exist"
+	case foreignBanner(f.disk):
+		return "written by another generator, its banner says"
+	case f.disk.body == "":
+		return "empty"
+	case artefacts.ConflictLine(f.was) > 0:
+		return fmt.Sprintf("line %d is a git conflict marker; resolve it, then import", artefacts.ConflictLine(f.was))
+	case f.layout.kind == PersonaFile && len(f.disk.entries) == 0 && (f.layout.host != "cursor" || strings.EqualFold(firstStem(f.name), "readme")):
+		return "not a persona, as it has no front matter"
+	}
+	return ""
+}
+
+// cause is an error without the path that a list already gives.
+func cause(err error) string {
+	var e *artefacts.Error
+	if !errors.As(err, &e) {
+		return err.Error()
+	}
+	text := strings.TrimSuffix(e.Cause+"; "+e.Remedy, "; ")
+	if e.Line > 0 {
+		text = fmt.Sprintf("line %d: %s", e.Line, text)
+	}
+	return text
+}
+
+// adoptSingle makes a source of a rule or persona file, or adds the file to the source that already says the same.
+func (im *Import) adoptSingle(f *status, all []*status) {
+	s := f.layout.model(f.disk)
+	list, dir, name := &im.plan.sources.Rules, RulesDir, f.layout.stem(f.name)
+	if s.persona {
+		list, dir, name = &im.plan.sources.Personas, personasDir, cmp.Or(slug(path.Base(name)), "persona")
+	}
+	for i, other := range *list {
+		twin := *other
+		twin.extra = maps.Clone(other.extra)
+		if len(other.from) > 0 && len(other.Hosts) > 0 && !slices.Contains(other.Hosts, f.layout.host) && other.sameAs(s) &&
+			(!s.persona || other.Name == name) && im.join(&twin, f) {
+			(*list)[i] = &twin
+			return
+		}
+	}
+	// Namesakes each take their host's name, so that sharing one cannot land on the other's file.
+	if slices.ContainsFunc(all, func(g *status) bool {
+		return g.layout.kind == f.layout.kind && g.layout.host != f.layout.host && strings.EqualFold(path.Base(g.layout.stem(g.name)), path.Base(f.layout.stem(f.name))) && !s.sameAs(g.layout.model(g.disk))
+	}) {
+		name += "-" + f.layout.host
+	}
+	s.Name = im.freeName(*list, dir, name)
+	s.Path = dir + "/" + s.Name + ".md"
+	if im.join(s, f) {
+		*list = append(*list, s)
+	} else {
+		im.leave(f.name, "its front matter would not come back the same; see that it is valid for its host")
+	}
+}
+
+func (s *Source) sameAs(other *Source) bool {
+	return s.Body == other.Body && s.onDemand == other.onDemand && commaGlobs(s.Globs) == commaGlobs(other.Globs)
+}
+
+// join makes f one of the files that s renders to. It fails if s cannot give f back as it is.
+func (im *Import) join(s *Source, f *status) bool {
+	s.claim(f)
+	s.keepExtra(f.layout, f.disk)
+	if !s.rendersAs(f.layout, f.disk) {
+		return false
+	}
+	im.taken[f.name] = f
+	return true
+}
+
+// claim gives a source a file, with the hosts that read it by any of its names.
+func (s *Source) claim(f *status) {
+	for _, name := range f.names {
+		if l := layoutOf(name); (l.kind == PersonaFile) == s.persona {
+			s.from, s.Hosts = append(slices.Clip(s.from), name), union(s.Hosts, []string{l.host})
+		}
+	}
+	s.changed = true
+}
+
+// freeName returns name, numbered if a source or any other file has it.
+func (im *Import) freeName(sources []*Source, dir, name string) string {
+	// Hosts would take such a file for instructions about the rules folder itself.
+	if slices.Contains([]string{"agents", "claude", "gemini"}, strings.ToLower(path.Base(name))) {
+		name += "-rules"
+	}
+	free := name
+	for n := 2; im.plan.repo.Exists(dir+"/"+free+".md") || slices.ContainsFunc(sources, func(s *Source) bool { return strings.EqualFold(s.Name, free) }); n++ {
+		free = fmt.Sprintf("%s-%d", name, n)
+	}
+	return free
+}
+
+// finish plans the writes: each changed source, and a lock in which every
+// imported file is as it stands, so that render knows that it may replace it.
+func (im *Import) finish() (*plan, error) {
+	old := im.plan
+	for _, s := range slices.Concat(old.sources.Rules, old.sources.Personas) {
+		if s.changed {
+			if err := im.save(old.repo, s); err != nil {
+				return nil, err
+			}
+		}
+	}
+	sortSources(old.sources.Rules)
+	sortSources(old.sources.Personas)
+	p, err := newPlan(old.repo, old.config, old.sources)
+	if err != nil {
+		return nil, err
+	}
+	m := maps.Clone(im.memory)
+	for name, f := range im.taken {
+		m[name] = []lockEntry{{name, []string{}, f.digest(f.disk)}}
+		if o := p.byReal[f.real]; o != nil {
+			m[name][0].Sources = o.sourcePaths()
+		}
+	}
+	im.Imported = append(im.Imported, slices.Sorted(maps.Keys(im.taken))...)
+	statuses, err := p.compare(m, false)
+	if err != nil {
+		return nil, err
+	}
+	var entries []lockEntry
+	for _, st := range statuses {
+		switch known := m[st.name]; {
+		case st.state == "":
+			entries = append(entries, lockEntry{st.name, st.sourcePaths(), st.digest(st.doc)})
+		case len(known) > 1 && st.disk != nil && m.knows(st.name, st.digest(st.disk)):
+			entries = append(entries, lockEntry{st.name, st.sourcePaths(), st.digest(st.disk)})
+		case len(known) > 0:
+			entries = append(entries, lockEntry{st.name, append([]string{}, known[0].Sources...), known[0].SHA256})
+		}
+	}
+	im.changes = append(im.changes, lockChange(p.repo, entries)...)
+	return p, nil
+}

@@ -1,0 +1,107 @@
+package rules
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+)
+
+// compose makes an output's text from its sources.
+func (o *output) compose(repo *artefacts.Repo) error {
+	o.parts = nil
+	if o.pointer != "" {
+		o.parts = append(o.parts, part{nil, o.pointer})
+	}
+	for _, s := range o.sources {
+		o.parts = append(o.parts, part{s, s.bodyAt(repo, o.nameFor(s))})
+	}
+	if len(o.listed) > 0 {
+		o.parts = append(o.parts, part{nil, o.list(func(s *Source) string { return s.Path })})
+	}
+	var first *Source
+	source := RulesDir + "/"
+	if !o.layout.plain() {
+		first = o.sources[0]
+		source = first.origin()
+	}
+	doc, err := o.layout.build(first, joinParts(o.parts))
+	if err != nil {
+		return &artefacts.Error{Path: source, Cause: fmt.Sprintf("its %q block cannot be read: %v", o.layout.host, err), Remedy: "correct it"}
+	}
+	// An imported file stays as its authors had it.
+	if !slices.ContainsFunc(o.sources, o.imported) {
+		doc.banner = o.layout.bannerLine(source)
+	}
+	// Reading the text back makes both sides of every comparison come from one parser.
+	o.text = o.layout.encode(doc)
+	o.doc, err = o.layout.parse(o.name, o.text)
+	return err
+}
+
+func joinParts(parts []part) string {
+	var texts []string
+	for _, p := range parts {
+		texts = append(texts, p.text)
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+// imported reports whether s was imported from this file.
+func (o *output) imported(s *Source) bool { return slices.Contains(s.from, o.nameFor(s)) }
+
+// nameFor returns the name by which s knows this file.
+func (o *output) nameFor(s *Source) string {
+	if i := slices.IndexFunc(o.names, func(name string) bool { return slices.Contains(s.from, name) }); i >= 0 {
+		return o.names[i]
+	}
+	return o.name
+}
+
+// list points a host that has no scoped rules to each one; where gives the file that holds a rule's text.
+func (o *output) list(where func(*Source) string) string {
+	text := "## Rules for some files\n\nBefore you work on what a line names, read its rule.\n"
+	for _, s := range o.listed {
+		text += "\n- "
+		if len(s.Globs) > 0 {
+			text += codeSpans(s.Globs...) + ": "
+		}
+		text += codeSpans(relative(path.Dir(o.name), where(s)))
+		if s.Description != "" {
+			text += " (" + strings.Join(strings.Fields(s.Description), " ") + ")"
+		}
+	}
+	return text
+}
+
+// codeSpans quotes texts for Markdown, so that stars stay stars.
+func codeSpans(texts ...string) string {
+	var spans []string
+	for _, text := range texts {
+		ticks := "`"
+		for strings.Contains(text, ticks) {
+			ticks += "`"
+		}
+		if len(ticks) > 1 {
+			text = " " + text + " "
+		}
+		spans = append(spans, ticks+text+ticks)
+	}
+	return strings.Join(spans, ", ")
+}
+
+// sourcePaths returns the files that an output is made from.
+func (o *output) sourcePaths() []string {
+	paths := []string{}
+	for _, s := range slices.Concat(o.sources, o.listed) {
+		paths = append(paths, s.Path)
+	}
+	if len(paths) == 0 || paths[0] == "" { // only a pointer, or a built-in persona
+		return []string{artefacts.ConfigPath}
+	}
+	return paths
+}
+
+func (o *output) digest(d *document) string { return artefacts.Digest(o.layout.meaning(d)) }

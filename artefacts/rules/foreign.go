@@ -1,0 +1,92 @@
+package rules
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+)
+
+// generators are the other tools that write host files.
+var generators = []struct {
+	name, config string
+	sources      string // the folder of its own rules
+	lock         string // a file that names what it wrote
+}{
+	{"apm", "apm.yml", ".apm", "apm.lock.yaml"},
+	{"ruler", ".ruler/ruler.toml", ".ruler", ""},
+	{"rulesync", "rulesync.jsonc", ".rulesync", ""},
+}
+
+// A generator's banner is a comment that says so, or an opening sentence about the file itself.
+// "Do not edit generated code" is neither.
+var (
+	bannerComment  = regexp.MustCompile(`(?i)(auto-?|automatically |@)generated|generated (by|from|with|file)|do not (edit|modify)|source: \.ruler/`)
+	bannerSentence = regexp.MustCompile(`(?i)^\W*((note|warning)\W+)?(do not edit\W+)?(this file (is|was) (auto-?|automatically )?generated|(auto-?)?generated (by|from) |auto-?generated\W*$)`)
+)
+
+// bannerLines is how far down a banner is looked for, front matter aside.
+const bannerLines = 3
+
+// foreignBanner reports whether a file says that some other program writes it.
+func foreignBanner(d *document) bool {
+	comments := d.tail
+	for _, e := range d.entries {
+		comments += e.Above
+	}
+	opening := slices.DeleteFunc(strings.Split(d.body, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	for i, line := range opening[:min(len(opening), bannerLines)] {
+		if bannerSentence.MatchString(line) {
+			return true
+		}
+		if strings.HasPrefix(line, "<!--") {
+			comment, _, _ := strings.Cut(strings.Join(opening[i:], " "), "-->")
+			comments += comment
+		}
+	}
+	return bannerComment.MatchString(comments)
+}
+
+// generatorOf returns a function that names the tool that writes a host file, or gives "".
+// A tool owns the always-on files, what its lock names, and the namesakes of its own rules.
+func generatorOf(repo *artefacts.Repo) func(name string) string {
+	var tests []func(string) string
+	for _, g := range generators {
+		sources, _ := listFiles(repo, g.sources)
+		if len(sources) == 0 && !repo.Exists(g.config) {
+			continue
+		}
+		stems := map[string]bool{}
+		for _, source := range sources {
+			if strings.HasSuffix(source, ".md") {
+				stems[firstStem(source)] = true
+			}
+		}
+		var locked string
+		if g.lock != "" {
+			locked, _ = repo.ReadText(g.lock)
+		}
+		tests = append(tests, func(name string) string {
+			unknown := len(stems) == 0 && locked == "" // then any file may be its own
+			if layoutOf(name).plain() || unknown || stems[firstStem(name)] || strings.Contains(locked, name) {
+				return g.name
+			}
+			return ""
+		})
+	}
+	return func(name string) string {
+		for _, test := range tests {
+			if tool := test(name); tool != "" {
+				return tool
+			}
+		}
+		return ""
+	}
+}
+
+func firstStem(name string) string {
+	stem, _, _ := strings.Cut(path.Base(name), ".")
+	return stem
+}

@@ -1,0 +1,179 @@
+package rules
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+)
+
+// Setup is the Import that starts a repository off, and what its owner should know.
+type Setup struct {
+	*Import
+	Hosts  []string `json:"hosts"`
+	Loads  []Load   `json:"loads"`
+	Advice []string `json:"advice"` // lines that other tools' files need
+}
+
+// Init plans the config, and adopts the host files that have no source yet.
+// Imported rules are shared with the hosts in share, and the built-in
+// personas named become host files. It changes no earlier choice.
+func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
+	config, err := repo.Config()
+	if err != nil {
+		return nil, err
+	}
+	tree, err := repo.Walk()
+	if err != nil {
+		return nil, err
+	}
+	sources, err := ReadSources(repo)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := namedBuiltins(personas, sources.Personas); err != nil {
+		return nil, fmt.Errorf("--personas names an %w", err)
+	}
+	was := config
+	switch {
+	case len(share) > 0 && repo.Initialised():
+		old, err := configuredHosts(config)
+		if err != nil {
+			return nil, err
+		}
+		config.Hosts = union(old, share)
+	case len(share) > 0:
+		config.Hosts = share
+	case !repo.Initialised():
+		if config.Hosts = UsedHosts(repo, tree); len(config.Hosts) == 0 {
+			config.Hosts = defaultHosts
+		}
+	}
+	config.Personas = union(config.Personas, personas)
+
+	p, err := newPlan(repo, config, sources)
+	if err != nil {
+		return nil, err
+	}
+	m, statuses, err := p.survey()
+	if err != nil {
+		return nil, err
+	}
+	im := newImport(p, m)
+	if err := im.saveConfig(was, config); err != nil {
+		return nil, err
+	}
+	im.adopt()
+	im.share(share)
+	for _, st := range statuses {
+		if st.state == Edited || st.state == Conflict && im.taken[st.name] == nil && st.locked {
+			im.leave(st.name, `edited by hand; "cortexbuild import" keeps the edit`)
+		}
+	}
+	im.noteOthers(tree)
+	if _, err := im.finish(); err != nil {
+		return nil, err
+	}
+	return &Setup{im, p.hosts, Loads(repo, tree, p.hosts), advice(repo, tree, im.Imported)}, nil
+}
+
+// saveConfig plans a new config, or changes only the lists that differ in one that people have edited.
+func (im *Import) saveConfig(was, config artefacts.Config) error {
+	repo := im.plan.repo
+	if !repo.Initialised() {
+		config.Format = 1
+		im.put(artefacts.ConfigPath, nil, artefacts.EncodeJSON(config), false)
+		return nil
+	}
+	raw, err := repo.ReadFile(artefacts.ConfigPath)
+	if err != nil {
+		return err
+	}
+	old, err := artefacts.Decode(artefacts.ConfigPath, raw)
+	if err != nil {
+		return err
+	}
+	text := old
+	for _, list := range []struct {
+		key      string
+		was, now []string
+	}{{"hosts", was.Hosts, config.Hosts}, {"personas", was.Personas, config.Personas}} {
+		if slices.Equal(union(list.was), union(list.now)) {
+			continue
+		}
+		root, err := data.ParseJSON(text)
+		if err != nil {
+			return err
+		}
+		value, _ := json.Marshal(list.now) // strings always encode
+		if member := root.Get(list.key); member != nil {
+			text = text[:member.Start] + string(value) + text[member.End:]
+		} else if len(root.Members()) > 0 {
+			text = fmt.Sprintf("%s\n  %q: %s,%s", text[:root.Start+1], list.key, value, text[root.Start+1:])
+		} else {
+			text = fmt.Sprintf("%s\n  %q: %s\n%s", text[:root.Start+1], list.key, value, text[root.Start+1:])
+		}
+	}
+	if text != old {
+		im.put(artefacts.ConfigPath, raw, savedLike(text, raw), false)
+	}
+	return nil
+}
+
+// share gives every imported source the named hosts too. One that then has
+// all the configured hosts needs no list, and its always-on text goes out once.
+func (im *Import) share(ids []string) {
+	p := im.plan
+	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas) {
+		all := union(s.Hosts, ids)
+		if len(s.from) == 0 || len(s.Hosts) == 0 || len(all) == len(s.Hosts) || s.onlyPoints() {
+			continue
+		}
+		if s.onDemand {
+			im.leave(s.from[0], "imported but not shared, as it loads only on request")
+			continue
+		}
+		// Codex gets AGENTS.md whether or not it is configured.
+		reached := p.hosts
+		if s.alwaysOn() {
+			reached = union(reached, []string{"codex"})
+		}
+		if s.Hosts, s.changed = all, true; slices.Equal(union(all, p.hosts), all) && slices.Equal(union(all, reached), reached) {
+			s.Hosts = nil
+		}
+	}
+}
+
+// maxPointerSize is the size up to which a file that names another always-on file is only a signpost to it.
+const maxPointerSize = 200
+
+// onlyPoints reports whether a rule merely sends its host to another always-on file.
+func (s *Source) onlyPoints() bool {
+	if slices.ContainsFunc(importsOf(s.from[0], s.Body), isAlwaysFile) && len(paragraphs(s.Body)) == 1 {
+		return true
+	}
+	return s.alwaysOn() && len(s.Body) <= maxPointerSize && slices.ContainsFunc(hosts, func(h host) bool {
+		return !slices.Contains(s.Hosts, h.id) && strings.Contains(s.Body, path.Base(h.always[0]))
+	})
+}
+
+// noteOthers lists the instruction files that are never imported.
+func (im *Import) noteOthers(tree *artefacts.Tree) {
+	for _, f := range Classify(tree) {
+		switch {
+		case f.Kind == Skill || f.Kind == Command:
+			im.leave(f.Path, "skills and commands stay yours")
+		case f.Kind != Always && f.Kind != Scoped && f.Kind != PersonaFile:
+		case f.Nested:
+			im.leave(f.Path, "nested instructions stay with their folder")
+		case f.Kind == Scoped && layoutOf(f.Path) == nil:
+			im.leave(f.Path, "Cursor reads only .mdc files there")
+		case layoutOf(f.Path) == nil:
+			im.leave(f.Path, "a local override")
+		}
+	}
+}

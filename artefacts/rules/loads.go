@@ -1,0 +1,247 @@
+package rules
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+)
+
+// CodexCap is how many bytes of instructions Codex reads by default. It drops the rest without a word.
+const CodexCap = 32768
+
+const (
+	maxImportHops = 4  // as Claude follows them
+	minRepeat     = 40 // bytes; a shorter paragraph, such as a heading, may recur by chance
+)
+
+// Load is what one host reads before any task.
+type Load struct {
+	Host  string   `json:"host"`
+	Files []string `json:"files"`
+	Bytes int      `json:"bytes"`
+	Lines int      `json:"lines"`
+	Twice []Repeat `json:"-"`
+}
+
+// Repeat is text that two files give one host, and where it starts in each.
+type Repeat struct {
+	First, Second artefacts.Evidence
+	Lines         int
+}
+
+// Chain is what Codex reads when it starts in Dir.
+type Chain struct {
+	Dir   string
+	Files []string
+	Bytes int
+	Lost  *artefacts.Evidence // the first line past the cap; nil if all of it fits
+}
+
+// A view is the repository as it will be once some files are written.
+type view struct {
+	repo    *artefacts.Repo
+	pending map[string][]byte // by real path; nil for a file that will be gone
+}
+
+func (v view) text(name string) string {
+	real, err := realPath(v.repo, name)
+	if err != nil {
+		return ""
+	}
+	var text string
+	if content, ok := v.pending[real]; ok {
+		text, _ = artefacts.Decode(real, content)
+	} else {
+		text, _ = v.repo.ReadText(real) // a host gets nothing from a file that cannot be read
+	}
+	return text
+}
+
+// Loads returns what each of the hosts reads before any task.
+func Loads(repo *artefacts.Repo, tree *artefacts.Tree, ids []string) []Load {
+	// A file that git ignores is one user's own.
+	names := slices.DeleteFunc(hostFiles(repo), func(name string) bool { return repo.Ignored(name, false) })
+	if tree.Has(overrideFile) {
+		names = append(names, overrideFile)
+	}
+	var loads []Load
+	for _, id := range ids {
+		loads = append(loads, view{repo: repo}.load(findHost(id), names))
+	}
+	return loads
+}
+
+const overrideFile = "AGENTS.override.md"
+
+// starts returns those of names that a host reads at its start.
+func (v view) starts(h *host, names []string) []string {
+	has := func(name string) bool { return slices.Contains(names, name) && strings.TrimSpace(v.text(name)) != "" }
+	files := slices.DeleteFunc(slices.Concat(h.always, h.reads), func(name string) bool { return !has(name) })
+	switch {
+	case h.id == "codex" && has(overrideFile):
+		files = []string{overrideFile}
+	case h.id == "claude" && len(files) == 0 && has(agentsFile):
+		files = []string{agentsFile}
+	}
+	l := layoutFor(h.id, Scoped)
+	for _, name := range names {
+		if l != nil && l.stem(name) != "" {
+			if doc, err := l.parse(name, v.text(name)); err == nil && doc.body != "" && l.model(doc).alwaysOn() {
+				files = append(files, name)
+			}
+		}
+	}
+	return files
+}
+
+func (v view) load(h *host, names []string) Load {
+	load := Load{Host: h.id, Files: append([]string{}, v.starts(h, names)...)}
+	hops := make([]int, len(load.Files))
+	first := map[string]artefacts.Evidence{}
+	for i := 0; i < len(load.Files); i++ {
+		name := load.Files[i]
+		text := v.text(name)
+		load.Bytes += len(text)
+		load.Lines += strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
+		for _, b := range paragraphs(text) {
+			earlier, seen := first[b.text]
+			switch here := (artefacts.Evidence{Path: name, Line: b.line}); {
+			case len(b.text) < minRepeat || strings.Contains(b.text, bannerStart):
+			case !seen:
+				first[b.text] = here
+			// Some Copilot surfaces read only its own file, so that copy is wanted.
+			case earlier.Path != name && !(earlier.Path == copilotFile && name == agentsFile):
+				load.repeat(earlier, here, strings.Count(b.text, "\n")+1)
+			}
+		}
+		if !h.imports || hops[i] == maxImportHops {
+			continue
+		}
+		for _, imported := range importsOf(name, text) {
+			if !slices.Contains(load.Files, imported) && !v.repo.Ignored(imported, false) && v.text(imported) != "" {
+				load.Files, hops = append(load.Files, imported), append(hops, hops[i]+1)
+			}
+		}
+	}
+	return load
+}
+
+func (l *Load) repeat(first, second artefacts.Evidence, lines int) {
+	i := slices.IndexFunc(l.Twice, func(r Repeat) bool { return r.First.Path == first.Path && r.Second.Path == second.Path })
+	if i < 0 {
+		i, l.Twice = len(l.Twice), append(l.Twice, Repeat{First: first, Second: second})
+	}
+	l.Twice[i].Lines += lines
+}
+
+// CodexChains returns one chain for each folder that has an AGENTS.md, the root first.
+func CodexChains(repo *artefacts.Repo, tree *artefacts.Tree) []Chain {
+	return view{repo: repo}.chains(Classify(tree))
+}
+
+func (v view) chains(files []File) []Chain {
+	limit := CodexCap
+	if settings, err := data.ParseTOML(v.text(".codex/config.toml")); err == nil {
+		if n, err := strconv.Atoi(strings.ReplaceAll(settings.Get("project_doc_max_bytes").String(), "_", "")); err == nil && n > 0 {
+			limit = n
+		}
+	}
+	fileOf, texts := map[string]string{}, map[string]string{}
+	var dirs []string
+	for _, f := range files {
+		dir := path.Dir(f.Path)
+		if f.Host != "codex" || f.Kind != Always || path.Base(fileOf[dir]) == overrideFile {
+			continue
+		}
+		if texts[f.Path] = v.text(f.Path); strings.TrimSpace(texts[f.Path]) != "" {
+			fileOf[dir], dirs = f.Path, append(dirs, dir)
+		}
+	}
+	var chains []Chain
+	for _, dir := range union(dirs) {
+		chain := Chain{Dir: dir}
+		for d := dir; ; d = path.Dir(d) {
+			if name, ok := fileOf[d]; ok {
+				chain.Files = slices.Insert(chain.Files, 0, name)
+			}
+			if d == "." {
+				break
+			}
+		}
+		for _, name := range chain.Files {
+			if room := limit - chain.Bytes; chain.Lost == nil && len(texts[name]) > room {
+				chain.Lost = &artefacts.Evidence{Path: name, Line: 1 + strings.Count(texts[name][:room], "\n")}
+			}
+			chain.Bytes += len(texts[name])
+		}
+		chains = append(chains, chain)
+	}
+	return chains
+}
+
+// weigh looks at what the hosts will load once a job is done. It refuses one
+// that would make Codex start to drop text, and warns of other waste.
+func (p *plan) weigh(job *Job) error {
+	after := view{p.repo, map[string][]byte{}}
+	for _, c := range job.changes {
+		after.pending[c.Path] = c.Data
+	}
+	names, ids := hostFiles(p.repo), p.hosts
+	for _, s := range p.sources.Rules {
+		ids = union(ids, s.Hosts)
+	}
+	for _, o := range p.outputs {
+		names = append(names, o.names...)
+	}
+	names = union(names)
+	for _, id := range ids {
+		for _, r := range after.load(findHost(id), names).Twice {
+			p.warn("%s loads %s twice, from %s:%d and %s:%d; %s", id, count(r.Lines, "line"), r.First.Path, r.First.Line, r.Second.Path, r.Second.Line, p.repeatRemedy(r))
+		}
+	}
+	if !slices.Contains(ids, "codex") {
+		return nil
+	}
+	tree, err := p.repo.Walk()
+	if err != nil {
+		return err
+	}
+	files := append(Classify(tree), File{Path: agentsFile, Host: "codex", Kind: Always})
+	const remedy = `give some rules "globs" or "hosts" without codex, shorten them, or raise project_doc_max_bytes in .codex/config.toml`
+	before := view{repo: p.repo}.chains(files)
+	var told []artefacts.Evidence
+	for _, chain := range after.chains(files) {
+		if chain.Lost == nil || slices.Contains(told, *chain.Lost) {
+			continue
+		}
+		told = append(told, *chain.Lost)
+		size := fmt.Sprintf("%d bytes of instructions (%s), past its cap", chain.Bytes, strings.Join(chain.Files, " + "))
+		if !slices.ContainsFunc(before, func(c Chain) bool { return c.Dir == chain.Dir && c.Lost != nil }) {
+			return fmt.Errorf("nothing was rendered: Codex would get %s (32 KiB by default), and would drop everything from %s:%d; %s", size, chain.Lost.Path, chain.Lost.Line, remedy)
+		}
+		line := strings.Split(after.text(chain.Lost.Path), "\n")[chain.Lost.Line-1]
+		p.warn("%s:%d: Codex gets %s (32 KiB by default), and drops everything from this line: %.60q; %s", chain.Lost.Path, chain.Lost.Line, size, line, remedy)
+	}
+	return nil
+}
+
+func (p *plan) repeatRemedy(r Repeat) string {
+	first, _ := realPath(p.repo, r.First.Path)
+	if second, _ := realPath(p.repo, r.Second.Path); first == second {
+		return "one is a link to the other, where a line importing AGENTS.md would load it once"
+	}
+	return `keep the text in one rule with no "hosts" line, which renders it once`
+}
+
+// count spells a number with its noun.
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

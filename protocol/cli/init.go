@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+var initCommand = &command{
+	name:    "init",
+	summary: "Adopt a repository: import its instructions, and assess it",
+	details: `It writes only under .cortexbuild/, and is safe to run again. Each imported rule
+keeps the hosts that had it, so "cortexbuild render" then changes nothing.`,
+	options: []option{
+		{"hosts", "a,b", "render for these hosts, and share imported rules with them: claude, codex, copilot, cursor, gemini (default: those in use, else the first four)"},
+		{"personas", "a,b", "also render these built-in personas as host files"},
+		jsonOption,
+	},
+	examples: []string{
+		"cortexbuild init",
+		"cortexbuild init --hosts claude,codex,copilot,cursor  # one set of rules for all four",
+		"cortexbuild init --personas planner,critic",
+	},
+	run: initRepo,
+}
+
+func initRepo(c *call) error {
+	share, err := rules.CheckHosts(c.list("hosts"))
+	if err != nil {
+		return usagef("--hosts names an %v", err)
+	}
+	c.orHere()
+	var setup *rules.Setup
+	if _, err := applyJob(c, func(repo *artefacts.Repo) (*rules.Job, error) {
+		if setup, err = rules.Init(repo, share, c.list("personas")); err != nil {
+			return nil, err
+		}
+		return setup.Job, nil
+	}); err != nil {
+		return err
+	}
+	reports, err := runAssessment(c.locked)
+	if err != nil {
+		return err
+	}
+	if c.on("json") {
+		return c.printJSON(setup)
+	}
+	printSetup(c, setup)
+	got := reports.Conformance
+	c.printf("\nConformance %d/100, level %d of 5 (%s); \"cortexbuild assess\" lists what failed.\n", got.Score, got.Level, got.LevelName)
+	return printNext(c)
+}
+
+func printSetup(c *call, setup *rules.Setup) {
+	if len(setup.Imported) > 0 {
+		c.printf("Imported into %s/: %s\n", artefacts.Dir, some(setup.Imported))
+	} else {
+		c.printf("Found no instructions to import.\n")
+	}
+	printLeft(c, setup.Left)
+	c.printf("\nAlways-on text that each host loads now:\n")
+	for _, load := range setup.Loads {
+		c.printf("  %-8s %6d bytes", load.Host, load.Bytes)
+		if len(load.Files) > 0 {
+			c.printf("  %s", some(load.Files))
+		}
+		c.printf("\n")
+	}
+	if len(setup.Advice) > 0 {
+		c.printf("\nThe new folder needs a line in:\n")
+	}
+	for _, line := range setup.Advice {
+		c.printf("  %s\n", line)
+	}
+}
+
+func printLeft(c *call, left []rules.Left) {
+	if len(left) > 0 {
+		c.printf("Left alone:\n")
+	}
+	for _, l := range left {
+		c.printf("  %s: %s\n", some(l.Paths), l.Why)
+	}
+}
+
+func printNext(c *call) error {
+	report, err := rules.Drift(c.locked.Repo)
+	if err != nil {
+		return err
+	}
+	c.printf("\nNext:\n")
+	if report.InSync {
+		c.printf("  edit or add a rule in %s/, then run \"cortexbuild render\"\n", rules.RulesDir)
+	} else {
+		c.printf("  run \"cortexbuild render --dry-run\" to see the host files change, then \"cortexbuild render\"\n")
+	}
+	c.printf("  point your MCP host at \"cortexbuild mcp serve\"\n  commit %s/\n", artefacts.Dir)
+	return nil
+}

@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+var dryRunOption = option{"dry-run", "", "show the diffs, and write nothing"}
+
+var renderCommand = &command{
+	name:    "render",
+	summary: "Write each host's files from the rules and personas",
+	details: `Everything is planned before anything is written. A file that was edited by hand,
+or that cortexbuild did not write, stops the whole run.`,
+	options: []option{
+		{"check", "", "write nothing; exit 1 if a host file is not in sync"},
+		dryRunOption,
+		{"force", "", "replace edited and unknown files too, keeping a backup of each"},
+		jsonOption,
+	},
+	examples: []string{
+		"cortexbuild render",
+		"cortexbuild render --dry-run  # see what would change",
+		"cortexbuild render --check  # as a CI gate",
+	},
+	run: render,
+}
+
+var driftCommand = &command{
+	name:     "drift",
+	summary:  "List the host files that do not agree with their sources",
+	details:  `It writes nothing, and exits 1 if any is out of sync, as "render --check" does.`,
+	options:  []option{{"detail", "", "show the diff that render would make to each"}, jsonOption},
+	examples: []string{"cortexbuild drift --detail"},
+	run:      func(c *call) error { return drift(c, c.on("detail")) },
+}
+
+func render(c *call) error {
+	if c.on("check") {
+		if c.on("force") {
+			return usagef("--check writes nothing, so it cannot go with --force")
+		}
+		return drift(c, c.on("dry-run"))
+	}
+	return runJob(c, "Every host file is in sync.", func(repo *artefacts.Repo) (*rules.Job, error) {
+		return rules.Render(repo, c.on("force"))
+	})
+}
+
+// runJob plans a job and, unless this is a dry run, carries it out under the write lock.
+func runJob(c *call, idle string, plan func(*artefacts.Repo) (*rules.Job, error)) error {
+	job, err := applyJob(c, plan)
+	if err != nil {
+		return err
+	}
+	if c.on("json") {
+		return c.printJSON(job)
+	}
+	printJob(c, job, idle)
+	return nil
+}
+
+func applyJob(c *call, plan func(*artefacts.Repo) (*rules.Job, error)) (*rules.Job, error) {
+	if c.on("dry-run") {
+		repo, err := c.repo()
+		if err != nil {
+			return nil, err
+		}
+		return plan(repo)
+	}
+	w, err := c.writer()
+	if err != nil {
+		return nil, err
+	}
+	job, err := plan(w.Repo)
+	if err != nil {
+		return nil, err
+	}
+	return job, job.Apply(w)
+}
+
+func printJob(c *call, job *rules.Job, idle string) {
+	for _, warning := range job.Warnings {
+		fmt.Fprintln(c.stderr, "warning:", warning)
+	}
+	for _, step := range job.Steps {
+		switch {
+		case c.on("dry-run"):
+			c.printf("would %s %s\n%s", step.Action, step.Path, step.Diff())
+		case step.Backup != "":
+			c.printf("%sd %s (backup: %s)\n", step.Action, step.Path, step.Backup)
+		default:
+			c.printf("%sd %s\n", step.Action, step.Path)
+		}
+	}
+	if len(job.Steps) == 0 {
+		c.printf("%s\n", idle)
+	}
+}
+
+// driftRemedies says what to do about each state.
+var driftRemedies = map[string]string{
+	rules.Missing:   `run "cortexbuild render"`,
+	rules.Outdated:  `its source changed; run "cortexbuild render"`,
+	rules.Edited:    `edited by hand; run "cortexbuild import" to keep the edit`,
+	rules.Conflict:  `it and its source each have changes of their own; run "cortexbuild import"`,
+	rules.Orphaned:  `its source is gone; run "cortexbuild render"`,
+	rules.Unmanaged: "it has no source, and is left alone",
+}
+
+func drift(c *call, detail bool) error {
+	repo, err := c.repo()
+	if err != nil {
+		return err
+	}
+	report, err := rules.Drift(repo)
+	if err != nil {
+		return err
+	}
+	for i := range report.Files {
+		if !detail {
+			report.Files[i].Diff = ""
+		}
+	}
+	if c.on("json") {
+		err = c.printJSON(report)
+	} else {
+		printDrift(c, report, detail)
+	}
+	if err == nil && !report.InSync {
+		return errFindings
+	}
+	return err
+}
+
+func printDrift(c *call, report *rules.Report, detail bool) {
+	var unmanaged []string
+	for _, f := range report.Files {
+		if f.State == rules.Unmanaged && !detail {
+			unmanaged = append(unmanaged, f.Path)
+		} else {
+			c.printf("%-9s %s: %s\n%s", f.State, f.Path, driftRemedies[f.State], f.Diff)
+		}
+	}
+	if len(unmanaged) > 0 {
+		c.printf("%-9s %s\n", rules.Unmanaged, some(unmanaged))
+	}
+	if report.InSync {
+		c.printf("Every host file is in sync.\n")
+	}
+}
+
+// some names the first few items of a list.
+func some(items []string) string {
+	const shown = 4
+	if len(items) <= shown {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown-1], ", "), len(items)-shown+1)
+}
