@@ -14,7 +14,7 @@ const (
 	wholeStep           // what CI runs on the whole project
 	conventional        // the ecosystem's own command, or a configured tool's
 	otherTask           // a task that serves the purpose under another name
-	partialStep         // what CI runs on a part, or with options of its own
+	partialStep         // what CI runs on a part, or with options of its own; kept only for want of any other
 )
 
 // maxCommands is how many commands are kept for one purpose in one folder.
@@ -38,7 +38,7 @@ func (p *Project) findCommands() {
 		if seen[same]++; seen[same] > 1 || strings.ContainsAny(c.Run, "\r\n`") {
 			continue
 		}
-		if seen[group]++; seen[group] > maxCommands {
+		if seen[group]++; seen[group] > maxCommands || c.rank == partialStep && seen[group] > 1 {
 			continue
 		}
 		if c.Dir != "." {
@@ -50,11 +50,11 @@ func (p *Project) findCommands() {
 
 var (
 	// sideEffects matches the names of tasks and commands that do more than check, or never end.
-	sideEffects = regexp.MustCompile(`(?i)(^|[^a-z])(watch|dev|serve|start|ui|debug|release|publish|deploy|push|install|clean|update|generate|gen|docs?|docker|image|setup|prepare|version)([^a-z]|$)`)
+	sideEffects = regexp.MustCompile(`(?i)(^|[^a-z])(watch|live|dev|serve|start|ui|debug|release|publish|deploy|push|install|clean|update|generate|gen|docs?|docker|image|setup|prepare|version)([^a-z]|$)`)
 	// kinds matches the names of other tasks that may stand for a purpose.
 	kinds = map[string]*regexp.Regexp{
-		Build:     regexp.MustCompile(`^(all$|build\b)`),
-		Test:      regexp.MustCompile(`^(tests?\b|unit|py$|check$|phpunit$|pytest$)`),
+		Build:     regexp.MustCompile(`^(all$|compile$|build\b)`),
+		Test:      regexp.MustCompile(`^(tests?\b|unit|spec$|py$|check$|phpunit$|pytest$)`),
 		Lint:      regexp.MustCompile(`lint|^(check|vet|clippy|ruff|ruff-check|flake8|rubocop|cs|phpcs|phpstan|psalm|style)$`),
 		Format:    regexp.MustCompile(`format|fmt|^(prettier|black|style|cs-fix)$`),
 		Typecheck: regexp.MustCompile(`type|^(tsc|mypy|pyright|phpstan|psalm|check)$`),
@@ -75,6 +75,9 @@ func (p *Project) taskCommands() []candidate {
 				if rank = otherTask; !kinds[purpose].MatchString(task.Name) {
 					continue
 				}
+			}
+			if purpose == Lint && strings.Contains(task.Name, "fix") {
+				continue // it edits, where one asked to check
 			}
 			if t == nil {
 				t = p.newTrace()
@@ -107,7 +110,7 @@ func (p *Project) typed(task *Task) string {
 			run = "bundle exec rake"
 		}
 	case "poe":
-		run = pythonPrefix(p.packages[place{kind: "python", dir: task.Dir}]) + run
+		run = p.pythonPrefix(p.packages[place{kind: "python", dir: task.Dir}], "poethepoet") + run
 	}
 	return run + " " + task.Name
 }
@@ -126,7 +129,11 @@ func (p *Project) stepCommands() []candidate {
 					continue
 				}
 				purposes := p.Purposes(call.Text, call.Dir)
+				named := taskNames[call.Text[strings.LastIndexAny(call.Text, " :")+1:]]
 				for _, purpose := range purposes {
+					if named != "" && named != purpose && slices.Contains(purposes, named) {
+						continue // a build that happens to check types is not the way to check them
+					}
 					found = append(found, candidate{Command{purpose, call.Text, call.Dir, at(pipeline.Path, step.Line)}, p.stepRank(call, purpose, purposes)})
 				}
 			}
@@ -135,7 +142,7 @@ func (p *Project) stepCommands() []candidate {
 	return found
 }
 
-var ciOnly = regexp.MustCompile(`[$\\]|\{\{|%\w+%|<<|[ =]["']?[/~]|^(sudo|xargs) |\b(release|publish|deploy|push|watch)\b`)
+var ciOnly = regexp.MustCompile(`[$\\]|\{\{|%\w+%|<<|--no-sync|[ =]["']?[/~]|^(sudo|xargs) |\b(release|publish|deploy|push|watch)\b`)
 
 func portable(call Call) bool {
 	return !ciOnly.MatchString(strings.ReplaceAll(call.Text, "--release", ""))
@@ -148,11 +155,11 @@ func (p *Project) stepRank(call Call, purpose string, purposes []string) int {
 		return partialStep
 	}
 	for _, arg := range words[1:] {
-		if served[program(words[0])+" "+arg] == nil && !wholeArguments[arg] {
+		if served[program(words[0])+" "+arg] == nil && !wholeArguments[strings.TrimSuffix(arg, "/")] {
 			return partialStep
 		}
 	}
 	return wholeStep
 }
 
-var wholeArguments = set(". ./... -v -q -race --all --workspace --all-features --all-targets --locked --noEmit --check -- -D warnings -B")
+var wholeArguments = set(". ./... src lib tests -v -q -race --all --workspace --all-features --all-targets --locked --noEmit -- -D warnings -B")

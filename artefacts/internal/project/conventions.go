@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 )
 
 // A convention is a command that needs no task, with the sign that it applies.
@@ -20,8 +22,9 @@ type convention struct {
 type sign func(*Project, Package) artefacts.Evidence
 
 var (
-	pythonSource = regexp.MustCompile(`\.py$`)
-	manifest     = func(_ *Project, pkg Package) artefacts.Evidence { return at(pkg.Manifest, 1) }
+	requirementName = regexp.MustCompile(`^[\w.-]+`)
+	pythonSource    = regexp.MustCompile(`\.py$`)
+	manifest        = func(_ *Project, pkg Package) artefacts.Evidence { return at(pkg.Manifest, 1) }
 )
 
 var conventions = []convention{
@@ -35,7 +38,7 @@ var conventions = []convention{
 	{"rust", Lint, "cargo clippy{workspace}", either(config("clippy.toml .clippy.toml"), saying("Cargo.toml", `lints\.clippy`))},
 	{"rust", Format, "cargo fmt --all", manifest},
 	{"rust", Typecheck, "cargo check{workspace}", manifest},
-	{"python", Test, "{python}pytest", either(config("pytest.ini conftest.py tests/conftest.py"), saying("pyproject.toml setup.cfg tox.ini", `^\[(tool[.:])?pytest`),
+	{"python", Test, "{python}pytest", either(saying("pyproject.toml setup.cfg tox.ini", `^\[(tool[.:])?pytest`), config("pytest.ini conftest.py tests/conftest.py"),
 		saying("pyproject.toml Pipfile requirements-dev.txt requirements.txt", `(^|["'])pytest([^\w-]|$)`))},
 	{"python", Test, "{python}python manage.py test", config("manage.py")},
 	{"python", Lint, "{python}ruff check .", either(config("ruff.toml .ruff.toml"), saying("pyproject.toml", `^\[tool\.ruff`))},
@@ -48,7 +51,6 @@ var conventions = []convention{
 	{"javascript", Test, "{node} vitest run", saying("package.json", `"vitest": *"[\^~\dc]`)},
 	{"javascript", Test, "{node} jest", saying("package.json", `"jest": *"[\^~\dc]`)},
 	{"javascript", Lint, "{node} eslint .", config("eslint.config.js eslint.config.mjs eslint.config.cjs eslint.config.ts")},
-	{"javascript", Lint, "{node} biome lint .", saying("package.json", `"@biomejs/biome":`)},
 	{"java", Build, "{java} {assemble}", manifest},
 	{"java", Test, "{java} test", holding(`(^|/)src/test/`)},
 	{"java", Format, "{java} spotless:apply", saying("pom.xml", `<artifactId>spotless-maven-plugin`)},
@@ -78,12 +80,24 @@ func (p *Project) conventionalCommands() []candidate {
 			if c.ecosystem != pkg.Ecosystem || pkg.top != pkg.Dir {
 				continue
 			}
+			if tool, ok := strings.CutPrefix(c.run, "{node} "); ok && p.scripted(pkg, tool, c.purpose) {
+				continue
+			}
 			if evidence := c.sign(p, pkg); evidence.Path != "" {
 				found = append(found, candidate{Command{c.purpose, p.fill(c.run, pkg), pkg.Dir, evidence}, conventional})
 			}
 		}
 	}
 	return found
+}
+
+// scripted reports whether package.json has its own way to serve a purpose or
+// run a tool, which then may not work without that script's options.
+func (p *Project) scripted(pkg Package, run, purpose string) bool {
+	tool, _, _ := strings.Cut(run, " ")
+	return slices.ContainsFunc(p.tasks[place{"npm", pkg.Dir, ""}], func(t *Task) bool {
+		return strings.Contains(t.Body, tool) || taskNames[t.Name] == purpose && len(p.Purposes("npm run "+t.Name, t.Dir)) > 0
+	})
 }
 
 // fill puts in the parts of a command that depend on the package's manager and files.
@@ -105,14 +119,33 @@ func (p *Project) fill(run string, pkg Package) string {
 		config := p.doc(pkg.Manifest).Get("config")
 		bin = cmp.Or(config.Get("bin-dir").String(), cmp.Or(config.Get("vendor-dir").String(), "vendor")+"/bin")
 	}
+	tool, _, _ := strings.Cut(strings.TrimPrefix(run, "{python}"), " ")
 	node := map[string]string{"npm": "npx", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}[pkg.Manager]
 	return strings.NewReplacer("{java}", java, "{assemble}", assemble, "{workspace}", workspace, "{ruby}", ruby, "{php}", quote(path.Clean(bin))+"/",
-		"{node}", node, "{python}", pythonPrefix(pkg), "{manifest}", quote(path.Base(pkg.Manifest))).Replace(run)
+		"{node}", node, "{python}", p.pythonPrefix(pkg, tool), "{manifest}", quote(path.Base(pkg.Manifest))).Replace(run)
 }
 
-func pythonPrefix(pkg Package) string {
+// pythonPrefix returns what starts a tool in the package's environment. uv
+// installs the dev group unasked, but no other group and no extra.
+func (p *Project) pythonPrefix(pkg Package, tool string) string {
 	if pkg.Manager == "" || pkg.Manager == "pip" {
 		return ""
+	}
+	has := func(list *data.Node) bool {
+		return slices.ContainsFunc(list.Strings(), func(requirement string) bool { return requirementName.FindString(requirement) == tool })
+	}
+	doc := p.doc(pkg.Manifest)
+	if pkg.Manager == "uv" && !has(doc.Get("dependency-groups", "dev")) && !has(doc.Get("tool", "uv", "dev-dependencies")) {
+		for _, group := range doc.Get("dependency-groups").Members() {
+			if has(group) {
+				return "uv run --group " + quote(group.Key) + " "
+			}
+		}
+		for _, extra := range doc.Get("project", "optional-dependencies").Members() {
+			if has(extra) {
+				return "uv run --extra " + quote(extra.Key) + " "
+			}
+		}
 	}
 	return pkg.Manager + " run "
 }

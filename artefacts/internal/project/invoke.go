@@ -15,16 +15,17 @@ type launcher struct {
 	selects string // flags that give the names, which are then not positional
 	valued  string // other flags that take a value
 	spread  string // flags and words that run the task in other packages; * is always
+	refused string // flags that choose another file, or run nothing
 	many    bool   // every positional argument is a task
 	climbs  bool   // it looks for its file in the folders above
 }
 
 var launchers = map[string]launcher{
-	"make":        {runner: "make", bare: "*", chdir: "-C --directory", valued: "-I -o -W", many: true},
-	"just":        {runner: "just", bare: "*", chdir: "-d --working-directory", many: true, climbs: true},
-	"task":        {runner: "task", bare: "*", chdir: "-d --dir", valued: "-o --output -C", many: true, climbs: true},
+	"make":        {runner: "make", bare: "*", chdir: "-C --directory", valued: "-I -o -W", refused: "-f --file --makefile -n --dry-run", many: true},
+	"just":        {runner: "just", bare: "*", chdir: "-d --working-directory", refused: "-f --justfile -l -n --dry-run --summary --show", many: true, climbs: true},
+	"task":        {runner: "task", bare: "*", chdir: "-d --dir", valued: "-o --output -C", refused: "-t --taskfile -g -l -a --list-all --dry --summary", many: true, climbs: true},
 	"mise":        {runner: "mise", verbs: "run r", bare: "*", chdir: "-C --cd", valued: "-j -E", climbs: true},
-	"rake":        {runner: "rake", bare: "*", chdir: "-C", many: true, climbs: true},
+	"rake":        {runner: "rake", bare: "*", refused: "-f --rakefile -T --tasks -n", chdir: "-C", many: true, climbs: true},
 	"npm":         {runner: "npm", verbs: "run run-script", bare: "test start stop restart", chdir: "--prefix -C", valued: "-w --workspace", spread: "-w --workspace --workspaces -ws", climbs: true},
 	"pnpm":        {runner: "npm", verbs: "run", bare: "*", chdir: "-C --dir", valued: "-F --filter", spread: "-r --recursive -F --filter", climbs: true},
 	"yarn":        {runner: "npm", verbs: "run workspaces foreach", bare: "*", chdir: "--cwd", valued: "workspace", spread: "workspace workspaces", climbs: true},
@@ -52,6 +53,7 @@ type invocation struct {
 	names  []string // none: the default tasks
 	rest   []string // the first name and all after it
 	spread bool
+	only   []string // the packages that it is spread over; none: all
 }
 
 // parse reads a launcher's arguments. It fails if they ask for something other than tasks.
@@ -66,10 +68,12 @@ func (l launcher) parse(args []string, dir string) (invocation, bool) {
 			value, joined = args[i], true
 		}
 		switch {
-		case idle[flag] && flag[0] == '-' || flag == "--list":
+		case idle[flag] && flag[0] == '-' || flag == "--list" || listed(l.refused, flag):
 			return in, false
 		case listed(l.chdir, flag):
 			in.dir = enter(in.dir, value)
+		case joined && listed(l.spread, flag):
+			in.only = append(in.only, value)
 		case listed(l.selects, flag):
 			in.names = append(in.names, strings.Split(value, ",")...)
 		case joined || flag == "" || flag[0] == '-' || l.selects != "" || strings.Trim(flag, "0123456789") == "":
@@ -111,7 +115,7 @@ func (p *Project) started(words []string, dir string) (tasks []*Task, instead []
 			continue
 		}
 		for _, task := range p.named[place{l.runner, "", name}] {
-			if task.Dir != in.dir {
+			if p.reaches(in, task.Dir) {
 				tasks = append(tasks, task)
 			}
 		}
@@ -120,6 +124,19 @@ func (p *Project) started(words []string, dir string) (tasks []*Task, instead []
 		return nil, in.rest
 	}
 	return tasks, nil
+}
+
+// reaches reports whether a spread invocation takes in the package at dir.
+// A selector that is not a plain name or folder may take in any.
+func (p *Project) reaches(in invocation, dir string) bool {
+	pkg := p.packages[place{kind: "javascript", dir: dir}]
+	if len(in.only) == 0 {
+		return dir != in.dir && (pkg.top != dir || in.dir == ".")
+	}
+	return slices.ContainsFunc(in.only, func(only string) bool {
+		return only == pkg.Name || only == path.Base(pkg.Name) || path.Join(in.dir, only) == dir ||
+			strings.ContainsAny(only, "*![{$") || strings.Contains(only, "...")
+	})
 }
 
 // lookup returns the tasks that a name selects. The name may have a wildcard, and so may a task's.

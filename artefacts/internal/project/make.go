@@ -14,6 +14,7 @@ const maxExpansions = 100
 
 var (
 	makeAssignment = regexp.MustCompile(`^(?:(?:export|override|private)\s+)*([^\s:=#?+!]+)\s*(\?=|\+=|!=|:{0,3}=)\s*(.*)`)
+	makeWildcard   = regexp.MustCompile(`\$\(wildcard ([^)]*)\)`)
 	makeDirectives = set("ifeq ifneq ifdef ifndef else endif export unexport undefine vpath")
 	makeIncludes   = set("include -include sinclude")
 )
@@ -106,7 +107,7 @@ func (m *makefile) include(file string) {
 			current = nil
 		case makeDirectives[words[0]]:
 		case makeIncludes[words[0]]:
-			for _, name := range strings.Fields(m.expand(text))[1:] {
+			for _, name := range strings.Fields(makeWildcard.ReplaceAllString(m.expand(text), " $1 "))[1:] {
 				for _, included := range m.p.matching(path.Join(m.dir, name)) {
 					m.include(included)
 				}

@@ -40,7 +40,7 @@ var served = func() map[string][]string {
 
 var (
 	// idle arguments make any program do something other than its work.
-	idle = set("--version --help -h --init init --install-types --collect-only clear-result-cache")
+	idle = set("--version -version --help -h --init init --install-types --collect-only clear-result-cache")
 	// cancels lists arguments that take a purpose away.
 	cancels = map[string]string{"--noEmit": Build, "--no-run": Test, "-DskipTests": Test, "-DskipTests=true": Test, "-Dmaven.test.skip": Test, "-Dmaven.test.skip=true": Test}
 	synonym = map[string]string{"mvnw": "mvn", "gradlew": "gradle", "python3": "python", "py": "python", "gmake": "make", "go-task": "task", "prek": "pre-commit"}

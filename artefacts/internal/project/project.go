@@ -58,8 +58,8 @@ type Package struct {
 
 // Task is a named recipe of a task runner.
 type Task struct {
-	Runner string // make, npm (for every reader of package.json), composer, just, task, mise, rake, tox, nox, poe, pdm, hatch or pre-commit
-	Name   string
+	Runner string   // make, npm (for every reader of package.json), composer, just, task, mise, rake, tox, nox, poe, pdm, hatch or pre-commit
+	Name   string   // in Make, Task and tox, % or * stands for any text
 	Dir    string   // where the runner is started
 	Body   string   // shell lines
 	Needs  []string // tasks of the same runner that run with it

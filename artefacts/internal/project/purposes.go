@@ -143,6 +143,6 @@ func (p *Project) acts(task *Task) bool {
 
 // taskNames gives the purpose of each customary task name.
 var taskNames = map[string]string{
-	"build": Build, "compile": Build, "test": Test, "tests": Test, "spec": Test, "lint": Lint, "format": Format, "fmt": Format,
+	"build": Build, "test": Test, "tests": Test, "lint": Lint, "format": Format, "fmt": Format,
 	"typecheck": Typecheck, "type-check": Typecheck, "check-types": Typecheck, "check:types": Typecheck, "typing": Typecheck,
 }

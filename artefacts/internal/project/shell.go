@@ -23,6 +23,7 @@ var (
 type splitter struct {
 	text      string
 	pos, line int
+	open      int      // parentheses
 	dirs      []string // a stack: subshells and pushd restore the folder
 	calls     []Call
 	call      Call
@@ -66,11 +67,17 @@ func (s *splitter) separator(c byte) {
 	if c == '(' && len(s.raw) == 1 && strings.HasPrefix(s.text[s.pos:], ")") {
 		s.call.Words = nil // a function's name
 	}
+	if c == ')' && s.open == 0 {
+		s.call, s.raw = Call{}, nil // a pattern of a case statement
+		return
+	}
 	s.end()
 	switch c {
 	case '(':
+		s.open++
 		s.dirs = append(s.dirs, s.dirs[len(s.dirs)-1])
 	case ')':
+		s.open--
 		s.dirs = s.dirs[:max(len(s.dirs)-1, 1)]
 	case '\n':
 		s.line++
@@ -123,7 +130,7 @@ func (s *splitter) word() (word, raw string) {
 			}
 		case quote == 0 && (c == '\'' || c == '"'):
 			quote = c
-		case c == '`' || c == '$' && (next == '(' || next == '{') || c == '{' && next == '{':
+		case c == '`' || c == '$' && (next == '(' || next == '{') || c == '{' && next == '{' || c == '=' && next == '(':
 			n := closing(s.text[s.pos:])
 			b.WriteString(s.text[s.pos : s.pos+n])
 			s.pos += n - 1
@@ -136,7 +143,7 @@ func (s *splitter) word() (word, raw string) {
 	return b.String(), strings.ReplaceAll(raw, "\\\n", "")
 }
 
-// closing returns the length of the substitution that text begins with: `…`, $(…), ${…} or {{…}}.
+// closing returns the length of the substitution that text begins with: `…`, $(…), ${…}, {{…}} or =(…).
 func closing(text string) int {
 	if text[0] == '`' {
 		inside, _, _ := strings.Cut(text[1:], "`")

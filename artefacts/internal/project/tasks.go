@@ -20,11 +20,11 @@ var runners = []struct {
 	read  func(p *Project, dir, file string) []Task
 }{
 	{"just", justfiles, "just", justTasks},
-	{"task", taskfiles, "task", func(p *Project, dir, file string) []Task { return p.taskfile(file, "", dir, nil) }},
+	{"task", taskfiles, "task", taskfileTasks},
 	{"mise", "mise.toml .mise.toml mise/config.toml .mise/config.toml .config/mise.toml .config/mise/config.toml", "mise run", miseTasks},
 	{"make", "GNUmakefile makefile Makefile", "make", makeTasks},
 	{"npm", "package.json", "npm run", npmTasks},
-	{"composer", "composer.json", "composer run-script", composerTasks},
+	{"composer", "composer.json", "composer run", composerTasks},
 	{"rake", "rakefile Rakefile rakefile.rb Rakefile.rb", "rake", rakeTasks},
 	{"poe", "pyproject.toml", "poe", scriptsAt("tool", "poe", "tasks")},
 	{"pdm", "pyproject.toml", "pdm run", scriptsAt("tool", "pdm", "scripts")},
@@ -88,12 +88,7 @@ func composerTasks(p *Project, _, file string) []Task {
 		}
 		tasks = append(tasks, task)
 	}
-	return append(tasks, aliased(p.doc(file).Get("scripts-aliases"), file)...)
-}
-
-func aliased(table *data.Node, file string) []Task {
-	var tasks []Task
-	for _, entry := range table.Members() {
+	for _, entry := range p.doc(file).Get("scripts-aliases").Members() {
 		tasks = append(tasks, aliases(entry, "", entry.Key, file)...)
 	}
 	return tasks
@@ -107,14 +102,19 @@ func aliases(names *data.Node, prefix, target, file string) []Task {
 	return tasks
 }
 
-// maxIncludeDepth bounds Taskfile includes, which may bring one file in under many names.
-const maxIncludeDepth = 4
+// maxIncludes bounds a Taskfile's includes, which may bring one file in under many names.
+const maxIncludes = 500
+
+func taskfileTasks(p *Project, dir, file string) []Task {
+	left := maxIncludes
+	return p.taskfile(file, "", dir, nil, &left)
+}
 
 var taskVariable = regexp.MustCompile(`\{\{\s*\.(\w+)\s*\}\}`)
 
 // taskfile reads one Taskfile, which the files in chain included.
-func (p *Project) taskfile(file, prefix, cwd string, chain []string) []Task {
-	if len(chain) > maxIncludeDepth || slices.Contains(chain, file) {
+func (p *Project) taskfile(file, prefix, cwd string, chain []string, left *int) []Task {
+	if *left--; *left < 0 || slices.Contains(chain, file) {
 		return nil
 	}
 	var tasks []Task
@@ -148,7 +148,7 @@ func (p *Project) taskfile(file, prefix, cwd string, chain []string) []Task {
 			if name += ":"; n.Get("flatten").String() == "true" {
 				name = ""
 			}
-			for _, task := range p.taskfile(included, prefix+name, cmp.Or(enter(cwd, n.Get("dir").String()), cwd), append(slices.Clip(chain), file)) {
+			for _, task := range p.taskfile(included, prefix+name, cmp.Or(enter(cwd, n.Get("dir").String()), cwd), append(slices.Clip(chain), file), left) {
 				if !slices.Contains(n.Get("excludes").Strings(), strings.TrimPrefix(task.Name, prefix+name)) {
 					task.private = task.private || n.Get("internal").String() == "true"
 					tasks = append(tasks, task)
