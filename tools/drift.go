@@ -1,0 +1,79 @@
+package tools
+
+import (
+	"fmt"
+	"slices"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+var driftReport = &source[*rules.Report]{
+	cites: []string{artefacts.ConfigPath, rules.LockPath},
+	load: func(repo *artefacts.Repo) (*rules.Report, error) {
+		// With no sources, "in sync" would be true and would mean nothing.
+		if !repo.Initialised() && !repo.Exists(rules.RulesDir) && !repo.Exists(rules.LockPath) {
+			return nil, errAbsent
+		}
+		return rules.Drift(repo)
+	},
+}
+
+type driftResult struct {
+	Present bool        `json:"present"`
+	InSync  bool        `json:"in_sync" doc:"unmanaged files alone leave it true"`
+	Files   []fileState `json:"files" doc:"what is not in sync, most urgent first"`
+	page
+}
+
+type fileState struct {
+	Path   string `json:"path"`
+	Host   string `json:"host"`
+	State  string `json:"state" doc:"conflict, edited, outdated, missing, orphaned or unmanaged"`
+	Source string `json:"source"`
+	Diff   string `json:"diff,omitempty" doc:"with detail"`
+}
+
+var (
+	keepEdit  = "Ask the user whether to move the hand-written text into a source; `cortexbuild render --force` would replace it."
+	runRender = askToRun("cortexbuild render", "bring the host files up to date")
+)
+
+// driftStates is in order of urgency: first those where someone's work could be lost.
+var driftStates = []struct{ state, advice string }{
+	{rules.Conflict, keepEdit},
+	{rules.Edited, keepEdit},
+	{rules.Outdated, runRender},
+	{rules.Missing, runRender},
+	{rules.Orphaned, runRender},
+	{rules.Unmanaged, "An unmanaged file has no source in .cortexbuild, so edit it directly."},
+}
+
+func drift(req *Request, _ paging) (driftResult, Guidance, error) {
+	report, err := driftReport.require(req, missing{Artefact: artefacts.ConfigPath, CreateWith: "cortexbuild init",
+		subject: "There are no rule sources to compare instruction files with"})
+	if err != nil {
+		return driftResult{}, Guidance{}, err
+	}
+	var ordered []rules.FileState
+	var next []string
+	for _, s := range driftStates {
+		for _, f := range report.Files {
+			if f.State == s.state {
+				ordered, next = append(ordered, f), appendNew(next, s.advice)
+			}
+		}
+	}
+	files, p := paginate(req.window, ordered, func(f rules.FileState) fileState {
+		if req.window.form != long {
+			f.Diff = ""
+		}
+		return fileState{f.Path, f.Host, f.State, f.Source, f.Diff}
+	})
+	summary := "The instruction files are in sync with their sources."
+	if !report.InSync {
+		drifted := slices.DeleteFunc(ordered, func(f rules.FileState) bool { return f.State == rules.Unmanaged })
+		summary = fmt.Sprintf("There is drift in %s.", count(len(drifted), "instruction file"))
+	}
+	return driftResult{true, report.InSync, files, p}, Guidance{summary, "Cite a file by its path, state and source.", append(p.more("drift"), next...)}, nil
+}

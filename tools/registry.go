@@ -1,0 +1,180 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+)
+
+// Options chooses which tools are served.
+type Options struct {
+	Toolsets []string // empty means all
+	Allow    []Effect // Read is always allowed
+}
+
+// A Registry is a fixed set of tools over one repository. It is safe for concurrent use.
+type Registry struct {
+	repo      *artefacts.Repo
+	opts      Options
+	served    []*Tool
+	byName    map[string]*Tool // those not served too, and aliases
+	resources []Resource
+
+	memos   sync.Map // from *source[T] to its *artefacts.Memo
+	answers cache
+}
+
+// New returns a registry that serves those of all that opts chooses. It reads nothing.
+// With a nil repo, answers say how to name one.
+func New(repo *artefacts.Repo, opts Options, all []*Tool) (*Registry, error) {
+	r := &Registry{repo: repo, opts: opts, byName: map[string]*Tool{}}
+	for _, t := range all {
+		for _, name := range append([]string{t.Name}, t.Aliases...) {
+			if r.byName[name] != nil {
+				return nil, fmt.Errorf("two tools are named %q", name)
+			}
+			r.byName[name] = t
+		}
+		if r.flagsFor(t) == "" {
+			r.served = append(r.served, t)
+			r.resources = append(r.resources, t.resources()...)
+		}
+	}
+	if err := r.checkOptions(all); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Registry) checkOptions(all []*Tool) error {
+	for _, e := range r.opts.Allow {
+		if e != Read && e != Write && e != Network {
+			return fmt.Errorf("--allow: unknown effect %q; choose from %s, %s", e, Write, Network)
+		}
+	}
+	var toolsets []string
+	for _, t := range all {
+		if !slices.Contains(toolsets, t.Toolset) {
+			toolsets = append(toolsets, t.Toolset)
+		}
+	}
+	for _, name := range r.opts.Toolsets {
+		in := func(t *Tool) bool { return t.Toolset == name }
+		first := slices.IndexFunc(all, in)
+		if first < 0 {
+			return fmt.Errorf("--toolsets: unknown toolset %s; choose from %s", unknown(name, toolsets), strings.Join(toolsets, ", "))
+		}
+		if !slices.ContainsFunc(r.served, in) {
+			return fmt.Errorf("--toolsets: %s serves nothing without %s", name, r.flagsFor(all[first]))
+		}
+	}
+	return nil
+}
+
+// flagsFor returns the flags that would serve t, or "" if it is served.
+func (r *Registry) flagsFor(t *Tool) string {
+	var flags []string
+	if sets := r.opts.Toolsets; len(sets) > 0 && !slices.Contains(sets, t.Toolset) {
+		flags = append(flags, "--toolsets "+strings.Join(sets, ",")+","+t.Toolset)
+	}
+	if t.Effect != Read && !slices.Contains(r.opts.Allow, t.Effect) {
+		flags = append(flags, "--allow "+string(t.Effect))
+	}
+	return strings.Join(flags, " ")
+}
+
+// Tools returns the served tools. The caller must not change the slice.
+func (r *Registry) Tools() []*Tool { return r.served }
+
+// Lookup finds a served tool by its name or an alias, with dots standing for underscores.
+// The error names the flag that would serve the tool, or else the nearest name.
+func (r *Registry) Lookup(name string) (*Tool, error) {
+	t := r.byName[strings.ReplaceAll(name, ".", "_")]
+	if t == nil {
+		var names []string
+		for _, t := range r.served {
+			names = append(names, t.Name)
+		}
+		return nil, fmt.Errorf("unknown tool %s; the tools are %s", unknown(name, names), strings.Join(names, ", "))
+	}
+	if flags := r.flagsFor(t); flags != "" {
+		return nil, fmt.Errorf("unknown tool %q: it is served only with %s", name, flags)
+	}
+	return t, nil
+}
+
+var noArguments = []byte("{}")
+
+// Call runs t with args, a JSON object that may be empty or null. The revision goes
+// into the payload's provenance. Wrong arguments give an *ArgumentError; any other
+// error is the tool's own. The payload is shared, so the caller must not change it.
+func (r *Registry) Call(ctx context.Context, t *Tool, revision string, args []byte) (*Payload, error) {
+	if len(args) == 0 {
+		args = noArguments
+	}
+	if p := r.answers.get(t, revision, args); p != nil {
+		return p, nil
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	req := &Request{Context: ctx, reg: r}
+	analysis, guidance, err := settle(t.run(req, args))
+	if err != nil {
+		return nil, err
+	}
+	if t.Effect != Read {
+		req.window.form = long // only a read can be repeated for the text that was cut
+	}
+	p, err := newPayload(analysis, guidance, revision, req)
+	if err == nil && t.Effect == Read && !req.volatile {
+		r.answers.put(t, revision, args, answer{p, req.uses})
+	}
+	return p, err
+}
+
+// A Resource is a tool's answer to fixed arguments.
+type Resource struct {
+	URI, Name, Title, Description string
+	Args                          string // a JSON object, or "" for none
+
+	tool *Tool
+}
+
+// ErrNoResource is wrapped by Read's error for a URI that is not served.
+var ErrNoResource = errors.New("unknown resource")
+
+func (t *Tool) resources() []Resource {
+	if t.Effect != Read {
+		return nil
+	}
+	var list []Resource
+	if !slices.ContainsFunc(t.params, func(p param) bool { return p.required }) {
+		list = append(list, Resource{URI: "cortexbuild://" + t.Name, Name: t.Name, Title: t.Title, Description: t.Description})
+	}
+	list = append(list, t.Views...)
+	for i := range list {
+		list[i].tool = t
+	}
+	return list
+}
+
+// Resources returns the served resources. The caller must not change the slice.
+func (r *Registry) Resources() []Resource { return r.resources }
+
+// Read returns a resource's payload, as Call does.
+func (r *Registry) Read(ctx context.Context, uri, revision string) (*Payload, error) {
+	if i := slices.IndexFunc(r.resources, func(res Resource) bool { return res.URI == uri }); i >= 0 {
+		return r.Call(ctx, r.resources[i].tool, revision, []byte(r.resources[i].Args))
+	}
+	var uris []string
+	for _, res := range r.resources {
+		uris = append(uris, res.URI)
+	}
+	return nil, fmt.Errorf("%w %s", ErrNoResource, unknown(uri, uris))
+}
