@@ -1,0 +1,165 @@
+package check
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+	"cortexbuild.local/cortexbuild/artefacts/internal/front"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+// personaForms is what each host asks of a persona.
+var personaForms = map[string]struct {
+	required []string
+	only     []string            // if set, the host refuses any other key
+	name     *regexp.Regexp      // the names that it is documented to take
+	choices  map[string][]string // the documented values of a key
+	maxBody  int                 // in characters
+}{
+	"claude": {
+		required: []string{"name", "description"},
+		name:     regexp.MustCompile(`^[a-z0-9-]+$`),
+		choices:  map[string][]string{"permissionMode": {"default", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan"}},
+	},
+	"codex": {
+		required: []string{"name", "description", "developer_instructions"},
+		choices:  map[string][]string{"sandbox_mode": {"read-only", "workspace-write", "danger-full-access"}},
+	},
+	"copilot": {
+		required: []string{"description"},
+		choices:  map[string][]string{"target": {"vscode", "github-copilot"}},
+		maxBody:  30000,
+	},
+	"gemini": {
+		required: []string{"name", "description"},
+		only:     strings.Fields("name description kind display_name tools mcp_servers model temperature max_turns timeout_mins"),
+		name:     regexp.MustCompile(`^[a-z0-9_-]+$`),
+	},
+}
+
+// personaName is a name in the place where it must be unique.
+type personaName struct{ project, host, name string }
+
+func lintPersona(f *file) {
+	doc, form := f.fields(), personaForms[f.Host]
+	if doc == nil {
+		return
+	}
+	if !doc.Present {
+		// Notes for people, or for the personas to read, are kept in these folders too.
+		if len(form.required) > 0 && !isReadme(f.Path) && path.Base(path.Dir(f.Path)) == "agents" {
+			f.noMatter(form.required...)
+		}
+		return
+	}
+	if doc.Get("kind") != nil && doc.Get("kind").Value.Text == "remote" {
+		return // Gemini's remote agents have a form of their own
+	}
+	for _, key := range form.required {
+		f.require(doc, Error, key)
+	}
+	strict := form.only != nil
+	for _, e := range doc.Entries {
+		switch choices := form.choices[e.Key]; {
+		case strict && !slices.Contains(form.only, e.Key):
+			suggestion := "remove it"
+			if near := artefacts.Nearest(e.Key, form.only); near != "" {
+				suggestion = fmt.Sprintf("write %q", near)
+			}
+			f.add(Error, e.Line, e.Key, fmt.Sprintf("%s refuses a persona with the key %q", f.Host, e.Key), suggestion)
+		case strict && e.Key == "tools" && e.Value.Kind != data.List:
+			f.add(Error, e.Line, e.Key, f.Host+` needs "tools" to be a list`, "put the names between [ and ]")
+		case choices != nil && !slices.Contains(choices, e.Value.Text):
+			f.add(Warning, e.Line, e.Value.Text, fmt.Sprintf("%q has a value that %s does not document", e.Key, f.Host), "use one of "+strings.Join(choices, ", "))
+		case e.Key == "readonly" && f.Host == "cursor":
+			f.boolean(&e)
+		}
+	}
+	if form.maxBody > 0 {
+		f.limit(doc.BodyLine, "body", doc.Body, form.maxBody)
+	}
+	e := doc.Get("name")
+	if e == nil || e.Value.Text == "" {
+		return
+	}
+	name := e.Value.Text
+	if form.name != nil && !form.name.MatchString(name) {
+		severity := Warning
+		if strict || strings.Contains(name, ":") {
+			severity = Error
+		}
+		f.add(severity, e.Line, name, "the name is not of the form that "+f.Host+" documents", "use lower-case letters, digits and hyphens")
+	}
+	id := personaName{f.project(), f.Host, name}
+	if first := f.personas[id]; first == nil {
+		f.personas[id] = f
+	} else if first.real != f.real {
+		f.add(Error, e.Line, name, first.Path+" has the same name", "rename or remove one of them")
+	}
+}
+
+func lintPersonaSource(f *file) {
+	_, err := rules.Personas(f.repo)
+	f.addError(Error, err)
+}
+
+// The limits of the Agent Skills specification, in characters.
+const (
+	maxSkillName          = 64
+	maxSkillDescription   = 1024
+	maxSkillCompatibility = 500
+)
+
+var skillName = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{Nd}]+(-[\p{Ll}\p{Lo}\p{Nd}]+)*$`)
+
+func lintSkill(f *file) {
+	doc := f.matter()
+	if doc == nil {
+		return
+	}
+	if !doc.Present {
+		f.noMatter("name", "description")
+		return
+	}
+	if e := f.require(doc, Error, "description"); e != nil {
+		f.limit(e.Line, e.Key, e.Value.Text, maxSkillDescription)
+	}
+	if e := doc.Get("compatibility"); e != nil {
+		f.limit(e.Line, e.Key, e.Value.Text, maxSkillCompatibility)
+	}
+	if e := f.require(doc, Error, "name"); e != nil {
+		f.skillName(e)
+	}
+}
+
+func (f *file) skillName(e *front.Entry) {
+	name, folder := e.Value.Text, path.Base(path.Dir(f.Path))
+	suggestion := "give the skill and its folder one name, of lower-case letters, digits and single hyphens"
+	if skillName.MatchString(folder) {
+		suggestion = "write name: " + folder
+	}
+	switch {
+	case !skillName.MatchString(name):
+		f.add(Error, e.Line, name, "a skill's name may hold only lower-case letters, digits and single inner hyphens", suggestion)
+	case name != folder:
+		f.add(Error, e.Line, name, fmt.Sprintf("a skill's name must be that of its folder, %q", folder), suggestion)
+	default:
+		f.limit(e.Line, e.Key, name, maxSkillName)
+	}
+}
+
+func (f *file) noMatter(keys ...string) {
+	f.add(Error, 1, f.Path, "it has no front matter", "start it with "+strings.Join(keys, " and ")+" between two lines of ---")
+}
+
+func (f *file) limit(line int, what, text string, most int) {
+	if n := utf8.RuneCountInString(strings.TrimSpace(text)); n > most {
+		f.add(Error, line, what, fmt.Sprintf("the %s has %d characters, over the limit of %d", what, n, most), "shorten it")
+	}
+}
