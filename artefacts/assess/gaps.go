@@ -1,0 +1,227 @@
+package assess
+
+import (
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
+	"cortexbuild.local/cortexbuild/artefacts/internal/project"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+// Gaps is what the repository shows and its instructions do not tell an agent.
+type Gaps struct {
+	Format int    `json:"format"`
+	Inputs string `json:"inputs"`
+	Score  int    `json:"score"` // 0 to 100; 100 when there is no gap
+	Gaps   []Gap  `json:"gaps"`  // most important first; never nil
+}
+
+// Gap is one thing that an agent has to find out for itself.
+type Gap struct {
+	ID       string               `json:"id"`
+	Kind     string               `json:"kind"`
+	Message  string               `json:"message"`
+	Evidence []artefacts.Evidence `json:"evidence"` // where the repository shows it; never nil
+	Fix      string               `json:"fix"`
+
+	line string // the instruction that closes it, where one follows from the facts
+}
+
+// The kinds of gap.
+const (
+	commandGap = "command"
+	managerGap = "package-manager"
+	packageGap = "package"
+)
+
+// essentials are the commands that an agent needs, and their weight in the score.
+var essentials = []struct {
+	purpose, label string
+	weight         float64
+}{
+	{project.Test, "Test", 4},
+	{project.Build, "Build", 2},
+	{project.Lint, "Lint", 2},
+	{project.Typecheck, "Type check", 1},
+	{project.Format, "Format", 1},
+}
+
+const (
+	managerWeight  = 2
+	packagesWeight = 3 // shared, so that a large monorepo's commands still count
+)
+
+// assumed maps a package manager to the one that an agent would use unless told.
+var assumed = map[string]string{
+	"pnpm": "npm", "yarn": "npm", "bun": "npm",
+	"uv": "pip", "poetry": "pip", "pdm": "pip", "pipenv": "pip",
+}
+
+// A need is something that the repository shows, and the gap that leaving it untold makes.
+type need struct {
+	gap    Gap
+	weight float64
+	told   bool
+}
+
+func findGaps(f *facts) Gaps {
+	report := Gaps{Score: 100, Gaps: []Gap{}}
+	told := f.mentions()
+	var shown, covered float64
+	for _, n := range slices.Concat(commandNeeds(f, told), managerNeeds(f, told), packageNeeds(f, told)) {
+		shown += n.weight
+		if n.told {
+			covered += n.weight
+		} else {
+			report.Gaps = append(report.Gaps, n.gap)
+		}
+	}
+	if len(report.Gaps) > 0 {
+		report.Score = min(99, int(math.Round(100*covered/shown)))
+	}
+	return report
+}
+
+// essential returns the best command of a purpose, if an agent's work here needs it.
+// A command that only exists, as "go fmt" does, is no sign that the team runs it.
+func (f *facts) essential(purpose string) (project.Command, bool) {
+	c, ok := f.command(purpose)
+	if !ok || c.Dir != "." && !slices.ContainsFunc(f.units, func(u unit) bool { return u.Dir == c.Dir }) {
+		return c, false // an example's, or the documentation site's
+	}
+	task := slices.ContainsFunc(f.project.Tasks, func(t project.Task) bool { return t.At == c.At })
+	switch purpose {
+	case project.Build:
+		// In these, building only packs a release.
+		return c, task || len(f.units) == 0 || !slices.Contains([]string{"python", "ruby", "php"}, f.units[0].Ecosystem)
+	case project.Format, project.Typecheck:
+		return c, task || slices.ContainsFunc(f.project.CI, func(p project.Pipeline) bool { return p.Path == c.At.Path })
+	}
+	return c, true
+}
+
+func commandNeeds(f *facts, told *mentions) []need {
+	var needs []need
+	for _, e := range essentials {
+		best, ok := f.essential(e.purpose)
+		if !ok {
+			continue
+		}
+		gap := Gap{
+			ID:       commandGap + ":" + e.purpose,
+			Kind:     commandGap,
+			Message:  fmt.Sprintf("The instructions name no %s command; %s shows `%s`.", e.purpose, best.At.Path, best.Run),
+			Evidence: []artefacts.Evidence{best.At},
+			Fix:      fmt.Sprintf("Name `%s` as the %s command.", best.Run, e.purpose),
+		}
+		if !strings.ContainsAny(best.Run+best.Dir, "`\r\n") { // which would break out of the code span
+			label := e.label
+			if best.Dir != "." {
+				label += " `" + best.Dir + "`"
+			}
+			gap.line = fmt.Sprintf("%s: `%s`", label, best.Run)
+		}
+		needs = append(needs, need{gap, e.weight, len(told.commands[e.purpose]) > 0})
+	}
+	return needs
+}
+
+// managerNeeds looks at the root's lockfiles only: one below it does not speak for the repository.
+func managerNeeds(f *facts, told *mentions) []need {
+	var needs []need
+	for _, p := range f.project.Packages {
+		if other := assumed[p.Manager]; other != "" && p.Lockfile != "" && path.Dir(p.Lockfile) == "." {
+			needs = append(needs, need{Gap{
+				ID:       managerGap + ":" + p.Manager,
+				Kind:     managerGap,
+				Message:  fmt.Sprintf("The instructions never mention %s, which keeps %s; an agent may use %s instead.", p.Manager, p.Lockfile, other),
+				Evidence: firstLines(p.Lockfile),
+				Fix:      fmt.Sprintf("Say that dependencies are managed with `%s`.", p.Manager),
+				line:     fmt.Sprintf("Manage dependencies with `%s`, not `%s`.", p.Manager, other),
+			}, managerWeight, told.words[p.Manager]})
+		}
+	}
+	slices.SortFunc(needs, func(a, b need) int { return strings.Compare(a.gap.ID, b.gap.ID) })
+	return slices.CompactFunc(needs, func(a, b need) bool { return a.gap.ID == b.gap.ID })
+}
+
+func packageNeeds(f *facts, told *mentions) []need {
+	folders := map[string]int{} // how many packages' folders have each name
+	for _, p := range f.project.Packages {
+		folders[path.Base(p.Dir)]++
+	}
+	var members []project.Package
+	dirs := map[string]bool{}
+	listed := map[string]bool{}   // packages that the instructions name
+	itemised := map[string]bool{} // and the folders that hold those
+	for _, u := range f.units {
+		if len(u.sources) == 0 || dirs[u.Dir] {
+			continue
+		}
+		if dirs[u.Dir] = true; u.Member {
+			members = append(members, u.Package)
+		}
+		base := path.Base(u.Dir)
+		listed[u.Dir] = told.marked[u.Dir] || told.marked[base] || told.marked[u.Name] ||
+			strings.ContainsAny(u.Name, "-_.") && told.words[strings.ToLower(u.Name)]
+		if (told.marked[u.Dir] || listed[u.Dir] && folders[base] == 1) && !told.sampled[u.Dir] && !told.sampled[base] {
+			itemised[path.Dir(u.Dir)] = true
+		}
+	}
+	if len(dirs) < 2 {
+		return nil // the one package is the project
+	}
+	slices.SortFunc(members, func(a, b project.Package) int { return strings.Compare(a.Dir, b.Dir) })
+
+	instructed := instructedDirs(f)
+	var needs []need
+	for _, p := range members {
+		known := listed[p.Dir] || instructed[p.Dir]
+		for dir := path.Dir(p.Dir); dir != "."; dir = path.Dir(dir) {
+			// "plugins/" describes all that it holds; a list of some of them leaves the rest out.
+			known = known || instructed[dir] || told.marked[dir] && !itemised[dir]
+		}
+		needs = append(needs, need{Gap{
+			ID:       packageGap + ":" + p.Dir,
+			Kind:     packageGap,
+			Message:  fmt.Sprintf("The instructions never mention the package in %s, and no rule is scoped to it.", p.Dir),
+			Evidence: firstLines(p.Manifest),
+			Fix:      fmt.Sprintf("Say what %s is for, or scope a rule to it.", p.Dir),
+		}, packagesWeight / float64(len(members)), known})
+	}
+	return needs
+}
+
+// instructedDirs returns the folders with instructions of their own: a nested
+// file, or a rule whose glob starts there. "**/*.go" is about no folder.
+func instructedDirs(f *facts) map[string]bool {
+	dirs := map[string]bool{}
+	for _, file := range f.files {
+		scoped := file.Kind == rules.Scoped || file.Kind == rules.RuleSource
+		if !scoped && file.Kind != rules.Always || !f.says(file.Path) {
+			continue
+		}
+		dirs[governed(file)] = true
+		if !scoped {
+			continue
+		}
+		globs, _, _ := rules.Scope(f.repo, file) // bad front matter is a finding of its own
+		for _, pattern := range globs {
+			for _, pattern := range glob.Expand(pattern) {
+				for _, p := range f.project.Packages {
+					depth := strings.Count(p.Dir, "/") + 1
+					parts := strings.Split(pattern, "/")
+					if len(parts) > 1 && !strings.HasPrefix(pattern, "*") && glob.Match(strings.Join(parts[:min(depth, len(parts))], "/"), p.Dir) {
+						dirs[p.Dir] = true
+					}
+				}
+			}
+		}
+	}
+	return dirs
+}

@@ -1,0 +1,178 @@
+package assess
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+	"cortexbuild.local/cortexbuild/artefacts/internal/project"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+const (
+	importDepth = 4   // hops: the fewest that an importing host follows
+	proseReach  = 160 // bytes of a sentence read for a command, or for a ban on one
+)
+
+// mentions is what the instructions tell an agent.
+type mentions struct {
+	project  *project.Project
+	commands map[string][]artefacts.Evidence // by purpose
+	words    map[string]bool                 // names, paths and the folders above those paths
+	marked   map[string]bool                 // those written as code or with a slash, so not by chance
+	sampled  map[string]bool                 // those on a line that trails off, as a list of examples does
+}
+
+// shells are the languages of the code blocks that may hold commands.
+var shells = []string{"", "bash", "bat", "cmd", "console", "fish", "powershell", "ps1", "pwsh", "sh", "shell", "shell-session", "text", "txt", "zsh"}
+
+var (
+	// leadIn comes before a command that is written without backticks.
+	leadIn    = regexp.MustCompile(`(?i)\b(run|running|use|using|via|with) +|:[* ]+`)
+	trailsOff = regexp.MustCompile(`(\.\.\.|…|\betc\.?)\)?$`)
+	// ban ends just before a command that an agent is told not to run.
+	ban = regexp.MustCompile(`(?i)\b(never|not|don['’]t|avoid|forbidden|instead of|rather than)[*_: ]+((run|running|use|using|call) +)?` + "(`[^`]*`,? (or |and )?)*`*$")
+)
+
+// named returns the places where the instructions name a command of that purpose.
+func (f *facts) named(purpose string) []artefacts.Evidence {
+	return f.mentions().commands[purpose]
+}
+
+// mentions reads every rule and instruction file, and what they import, once.
+func (f *facts) mentions() *mentions {
+	if f.told != nil {
+		return f.told
+	}
+	f.told = &mentions{f.project, map[string][]artefacts.Evidence{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	type source struct {
+		name, dir string // dir is the folder that its commands start in
+		hops      int
+	}
+	var queue []source
+	for _, nested := range []bool{false, true} { // so that the root's evidence comes first
+		for _, file := range f.files {
+			if file.Nested == nested && (file.Kind == rules.Always || file.Kind == rules.Scoped || file.Kind == rules.RuleSource) {
+				queue = append(queue, source{file.Path, governed(file), 0})
+			}
+		}
+	}
+	seen := map[string]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		next := queue[0]
+		name, err := f.repo.Resolve(next.name)
+		if err != nil || seen[name] {
+			continue
+		}
+		seen[name] = true
+		from := path.Dir(next.name)
+		if strings.HasPrefix(name, rules.RulesDir+"/") {
+			from = "." // its imports are read where it is rendered
+		}
+		for _, target := range f.told.read(name, f.text(name), next.dir) {
+			// Only the tree's files: an ignored one is one person's own.
+			if target = path.Join(from, target); next.hops < importDepth && f.tree.Has(target) {
+				queue = append(queue, source{target, next.dir, next.hops + 1})
+			}
+		}
+	}
+	return f.told
+}
+
+// governed returns the folder that an instruction file is about.
+func governed(file rules.File) string {
+	dir, _, _ := strings.Cut("/"+path.Dir(file.Path), "/.") // a host's own folder is about its parent
+	return path.Join(".", dir)
+}
+
+// read notes what one file says, and returns what it imports.
+func (m *mentions) read(name, text, dir string) (imports []string) {
+	for _, block := range markdown.Blocks(text) {
+		if block.Kind == markdown.Comment {
+			continue
+		}
+		for _, ref := range block.Refs(text) {
+			switch ref.Kind {
+			case markdown.Import:
+				imports = append(imports, strings.ReplaceAll(ref.Text, `\ `, " "))
+			case markdown.Code:
+				m.noteWords(ref.Text, true)
+				if !banned(text, ref.Start) {
+					m.noteCommand(strings.ReplaceAll(ref.Text, "\n", " "), dir, name, ref.Line)
+				}
+			}
+		}
+		for _, line := range block.Lines {
+			m.noteWords(line.Text, block.IsCode())
+			if !block.IsCode() {
+				for _, command := range plainCommands(line.Text) {
+					m.noteCommand(command, dir, name, line.Number)
+				}
+			} else if slices.Contains(shells, block.Language) {
+				m.noteCommand(line.Text, dir, name, line.Number)
+			}
+		}
+	}
+	return imports
+}
+
+// banned reports whether the words before an offset forbid the command there.
+func banned(text string, at int) bool {
+	return ban.MatchString(text[max(0, at-proseReach):at])
+}
+
+// plainCommands returns the parts of a line of prose that could be commands.
+func plainCommands(line string) []string {
+	starts := []int{0}
+	for _, match := range leadIn.FindAllStringIndex(line, -1) {
+		if !banned(line, match[1]) {
+			starts = append(starts, match[1])
+		}
+	}
+	var commands []string
+	for _, start := range starts {
+		rest := line[start:min(len(line), start+proseReach)] + " "
+		for _, stop := range []string{"`", ". ", ", ", " ("} {
+			rest, _, _ = strings.Cut(rest, stop)
+		}
+		commands = append(commands, rest)
+	}
+	return commands
+}
+
+func (m *mentions) noteCommand(command, dir, name string, line int) {
+	command = strings.TrimPrefix(strings.TrimSpace(command), "$ ")
+	purposes := m.project.Purposes(command, dir)
+	if len(purposes) == 0 && dir != "." {
+		purposes = m.project.Purposes(command, ".")
+	}
+	at := artefacts.Evidence{Path: name, Line: line}
+	for _, purpose := range purposes {
+		if known := m.commands[purpose]; len(known) == 0 || known[len(known)-1] != at {
+			m.commands[purpose] = append(known, at)
+		}
+	}
+}
+
+func (m *mentions) noteWords(text string, code bool) {
+	const maxWord = 256 // longer than any path that people write
+	sample := trailsOff.MatchString(text)
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("@/._-", r)
+	}) {
+		if len(word) > maxWord {
+			continue
+		}
+		marked := code || strings.Contains(word, "/")
+		word = strings.TrimPrefix(path.Clean("/"+strings.TrimRight(word, ".")), "/")
+		for ; word != "" && word != "."; word = path.Dir(word) {
+			m.words[strings.ToLower(word)] = true
+			m.marked[word] = m.marked[word] || marked
+			m.sampled[word] = m.sampled[word] || sample
+		}
+	}
+}

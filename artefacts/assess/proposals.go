@@ -1,0 +1,192 @@
+package assess
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/evals"
+	"cortexbuild.local/cortexbuild/artefacts/internal/project"
+)
+
+// Proposals is the work that would help agents most.
+type Proposals struct {
+	Format    int        `json:"format"`
+	Inputs    string     `json:"inputs"`
+	Proposals []Proposal `json:"proposals"` // most urgent first; never nil
+}
+
+// Proposal is one task, ready to hand to a persona.
+type Proposal struct {
+	ID          string               `json:"id"`
+	Title       string               `json:"title"`
+	Why         string               `json:"why"`
+	Task        string               `json:"task"`     // what to do and when it is done: the persona prompt's task argument
+	Priority    int                  `json:"priority"` // 1 (first) to 4
+	Evidence    []artefacts.Evidence `json:"evidence"` // never nil
+	Persona     string               `json:"persona"`
+	Remediation string               `json:"remediation"` // the id of the plan that does it, or ""
+}
+
+// The ids of proposals; those with a plan of the same id are in remediations.go.
+const (
+	checkTask    = "check:" // and the check's id
+	evalTask     = "eval:"  // and the suite's name
+	syncTask     = "sync-host-files"
+	packagesTask = "describe-packages"
+)
+
+// The built-in personas that may change files.
+const (
+	builder = "builder"
+	tester  = "tester"
+)
+
+// causes lists, for a check, the proposals that have to be done before it can pass.
+// While one of them stands, the check has no proposal of its own.
+var causes = map[string][]string{
+	"root-instructions": {commandsPlan, syncTask, checkTask + "rendered-in-sync"},
+	"host-reach":        {syncTask},
+	"commands-named":    {commandsPlan},
+	"rendered-in-sync":  {syncTask},
+	"package-rules":     {packagesTask},
+	"test-command":      {checkTask + "test-files"},
+	"coverage":          {checkTask + "test-command"},
+	"ci-gates":          {checkTask + "ci", checkTask + "test-command"},
+}
+
+func propose(f *facts, c Conformance, g Gaps, r Remediations) Proposals {
+	all := slices.Concat(regressionTasks(f), driftTasks(f), gapTasks(g), checkTasks(c))
+	standing := map[string]bool{}
+	for _, p := range all {
+		standing[p.ID] = true
+	}
+	kept := []Proposal{}
+	for _, p := range all {
+		if slices.ContainsFunc(causes[strings.TrimPrefix(p.ID, checkTask)], func(id string) bool { return standing[id] }) {
+			continue
+		}
+		// A source that cannot be rendered is mended once, under the check that says what is wrong with it.
+		if p.ID == checkTask+"rendered-in-sync" && citedByAnother(p, all) {
+			continue
+		}
+		if !slices.ContainsFunc(r.Plans, func(plan Plan) bool { return plan.ID == p.Remediation }) {
+			p.Remediation = ""
+		}
+		p.Evidence = append([]artefacts.Evidence{}, p.Evidence...)
+		kept = append(kept, p)
+	}
+	slices.SortStableFunc(kept, func(a, b Proposal) int { return a.Priority - b.Priority })
+	return Proposals{Proposals: kept}
+}
+
+func citedByAnother(p Proposal, all []Proposal) bool {
+	return len(p.Evidence) > 0 && slices.ContainsFunc(all, func(other Proposal) bool {
+		return other.ID != p.ID && slices.Contains(other.Evidence, p.Evidence[0])
+	})
+}
+
+func regressionTasks(f *facts) []Proposal {
+	var tasks []Proposal
+	for _, run := range f.evals {
+		var x faults
+		for _, name := range run.Regressions {
+			x.add(name)
+		}
+		if c := x.or("These cases newly fail", Check{}); c.Status == Fail {
+			suite := run.Suite
+			tasks = append(tasks, Proposal{
+				ID:    evalTask + suite,
+				Title: "Mend the regressions in the " + suite + " suite",
+				Why:   c.Message,
+				Task: fmt.Sprintf("Find what broke the newly failing cases of the suite %q, which the eval tool lists, and mend it without weakening them. "+
+					"Done when they pass, and the run is recorded with \"cortexbuild eval record\".", suite),
+				Priority: 1, Evidence: []artefacts.Evidence{{Path: evals.TrendPath, Line: run.Line}}, Persona: tester,
+			})
+		}
+	}
+	return tasks
+}
+
+func driftTasks(f *facts) []Proposal {
+	c := renderedInSync(f)
+	if c.Status != Fail || f.driftErr != nil {
+		return nil
+	}
+	task := `Run "cortexbuild render".`
+	for _, file := range f.drift.Files {
+		if file.State == "edited" || file.State == "conflict" {
+			task = `Copy each hand edit, which the drift tool shows with detail, into its source under .cortexbuild/. Then run "cortexbuild render --force".`
+		}
+	}
+	return []Proposal{{
+		ID: syncTask, Title: "Bring the host files in step with their sources", Why: c.Message,
+		Task:     task + ` Done when "cortexbuild render --check" passes.`,
+		Priority: 1, Evidence: c.Evidence, Persona: builder,
+	}}
+}
+
+// gapTasks makes one task of all the missing commands, which is one edit, and one of all the packages.
+func gapTasks(g Gaps) []Proposal {
+	var commands, packages faults
+	var fixes []string
+	priority := 2
+	for _, gap := range g.Gaps {
+		if gap.Kind == packageGap {
+			packages.add(strings.TrimPrefix(gap.ID, packageGap+":"), gap.Evidence...)
+			continue
+		}
+		commands.add(gap.Message, gap.Evidence...)
+		fixes = append(fixes, gap.Fix)
+		if gap.ID == commandGap+":"+project.Test {
+			priority = 1
+		}
+	}
+	const where = "Edit the rule under .cortexbuild/rules/ where there is one, never a rendered file. "
+	var tasks []Proposal
+	if len(fixes) > 0 {
+		tasks = append(tasks, Proposal{
+			ID: commandsPlan, Title: "Tell agents which commands to run", Why: strings.Join(commands.items, " "),
+			Task: strings.Join(fixes, " ") + " Try each command first; if one fails, name one that works. " + where +
+				"Done when context_gaps lists no command or package manager.",
+			Priority: priority, Evidence: commands.at, Persona: builder, Remediation: commandsPlan,
+		})
+	}
+	if c := packages.or("The instructions never mention these packages", Check{}); c.Status == Fail {
+		tasks = append(tasks, Proposal{
+			ID: packagesTask, Title: "Tell agents about the packages that the instructions leave out", Why: c.Message,
+			Task: "Read each package that context_gaps lists, and say in one line when to work there; one line may cover a folder of like packages. " +
+				"Put conventions of its own in a rule scoped to it. " + where + "Done when context_gaps lists no package.",
+			Priority: 3, Evidence: c.Evidence, Persona: builder,
+		})
+	}
+	return tasks
+}
+
+// checkTasks returns a task for each failed check, those of the lowest level first.
+func checkTasks(report Conformance) []Proposal {
+	var tasks []Proposal
+	for level := range len(levelNames) + 1 {
+		for _, d := range report.Dimensions {
+			for _, c := range d.Checks {
+				if c.Status != Fail || c.Level != level {
+					continue
+				}
+				p := Proposal{
+					ID: checkTask + c.ID, Title: strings.TrimSuffix(c.Fix, "."), Why: c.Message,
+					Task:     fmt.Sprintf("%s %s Done when the conformance check %s passes.", c.Message, c.Fix, c.ID),
+					Priority: 5 - c.Weight, Evidence: c.Evidence, Persona: builder,
+				}
+				if d.ID == "testing" {
+					p.Persona = tester
+				}
+				if c.ID == "host-reach" {
+					p.Remediation = importPlan
+				}
+				tasks = append(tasks, p)
+			}
+		}
+	}
+	return tasks
+}

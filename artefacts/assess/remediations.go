@@ -1,0 +1,194 @@
+package assess
+
+import (
+	"errors"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
+	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+// Remediations is the fixes that follow from facts alone.
+type Remediations struct {
+	Format int    `json:"format"`
+	Inputs string `json:"inputs"`
+	Plans  []Plan `json:"plans"` // never nil
+}
+
+// Plan is one fix, to be applied whole or not at all. No two plans change the same file.
+type Plan struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	Files []Edit `json:"files"`
+}
+
+// Edit is a plan's change to one file.
+type Edit struct {
+	Path   string `json:"path"`
+	Action string `json:"action"`           // create or modify
+	SHA256 string `json:"sha256,omitempty"` // of the decoded text when the plan was made; absent for create
+	Diff   string `json:"diff"`             // unified, for git apply at the root
+}
+
+// The ids of the plans.
+const (
+	commandsPlan = "name-commands"
+	importPlan   = "import-agents-md"
+)
+
+const agentsFile = "AGENTS.md"
+
+var (
+	// generated is the banner of a file that another tool would write over.
+	generated = regexp.MustCompile(`(?im)^\W*(this file (is|was) |code )?((auto|automatically)[- ]?)?generated (by|from|file)\b|^\W*do not edit( this file| manually|\W*$)`)
+	// commandsTitle is the heading of a section that lists the project's commands.
+	commandsTitle = regexp.MustCompile(`(?i)^((and|build|common|dev|development|essential|key|test|useful) )*commands$`)
+)
+
+func planRemediations(f *facts, _ Conformance, g Gaps) Remediations {
+	rendered := rules.Rendered(f.repo)
+	plans := []Plan{
+		{commandsPlan, "Name the project's commands in the instructions", nameCommands(f, g, rendered)},
+		{importPlan, "Import AGENTS.md for Gemini", importAgents(f, rendered)},
+	}
+	return Remediations{Plans: slices.DeleteFunc(plans, func(p Plan) bool { return len(p.Files) == 0 })}
+}
+
+// edit returns the change that gives a file this text.
+func (f *facts) edit(name, text string) Edit {
+	if !f.repo.Exists(name) {
+		return Edit{Path: name, Action: "create", Diff: diff.Unified("/dev/null", "b/"+name, "", text)}
+	}
+	old := f.text(name)
+	return Edit{name, "modify", artefacts.Digest(old), diff.Unified("a/"+name, "b/"+name, old, text)}
+}
+
+func nameCommands(f *facts, g Gaps, rendered map[string][]string) []Edit {
+	var list string
+	for _, gap := range g.Gaps {
+		if gap.line != "" {
+			list += "- " + gap.line + "\n"
+		}
+	}
+	if list == "" {
+		return nil
+	}
+	for _, name := range commandHomes(f, rendered) {
+		if f.vacant(name) && rendered[name] == nil {
+			return []Edit{f.edit(name, withCommands("", list))}
+		}
+		// git applies no diff through a link, and a file that cannot be read must not pass for an empty one.
+		name, err := f.repo.Resolve(name)
+		if _, unreadable := f.repo.ReadText(name); err != nil || unreadable != nil {
+			continue
+		}
+		old := f.text(name)
+		text := withCommands(old, list)
+		// The list is lost past Codex's cap, and inside a fence or comment that is never closed.
+		lost := name == agentsFile && len(text) > rules.CodexCap || len(markdown.Refs(text)) == len(markdown.Refs(old))
+		if !lost && rendered[name] == nil && !generated.MatchString(old[:min(len(old), 512)]) {
+			return []Edit{f.edit(name, text)}
+		}
+	}
+	return nil
+}
+
+// vacant reports whether nothing, not even a broken link, has that name.
+func (f *facts) vacant(name string) bool {
+	_, err := f.repo.Lstat(name)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// commandHomes returns the files that could take the commands, best first.
+func commandHomes(f *facts, rendered map[string][]string) []string {
+	all, err := rules.ReadSources(f.repo)
+	if err != nil {
+		return nil // until the rules can be read, their home is not known
+	}
+	// A rule without hosts reaches them all.
+	slices.SortStableFunc(all.Rules, func(a, b *rules.Source) int { return min(len(a.Hosts), 1) - min(len(b.Hosts), 1) })
+	var sources, handWritten []string
+	for _, rule := range all.Rules {
+		if len(rule.Globs) == 0 {
+			sources = append(sources, rule.Path)
+		}
+	}
+	if len(sources) > 0 {
+		return sources
+	}
+	for _, file := range f.files {
+		if file.Kind == rules.Always && !file.Nested && rendered[file.Path] == nil {
+			handWritten = append(handWritten, file.Path)
+		}
+	}
+	switch {
+	case len(handWritten) > 0:
+		// The longest holds the guidance, where the others only point to it.
+		slices.SortStableFunc(handWritten, func(a, b string) int { return len(f.text(b)) - len(f.text(a)) })
+		return handWritten
+	case f.repo.Initialised():
+		return []string{rules.RulesDir + "/commands.md"}
+	}
+	return []string{agentsFile}
+}
+
+// withCommands adds a list to the text's section on commands, or else to a new one at the end.
+func withCommands(text, list string) string {
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	var last *markdown.Block // of the section
+	for _, block := range markdown.Blocks(text) {
+		heading := block.Kind == markdown.Heading && block.Depth == 0
+		if heading && last != nil {
+			break
+		}
+		if last != nil || heading && commandsTitle.MatchString(block.Lines[0].Text) {
+			last = &block
+		}
+	}
+	if last == nil {
+		return apart(text) + "## Commands\n\n" + list
+	}
+	lines := strings.SplitAfter(text, "\n")
+	end := last.Line
+	if n := len(last.Lines); n > 0 {
+		end = last.Lines[n-1].Number
+	}
+	// Pass a closing fence, or a heading's underline.
+	if last.Kind == markdown.Fenced || last.Kind == markdown.Heading && !strings.Contains(lines[end-1], "#") {
+		end++
+	}
+	before, after := strings.Join(lines[:end], ""), strings.Join(lines[end:], "")
+	if last.Kind != markdown.Item {
+		before = apart(before)
+	}
+	if after != "" && after[0] != '\n' {
+		list += "\n"
+	}
+	return before + list + after
+}
+
+// apart ends text with a blank line, so that what follows starts a block.
+func apart(text string) string {
+	if text == "" || strings.HasSuffix(text, "\n\n") {
+		return text
+	}
+	return text + "\n"
+}
+
+// importAgents serves Gemini, the one host that does not read AGENTS.md of itself.
+// It leaves a rendered AGENTS.md alone, since render writes that one's importers.
+func importAgents(f *facts, rendered map[string][]string) []Edit {
+	const importer = "GEMINI.md"
+	unserved := slices.ContainsFunc(f.loads, func(l rules.Load) bool { return l.Host == "gemini" && len(l.Files) == 0 })
+	if !unserved || !f.vacant(importer) || rendered[agentsFile] != nil || !f.says(agentsFile) {
+		return nil
+	}
+	return []Edit{f.edit(importer, "@./"+agentsFile+"\n")}
+}
