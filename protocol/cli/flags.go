@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// An option is a flag that a command accepts.
+type option struct {
+	name  string // without dashes
+	value string // what help calls its value, such as "DIR"; "" for a switch
+	help  string
+}
+
+var jsonOption = option{"json", "", "print JSON, for programs"}
+
+// globalOptions work on every command, and may come before its name.
+var globalOptions = []option{
+	{"repo-root", "DIR", "the repository (default: the nearest folder, from here upwards, that holds .cortexbuild or .git)"},
+	{"help", "", "show help; also -h"},
+}
+
+// aliases are other spellings of a word, tried only while the command is still being named.
+var aliases = map[string]string{"help": "--help", "--version": "version", "-version": "version", "-v": "version", "-V": "version"}
+
+// parse finds the command that the words name, with its flags and arguments.
+// Package flag is not used because it stops at the first positional argument.
+func (c *call) parse(words []string) error {
+	c.command, c.path, c.flags = program(), []string{"cortexbuild"}, map[string][]string{}
+	for len(words) > 0 {
+		word := words[0]
+		words = words[1:]
+		isGroup := c.command.run == nil
+		if alias, ok := aliases[word]; ok && isGroup {
+			word = alias
+		}
+		var err error
+		switch {
+		case word == "--" && !isGroup:
+			c.args, words = append(c.args, words...), nil
+		case len(word) > 1 && word[0] == '-':
+			words, err = c.parseFlag(word, words)
+		case isGroup:
+			err = c.descend(word)
+		default:
+			c.args = append(c.args, word)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// descend moves from a group to its command of that name.
+func (c *call) descend(name string) error {
+	var known []string
+	for _, sub := range c.command.sub {
+		if sub.name == name {
+			c.command, c.path = sub, append(c.path, name)
+			return nil
+		}
+		known = append(known, sub.name)
+	}
+	// The right word under the wrong group, or under none, is the commonest slip.
+	for path, other := range leaves(nil, program()) {
+		if other.name == name {
+			return usagef("unknown command %q; did you mean %q?", name, strings.Join(path, " "))
+		}
+	}
+	if hint := suggestion(name, known); hint != "" {
+		return usagef("unknown command %q%s", name, hint)
+	}
+	return usagef("unknown command %q; the commands are %s", name, strings.Join(known, ", "))
+}
+
+// parseFlag records one flag, and returns the words that follow it and its value.
+func (c *call) parseFlag(word string, rest []string) ([]string, error) {
+	spelled, value, hasValue := strings.Cut(word, "=")
+	name := strings.TrimPrefix(spelled[1:], "-")
+	if name == "h" {
+		name = "help"
+	}
+	options := slices.Concat(c.command.options, globalOptions)
+	i := slices.IndexFunc(options, func(o option) bool { return o.name == name })
+	if i < 0 {
+		return nil, c.unknownFlag(spelled, options)
+	}
+	if options[i].value == "" {
+		on, err := strconv.ParseBool(value)
+		switch {
+		case !hasValue || on:
+			c.flags[name] = []string{"true"}
+		case err == nil:
+			delete(c.flags, name)
+		default:
+			return nil, usagef("--%s takes no value", name)
+		}
+		return rest, nil
+	}
+	// A following flag means that the value was forgotten. --name=--text still passes such a value.
+	if !hasValue && len(rest) > 0 && !strings.HasPrefix(rest[0], "--") {
+		value, rest = rest[0], rest[1:]
+	}
+	if value == "" {
+		return nil, usagef("--%s needs a value: --%[1]s %s", name, options[i].value)
+	}
+	c.flags[name] = append(c.flags[name], value)
+	return rest, nil
+}
+
+func (c *call) unknownFlag(spelled string, options []option) error {
+	var known []string
+	for _, o := range options {
+		known = append(known, "--"+o.name)
+	}
+	if hint := suggestion(spelled, known); hint != "" {
+		return usagef("unknown flag %s%s", spelled, hint)
+	}
+	if c.command.run == nil {
+		return usagef("unknown flag %s; a command's own flags go after its name", spelled)
+	}
+	return usagef("unknown flag %s; the flags are %s", spelled, strings.Join(known, ", "))
+}
+
+// checkArgs counts the positional arguments against the command's usage.
+// It does not quote a surplus one, which may be a secret that lost its flag.
+func (c *call) checkArgs() error {
+	wanted := strings.Fields(c.command.args)
+	if n := len(c.args); n < len(wanted) && !strings.HasPrefix(wanted[n], "[") {
+		return usagef("missing %s; usage: %s", wanted[n], synopsis(c.path, c.command))
+	}
+	if len(c.args) > len(wanted) && !strings.Contains(c.command.args, "...") {
+		return usagef("too many arguments; usage: %s", synopsis(c.path, c.command))
+	}
+	return nil
+}
