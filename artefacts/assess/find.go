@@ -1,0 +1,125 @@
+package assess
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
+)
+
+// matching returns the files that a sign's glob names, from each of dirs.
+func (f *facts) matching(files string, dirs ...string) []string {
+	var names []string
+	for _, pattern := range glob.Expand(strings.ToLower(files)) {
+		folder, base := path.Split(pattern)
+		for _, dir := range dirs {
+			for _, name := range f.folders[path.Join(strings.ToLower(dir), folder)] {
+				if ok, _ := path.Match(base, strings.ToLower(path.Base(name))); ok {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// find returns the first place in dirs that shows one of the signs. Only the
+// file that does becomes an input.
+func (f *facts) find(signs []sign, dirs ...string) (artefacts.Evidence, bool) {
+	for _, s := range signs {
+		for _, name := range f.matching(s.files, dirs...) {
+			if line := lineHolding(f.peek(name), s.holds); line > 0 {
+				f.text(name)
+				return artefacts.Evidence{Path: name, Line: line}, true
+			}
+		}
+	}
+	return artefacts.Evidence{}, false
+}
+
+// lineHolding returns the number of the first line that matches and is not a
+// comment, or 0. With no pattern a comment will do, as it does in a template.
+func lineHolding(text, pattern string) int {
+	holds := regexp.MustCompile(pattern)
+	for i, line := range strings.Split(text, "\n") {
+		line = strings.TrimSpace(line)
+		comment := strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "<!--")
+		if line != "" && (pattern == "" || !comment && holds.MatchString(line)) {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// present makes a check that passes when the root shows one of the signs.
+func present(what string, signs []sign) func(*facts) Check {
+	return func(f *facts) Check { return f.shown(what, signs, ".") }
+}
+
+// shown passes at the first of the signs in dirs, and otherwise says where it looked.
+func (f *facts) shown(what string, signs []sign, dirs ...string) Check {
+	if at, ok := f.find(signs, dirs...); ok {
+		return passed(fmt.Sprintf("%s shows the %s.", at.Path, what), at)
+	}
+	c := failed("Found no " + what + ".")
+	for _, s := range signs {
+		c.LookedFor = append(c.LookedFor, glob.Expand(s.files)[0])
+		if names := f.matching(s.files, "."); len(names) > 0 && !slices.Contains(c.Evidence, firstLines(names[0])[0]) {
+			c.Evidence = append(c.Evidence, firstLines(names[0])...) // there, but empty or silent on the matter
+		}
+	}
+	c.LookedFor = slices.Compact(c.LookedFor)
+	return c
+}
+
+// forCode makes a check n/a in a repository that has no package.
+func forCode(run func(*facts) Check) func(*facts) Check {
+	return func(f *facts) Check {
+		if len(f.units) == 0 {
+			return skipped("There is no package of a known ecosystem.")
+		}
+		return run(f)
+	}
+}
+
+// configured makes a check that passes when the main ecosystem shows one of
+// the signs, or when a task or a CI step has the purpose, if one is given.
+func configured(what, purpose string, signs []sign) func(*facts) Check {
+	return forCode(func(f *facts) Check {
+		own := slices.DeleteFunc(slices.Clone(signs), func(s sign) bool {
+			return s.ecosystem != "" && s.ecosystem != f.units[0].Ecosystem
+		})
+		c := f.shown(what, own, f.packageDirs()...)
+		if c.Status == Pass {
+			return c
+		}
+		for _, task := range f.project.Tasks {
+			if slices.Contains(f.project.Purposes(task.Body, task.Dir), purpose) {
+				return passed(fmt.Sprintf("The task %s runs the %s.", task.Name, what), task.At)
+			}
+		}
+		if at, ok := f.ciStep(false, purpose); ok {
+			return passed("CI runs the "+what+".", at)
+		}
+		if len(c.Evidence) == 0 {
+			c.Evidence = firstLines(f.units[0].Manifest)
+		}
+		return c
+	})
+}
+
+// packageDirs returns the root and the folder of every package, shallowest first.
+func (f *facts) packageDirs() []string {
+	dirs := []string{"."}
+	for _, p := range f.project.Packages {
+		if !slices.Contains(dirs, p.Dir) {
+			dirs = append(dirs, p.Dir)
+		}
+	}
+	slices.SortStableFunc(dirs, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	return dirs
+}

@@ -1,0 +1,124 @@
+package assess
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/project"
+)
+
+// ecosystems holds what the checks know of each.
+var ecosystems = map[string]struct {
+	extensions   string // of its source files
+	dependencies string // matches a manifest's line that makes a lockfile expected; "" if it never is
+}{
+	"go":         {".go", `^require\b`},
+	"python":     {".py", `(?i)dependenc|install_requires|^\[packages|^[\w.-]+ *([<>~]=|$)`},
+	"javascript": {".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte", `"(dev)?[dD]ependencies" *: *\{ *("|$)|"workspaces"`},
+	"rust":       {".rs", `dependencies|^\[workspace`},
+	"java":       {".java .kt .scala .groovy", ""},
+	"dotnet":     {".cs .fs .vb", ""},
+	"ruby":       {".rb", `^gem\b`},
+	"php":        {".php", `"require(-dev)?"`},
+}
+
+// outputs maps a package manager to a file that using it leaves in the package's folder.
+var outputs = map[string]string{
+	"npm": nodeOutput, "pnpm": nodeOutput, "yarn": nodeOutput, "bun": nodeOutput,
+	"pip": pythonOutput, "uv": pythonOutput, "poetry": pythonOutput, "pdm": pythonOutput, "pipenv": pythonOutput,
+	"cargo": "target/debug", "maven": "target/classes", "gradle": "build/classes",
+	"dotnet": "obj/project.assets.json", "composer": "vendor/autoload.php",
+}
+
+const (
+	nodeOutput   = "node_modules/.bin"
+	pythonOutput = "__pycache__/module.pyc"
+)
+
+// Words of a path that mark tests, and other code that does not ship.
+var (
+	testWords  = strings.Fields("test tests spec specs e2e unittests integrationtests")
+	asideWords = strings.Fields("example examples sample samples demo demos doc docs guides site website fixture fixtures " +
+		"testdata template templates bench benches benchmark benchmarks experimental playground vendor")
+)
+
+// A unit is a package that ships: not an example, a documentation site or a test project.
+type unit struct {
+	project.Package
+	sources []string // its own source files, tests apart
+}
+
+// findUnits returns the packages that ship. The first has the most source
+// files, and its ecosystem is the main one.
+func findUnits(f *facts) []unit {
+	type key struct{ dir, ecosystem string }
+	owned, ecosystemOf := map[key][]string{}, map[string]string{}
+	for _, p := range f.project.Packages {
+		owned[key{p.Dir, p.Ecosystem}] = nil
+		for _, extension := range strings.Fields(ecosystems[p.Ecosystem].extensions) {
+			ecosystemOf[extension] = p.Ecosystem
+		}
+	}
+	for _, name := range f.tree.Files {
+		ecosystem := ecosystemOf[path.Ext(name)]
+		if ecosystem == "" || isTest(name) {
+			continue
+		}
+		for dir := name; dir != "."; {
+			dir = path.Dir(dir)
+			if sources, ok := owned[key{dir, ecosystem}]; ok {
+				owned[key{dir, ecosystem}] = append(sources, name)
+				break
+			}
+		}
+	}
+	var units, asides []unit
+	for _, p := range f.project.Packages {
+		u := unit{p, owned[key{p.Dir, p.Ecosystem}]}
+		switch {
+		case strings.TrimSpace(f.text(p.Manifest)) == "":
+		case isAside(p.Dir):
+			asides = append(asides, u)
+		default:
+			units = append(units, u)
+		}
+	}
+	if len(units) == 0 {
+		units = asides // a repository of examples is judged on them
+	}
+	slices.SortStableFunc(units, func(a, b unit) int { return cmp.Compare(len(b.sources), len(a.sources)) })
+	return units
+}
+
+// hasWord reports whether one of words stands in name, between any punctuation.
+func hasWord(name string, words []string) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if slices.Contains(words, word) {
+			return true
+		}
+	}
+	return false
+}
+
+func isAside(dir string) bool { return hasWord(dir, asideWords) || hasWord(dir, testWords) }
+
+// isTest reports whether a source file is named or placed as a test.
+func isTest(name string) bool {
+	if path.Ext(name) == ".go" {
+		return strings.HasSuffix(name, "_test.go")
+	}
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	return hasWord(stem, testWords) && !strings.HasSuffix(stem, ".config") || strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Tests")
+}
+
+// roots returns the units that lie in no other of their ecosystem: where its tools are run.
+func (f *facts) roots() []unit {
+	return slices.DeleteFunc(slices.Clone(f.units), func(u unit) bool {
+		return slices.ContainsFunc(f.units, func(o unit) bool {
+			return o.Ecosystem == u.Ecosystem && o.Dir != u.Dir && (o.Dir == "." || strings.HasPrefix(u.Dir, o.Dir+"/"))
+		})
+	})
+}
