@@ -35,7 +35,8 @@ type Pattern struct {
 func Git(pattern string) *Pattern { return compile(pattern, true) }
 
 func compile(pattern string, git bool) *Pattern {
-	p := &Pattern{segments: strings.Split(pattern, "/"), git: git}
+	p := &Pattern{git: git}
+	p.split(pattern)
 	for i, s := range p.segments {
 		if len(s) > 2 && strings.Trim(s, "*") == "" {
 			p.segments[i] = "**"
@@ -46,6 +47,28 @@ func compile(pattern string, git bool) *Pattern {
 	}
 	p.suffix = pattern[strings.LastIndexAny(pattern, `*?]\/`)+1:]
 	return p
+}
+
+// split cuts a pattern at its slashes, except those in a set such as [^/].
+func (p *Pattern) split(pattern string) {
+	start, closed := 0, true
+	for i := 0; i < len(pattern); i++ {
+		switch {
+		case pattern[i] == '[' && closed: // after one unclosed set, searching again would be quadratic
+			var rest string
+			if rest, _, closed = p.class(pattern[i+1:], 0); closed {
+				i = len(pattern) - len(rest) - 1
+			}
+		case pattern[i] == '/':
+			p.segments, start = append(p.segments, pattern[start:i]), i+1
+		case strings.HasPrefix(pattern[i:], `\/`):
+			p.segments, start = append(p.segments, pattern[start:i]), i+2
+			i++
+		case pattern[i] == '\\':
+			i++
+		}
+	}
+	p.segments = append(p.segments, pattern[start:])
 }
 
 // Match reports whether the whole of name matches.

@@ -1,0 +1,135 @@
+package artefacts
+
+import (
+	"encoding/binary"
+	"errors"
+	"maps"
+	"testing"
+	"time"
+
+	"cortexbuild.local/cortexbuild/testdata/fixture"
+)
+
+func writeFixture(t *testing.T, txtar string) *Writer {
+	t.Helper()
+	w, err := OpenWriter(fixture.Dir(t, txtar))
+	must(t, err)
+	t.Cleanup(func() { w.Close() })
+	return w
+}
+
+func wantFiles(t *testing.T, dir string, want map[string]string) {
+	t.Helper()
+	if got := fixture.Snapshot(t, dir); !maps.Equal(got, want) {
+		t.Errorf("files are %q, want %q", got, want)
+	}
+}
+
+func reopen(t *testing.T, dir string) {
+	t.Helper()
+	w, err := OpenWriter(dir)
+	must(t, err)
+	must(t, w.Close())
+}
+
+func TestOneWriterAtATime(t *testing.T) {
+	w := writeFixture(t, "")
+	_, err := openWriter(w.dir, 20*time.Millisecond)
+	wantError(t, err, "another cortexbuild command")
+	time.AfterFunc(20*time.Millisecond, func() { w.Close() })
+	reopen(t, w.dir)
+}
+
+func TestReplace(t *testing.T) {
+	w, outside := writeFixture(t, "-- .git/config --\n-- new/.file.cortexbuild-tmp --\nleftover"), t.TempDir()
+	link(t, w.Repo, "l", "new/file")
+	link(t, w.Repo, "git", ".git")
+	link(t, w.Repo, "out", outside)
+	before := fixture.Snapshot(t, w.dir)
+	for name, want := range map[string]string{".GIT/x": ".git", "git/hooks/x": ".git", "out/d/x": "outside", "../x": "outside", "new": "not a regular file"} {
+		wantError(t, w.Replace(name, nil), want)
+		wantError(t, w.Append(name, nil), want)
+		wantError(t, w.Commit([]Change{{Path: "fine"}, {Path: name}}), want)
+	}
+	wantFiles(t, w.dir, before)
+	wantFiles(t, outside, nil)
+	must(t, w.Replace("l", []byte("x")))
+	delete(before, "new/.file.cortexbuild-tmp")
+	before["new/file"] = "x"
+	wantFiles(t, w.dir, before)
+}
+
+func TestAppend(t *testing.T) {
+	w := writeFixture(t, "-- whole --\n1\n-- torn --\n1\n{")
+	must(t, w.Replace("wide", toUTF16("\uFEFF1\r\n", binary.LittleEndian)))
+	for _, name := range []string{"whole", "torn", "wide", "d/new"} {
+		must(t, w.Append(name, []byte("2\n")))
+	}
+	wantFiles(t, w.dir, map[string]string{"whole": "1\n2\n", "torn": "1\n{\n2\n", "wide": "1\n2\n", "d/new": "2\n"})
+}
+
+func TestWriteJSONAndPrepare(t *testing.T) {
+	w := writeFixture(t, "-- same --\n{\"a\":\"<\",\r\n\"format\":1}\n-- newer --\n{\"format\":2}\n-- damaged --\n<<<<<<<\n-- .cortexbuild/.gitignore --\nlocal/\n")
+	want, value := fixture.Snapshot(t, w.dir), map[string]any{"format": 1, "a": "<"}
+	must(t, w.WriteJSON("same", value))
+	must(t, w.WriteJSON("damaged", value))
+	must(t, w.Prepare())
+	if err := w.WriteJSON("newer", value); !errors.Is(err, ErrNewerFormat) {
+		t.Errorf("over a newer format: %v", err)
+	}
+	want["damaged"] = "{\n  \"a\": \"<\",\n  \"format\": 1\n}\n"
+	want[Dir+"/.gitattributes"] = "* text=auto eol=lf\n*.jsonl merge=union\n"
+	wantFiles(t, w.dir, want)
+}
+
+const beforeCommit = "-- a --\nold\n-- b --\nold\n-- d/e/gone --\nold\n"
+
+var someChanges = []Change{{Path: "a", Data: []byte("new")}, {Path: "d/e/gone", Remove: true}, {Path: "n/c", Data: []byte("new")}, {Path: "b", Data: []byte("new")}}
+
+func TestCommit(t *testing.T) {
+	w := writeFixture(t, beforeCommit)
+	link(t, w.Repo, "l", "a")
+	wantError(t, w.Commit([]Change{{Path: "a"}, {Path: "l", Data: []byte("x")}}), "the same file as a")
+	must(t, w.Commit(append([]Change{{Path: "l", Remove: true}, {Path: "never", Remove: true}}, someChanges...)))
+	wantFiles(t, w.dir, map[string]string{"a": "new", "b": "new", "n/c": "new"})
+	if w.Exists("d") || w.Exists(Dir) {
+		t.Error("an empty folder was left")
+	}
+}
+
+func TestFailedCommitChangesNothing(t *testing.T) {
+	w := writeFixture(t, beforeCommit)
+	before := fixture.Snapshot(t, w.dir)
+	// Each path is fine alone, but x cannot be both a file and a folder.
+	err := w.Commit(append(someChanges[:4:4], Change{Path: "x"}, Change{Path: "x/y"}))
+	wantError(t, err, "x: ")
+	wantFiles(t, w.dir, before)
+}
+
+func TestKilledCommitIsFinished(t *testing.T) {
+	for done := range len(someChanges) + 1 {
+		w := writeFixture(t, beforeCommit)
+		steps, err := w.plan(someChanges)
+		must(t, err)
+		must(t, w.begin(steps))
+		_, err = w.apply(steps[:done])
+		must(t, errors.Join(err, w.Close()))
+		fixture.Write(t, w.dir, "-- b --\nedited")
+		reopen(t, w.dir)
+		wantFiles(t, w.dir, map[string]string{"a": "new", "b": "edited", "n/c": "new"})
+	}
+}
+
+func TestAnotherClonesJournalIsIgnored(t *testing.T) {
+	w, clone := writeFixture(t, beforeCommit), t.TempDir()
+	steps, err := w.plan(someChanges)
+	must(t, err)
+	must(t, w.begin(steps))
+	settle()
+	files := fixture.Snapshot(t, w.dir)
+	for name, text := range files {
+		fixture.Write(t, clone, emptyFiles(name)+text)
+	}
+	reopen(t, clone)
+	wantFiles(t, clone, files)
+}
