@@ -1,0 +1,185 @@
+// Package protocol serves a tool registry over the Model Context Protocol.
+//
+// Begin with server.go, the dispatcher: route decides what a message asks for and under which revision, and answer
+// appends the reply. Neither keeps state or knows a transport. They read two tables, in revision.go and methods.go.
+// stdio.go is the transport, and guard.go decides who is served at all.
+package protocol
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log"
+	"runtime/debug"
+
+	"cortexbuild.local/cortexbuild/jsonrpc"
+	"cortexbuild.local/cortexbuild/tools"
+)
+
+// maxBatch bounds the messages in a batch, whose replies must all be held until the last is ready.
+const maxBatch = 1024
+
+// Server answers MCP requests from one registry. It is safe for concurrent use.
+type Server struct {
+	reg    *tools.Registry
+	guard  *Guard
+	log    *log.Logger
+	canned map[*revision]*canned
+}
+
+// NewServer returns a server of reg. Faults that no reply can carry are written to logTo.
+func NewServer(reg *tools.Registry, guard *Guard, logTo io.Writer) *Server {
+	s := &Server{reg: reg, guard: guard, log: log.New(logTo, "cortexbuild: ", 0), canned: map[*revision]*canned{}}
+	for _, rev := range revisions {
+		s.canned[rev] = newCanned(reg, rev)
+	}
+	return s
+}
+
+// call is a routed message. It has an error or a method, unless it is a notification.
+type call struct {
+	jsonrpc.Request
+	rev    *revision
+	method *method
+	err    *jsonrpc.Error
+}
+
+func (c *call) isNotification() bool { return c.ID == nil && c.err == nil }
+
+// peer is what a transport knows of a message's sender.
+type peer struct {
+	rev     *revision // as negotiated by initialize
+	allowed bool
+}
+
+// routeText routes the message, or the batch of them, in text. It runs no handler and never waits.
+func routeText(text []byte, from peer) (calls []call, batch bool) {
+	message, id, err := jsonrpc.Check(text)
+	if err != nil {
+		return []call{{Request: jsonrpc.Request{ID: id}, rev: from.rev, err: err}}, false
+	}
+	if !message.IsArray() {
+		return []call{route(message, from)}, false
+	}
+	refuse := func(format string, args ...any) ([]call, bool) {
+		return []call{{rev: from.rev, err: jsonrpc.Errorf(jsonrpc.CodeInvalidRequest, "invalid request: "+format, args...)}}, false
+	}
+	// A peer that is not allowed could not negotiate batches, and each of its requests is owed the true reason.
+	if !from.rev.batches && from.allowed {
+		return refuse("MCP %s has no batches; send one message at a time", from.rev.date)
+	}
+	for element := range message.Elements() {
+		if len(calls) == maxBatch {
+			return refuse("a batch may hold at most %d messages", maxBatch)
+		}
+		c := route(element, from)
+		if c.method != nil && (c.method.handshake || !c.rev.batches) {
+			c.method, c.err = nil, jsonrpc.Errorf(jsonrpc.CodeInvalidRequest, "invalid request: this %s may not be part of a batch", c.Method)
+		}
+		calls = append(calls, c)
+	}
+	if len(calls) == 0 {
+		return refuse("the batch is empty")
+	}
+	return calls, true
+}
+
+func route(message jsonrpc.Value, from peer) call {
+	c := call{rev: from.rev}
+	c.Request, c.err = jsonrpc.Parse(message)
+	switch {
+	case c.err != nil || c.ID == nil:
+	case !from.allowed:
+		// Before anything else, so that a stranger learns nothing, not even which methods exist.
+		c.err = jsonrpc.Errorf(codeUnauthorized, "unauthorized")
+	default:
+		c.err = c.resolve()
+	}
+	return c
+}
+
+// resolve sets the revision and the method of a well-formed request.
+func (c *call) resolve() *jsonrpc.Error {
+	rev, err := statelessRevision(c.Params)
+	if err != nil {
+		return err
+	}
+	if rev != nil {
+		c.rev = rev
+	}
+	m := methods[c.Method]
+	switch {
+	case m == nil:
+		return jsonrpc.Errorf(jsonrpc.CodeMethodNotFound, "method not found: %.80q", c.Method)
+	case m.statefulOnly && c.rev.stateless:
+		return jsonrpc.Errorf(jsonrpc.CodeMethodNotFound, "method not found: MCP %s has no %s", c.rev.date, c.Method)
+	case m.statelessOnly && !c.rev.stateless:
+		return invalidParams("%s needs _meta[%q]", c.Method, metaVersion)
+	case c.Params.IsArray():
+		return invalidParams(`"params" must be an object`)
+	case m.paged && hasCursor(c):
+		return invalidParams(`unknown "cursor"; every list has one page, so leave it out`)
+	case m.handshake:
+		c.rev = negotiate(c.Params)
+	}
+	c.method = m
+	return nil
+}
+
+func hasCursor(c *call) bool {
+	cursor := c.Params.Get("cursor")
+	// Only the stateless revision says that an empty cursor is a cursor.
+	return !cursor.IsNull() && (c.rev.stateless || string(cursor) != `""`)
+}
+
+// answer appends the reply to c, which is not a notification.
+func (s *Server) answer(ctx context.Context, dst []byte, c *call) []byte {
+	failure := c.err
+	if failure == nil {
+		reply, err := s.result(ctx, dst, c)
+		if err == nil {
+			return reply
+		}
+		failure = asError(err)
+	}
+	id := c.ID
+	if id == nil && !c.rev.omitID {
+		id = jsonrpc.Value("null")
+	}
+	return jsonrpc.AppendError(dst, id, failure)
+}
+
+func asError(err error) *jsonrpc.Error {
+	var known *jsonrpc.Error
+	if errors.As(err, &known) {
+		return known
+	}
+	return jsonrpc.Errorf(jsonrpc.CodeInternalError, "%v", err)
+}
+
+// result runs the handler. The members that a stateless result needs are added here and nowhere else.
+func (s *Server) result(ctx context.Context, dst []byte, c *call) (reply []byte, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.log.Printf("panic in %s: %v\n%s", c.Method, cause, debug.Stack())
+			err = errors.New("internal error; the server's log has the details")
+		}
+	}()
+	dst = append(jsonrpc.OpenResult(dst, c.ID), '{')
+	if dst, err = c.method.handle(s, ctx, dst, c); err != nil {
+		return nil, err
+	}
+	if c.rev.stateless {
+		if c.method.cacheable {
+			// Files can change at any moment, and a guarded answer must not reach a shared cache.
+			dst = append(dst, `,"ttlMs":0,"cacheScope":"private"`...)
+		}
+		dst = append(dst, `,"resultType":"complete","_meta":{"io.modelcontextprotocol/serverInfo":`...)
+		dst = append(append(dst, s.canned[c.rev].serverInfo()...), '}')
+	}
+	return append(dst, "}}"...), nil
+}
+
+func invalidParams(format string, args ...any) *jsonrpc.Error {
+	return jsonrpc.Errorf(jsonrpc.CodeInvalidParams, "invalid params: "+format, args...)
+}
