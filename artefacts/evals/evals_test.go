@@ -24,7 +24,7 @@ func events(list string) (text string) {
 var samples = []struct{ name, text, want string }{
 	{"nested suites under a banner", "> app test\n\n" + `<?xml version="1.0" encoding="ISO-8859-1"?>
 <testsuites tests="99"><testsuite name="a"><testsuite name="b">
-<testcase classname="b" name="x"><failure>` + "\x1b[31m" + `</failure></testcase></testsuite>
+<testcase classname="b" name="x"><failure>` + "\x1b[31m" + `a[b[0]]> <![CDATA[<testcase/> &]]></failure></testcase></testsuite>
 <testcase name="flaky"><flakyFailure/></testcase><testcase name="s"><skipped/></testcase>
 <testcase name="todo"><skipped type="todo"/><failure/></testcase><testcase name="off" status="notrun"/>
 <testcase name="e&#10;f"><error/></testcase><error/></testsuite></testsuites>`,

@@ -41,13 +41,7 @@ func (c junitCase) outcome() outcome {
 // wrong. Several documents may follow one another.
 func (r *Run) readJUnit(text string, offset int) *artefacts.Error {
 	r.Source = "junit"
-	// Runners copy colour codes into their reports, though XML forbids them.
-	decoder := xml.NewDecoder(strings.NewReader(strings.Map(func(c rune) rune {
-		if c < ' ' && c != '\n' {
-			return ' '
-		}
-		return c
-	}, text[offset:])))
+	decoder := xml.NewDecoder(strings.NewReader(mendXML(text[offset:])))
 	// Whatever encoding the header names, the text has been decoded already.
 	decoder.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil }
 	err := r.readSuites(decoder)
@@ -95,4 +89,24 @@ func (r *Run) readSuites(decoder *xml.Decoder) error {
 			}
 		}
 	}
+}
+
+// mendXML repairs what runners copy into their reports though XML forbids it:
+// the control characters of colour codes, and "]]>" outside a CDATA section.
+func mendXML(text string) string {
+	var b strings.Builder
+	for text != "" {
+		outside, rest, _ := strings.Cut(text, "<![CDATA[")
+		b.WriteString(strings.ReplaceAll(outside, "]]>", "]]&gt;"))
+		// A section holds only output, which is not kept. Its lines still count.
+		section, rest, _ := strings.Cut(rest, "]]>")
+		b.WriteString(strings.Repeat("\n", strings.Count(section, "\n")))
+		text = rest
+	}
+	return strings.Map(func(c rune) rune {
+		if c < ' ' && c != '\n' {
+			return ' '
+		}
+		return c
+	}, b.String())
 }
