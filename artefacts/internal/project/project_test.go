@@ -227,6 +227,25 @@ func TestEvidenceNamesTheIncludedFile(t *testing.T) {
 	}
 }
 
+func TestRakeReadsOnlyWrittenNames(t *testing.T) {
+	p := detect(t, `
+-- Rakefile --
+namespace :ci do
+  task gem => :a
+  task "x:#{gem}" => :a
+  task :all => [:a, "b", GEMS.keys]
+  task a: %w[c d]
+end
+`)
+	var got []string
+	for _, task := range p.Tasks {
+		got = append(got, fmt.Sprint(task.Name, task.Needs))
+	}
+	if got := strings.Join(got, " "); got != "ci:all[ci:a b] ci:a[c d]" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestStepPurposesFollowActions(t *testing.T) {
 	p := detect(t, "-- ci/action.yml --\nruns: {steps: [{run: go test}, {uses: golangci/golangci-lint-action@v6}, {uses: ./ci}]}\n")
 	if got := strings.Join(p.StepPurposes(Step{Uses: "./ci"}), " "); got != "test lint" {

@@ -83,11 +83,12 @@ func indented(lines []line) []string {
 }
 
 var (
-	rakeTask      = regexp.MustCompile(`^(?:multi)?task[ (]+:?["']?([\w:-]*\w)["']?(.*)`)
+	rakeTask      = regexp.MustCompile(`^(?:multi)?task[ (]+([:"']*)([\w:-]*\w)["']?(.*)`)
 	rakeLibrary   = regexp.MustCompile(`^(?:::)?(\w[\w:]*Task)\.(?:new|create)\b[ (]*(?:[:"']+([\w:-]*\w))?`)
 	rakeNamespace = regexp.MustCompile(`^namespace[ (]+[:"']+([\w-]+)`)
-	rakeNeeds     = regexp.MustCompile(`^(?::|.*?=>)\s*(?:%[wi])?(.*?)(?:\s+do\b.*|\s*[{#].*)?$`)
-	rakeName      = regexp.MustCompile(`\w[\w:-]*`)
+	rakeNeeds     = regexp.MustCompile(`^(?::|.*?=>)\s*(.*?)(?:\s+do\b.*|\s*[{#].*)?$`)
+	rakeLiteral   = regexp.MustCompile(`%[wi][\[(]([\w:\s-]*)|(?:^|[\[,]\s*)(?::(\w+)|:?["']([\w:-]+)["'])`)
+	rakeComputed  = regexp.MustCompile(`^[:/-]?#\{`)
 	rakeShell     = regexp.MustCompile(`^(?:sh|system|exec)[ (]+["'](.*)["']`)
 	// rakeLibraries gives each task library's default name, and a command that does the same.
 	rakeLibraries = map[string][2]string{
@@ -117,15 +118,29 @@ func rakeTasks(p *Project, dir, file string) []Task {
 			in := open[len(open)-1]
 			if name := submatch(rakeNamespace, text); name != "" {
 				open = append(open, block{indent, -1, in.prefix + name + ":"})
-			} else if m := rakeTask.FindStringSubmatch(text); m != nil && !strings.Contains(m[2], "#{") {
+			} else if m := rakeTask.FindStringSubmatch(text); m != nil && (m[1] != "" || strings.HasPrefix(m[3], ": ")) && !rakeComputed.MatchString(m[3]) {
 				open = append(open, block{indent, len(tasks), in.prefix})
-				tasks = append(tasks, Task{Name: in.prefix + m[1], Needs: rakeName.FindAllString(submatch(rakeNeeds, m[2]), -1),
-					At: at(file, l.number), first: in.prefix+m[1] == "default"})
+				tasks = append(tasks, Task{Name: in.prefix + m[2], At: at(file, l.number), first: in.prefix+m[2] == "default"})
+				for _, need := range rakeLiteral.FindAllStringSubmatch(submatch(rakeNeeds, m[3]), -1) {
+					tasks[len(tasks)-1].Needs = append(tasks[len(tasks)-1].Needs, strings.Fields(need[1]+need[2]+need[3])...)
+				}
 			} else if m := rakeLibrary.FindStringSubmatch(text); m != nil && m[2]+rakeLibraries[m[1]][0] != "" {
 				library := rakeLibraries[m[1]]
 				tasks = append(tasks, Task{Name: in.prefix + cmp.Or(m[2], library[0]), Body: library[1], At: at(file, l.number)})
 			} else if command := submatch(rakeShell, text); command != "" && in.task >= 0 {
 				tasks[in.task].Body += command + "\n"
+			}
+		}
+	}
+	// Rake looks for a prerequisite in the task's own namespace first.
+	defined := map[string]bool{}
+	for _, task := range tasks {
+		defined[task.Name] = true
+	}
+	for _, task := range tasks {
+		for i, need := range task.Needs {
+			if local := task.Name[:strings.LastIndex(task.Name, ":")+1] + need; defined[local] {
+				task.Needs[i] = local
 			}
 		}
 	}
