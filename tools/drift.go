@@ -70,7 +70,7 @@ func drift(req *Request, _ paging) (driftResult, Guidance, error) {
 		}
 		return fileState{f.Path, f.Host, f.State, f.Source, f.Diff}
 	})
-	summary := "The instruction files are in sync with their sources."
+	summary := "Instruction files are in sync with their sources."
 	if !report.InSync {
 		drifted := slices.DeleteFunc(ordered, func(f rules.FileState) bool { return f.State == rules.Unmanaged })
 		summary = fmt.Sprintf("There is drift in %s.", count(len(drifted), "instruction file"))

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"unicode/utf8"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -73,7 +74,7 @@ func settle(result any, g Guidance, err error) (any, Guidance, error) {
 	if m.instead != "" {
 		g.Next = append(g.Next, m.instead)
 	}
-	g.Next = append(g.Next, askToRun(m.CreateWith, "create it"))
+	g.Next = append(g.Next, askToRun(m.CreateWith, "create "+path.Dir(m.Artefact)+"/"))
 	return m, g, nil
 }
 

@@ -17,16 +17,9 @@ var ErrNoPrompt = errors.New("unknown prompt")
 
 var personaFiles = &source[[]*rules.Source]{load: rules.Personas}
 
-func (r *Registry) personas() ([]*rules.Source, error) {
-	if r.repo == nil {
-		return rules.Personas(nil)
-	}
-	return personaFiles.get(&Request{reg: r})
-}
-
 // Prompts lists the personas. If a persona file is damaged, it returns the usable ones with the error.
 func (r *Registry) Prompts() ([]Prompt, error) {
-	personas, err := r.personas()
+	personas, err := personaFiles.get(&Request{reg: r})
 	prompts := make([]Prompt, len(personas))
 	for i, p := range personas {
 		prompts[i] = Prompt{p.Name, title(p.Name), p.Description}
@@ -36,7 +29,7 @@ func (r *Registry) Prompts() ([]Prompt, error) {
 
 // Prompt returns a persona's description and its text, which ends with the task if there is one.
 func (r *Registry) Prompt(name, task string) (description, text string, err error) {
-	personas, damage := r.personas()
+	personas, damage := personaFiles.get(&Request{reg: r})
 	var names []string
 	for _, p := range personas {
 		if p.Name == name {

@@ -62,13 +62,14 @@ type damaged struct {
 }
 
 func surface(req *Request, args surfaceArgs) (surfaceResult, Guidance, error) {
-	var summaries, next []string
+	var clauses, next []string
 	part := func(result any, g Guidance, err error) json.RawMessage {
 		if result, g, err = settle(result, g, err); err != nil {
 			result = damaged{Error: err.Error()}
 			g = Guidance{Summary: "One part could not be read.", Next: []string{"Tell the user each part's error, which names the remedy."}}
 		}
-		summaries = appendNew(summaries, strings.TrimSuffix(g.Summary, "."))
+		// Each summary starts with our own words, so its first character is one byte.
+		clauses = appendNew(clauses, strings.ToLower(g.Summary[:1])+strings.TrimSuffix(g.Summary[1:], "."))
 		next = appendNew(next, g.Next...)
 		return encode(result)
 	}
@@ -82,7 +83,7 @@ func surface(req *Request, args surfaceArgs) (surfaceResult, Guidance, error) {
 		Remediations: part(remediations(req, report)),
 		Eval:         part(eval(req, evalArgs{})),
 	}
-	return result, Guidance{strings.Join(summaries, "; ") + ".", citeEvidence, next}, nil
+	return result, Guidance{"In short: " + strings.Join(clauses, "; ") + ".", citeEvidence, next}, nil
 }
 
 func appendNew(list []string, items ...string) []string {

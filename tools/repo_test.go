@@ -122,7 +122,7 @@ func TestStale(t *testing.T) {
 		t.Error("stale straight after assess")
 	}
 	fixture.Write(t, dir, "-- .cortexbuild/config.json --\n{")
-	holds(t, call(t, reg, "conformance", "").JSON, `"stale":true,"stale_reason":".cortexbuild/config.json:1:`)
+	holds(t, call(t, reg, "proposals", "").JSON, `"stale":true,"stale_reason":".cortexbuild/config.json:1:`)
 }
 
 func TestDamagedReport(t *testing.T) {
