@@ -160,7 +160,7 @@ func (m *mentions) noteCommand(command, dir, name string, line int) {
 
 func (m *mentions) noteWords(text string, code bool) {
 	const maxWord = 256 // longer than any path that people write
-	sample := trailsOff.MatchString(text)
+	sample := trailsOff.MatchString(text[max(0, len(text)-len(" etc.)")):])
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("@/._-", r)
 	}) {

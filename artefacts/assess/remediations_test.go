@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
@@ -73,6 +74,31 @@ func TestNoPlanWhereTheTextWouldBeLost(t *testing.T) {
 		r := reportsOf(t, fixture.Dir(t, madeProject+"-- AGENTS.md --\n"+text+"\n"))
 		if len(r.Gaps.Gaps) == 0 || len(r.Remediations.Plans) > 0 {
 			t.Errorf("%s: %d gaps, and plans %+v", name, len(r.Gaps.Gaps), r.Remediations.Plans)
+		}
+	}
+}
+
+func TestPlanLeavesRenderedFilesAlone(t *testing.T) {
+	const source = rules.RulesDir + "/a.md"
+	for rule, want := range map[string]string{
+		"Be brief.":                          source,
+		"---\nglobs: [Makefile]\n---\nTabs.": rules.RulesDir + "/commands.md",
+	} {
+		dir := fixture.Dir(t, madeProject+"-- .cortexbuild/config.json --\n{\"format\": 1, \"hosts\": [\"codex\"]}\n-- "+source+" --\n"+rule+"\n")
+		w, err := artefacts.OpenWriter(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		job, err := rules.Render(w.Repo, false)
+		if err == nil {
+			err = job.Apply(w)
+		}
+		w.Close()
+		if err != nil || fixture.Snapshot(t, dir)[agentsFile] == "" {
+			t.Fatalf("AGENTS.md was not rendered: %v", err)
+		}
+		if plans := reportsOf(t, dir).Remediations.Plans; len(plans) != 1 || plans[0].Files[0].Path != want {
+			t.Errorf("got %+v, want a change to %s", plans, want)
 		}
 	}
 }
