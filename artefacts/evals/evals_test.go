@@ -24,11 +24,11 @@ func events(list string) (text string) {
 var samples = []struct{ name, text, want string }{
 	{"nested suites under a banner", "> app test\n\n" + `<?xml version="1.0" encoding="ISO-8859-1"?>
 <testsuites tests="99"><testsuite name="a"><testsuite name="b">
-<testcase classname="b" name="x"><failure>` + "\x1b[31m" + `a[b[0]]> <![CDATA[<testcase/> &]]></failure></testcase></testsuite>
+<testcase classname="b" name="x&amp;quot;"><failure>` + "\x1b[31m" + `a[b[0]]> <![CDATA[<testcase/> &]]></failure></testcase></testsuite>
 <testcase name="flaky"><flakyFailure/></testcase><testcase name="s"><skipped/></testcase>
 <testcase name="todo"><skipped type="todo"/><failure/></testcase><testcase name="off" status="notrun"/>
 <testcase name="e&#10;f"><error/></testcase><error/></testsuite></testsuites>`,
-		`junit 25 1/4 skip 3 ["a > (suite)" "a > b > x" "a > e f"]`},
+		`junit 25 1/4 skip 3 ["a > (suite)" "a > b > x\"" "a > e f"]`},
 	{"joined reports", `<?xml version="1.0"?><testsuite><testcase/></testsuite><?xml version="1.0"?><testsuite><testcase><error/></testcase></testsuite>`,
 		`junit 50 1/2 skip 0 ["(unnamed)"]`},
 	{"leaves only", "go: downloading x\n" + events("pass p/A/x, fail p/A/y/z, fail p/A, skip p/B, fail p, skip q"),
@@ -38,6 +38,7 @@ var samples = []struct{ name, text, want string }{
 	{"a test hangs", events("run p/A, pass p/B, pass p/C, fail p"), `go-test 66.66 2/3 skip 0 ["p > A"]`},
 	{"the stream stops", events("start p, pass p/A"), `go-test 50 1/2 skip 0 ["p > (package)"]`},
 	{"one repeat fails", events("fail p/A, run p/A, pass p/A, fail p"), `go-test 0 0/1 skip 0 ["p > A"]`},
+	{"reordered keys", `{"Test": "A", "Package": "p", "Action": "pass"}`, `go-test 100 1/1 skip 0 []`},
 	{"benchmarks", events("pass p/A, run p/BenchmarkB, pass p"), `go-test 100 1/1 skip 0 []`},
 	{"promptfoo", `{"results": {"version": 3, "results": [
 {"success": true, "score": 7},

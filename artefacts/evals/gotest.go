@@ -2,6 +2,7 @@ package evals
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -17,9 +18,13 @@ type goEvent struct {
 
 var goOutcomes = map[string]outcome{"pass": passed, "fail": failed, "skip": skipped}
 
+// goKeys are what an event can start with, even if a filter has reordered it.
+var goKeys = []string{"Time", "Action", "Package", "Test", "Elapsed", "Output", "FailedBuild", "ImportPath"}
+
+// isGoEvent looks only at the first key, so that it knows a damaged event too.
 func isGoEvent(line string) bool {
 	key, _, _ := strings.Cut(strings.TrimLeft(line, "{ "), ":")
-	return strings.HasPrefix(line, "{") && (key == `"Time"` || key == `"Action"` || key == `"ImportPath"`)
+	return strings.HasPrefix(line, "{") && slices.Contains(goKeys, strings.Trim(key, `" `))
 }
 
 // readGoTest reads the events of "go test -json", passing over other output.

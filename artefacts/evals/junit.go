@@ -82,7 +82,8 @@ func (r *Run) readSuites(decoder *xml.Decoder) error {
 			if err := decoder.DecodeElement(&c, &start); err != nil {
 				return err
 			}
-			r.add(c.outcome(), append(suites, c.Class, c.Name)...)
+			// Node.js escapes quotes twice.
+			r.add(c.outcome(), append(suites, c.Class, strings.ReplaceAll(c.Name, "&quot;", `"`))...)
 		case "error", "failure":
 			if len(suites) > 0 {
 				r.add(failed, append(suites, "(suite)")...)
