@@ -131,7 +131,7 @@ func (r *Repo) ReadDir(name string) ([]fs.DirEntry, error) {
 		return nil, err
 	}
 	defer f.Close()
-	entries, err := f.ReadDir(-1)
+	entries, err := listEntries(f)
 	if err != nil {
 		return nil, failure(name, err, "make it a folder that you can read")
 	}

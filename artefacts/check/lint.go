@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
@@ -34,6 +35,10 @@ var linters = map[rules.Kind]struct {
 // place, and a file with several names is reported once.
 func Lint(repo *artefacts.Repo, tree *artefacts.Tree, files []rules.File) []Finding {
 	l := &linter{repo: repo, tree: tree, findings: []Finding{}, seen: map[Finding]bool{}, personas: map[personaName]*file{}}
+	l.personaFaults = sync.OnceValue(func() error {
+		_, err := rules.Personas(repo)
+		return err
+	})
 	for _, f := range files {
 		row := linters[f.Kind]
 		if f := l.open(f, row.rule); f != nil {
@@ -64,6 +69,8 @@ type linter struct {
 	findings []Finding
 	seen     map[Finding]bool // by real path
 	personas map[personaName]*file
+
+	personaFaults func() error // of all persona sources, read once
 }
 
 // file is the file being checked.

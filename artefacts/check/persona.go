@@ -11,7 +11,6 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 // personaForms is what each host asks of a persona.
@@ -104,10 +103,7 @@ func lintPersona(f *file) {
 	}
 }
 
-func lintPersonaSource(f *file) {
-	_, err := rules.Personas(f.repo)
-	f.addError(Error, err)
-}
+func lintPersonaSource(f *file) { f.addError(Error, f.personaFaults()) }
 
 // The limits of the Agent Skills specification, in characters.
 const (
