@@ -49,11 +49,13 @@ func advice(repo *artefacts.Repo, tree *artefacts.Tree, imported []string) []str
 			if f.file == "" {
 				f.file = tree.Files[i]
 			}
-			add(f.file, f.line, "so that formatting a source does not put its host files out of date")
+			add(f.file, f.line, "the formatter need not check sources and reports")
 		}
 	}
-	if repo.Ignored(artefacts.ConfigPath, false) {
-		lines = append(lines, ".gitignore: add !"+artefacts.Dir+"/ (git ignores the folder, which is meant to be committed)")
+	if repo.Ignored(artefacts.Dir, true) {
+		lines = append(lines, ".gitignore: add !/"+artefacts.Dir+"/ (git ignores the folder, which is meant to be committed)")
+	} else if slices.ContainsFunc([]string{artefacts.ConfigPath, LockPath, RulesDir + "/rule.md"}, func(name string) bool { return repo.Ignored(name, false) }) {
+		lines = append(lines, ".gitignore: add !/"+artefacts.Dir+"/** (git ignores some files there that are meant to be committed)")
 	}
 	return lines
 }

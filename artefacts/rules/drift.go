@@ -164,7 +164,9 @@ func (st *status) judge(m memory, merging bool) {
 	case st.raw == nil, st.fault == nil && !st.locked && strings.TrimSpace(st.was) == "":
 		st.state, st.ours = Missing, true
 	case st.disk != nil && st.layout.meaning(st.disk) == st.layout.meaning(st.doc):
-		st.ours = true
+		if st.ours = true; st.disk.banner != "" && st.doc.banner != "" && st.disk.banner != st.doc.banner {
+			st.state = Outdated // its source has moved
+		}
 	case st.ours, st.locked && (merging || artefacts.ConflictLine(st.was) > 0) && st.onlyMerged(m):
 		st.state, st.ours = Outdated, true
 	case m.knows(st.name, st.digest(st.doc)):

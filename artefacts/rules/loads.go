@@ -9,6 +9,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+	"cortexbuild.local/cortexbuild/artefacts/internal/front"
 )
 
 // CodexCap is how many bytes of instructions Codex reads by default. It drops the rest without a word.
@@ -108,9 +109,14 @@ func (v view) load(h *host, names []string) Load {
 		text := v.text(name)
 		load.Bytes += len(text)
 		load.Lines += strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
-		for _, b := range paragraphs(text) {
+		body, above := text, 0
+		if doc, err := front.Parse(name, text); err == nil {
+			body = strings.TrimLeft(doc.Body, "\n")
+			above = strings.Count(text, "\n") - strings.Count(body, "\n")
+		}
+		for _, b := range paragraphs(body) {
 			earlier, seen := first[b.text]
-			switch here := (artefacts.Evidence{Path: name, Line: b.line}); {
+			switch here := (artefacts.Evidence{Path: name, Line: above + b.line}); {
 			case len(b.text) < minRepeat || strings.Contains(b.text, bannerStart):
 			case !seen:
 				first[b.text] = here
@@ -235,7 +241,7 @@ func (p *plan) repeatRemedy(r Repeat) string {
 	if second, _ := realPath(p.repo, r.Second.Path); first == second {
 		return "one is a link to the other, where a line importing AGENTS.md would load it once"
 	}
-	return `keep the text in one rule with no "hosts" line, which renders it once`
+	return `keep the text in one rule; with no "hosts" line, it reaches every host once`
 }
 
 // count spells a number with its noun.
