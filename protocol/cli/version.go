@@ -12,7 +12,7 @@ import (
 var versionCommand = &command{
 	name:     "version",
 	summary:  "Print the version as one line of JSON",
-	details:  `git_sha is "unknown" in a binary that was not built by "go build" in a git clone.`,
+	details:  `git_sha is "unknown" unless Go stamped the binary, as "go build" does in a clone.`,
 	options:  []option{jsonOption},
 	examples: []string{"cortexbuild version", "cortexbuild --version"},
 	ungated:  true,
