@@ -13,7 +13,10 @@ import (
 // command returns the project's best command of a purpose.
 func (f *facts) command(purpose string) (project.Command, bool) {
 	for _, c := range f.project.Commands {
-		if c.Purpose == purpose && strings.TrimSpace(f.peek(c.At.Path)) != "" {
+		// Building a documentation site or a side tool is not building the project.
+		central := c.Dir == "." || len(f.units) == 0 ||
+			slices.ContainsFunc(f.units, func(u unit) bool { return u.Dir == c.Dir && u.Ecosystem == f.units[0].Ecosystem })
+		if c.Purpose == purpose && (purpose == project.Test || central) && strings.TrimSpace(f.peek(c.At.Path)) != "" {
 			return c, true
 		}
 	}
@@ -99,71 +102,4 @@ func ignoresOutput(f *facts) Check {
 	return x.or("Not ignored", forCode(func(f *facts) Check {
 		return f.shown("ignore rules", []sign{{".gitignore", anything, ""}}, f.packageDirs()...)
 	})(f))
-}
-
-func testFiles(f *facts) Check {
-	var x faults
-	var at []artefacts.Evidence
-	for _, u := range f.units {
-		// Beside the main package, a few files are glue: configuration, a launcher, a build script.
-		const glue = 3
-		if len(u.sources) == 0 || len(u.sources) <= glue && u.Ecosystem != f.units[0].Ecosystem {
-			continue
-		}
-		if name := f.testOf(u); name != "" {
-			// The manifest stands for the tests, so that adding one changes no report.
-			at = append(at, firstLines(u.Manifest)...)
-		} else {
-			x.add(u.Manifest, firstLines(u.Manifest)...)
-		}
-	}
-	clean := passed("Each package with code has tests.", at...)
-	if len(at) == 0 {
-		clean = skipped("No package holds code.")
-	}
-	return x.or("Found no test for", clean)
-}
-
-// testOf returns a test in the unit's folder, or one elsewhere that names the unit, or "".
-func (f *facts) testOf(u unit) string {
-	extensions := strings.Fields(ecosystems[u.Ecosystem].extensions)
-	var elsewhere []string
-	for _, name := range f.tree.Files {
-		switch {
-		case !slices.Contains(extensions, path.Ext(name)) || !isTest(name):
-		case u.Dir != "." && !strings.HasPrefix(name, u.Dir+"/"):
-			elsewhere = append(elsewhere, name)
-		case strings.TrimSpace(f.peek(name)) != "":
-			return name
-		}
-	}
-	if u.Ecosystem == "rust" { // whose tests lie beside the code
-		if i := slices.IndexFunc(u.sources, func(name string) bool {
-			return strings.Contains(f.peek(name), "#[cfg(test)]") || strings.Contains(f.peek(name), "#[test]")
-		}); i >= 0 {
-			return u.sources[i]
-		}
-	}
-	for _, name := range elsewhere {
-		if text := f.peek(name); strings.TrimSpace(text) != "" && (strings.Contains("/"+name, "/"+path.Base(u.Dir)+".") || imports(text, u.Name)) {
-			return name
-		}
-	}
-	return ""
-}
-
-// imports reports whether a source text brings in the package of that name.
-func imports(text, name string) bool {
-	module := strings.ReplaceAll(name, "-", "_")
-	return name != "" && slices.ContainsFunc([]string{
-		`"` + name + `"`, `'` + name + `'`, `"` + name + `/`, `'` + name + `/`,
-		"import " + module + "\n", "from " + module + " ", "from " + module + ".", "use " + module + "::", "using " + name + ";",
-	}, func(form string) bool { return strings.Contains(text, form) })
-}
-
-func testCommand(f *facts) Check {
-	if c, ok := f.command(project.Test); ok {
-		return passed("`"+c.Run+"` runs the tests.", c.At)
-	}
-	return failed("No task, CI step or manifest shows how to run tests.", firstLines(f.units[0].Manifest)...)
 }

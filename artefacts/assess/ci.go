@@ -52,7 +52,10 @@ func ciGates(f *facts) Check {
 		if hasCI(f).Status == Pass {
 			return skipped("The pipeline's steps are not in this repository.")
 		}
-		return failed("There is no CI to test and lint pull requests.", firstLines(f.units[0].Manifest)...)
+		return failed("There is no CI to test and lint pull requests.", f.mainManifest()...)
+	}
+	if gates := slices.DeleteFunc(slices.Clone(f.project.CI), func(p project.Pipeline) bool { return !p.OnPullRequest }); len(gates) > 0 {
+		names = []string{slices.MaxFunc(gates, func(a, b project.Pipeline) int { return len(a.Steps) - len(b.Steps) }).Path}
 	}
 	var x faults
 	test, ok := f.ciStep(true, project.Test)

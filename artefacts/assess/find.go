@@ -106,7 +106,7 @@ func configured(what, purpose string, signs []sign) func(*facts) Check {
 			return passed("CI runs the "+what+".", at)
 		}
 		if len(c.Evidence) == 0 {
-			c.Evidence = firstLines(f.units[0].Manifest)
+			c.Evidence = f.mainManifest()
 		}
 		return c
 	})

@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -10,12 +11,13 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
 
-var (
-	setupHeading = regexp.MustCompile(`(?i)\b(install\w*|set ?up|get(ting)? started|quick ?start|usage|download|build(ing)?|running|develop\w+)\b`)
-	setupCommand = regexp.MustCompile(`\b(go|npm|pnpm|yarn|bun|pip3?|pipx|uv|poetry|cargo|gem|bundle|composer|dotnet|mvnw?|gradlew?|brew|docker|make) (install|add|get|require|sync|ci|build|run|test|package|compose)\b|\b(npx|uvx) `)
-	// designPath matches the lower-case path of an architecture document or a decision record.
-	designPath = regexp.MustCompile(`architecture|(^|/)(arch|adrs?|decisions|designs?|rfcs?|internals)[/.]|design[-_]?doc`)
+const (
+	setupHeading = `(?i)\b(install\w*|set ?up|get(ting)? started|quick ?start|usage|download|build(ing)?|running|develop\w+)\b`
+	setupCommand = `\b(go|npm|pnpm|yarn|bun|pip3?|pipx|uv|poetry|cargo|gem|bundle|composer|dotnet|mvnw?|gradlew?|brew|docker|make) (install|add|get|require|sync|ci|build|run|test|package|compose)\b|\b(npx|uvx) `
 )
+
+// designPath matches the lower-case path of an architecture document or a decision record.
+var designPath = regexp.MustCompile(`architecture|(^|/)(arch|adrs?|decisions|designs?|rfcs?|internals)[/.]|design[-_]?doc`)
 
 func readme(f *facts) Check {
 	c := f.shown("README", readmeSigns, ".")
@@ -23,17 +25,36 @@ func readme(f *facts) Check {
 		return c
 	}
 	name := c.Evidence[0].Path
-	blocks := markdown.Blocks(f.text(name))
+	line := cmp.Or(f.section(name, setupHeading), lineHolding(f.text(name), setupCommand))
+	if line == 0 {
+		return failed(name+" has no section or command for installing, building or running the project.", firstLines(name)...)
+	}
+	return passed(name+" says how to get started.", artefacts.Evidence{Path: name, Line: line})
+}
+
+// section returns the line of the first heading that matches and has something under it, or 0.
+func (f *facts) section(name, title string) int {
+	matches, blocks := regexp.MustCompile(title), markdown.Blocks(f.text(name))
 	for i, block := range blocks {
-		// A heading counts only if something stands under it.
-		section := block.Kind == markdown.Heading && i+1 < len(blocks) && (blocks[i+1].Kind != markdown.Heading || blocks[i+1].Level > block.Level)
-		for _, line := range block.Lines {
-			if section && setupHeading.MatchString(line.Text) || block.Kind != markdown.Comment && setupCommand.MatchString(line.Text) {
-				return passed(name+" says how to get started.", artefacts.Evidence{Path: name, Line: line.Number})
-			}
+		filled := i+1 < len(blocks) && (blocks[i+1].Kind != markdown.Heading || blocks[i+1].Level > block.Level)
+		if block.Kind == markdown.Heading && filled && len(block.Lines) > 0 && matches.MatchString(block.Lines[0].Text) {
+			return block.Line
 		}
 	}
-	return failed(name+" has no section or command for installing, building or running the project.", firstLines(name)...)
+	return 0
+}
+
+// orReadme lets a section of the README stand in for a document of its own.
+func orReadme(title string, run func(*facts) Check) func(*facts) Check {
+	return func(f *facts) Check {
+		c := run(f)
+		if at, ok := f.find(readmeSigns, "."); ok && c.Status == Fail {
+			if at.Line = f.section(at.Path, title); at.Line > 0 {
+				return passed(at.Path+" has a section on it.", at)
+			}
+		}
+		return c
+	}
 }
 
 func architecture(f *facts) Check {
@@ -56,15 +77,15 @@ func architecture(f *facts) Check {
 
 func templates(f *facts) Check {
 	issue, pull := f.shown("issue template", issueSigns, "."), f.shown("pull request template", pullSigns, ".")
-	c := passed("There are issue and pull request templates.", slices.Concat(issue.Evidence, pull.Evidence)...)
-	var missing []string
-	for _, part := range []Check{issue, pull} {
-		if part.Status == Fail {
-			missing = append(missing, part.Message)
-			c.Status, c.Message, c.LookedFor = Fail, strings.Join(missing, " "), append(c.LookedFor, part.LookedFor...)
-		}
+	switch {
+	case issue.Status == Pass && pull.Status == Pass:
+		return passed("There are issue and pull request templates.", issue.Evidence[0], pull.Evidence[0])
+	case issue.Status == Pass:
+		return pull
+	case pull.Status == Fail:
+		issue.Message, issue.LookedFor = "Found no issue or pull request template.", append(issue.LookedFor, pull.LookedFor...)
 	}
-	return c
+	return issue
 }
 
 func noSecrets(f *facts) Check {

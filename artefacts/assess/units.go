@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 )
 
@@ -55,15 +56,12 @@ type unit struct {
 // files, and its ecosystem is the main one.
 func findUnits(f *facts) []unit {
 	type key struct{ dir, ecosystem string }
-	owned, ecosystemOf := map[key][]string{}, map[string]string{}
+	owned := map[key][]string{}
 	for _, p := range f.project.Packages {
 		owned[key{p.Dir, p.Ecosystem}] = nil
-		for _, extension := range strings.Fields(ecosystems[p.Ecosystem].extensions) {
-			ecosystemOf[extension] = p.Ecosystem
-		}
 	}
 	for _, name := range f.tree.Files {
-		ecosystem := ecosystemOf[path.Ext(name)]
+		ecosystem := ecosystemOf(name)
 		if ecosystem == "" || isTest(name) {
 			continue
 		}
@@ -93,6 +91,29 @@ func findUnits(f *facts) []unit {
 	return units
 }
 
+// ecosystemOf returns the ecosystem of a source file, or "".
+func ecosystemOf(name string) string {
+	for id, e := range ecosystems {
+		if extension := path.Ext(name); extension != "" && strings.Contains(e.extensions+" ", extension+" ") {
+			return id
+		}
+	}
+	return ""
+}
+
+// isGlue reports whether a unit is just a few files of another ecosystem than
+// the main one: a launcher, a packaging script or a tool's configuration.
+func (f *facts) isGlue(u unit) bool {
+	const few = 3
+	return len(u.sources) <= few && u.Ecosystem != f.units[0].Ecosystem
+}
+
+// mainManifest cites the outermost manifest of the main ecosystem. There must be a unit.
+func (f *facts) mainManifest() []artefacts.Evidence {
+	roots := f.roots()
+	return firstLines(roots[slices.IndexFunc(roots, func(u unit) bool { return u.Ecosystem == f.units[0].Ecosystem })].Manifest)
+}
+
 // hasWord reports whether one of words stands in name, between any punctuation.
 func hasWord(name string, words []string) bool {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
@@ -114,10 +135,10 @@ func isTest(name string) bool {
 	return hasWord(stem, testWords) && !strings.HasSuffix(stem, ".config") || strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Tests")
 }
 
-// roots returns the units that lie in no other of their ecosystem: where its tools are run.
+// roots returns the units, glue apart, that lie in no other of their ecosystem: where its tools are run.
 func (f *facts) roots() []unit {
 	return slices.DeleteFunc(slices.Clone(f.units), func(u unit) bool {
-		return slices.ContainsFunc(f.units, func(o unit) bool {
+		return f.isGlue(u) || slices.ContainsFunc(f.units, func(o unit) bool {
 			return o.Ecosystem == u.Ecosystem && o.Dir != u.Dir && (o.Dir == "." || strings.HasPrefix(u.Dir, o.Dir+"/"))
 		})
 	})
