@@ -92,7 +92,7 @@ func commandsNamed(f *facts) Check {
 	var x faults
 	var at []artefacts.Evidence
 	for _, purpose := range []string{project.Test, project.Build} {
-		command, exists := f.command(purpose)
+		command, exists := f.essential(purpose)
 		if named := f.named(purpose); len(named) > 0 {
 			at = append(at, named[0])
 		} else if exists {

@@ -68,8 +68,10 @@ func workflow(p *Project, file string) Pipeline {
 	for _, job := range doc.Get("jobs").Members() {
 		for _, step := range append([]*data.Node{job}, items(job.Get("steps"))...) {
 			dir := cmp.Or(step.Get("working-directory"), job.Get("defaults", "run", "working-directory"), doc.Get("defaults", "run", "working-directory"))
-			if n := cmp.Or(step.Get("run"), step.Get("uses")); n != nil {
-				pipeline.Steps = append(pipeline.Steps, Step{step.Get("run").String(), step.Get("uses").String(), enter(".", dir.String()), n.Line})
+			// Actions that retry a script, or give it a display, take it as an input.
+			run := cmp.Or(step.Get("run"), step.Get("with", "command"), step.Get("with", "run"))
+			if n := cmp.Or(run, step.Get("uses")); n != nil {
+				pipeline.Steps = append(pipeline.Steps, Step{run.String(), step.Get("uses").String(), enter(".", dir.String()), n.Line})
 			}
 		}
 	}

@@ -76,6 +76,7 @@ func TestPurposes(t *testing.T) {
 		"CI=1 uv run --with x python -m pytest -q": "test", "pip install pytest": "", "echo go test": "", "ruff --version": "",
 		"sh -c 'cargo +nightly fmt'": "format", "./mvnw clean package -DskipTests": "build", "./gradlew :app:build -x test": "build",
 		"go run honnef.co/go/tools/cmd/staticcheck@v1 ./...": "lint", "bun test": "test", "python -m build": "build",
+		"node --experimental-vm-modules node_modules/.bin/jest --ci": "test", "node node_modules/eslint/bin/eslint.js .": "lint",
 	} {
 		if got := strings.Join(p.Purposes(line, "."), " "); got != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)
@@ -288,5 +289,21 @@ func BenchmarkDetect(b *testing.B) {
 				Detect(p.repo, p.tree)
 			}
 		})
+	}
+}
+
+func TestScriptGivenToAnAction(t *testing.T) {
+	p := detect(t, `
+-- .github/workflows/ci.yml --
+on: pull_request
+jobs:
+  test:
+    steps:
+      - uses: some/retry@v3
+        with:
+          command: pytest tests
+`)
+	if got := strings.Join(p.StepPurposes(p.CI[0].Steps[0]), " "); got != Test {
+		t.Errorf("got %q, want test", got)
 	}
 }
