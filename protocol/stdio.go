@@ -14,8 +14,10 @@ const (
 	// workers is few because calls are short, and more than one so that a slow call does not hold up the rest.
 	workers = 4
 
-	// queueSize is how many lines may wait for a worker before the reader stops reading.
-	queueSize = 1024
+	// The reader stops reading while this many lines, or this many bytes of them, wait for a worker.
+	// queueBytes is more than the longest line, so an empty queue always has room.
+	queueSize  = 1024
+	queueBytes = 16 << 20
 )
 
 // ServeStdio answers the messages on in, one a line, and writes nothing else to out. At the end of in it answers what
@@ -31,6 +33,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 		from:    peer{rev: findRevision(DefaultRevision), allowed: true},
 		running: map[string]*task{},
 	}
+	conn.room.L = &conn.mu
 	defer conn.out.Close()
 
 	read, written := make(chan error, 1), make(chan error, 1)
@@ -65,12 +68,15 @@ type stdio struct {
 
 	mu      sync.Mutex
 	running map[string]*task // queued or being served, by the bytes of their id
+	queued  int              // bytes of the lines in queue
+	room    sync.Cond        // tells the reader that queued has fallen
 }
 
 // job is the requests of one line, which get one line in reply.
 type job struct {
 	tasks []*task
 	batch bool
+	size  int // of the line, in bytes
 }
 
 // task is a call that can be cancelled.
@@ -109,7 +115,7 @@ func (c *stdio) accept(ctx context.Context, line []byte) {
 	c.from.allowed = allowed
 
 	calls, batch := routeText(line, c.from)
-	j := job{batch: batch}
+	j := job{batch: batch, size: len(line)}
 	for i := range calls {
 		switch next := &calls[i]; {
 		case next.isNotification():
@@ -126,13 +132,32 @@ func (c *stdio) accept(ctx context.Context, line []byte) {
 		}
 	}
 	if len(j.tasks) > 0 {
+		c.reserve(j.size)
 		c.queue <- j
 	}
+}
+
+// reserve waits until the queue has room for a line of that size.
+func (c *stdio) reserve(size int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for c.queued+size > queueBytes {
+		c.room.Wait()
+	}
+	c.queued += size
+}
+
+func (c *stdio) release(size int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.queued -= size
+	c.room.Signal()
 }
 
 func (c *stdio) work() {
 	var reply []byte
 	for j := range c.queue {
+		c.release(j.size)
 		if reply = c.serve(reply[:0], j); len(reply) > 0 {
 			c.out.Send(reply)
 		}

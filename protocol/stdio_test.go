@@ -43,6 +43,26 @@ func TestReaderStaysFreeUntilTheQueueIsFull(t *testing.T) {
 	})
 }
 
+func TestReaderWaitsWhenTheQueueHoldsTooManyBytes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		release := make(chan struct{})
+		say := converse(t, newServer(t, nil, nil, io.Discard, actor("act", tools.Read, release)))
+		const size, fit = 1 << 20, queueBytes>>20 - 1
+		long := request(`"long"`, "tools/call", `"name":"act","arguments":{"do":"wait"},"pad":"`+strings.Repeat("x", size)+`"`)
+		ping := request(`"p"`, "ping", "")
+		if got := say(waitingCalls(0, workers) + strings.Repeat(long, fit) + ping); !strings.Contains(got, `"id":"p"`) {
+			t.Errorf("with room left: %s", got)
+		}
+		if got := say(long + ping); got != "" {
+			t.Errorf("with no room left: %s", got)
+		}
+		close(release)
+		if got := say(""); strings.Count(got, `"id":"long","result"`) != fit+1 || !strings.Contains(got, `"id":"p"`) {
+			t.Errorf("once there is room: %s", got)
+		}
+	})
+}
+
 func TestEndOfInputWaitsForCallsUnderWay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		release, out := make(chan struct{}), make(chan string)
