@@ -93,10 +93,18 @@ func (p param) span() string {
 
 // allowed completes the sentence "it must be …".
 func (p param) allowed() string {
-	if p.enum != nil {
-		return p.kind.phrase + " out of: " + strings.Join(p.enum, ", ")
+	if p.enum == nil {
+		return p.kind.phrase + p.span()
 	}
-	return p.kind.phrase + p.span()
+	last := len(p.enum) - 1
+	choices := strconv.Quote(p.enum[last])
+	if last > 0 {
+		choices = `"` + strings.Join(p.enum[:last], `", "`) + `" or ` + choices
+	}
+	if p.kind.schema == "array" {
+		return "a list whose items are " + choices
+	}
+	return choices
 }
 
 // schema has only the keywords that every model API accepts; decode enforces the rest.
