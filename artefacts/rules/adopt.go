@@ -21,6 +21,7 @@ type Import struct {
 	plan   *plan
 	memory memory
 	taken  map[string]*status // the imported files by name, as they are on disk
+	edits  map[edit]change
 }
 
 // Left is some host files that stay as the user's, and why.
@@ -30,7 +31,7 @@ type Left struct {
 }
 
 func newImport(p *plan, m memory) *Import {
-	return &Import{Job: newJob(), Imported: []string{}, Left: []Left{}, plan: p, memory: m, taken: map[string]*status{}}
+	return &Import{Job: newJob(), Imported: []string{}, Left: []Left{}, plan: p, memory: m, taken: map[string]*status{}, edits: map[edit]change{}}
 }
 
 func (im *Import) leave(name, why string) {
@@ -156,6 +157,9 @@ func (im *Import) adoptSingle(f *status, all []*status) {
 	for i, other := range *list {
 		twin := *other
 		twin.extra = maps.Clone(other.extra)
+		if !s.persona && slices.Equal(other.Hosts, []string{"claude"}) { // whose rules have no description
+			twin.Description = cmp.Or(other.Description, s.Description)
+		}
 		if len(other.from) > 0 && len(other.Hosts) > 0 && !slices.Contains(other.Hosts, f.layout.host) && other.sameAs(s) &&
 			(!s.persona || other.Name == name) && im.join(&twin, f) {
 			(*list)[i] = &twin

@@ -132,6 +132,11 @@ func UsedHosts(repo *artefacts.Repo, tree *artefacts.Tree) []string {
 			ids = append(ids, f.Host)
 		}
 	}
+	for _, name := range hostFiles(repo) { // the tree does not enter linked folders
+		if !repo.Ignored(name, false) {
+			ids = append(ids, layoutOf(name).host)
+		}
+	}
 	return union(ids)
 }
 

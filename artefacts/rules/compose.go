@@ -11,15 +11,14 @@ import (
 
 // compose makes an output's text from its sources.
 func (o *output) compose(repo *artefacts.Repo) error {
-	o.parts = nil
 	if o.pointer != "" {
-		o.parts = append(o.parts, part{nil, o.pointer})
+		o.parts = append(o.parts, part{text: o.pointer})
 	}
 	for _, s := range o.sources {
-		o.parts = append(o.parts, part{s, s.bodyAt(repo, o.nameFor(s))})
+		o.parts = append(o.parts, part{s, s.bodyAt(repo, o.nameFor(s)), s.Body})
 	}
 	if len(o.listed) > 0 {
-		o.parts = append(o.parts, part{nil, o.list(func(s *Source) string { return s.Path })})
+		o.parts = append(o.parts, part{text: o.list()})
 	}
 	var first *Source
 	source := RulesDir + "/"
@@ -60,15 +59,15 @@ func (o *output) nameFor(s *Source) string {
 	return o.name
 }
 
-// list points a host that has no scoped rules to each one; where gives the file that holds a rule's text.
-func (o *output) list(where func(*Source) string) string {
+// list points a host that has no scoped rules to each one.
+func (o *output) list() string {
 	text := "## Rules for some files\n\nBefore you work on what a line names, read its rule.\n"
 	for _, s := range o.listed {
 		text += "\n- "
 		if len(s.Globs) > 0 {
 			text += codeSpans(s.Globs...) + ": "
 		}
-		text += codeSpans(relative(path.Dir(o.name), where(s)))
+		text += codeSpans(relative(path.Dir(o.name), s.Path))
 		if s.Description != "" {
 			text += " (" + strings.Join(strings.Fields(s.Description), " ") + ")"
 		}

@@ -215,6 +215,7 @@ func (l *layout) over(d, old *document) *document {
 		}
 		merged.entries = append(merged.entries, e)
 	}
+	rest = slices.DeleteFunc(rest, func(e front.Entry) bool { return l.canonical(e) == "" })
 	merged.entries, merged.tail = append(merged.entries, rest...), merged.tail+old.tail
 	return merged
 }

@@ -21,7 +21,7 @@ type Setup struct {
 
 // Init plans the config, and adopts the host files that have no source yet.
 // Imported rules are shared with the hosts in share, and the built-in
-// personas named become host files. It changes no earlier choice.
+// personas named become host files.
 func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 	config, err := repo.Config()
 	if err != nil {
@@ -40,7 +40,8 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 	}
 	was := config
 	switch {
-	case len(share) > 0 && repo.Initialised():
+	case len(share) > 0 && slices.ContainsFunc(slices.Concat(sources.Rules, sources.Personas), func(s *Source) bool { return len(s.Hosts) == 0 }):
+		// Those sources go to the configured hosts, none of which may lose them.
 		old, err := configuredHosts(config)
 		if err != nil {
 			return nil, err

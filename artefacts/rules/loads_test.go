@@ -97,3 +97,20 @@ func TestCodexChainsNameTheFirstLineLost(t *testing.T) {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}
 }
+
+func TestRenderKeepsCodexUnderItsCap(t *testing.T) {
+	lines := func(n int) string { return strings.Repeat(strings.Repeat("x", 1023)+"\n", n) }
+	b := newBench(t, allHosts+"-- pkg/AGENTS.md --\n"+lines(20)+"-- .cortexbuild/rules/big.md --\n"+lines(15))
+	if _, err := Render(b.repo, true); err == nil || !strings.Contains(err.Error(), "would drop everything from pkg/AGENTS.md:17") {
+		t.Errorf("crossing the cap gave %v", err)
+	}
+	b.write(".codex/config.toml", "project_doc_max_bytes = 65_536\n")
+	b.render()
+
+	b.write(".codex/config.toml", "")
+	b.write(RulesDir+"/more.md", "More.\n")
+	job, err := Render(b.repo, false)
+	if err != nil || len(job.Warnings) != 1 || !strings.HasPrefix(job.Warnings[0], "pkg/AGENTS.md:17: Codex gets") {
+		t.Errorf("already past the cap gave %+v, %v", job, err)
+	}
+}

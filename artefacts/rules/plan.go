@@ -43,6 +43,7 @@ type output struct {
 type part struct {
 	source *Source // nil for text that we make
 	text   string
+	body   string // the source's own text, before its links were moved
 }
 
 // readPlan plans the sources that are on disk.

@@ -232,8 +232,8 @@ func globsOf(e *front.Entry) []string {
 		return nil
 	}
 	values := e.Value.Strings()
-	if e.Value.Kind == data.Map { // {a,b} is a mapping to YAML
-		_, raw, _ := strings.Cut(e.Raw, ":")
+	// To YAML, {a,b} is a mapping and !a is a tag.
+	if _, raw, _ := strings.Cut(e.Raw, ":"); strings.IndexAny(strings.TrimSpace(raw), "{!&") == 0 {
 		values = []string{raw}
 	}
 	var globs []string

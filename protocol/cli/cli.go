@@ -19,8 +19,10 @@ import (
 // first what produces artefacts, then what serves them.
 var commands = []*command{
 	initCommand,
+	importCommand,
 	renderCommand,
 	driftCommand,
+	ejectCommand,
 	assessCommand,
 	evalCommands,
 	mcpCommands,

@@ -94,6 +94,6 @@ func printNext(c *call) error {
 	} else {
 		c.printf("  run \"cortexbuild render --dry-run\" to see the host files change, then \"cortexbuild render\"\n")
 	}
-	c.printf("  point your MCP host at \"cortexbuild mcp serve\"\n  commit %s/\n", artefacts.Dir)
+	c.printf("  run \"cortexbuild mcp install --host HOST\" to let an agent ask about the repository\n  commit %s/\n", artefacts.Dir)
 	return nil
 }

@@ -1,0 +1,77 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+)
+
+// ejectedDir takes a rule that a host file points to, if no host has a file of its own for it.
+const ejectedDir = ".agents/rules"
+
+// Eject plans to make the host files stand alone: without banners, and with
+// nothing that leads into our folder. It starts from each file as it is, so edits stay.
+func Eject(repo *artefacts.Repo) (*Job, error) {
+	p, err := readPlan(repo)
+	if err != nil {
+		return nil, err
+	}
+	m, statuses, err := p.survey()
+	if err != nil {
+		return nil, err
+	}
+	job := newJob()
+	homes := map[*Source]string{}
+	for _, st := range statuses {
+		if st.state == Unmanaged { // it may be an edited orphan, which still has a banner
+			if st, err = p.read(st.output, m); err != nil || !strings.Contains(st.was, bannerStart) {
+				continue
+			}
+		}
+		if st.state == Outdated || st.state == Conflict || st.state == Missing && !repo.Ignored(st.real, false) {
+			job.Warnings = append(job.Warnings, fmt.Sprintf("%s lacks text that is in %s; render it before you delete %s", st.name, st.report(m).Source, artefacts.Dir))
+		}
+		text, _ := cutBanner(st.was)
+		if st.pointer != "" && !repo.Exists(agentsFile) {
+			text = strings.TrimLeft(strings.Replace(text, st.pointer+"\n", "", 1), "\n")
+		}
+		for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas) {
+			if !strings.Contains(text, s.Path) {
+				continue
+			}
+			if homes[s] == "" {
+				homes[s] = p.home(job, s, statuses)
+			}
+			text = strings.ReplaceAll(text, s.Path, homes[s])
+		}
+		if text != st.was {
+			job.put(st.real, st.raw, savedLike(text, st.raw), false)
+		}
+		if before, _, found := strings.Cut(text, artefacts.Dir); found {
+			job.Warnings = append(job.Warnings, fmt.Sprintf("%s:%d still mentions %s; reword it before you delete the folder", st.name, 1+strings.Count(before, "\n"), artefacts.Dir))
+		}
+	}
+	return job, nil
+}
+
+// home returns a file outside our folder that has a source's text, planning one if there is none.
+func (p *plan) home(job *Job, s *Source, statuses []*status) string {
+	for _, st := range statuses {
+		if !st.layout.plain() && slices.Contains(st.sources, s) && (st.state == "" || st.state == Edited) && !p.repo.Ignored(st.real, false) {
+			return st.name
+		}
+	}
+	for n, name := 2, ejectedDir+"/"+s.Name+".md"; ; n++ {
+		text := s.bodyAt(p.repo, name) + "\n"
+		if _, err := p.repo.Lstat(name); err != nil {
+			job.put(name, nil, []byte(text), false)
+			return name
+		}
+		if old, _ := p.repo.ReadText(name); old == text {
+			return name
+		}
+		name = fmt.Sprintf("%s/%s-%d.md", ejectedDir, s.Name, n)
+	}
+}
