@@ -48,7 +48,7 @@ var layers = []struct {
 	{"artefacts/remediate/...", noWayOut},
 	{"artefacts/assess/...", noWayOut},
 	{"artefacts/check/...", noWayOut},
-	{"artefacts/rules/... artefacts/evals/... artefacts/code/... artefacts/lessons/... artefacts/auth/...", noWayOut},
+	{"artefacts/rules/... artefacts/evals/... artefacts/code/... artefacts/lessons/... artefacts/auth/... artefacts/wiring", noWayOut},
 	{"artefacts artefacts/internal/...", noWayOut},
 	{"jsonrpc", noWayOut},
 }
