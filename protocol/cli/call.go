@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/wiring"
 )
 
 // A call is one run of one command. Results go to stdout; progress and warnings to stderr.
@@ -59,6 +60,14 @@ func (c *call) printJSON(v any) error {
 // root returns the repository's folder, or errNoRepo.
 func (c *call) root() (string, error) {
 	if !c.on("repo-root") {
+		// A host that names the project in the environment may start its servers anywhere.
+		for _, h := range wiring.Hosts {
+			if c.command.name == "serve" && h.RootEnv != "" && c.getenv(h.RootEnv) != "" {
+				if dir, ok := artefacts.Find(c.getenv(h.RootEnv)); ok {
+					return dir, nil
+				}
+			}
+		}
 		here, err := os.Getwd()
 		if err != nil {
 			return "", fmt.Errorf("cannot tell the working directory: %w; pass --repo-root DIR", err)

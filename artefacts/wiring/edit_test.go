@@ -1,0 +1,111 @@
+package wiring
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func host(name string) Host {
+	return Hosts[slices.IndexFunc(Hosts, func(h Host) bool { return h.Name == name })]
+}
+
+// roundTrip checks what install and uninstall promise, and reports whether content could be read.
+func roundTrip(t *testing.T, h Host, content []byte) bool {
+	const dir = `/my "repo"\é`
+	c, err := h.decode("f", content)
+	if err != nil {
+		return false
+	}
+	added, r, _, err := c.install(dir, Program)
+	if c.servers().Get(c.name(dir)) != nil {
+		c.uninstall(dir) // may refuse, but not panic
+		return true
+	}
+	if err == nil {
+		added, err = h.decode("f", added.encode())
+	}
+	if err != nil || r.Action != "added" {
+		t.Fatalf("%q: install: %q, %v", content, r.Action, err)
+	}
+	if again, _, _, err := added.install(dir, Program); err != nil || again.text != added.text {
+		t.Fatalf("%q: a second install gave %q, %v", content, again.text, err)
+	}
+	back, _, backup, err := added.uninstall(dir)
+	if err != nil || backup || !back.exists || !bytes.Equal(back.encode(), content) {
+		t.Fatalf("%q became %q, then %q (backup %v, %v)", content, added.text, back.text, backup, err)
+	}
+	return true
+}
+
+// In a layout, each ~ stands for any spacing or comment.
+var layouts = map[string][]string{
+	"cursor": {`~`, `~{~}~`, `~{~"mcpServers"~:~{~}~}~`, `{~"a":~[1,~]~,~}`, `{~"a":1,~"mcpServers":{~"db"~:~{~}~,~"é":{}~}~}~`,
+		`{"mcpServers":{},~"mcpServers":{~"db":{},~}}`},
+	"codex": {`~`, `~model = "x"~`, "~[mcp_servers]~", "[mcp_servers.db]~\ncommand = 'db'~\n[other]~", "mcp_servers.db.command = 'db'~",
+		"mcp_servers = {~}~", "mcp_servers = {~db.command = 'db'~,~b = {}~}~\n[x]", "a = '''\n[mcp_servers.cortexbuild]\n'''~"},
+}
+
+func TestRoundTrip(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		h, gaps := host("cursor"), []string{"", "", " ", "\n", "\n  ", "\n\t", " // a, }\n", "/* , */"}
+		if random.IntN(2) == 0 {
+			h, gaps = host("codex"), []string{"", "", " ", "\n", "\n\n  ", " # a, }\n"}
+		}
+		text := layouts[h.Name][random.IntN(len(layouts[h.Name]))]
+		for strings.Contains(text, "~") {
+			text = strings.Replace(text, "~", gaps[random.IntN(len(gaps))]+gaps[random.IntN(len(gaps))], 1)
+		}
+		saved := []config{{}, {mark: "\uFEFF"}, {mark: "\uFEFF", order: binary.LittleEndian}, {mark: "\uFEFF", order: binary.BigEndian}}[random.IntN(4)]
+		saved.text = strings.ReplaceAll(text, "\n", []string{"\n", "\r\n"}[random.IntN(2)])
+		if !roundTrip(t, h, saved.encode()) {
+			t.Fatalf("%q was refused", saved.text)
+		}
+	}
+}
+
+func FuzzRoundTrip(f *testing.F) {
+	for name, texts := range layouts {
+		for _, text := range texts {
+			f.Add(name == "codex", []byte(strings.ReplaceAll(text, "~", "\n")))
+		}
+	}
+	f.Fuzz(func(t *testing.T, toml bool, content []byte) {
+		roundTrip(t, host(map[bool]string{true: "codex", false: "cursor"}[toml]), content)
+	})
+}
+
+func TestUninstallReadsEverySpelling(t *testing.T) {
+	for _, c := range [][3]string{
+		{"codex", "[mcp_servers.cortexbuild.env]\nA = 'b'\n[x]\n[ mcp_servers . \"cortexbuild\" ]\nargs = [\n 'a', # why\n]\n# next\n[y]\n", "[x]\n# next\n[y]\n"},
+		{"codex", "mcp_servers.cortexbuild.command = 'c'\na = 1\nmcp_servers.cortexbuild.env.A = 'b'\n", "a = 1\n"},
+		{"codex", "[mcp_servers]\r\ncortexbuild = { command = 'c' }\r\ndb.command = 'd'\r\n", "[mcp_servers]\r\ndb.command = 'd'\r\n"},
+		{"codex", "mcp_servers = {a.b = 1,cortexbuild.command = 'c',a.c = 2,cortexbuild.cwd = 'd'}", "mcp_servers = {a.b = 1,a.c = 2}"},
+		{"cursor", "{\"mcpServers\": {\n \"a\": {}, // a, b\n \"cortexbuild\": {\"url\": \"u\"}\n}}", "{\"mcpServers\": {\n \"a\": {} // a, b\n}}"},
+		{"claude", `{"mcpServers": {"cortexbuild": {"command": "cortexbuild", /* why */ "args": ["mcp", "serve"]}}}`, `{"mcpServers": {}}`},
+	} {
+		old, _ := host(c[0]).decode("f", []byte(c[1]))
+		if got, _, backup, err := old.uninstall("/repo"); err != nil || !backup || got.text != c[2] {
+			t.Errorf("%q became %q (backup %v, %v); want %q", c[1], got.text, backup, err, c[2])
+		}
+	}
+}
+
+func TestInstallChangesOnlyTheRoot(t *testing.T) {
+	const head = "[mcp_servers.cortexbuild]\r\nenv.A = 'b'\r\ncommand = '/bin/cortexbuild'\r\nargs = ['mcp', 'serve', "
+	for args, want := range map[string]string{
+		`'--allow', 'write']`:              `'--allow', 'write', "--repo-root", "/repo"]`,
+		`'--repo-root', 'C:\old', '--x',]`: `'--repo-root', "/repo", '--x',]`,
+		`'--repo-root=/old'] # mine`:       `"--repo-root=/repo"] # mine`,
+		`'--repo-root', '.']`:              `'--repo-root', '.']`,
+	} {
+		old, _ := host("codex").decode("f", []byte(head+args))
+		if got, _, _, err := old.install("/repo", Program); err != nil || got.text != head+want {
+			t.Errorf("%s became %q, %v", args, got.text, err)
+		}
+	}
+}

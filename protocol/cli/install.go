@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/wiring"
+)
+
+var hostOption = option{"host", "HOST", "one of " + strings.Join(hostNames(), ", ")}
+
+var installCommand = &command{
+	name:    "install",
+	summary: "Add the server to a host's MCP configuration",
+	details: `Every other byte of the file stays, and a file that cannot be parsed is not
+written. An entry that is already there keeps what you added to it; only a
+--repo-root that is missing, or is another folder's path, is corrected.`,
+	options: []option{hostOption, {"print", "", "print the entry, and write nothing"}, jsonOption},
+	examples: []string{
+		"cortexbuild mcp install --host claude",
+		"cortexbuild mcp install --host codex --print  # to paste into ~/.codex/config.toml",
+	},
+	run: install,
+}
+
+var uninstallCommand = &command{
+	name:     "uninstall",
+	summary:  "Take the server out of a host's MCP configuration",
+	details:  "If the entry holds anything that install did not write, the file is backed up first.",
+	options:  []option{hostOption, jsonOption},
+	examples: []string{"cortexbuild mcp uninstall --host claude"},
+	ungated:  true, // the way out needs no licence
+	run:      uninstall,
+}
+
+func hostNames() (names []string) {
+	for _, h := range wiring.Hosts {
+		names = append(names, h.Name)
+	}
+	return names
+}
+
+// host returns the one that --host names.
+func (c *call) host() (wiring.Host, error) {
+	names, known := c.list("host"), strings.Join(hostNames(), ", ")
+	if len(names) != 1 {
+		return wiring.Host{}, usagef("--host needs one of %s", known)
+	}
+	for _, h := range wiring.Hosts {
+		if strings.EqualFold(h.Name, names[0]) {
+			return h, nil
+		}
+	}
+	return wiring.Host{}, usagef("--host %q is not one of %s%s", names[0], known, suggestion(names[0], hostNames()))
+}
+
+// findCommand returns the absolute path that a host would run for command, or "".
+func (c *call) findCommand(command string) string {
+	dirs := filepath.SplitList(c.getenv("PATH"))
+	if filepath.IsAbs(command) {
+		dirs = []string{""}
+	}
+	for _, dir := range dirs {
+		if file := filepath.Join(dir, command); filepath.IsAbs(file) {
+			if found, err := exec.LookPath(file); err == nil {
+				return found
+			}
+		}
+	}
+	return ""
+}
+
+// commandFor returns what a host's entry runs. A desktop application lacks the
+// shell's PATH, so it gets a path: PATH's if there is one, as that outlives upgrades.
+func (c *call) commandFor(h wiring.Host) (string, error) {
+	if !h.PerUser() {
+		return wiring.Program, nil
+	}
+	if found := c.findCommand(wiring.Program); found != "" {
+		return found, nil
+	}
+	return os.Executable()
+}
+
+func install(c *call) error {
+	h, err := c.host()
+	if err != nil {
+		return err
+	}
+	repo, err := c.repo()
+	if err != nil {
+		return err
+	}
+	command, err := c.commandFor(h)
+	if err != nil {
+		return err
+	}
+	if c.on("print") {
+		c.printf("%s", h.Snippet(repo.Dir(), command))
+		warnOfPath(c, command)
+		return nil
+	}
+	r, err := h.Install(repo, c.getenv, command)
+	if err != nil {
+		return err
+	}
+	warnOfPath(c, r.Command)
+	if !h.PerUser() && filepath.IsAbs(r.Root) {
+		fmt.Fprintf(c.stderr, "warning: %s holds this folder's absolute path", r.File)
+		if h.RootVariable == "" && h.RootEnv == "" {
+			fmt.Fprintf(c.stderr, ", since %s has no variable for it", h.Title)
+		}
+		fmt.Fprintln(c.stderr, "; leave the entry out of commits, or run this command in each clone")
+	}
+	if err := printWiring(c, r); err != nil || c.on("json") {
+		return err
+	}
+	c.printf("Next: %s. If it does not start, run \"cortexbuild mcp doctor\".\n", h.Next)
+	return nil
+}
+
+func warnOfPath(c *call, command string) {
+	switch {
+	case command == "" || strings.Contains(command, "$") || c.findCommand(command) != "":
+	case filepath.IsAbs(command):
+		fmt.Fprintf(c.stderr, "warning: %s is not a program, so the host cannot start it; correct the entry's command\n", command)
+	case filepath.Base(command) == command:
+		fmt.Fprintf(c.stderr, "warning: %s is not on PATH, so the host cannot start it; add its folder to PATH\n", command)
+	}
+}
+
+func uninstall(c *call) error {
+	h, err := c.host()
+	if err != nil {
+		return err
+	}
+	repo, err := c.repo()
+	if err != nil {
+		return err
+	}
+	r, err := h.Uninstall(repo, c.getenv)
+	if err != nil {
+		return err
+	}
+	return printWiring(c, r)
+}
+
+func printWiring(c *call, r wiring.Result) error {
+	if c.on("json") {
+		return c.printJSON(r)
+	}
+	c.printf("%s: %s\n", r.File, map[string]string{
+		"added":     fmt.Sprintf("added the server %q", r.Name),
+		"updated":   fmt.Sprintf("set --repo-root of the server %q to %s", r.Name, r.Root),
+		"unchanged": fmt.Sprintf("already has the server %q; nothing changed", r.Name),
+		"removed":   fmt.Sprintf("removed the server %q", r.Name),
+		"absent":    "has no entry for this repository; nothing changed",
+	}[r.Action])
+	if r.Backup != "" {
+		c.printf("The entry differed from what install writes, so the earlier file is kept as %s\n", r.Backup)
+	}
+	return nil
+}
