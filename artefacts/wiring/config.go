@@ -106,7 +106,11 @@ func (c config) with(text string) (_ config, err error) {
 	c.exists, c.text, c.tree = true, text, nil
 	if c.host.toml {
 		// The parser would drop each CR. A space in its place keeps the offsets true.
-		c.tree, err = data.ParseTOML(strings.ReplaceAll(text, "\r\n", " \n"))
+		text = strings.ReplaceAll(text, "\r\n", " \n")
+		if before, _, found := strings.Cut(text, "\r"); found {
+			return c, &data.SyntaxError{Line: 1 + strings.Count(before, "\n"), Cause: "a line ends in CR alone, where TOML needs LF or CRLF"}
+		}
+		c.tree, err = data.ParseTOML(text)
 	} else if strings.Trim(data.StripJSON(text), " \t\r\n") != "" {
 		c.tree, err = data.ParseJSON(text)
 	}

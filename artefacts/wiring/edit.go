@@ -131,8 +131,8 @@ func (c config) remove(s server) (config, error) {
 		return config{host: c.host}, nil
 	}
 	if !c.host.toml {
-		bare := strings.TrimSuffix(strings.TrimSuffix(c.text[:c.tree.Start], "\n"), "\r")
-		for _, text := range []string{bare, c.cutMember(c.tree, c.servers())} {
+		bare := strings.TrimSuffix(c.text[:c.tree.Start], "\n")
+		for _, text := range []string{strings.TrimSuffix(bare, "\r"), bare, c.cutMember(c.tree, c.servers())} {
 			if earlier, err := c.with(text); err == nil && earlier.servers() == nil && earlier.add(s) == c.text {
 				return earlier, nil
 			}

@@ -74,6 +74,8 @@ func FuzzRoundTrip(f *testing.F) {
 			f.Add(name == "codex", []byte(strings.ReplaceAll(text, "~", "\n")))
 		}
 	}
+	f.Add(true, []byte("#\r"))
+	f.Add(false, []byte("//\r"))
 	f.Fuzz(func(t *testing.T, toml bool, content []byte) {
 		roundTrip(t, host(map[bool]string{true: "codex", false: "cursor"}[toml]), content)
 	})

@@ -52,8 +52,7 @@ func Entries(repo *artefacts.Repo, getenv func(string) string) []Entry {
 		for _, n := range c.servers().Members() {
 			e := entryOf(n)
 			e.Host, e.File = h, at.shown
-			elsewhere := h.PerUser() && repo != nil && sameFolder(e.Root(), e.Root()) && !sameFolder(e.Root(), repo.Dir())
-			if (e.Name == Program || isProgram(e.Command)) && !elsewhere {
+			if (e.Name == Program || isProgram(e.Command)) && !e.servesAnother(repo) {
 				all = append(all, e)
 			}
 		}
@@ -62,6 +61,15 @@ func Entries(repo *artefacts.Repo, getenv func(string) string) []Entry {
 		}
 	}
 	return all
+}
+
+// servesAnother reports whether a per-user entry is for some other folder that exists.
+func (e Entry) servesAnother(repo *artefacts.Repo) bool {
+	if !e.Host.PerUser() || repo == nil || !filepath.IsAbs(e.Root()) {
+		return false
+	}
+	_, err := os.Stat(e.Root())
+	return err == nil && !sameFolder(e.Root(), repo.Dir())
 }
 
 func entryOf(n *data.Node) Entry {
