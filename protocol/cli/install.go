@@ -32,7 +32,6 @@ var uninstallCommand = &command{
 	details:  "If the entry holds anything that install did not write, the file is backed up first.",
 	options:  []option{hostOption, jsonOption},
 	examples: []string{"cortexbuild mcp uninstall --host claude"},
-	ungated:  true, // the way out needs no licence
 	run:      uninstall,
 }
 
