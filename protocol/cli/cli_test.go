@@ -46,7 +46,7 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 	}
 }
 
-func TestGateCoversEveryCommandButHelpVersionInfoAndAuth(t *testing.T) {
+func TestGateCoversEveryCommandButTheExempt(t *testing.T) {
 	dir := t.TempDir()
 	gated := func(name string) string { return map[string]string{"CORTEXBUILD_LICENSE_REQUIRED": "1"}[name] }
 	for path, cmd := range leaves(nil, program()) {
@@ -55,7 +55,7 @@ func TestGateCoversEveryCommandButHelpVersionInfoAndAuth(t *testing.T) {
 		// A nil stdin would panic if the gate prompted.
 		code := Run(t.Context(), args, gated, nil, &stdout, &stderr)
 		refused := code == exitFailure && stdout.Len() == 0 && strings.HasPrefix(stderr.String(), "license required: ")
-		if exempt := slices.Contains([]string{"version", "info", "auth"}, path[1]); refused == exempt {
+		if exempt := slices.Contains([]string{"version", "info", "auth"}, path[1]) || cmd == doctorCommand || cmd == uninstallCommand; refused == exempt {
 			t.Errorf("%s: exit %d, %s", path, code, &stderr)
 		}
 		stdout.Reset()

@@ -67,7 +67,7 @@ the server only reads: it writes no file, opens no socket and starts no process.
 		options:  []option{{"task", "TEXT", "the work to hand to the persona"}, jsonOption},
 		examples: []string{`cortexbuild mcp prompt planner --task "Add rate limiting"`},
 		run:      getPrompt,
-	}, installCommand, uninstallCommand},
+	}, installCommand, uninstallCommand, doctorCommand},
 }
 
 // registry returns the tools that the flags select. The server and every command that mirrors it get theirs here.
