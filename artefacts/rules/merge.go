@@ -21,6 +21,10 @@ type piece struct {
 // that the same files share. Each file is its rules again, in the order of
 // their names. It returns the rule files that it did not also take.
 func (im *Import) adoptPlain(plain, single []*status) (rest []*status) {
+	// AGENTS.md leads, so that sharing pushes none of its text past the Codex cap.
+	if i := slices.IndexFunc(plain, func(f *status) bool { return f.name == agentsFile }); i > 0 {
+		plain = slices.Concat(plain[i:i+1], plain[:i], plain[i+1:])
+	}
 	var pieces []piece
 	for _, f := range plain {
 		texts := paragraphTexts(f.disk.body)

@@ -9,6 +9,9 @@
 //	document.go  writes one host file, and says what one means
 //	drift.go     compares the plan with the disk and the lock
 //	render.go    makes the disk agree with the plan
+//
+// The way back starts in import.go: adopt.go and merge.go make sources of
+// new files, edits.go carries hand edits, and save.go writes the sources.
 package rules
 
 import (
