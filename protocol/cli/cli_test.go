@@ -55,7 +55,7 @@ func TestGateCoversEveryCommandButTheExempt(t *testing.T) {
 		// A nil stdin would panic if the gate prompted.
 		code := Run(t.Context(), args, gated, nil, &stdout, &stderr)
 		refused := code == exitFailure && stdout.Len() == 0 && strings.HasPrefix(stderr.String(), "license required: ")
-		if exempt := slices.Contains([]string{"version", "info", "auth"}, path[1]) || cmd == doctorCommand || cmd == uninstallCommand; refused == exempt {
+		if exempt := slices.Contains([]string{"version", "info", "auth"}, path[1]) || cmd == doctorCommand; refused == exempt {
 			t.Errorf("%s: exit %d, %s", path, code, &stderr)
 		}
 		stdout.Reset()
