@@ -94,7 +94,7 @@ func (im *Import) newFiles() []*status {
 		if err != nil {
 			f = &status{output: o, fault: err}
 		}
-		if planned != nil && f.disk != nil && (f.disk.banner != "" || f.disk.body == planned.doc.body) {
+		if planned != nil && f.disk != nil && (f.disk.banner != "" || f.disk.body == planned.doc.body || slices.ContainsFunc(planned.sources, planned.imported)) {
 			continue // ours, though the lock has lost it
 		}
 		if why := im.whyLeft(f, generator); why != "" {
@@ -160,8 +160,15 @@ func (im *Import) adoptSingle(f *status, all []*status) {
 		if !s.persona && slices.Equal(other.Hosts, []string{"claude"}) { // whose rules have no description
 			twin.Description = cmp.Or(other.Description, s.Description)
 		}
-		if len(other.from) > 0 && len(other.Hosts) > 0 && !slices.Contains(other.Hosts, f.layout.host) && other.sameAs(s) &&
-			(!s.persona || other.Name == name) && im.join(&twin, f) {
+		if !other.sameAs(s) || len(other.from) == 0 || len(other.Hosts) == 0 {
+			continue
+		}
+		// The same text under a new name is the same file, moved.
+		twin.from = slices.DeleteFunc(slices.Clone(other.from), func(from string) bool {
+			return layoutOf(from) == f.layout && !im.plan.repo.Exists(from)
+		})
+		moved := len(twin.from) < len(other.from)
+		if (moved || !slices.Contains(other.Hosts, f.layout.host) && (!s.persona || other.Name == name)) && im.join(&twin, f) {
 			(*list)[i] = &twin
 			return
 		}

@@ -154,7 +154,7 @@ func (st *status) ownedLines() (string, []int) {
 	edited := strings.Split(st.disk.body+"\n", "\n")
 	var lines []string
 	var owners []int
-	gap := false // generated lines were dropped here
+	last, gap := nobody, false // gap: generated lines were dropped here
 	keep := func(line string, owner int) {
 		switch blank := strings.TrimSpace(line) == ""; {
 		case blank && (gap || len(lines) == 0):
@@ -164,8 +164,16 @@ func (st *status) ownedLines() (string, []int) {
 		case gap && owner == nobody:
 			owner = adrift
 		}
-		if gap && len(lines) > 0 && lines[len(lines)-1] != "" {
-			lines, owners = append(lines, ""), append(owners, nobody)
+		// However the edit left the space between two parts, they get one empty line.
+		n := len(lines)
+		for n > 0 && strings.TrimSpace(lines[n-1]) == "" {
+			n--
+		}
+		if n > 0 && (gap || owner >= 0 && owner != last && (owners[n-1] >= 0 || n < len(lines))) {
+			lines, owners = append(lines[:n], ""), append(owners[:n], nobody)
+		}
+		if owner >= 0 {
+			last = owner
 		}
 		lines, owners, gap = append(lines, line), append(owners, owner), false
 	}

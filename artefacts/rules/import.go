@@ -19,9 +19,12 @@ func ImportFiles(repo *artefacts.Repo) (*Import, error) {
 	}
 	im := newImport(p, m)
 	var refusals []error
+	var deleted []*status
 	for _, st := range statuses {
 		switch {
-		case st.state != Edited && st.state != Conflict, !st.locked && st.layout.plain() && (st.disk == nil || st.disk.banner == ""):
+		case st.state == Missing && st.locked:
+			deleted = append(deleted, st)
+		case st.state != Edited && st.state != Conflict, st.inTheWay():
 		case st.fault != nil, artefacts.ConflictLine(st.was) > 0:
 			refusals = append(refusals, st.refusal(m))
 		case st.state == Conflict:
@@ -34,8 +37,20 @@ func ImportFiles(repo *artefacts.Repo) (*Import, error) {
 		return nil, fmt.Errorf("nothing was imported:\n%w", err)
 	}
 	im.adopt()
-	_, err = im.finish()
-	return im, err
+	if p, err = im.finish(); err != nil {
+		return nil, err
+	}
+	for _, st := range deleted {
+		if p.byName[st.name] != nil && !repo.Ignored(st.real, false) {
+			im.leave(st.name, "deleted, but render will restore it unless its source is deleted too")
+		}
+	}
+	return im, nil
+}
+
+// inTheWay reports whether a planned always-on file is a person's own, whose text can join the plan.
+func (st *status) inTheWay() bool {
+	return !st.locked && st.layout.plain() && (st.disk == nil || st.disk.banner == "") && !slices.ContainsFunc(st.sources, st.imported)
 }
 
 // conflict shows what changed on each side since the two last agreed.

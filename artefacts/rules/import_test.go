@@ -234,3 +234,13 @@ func BenchmarkDrift(b *testing.B) {
 		})
 	}
 }
+
+func TestSharingLoadsNothingTwiceWhenAnUnnamedHostHadText(t *testing.T) {
+	b := newBench(t, "-- AGENTS.md --\nFor all.\n-- GEMINI.md --\nWas for Gemini.\n")
+	b.init(defaultHosts...)
+	b.render()
+	files := b.hostFiles()
+	if files[agentsFile] != "For all.\n\nWas for Gemini.\n" || files["GEMINI.md"] != "@./AGENTS.md\n" || len(files) != 3 {
+		t.Errorf("got %q", files)
+	}
+}

@@ -65,11 +65,11 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 		return nil, err
 	}
 	im := newImport(p, m)
-	if err := im.saveConfig(was, config); err != nil {
-		return nil, err
-	}
 	im.adopt()
 	im.share(share)
+	if err := im.saveConfig(was, p.config); err != nil {
+		return nil, err
+	}
 	for _, st := range statuses {
 		if st.state == Edited || st.state == Conflict && im.taken[st.name] == nil && st.locked {
 			im.leave(st.name, `edited by hand; "cortexbuild import" keeps the edit`)
@@ -125,27 +125,36 @@ func (im *Import) saveConfig(was, config artefacts.Config) error {
 	return nil
 }
 
-// share gives every imported source the named hosts too. One that then has
-// all the configured hosts needs no list, and its always-on text goes out once.
+// share gives every imported source the named hosts too.
 func (im *Import) share(ids []string) {
 	p := im.plan
+	configured := p.hosts
 	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas) {
 		all := union(s.Hosts, ids)
-		if len(s.from) == 0 || len(s.Hosts) == 0 || len(all) == len(s.Hosts) || s.onlyPoints() {
+		switch {
+		case len(s.from) == 0 || len(s.Hosts) == 0 || len(all) == len(s.Hosts) || s.onlyPoints():
 			continue
-		}
-		if s.onDemand {
+		case s.onDemand:
 			im.leave(s.from[0], "imported but not shared, as it loads only on request")
 			continue
+		case s.alwaysOn() && slices.ContainsFunc(all, func(id string) bool { return findHost(id).pointer == "" }):
+			// One of them reads AGENTS.md, so a copy for each would be loaded twice. The others import it.
+			for _, id := range s.Hosts {
+				if id != "codex" {
+					p.hosts = union(p.hosts, []string{id})
+				}
+			}
+			all = nil
 		}
-		// Codex gets AGENTS.md whether or not it is configured.
-		reached := p.hosts
-		if s.alwaysOn() {
-			reached = union(reached, []string{"codex"})
-		}
-		if s.Hosts, s.changed = all, true; slices.Equal(union(all, p.hosts), all) && slices.Equal(union(all, reached), reached) {
+		s.Hosts, s.changed = all, true
+	}
+	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas) {
+		if s.changed && len(ids) > 0 && !s.alwaysOn() && !s.onDemand && slices.Equal(s.Hosts, p.hosts) {
 			s.Hosts = nil
 		}
+	}
+	if len(p.hosts) > len(configured) {
+		p.config.Hosts = p.hosts
 	}
 }
 

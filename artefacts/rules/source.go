@@ -200,6 +200,9 @@ func (s *Source) set(key string, e front.Entry) (cause, remedy string) {
 		if slices.ContainsFunc(s.Globs, func(g string) bool { return strings.ContainsFunc(g, unicode.IsControl) }) {
 			return "holds a line break or control character", "list one pattern per item"
 		}
+		if slices.ContainsFunc(s.Globs, func(g string) bool { return strings.HasPrefix(g, "[") && !strings.Contains(g, "]") }) {
+			return "opens a list and does not close it", "add the ]"
+		}
 	case "always", "read-only":
 		on, ok := booleans[strings.ToLower(e.Value.String())]
 		if !ok {

@@ -46,6 +46,7 @@ func TestFaultySourcesNameLineCauseAndRemedy(t *testing.T) {
 		{"rules/r.md", "---\n globs: a\n---\n", `where a key should be`},
 		{"rules/r.md", "---\nglobs: a\nglobs: b\n---\n", `r.md:3: "globs" appears twice`},
 		{"rules/r.md", "---\nhosts: [claude, vim]\n---\n", `r.md:2: "hosts" names an unknown host "vim"`},
+		{"rules/r.md", "---\nglobs: [a, b\n---\n", `r.md:2: "globs" opens a list and does not close it`},
 		{"rules/r.md", "---\nalways: perhaps\n---\n", `must be true or false`},
 		{"rules/r.md", "---\nfrom: ../AGENTS.md\n---\n", `which no host reads`},
 		{"rules/r.md", "---\nfrom: .claude/rules/../../main.md\n---\n", `which no host reads`},

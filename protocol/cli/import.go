@@ -49,7 +49,7 @@ func importFiles(c *call) error {
 }
 
 func eject(c *call) error {
-	if err := runJob(c, "The host files already stand alone.", rules.Eject); err != nil || c.on("json") || c.on("dry-run") {
+	if err := runJob(c, "No host file needs a change.", rules.Eject); err != nil || c.on("json") || c.on("dry-run") {
 		return err
 	}
 	c.printf("To finish, run \"cortexbuild mcp uninstall --host HOST\" for each host that you connected, and delete %s/.\n", artefacts.Dir)
