@@ -23,6 +23,7 @@ var commands = []*command{
 	renderCommand,
 	driftCommand,
 	ejectCommand,
+	checkCommand,
 	assessCommand,
 	evalCommands,
 	mcpCommands,

@@ -1,0 +1,52 @@
+package check
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+)
+
+// An Excerpt is the line that a finding is on.
+type Excerpt struct {
+	Text       string // "" if the line cannot be read, or may hold a secret
+	Start, End int    // the subject's columns, in characters from 1, End being the one after it; 0 if unknown
+}
+
+// Excerpts returns the line of each finding. It judges secrecy from the line
+// itself, since the secret's own finding may have been silenced or accepted.
+func Excerpts(repo *artefacts.Repo, findings []Finding) []Excerpt {
+	excerpts := make([]Excerpt, len(findings))
+	var lines []string
+	for i, f := range findings {
+		if i == 0 || f.Path != findings[i-1].Path {
+			text, _ := repo.ReadText(f.Path) // a missing or unreadable file has a finding, but no line
+			lines = strings.Split(text, "\n")
+		}
+		if f.Line < 1 || f.Line > len(lines) {
+			continue
+		}
+		line, e := lines[f.Line-1], &excerpts[i]
+		if f.Rule != "secret" && !mayHoldSecret(line) {
+			e.Text = line
+		}
+		at := f.Column - 1
+		if at < 0 && strings.Count(line, f.Subject) == 1 {
+			at = strings.Index(line, f.Subject)
+		}
+		if at >= 0 && at < len(line) {
+			e.Start = utf8.RuneCountInString(line[:at]) + 1
+			e.End = e.Start + 1
+			if strings.HasPrefix(line[at:], f.Subject) {
+				e.End = e.Start + max(utf8.RuneCountInString(f.Subject), 1)
+			}
+		}
+	}
+	return excerpts
+}
+
+func mayHoldSecret(line string) bool {
+	return redact(line) != line || slices.ContainsFunc(settingSecrets, func(p *regexp.Regexp) bool { return p.MatchString(line) })
+}

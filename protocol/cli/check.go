@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/check"
+)
+
+var checkCommand = &command{
+	name:    "check",
+	summary: "Find the instructions that are no longer true",
+	details: `It verifies the paths, links, imports, globs and commands in every instruction
+file, looks for secrets and for what a host would not read, and reports drift.
+It needs no set-up, and exits 1 on an error but not on a warning.
+Each PATH, from the working directory, narrows it to a file or folder.`,
+	args: "[PATH...]",
+	options: []option{
+		{"format", "FORMAT", "text (default), json, sarif, or github for annotations in GitHub Actions"},
+		jsonOption,
+		{"strict", "", "make a hand edit of a rendered file an error"},
+		{"baseline", "FILE", "leave out the findings that this file accepts"},
+		{"write-baseline", "FILE", "accept every present finding, in this file"},
+	},
+	examples: []string{
+		"cortexbuild check",
+		"cortexbuild check services/billing  # one team's folder",
+		"cortexbuild check --write-baseline check-baseline.json  # accept what is wrong today",
+		"cortexbuild check --baseline check-baseline.json --format github  # in CI",
+	},
+	run: runCheck,
+}
+
+// A checkReport is what a format prints.
+type checkReport struct {
+	Findings []check.Finding `json:"findings"`
+	Files    int             `json:"files"`
+	Accepted int             `json:"baselined,omitempty"`
+	Unused   int             `json:"baseline_unused,omitempty"`
+
+	repo *artefacts.Repo
+}
+
+func (r *checkReport) errors() (n int) {
+	for _, f := range r.Findings {
+		if f.Severity == check.Error {
+			n++
+		}
+	}
+	return n
+}
+
+func runCheck(c *call) error {
+	format, err := c.checkFormat()
+	if err != nil {
+		return err
+	}
+	c.orHere()
+	repo, err := c.repo()
+	if err != nil {
+		return err
+	}
+	paths, err := pathsInRepo(repo, c.args)
+	if err != nil {
+		return err
+	}
+	baseline := &check.Baseline{}
+	if c.on("baseline") {
+		if baseline, _, err = readBaseline(c.flag("baseline")); err != nil {
+			return err
+		}
+	}
+	tree, err := repo.Walk()
+	if err != nil {
+		return err
+	}
+	result := check.Run(repo, tree, check.Options{Paths: paths, Strict: c.on("strict")})
+	if name := c.flag("write-baseline"); name != "" {
+		baseline = check.NewBaseline(result.Findings)
+		if err := writeBaseline(name, baseline); err != nil {
+			return err
+		}
+		fmt.Fprintf(c.stderr, "%s accepts %s; from now on, pass --baseline %[1]s\n", name, count(len(result.Findings), "finding"))
+	}
+	fresh, unused := baseline.Filter(result.Findings)
+	report := &checkReport{Findings: append([]check.Finding{}, fresh...), Files: result.Files, Accepted: len(result.Findings) - len(fresh), repo: repo}
+	if len(paths) == 0 { // else the entries may be about files that were not checked
+		report.Unused = unused
+	}
+	format(c, report)
+	if report.errors() > 0 {
+		return errFindings
+	}
+	return nil
+}
+
+// checkFormat returns the printer that the flags ask for.
+func (c *call) checkFormat() (func(*call, *checkReport), error) {
+	name := strings.ToLower(c.flag("format"))
+	if c.on("json") {
+		if name = cmp.Or(name, "json"); name != "json" {
+			return nil, usagef("--json cannot go with --format %s", name)
+		}
+	}
+	if format, ok := checkFormats[cmp.Or(name, "text")]; ok {
+		return format, nil
+	}
+	known := slices.Sorted(maps.Keys(checkFormats))
+	return nil, usagef("--format %q is not one of %s%s", name, strings.Join(known, ", "), suggestion(name, known))
+}
+
+// pathsInRepo turns names from the working directory into paths from the root.
+// A link stands for both itself and its target, as a finding may be under either name.
+func pathsInRepo(repo *artefacts.Repo, names []string) (paths []string, err error) {
+	root, err := filepath.EvalSymlinks(repo.Dir())
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		abs, err := filepath.Abs(name)
+		if err == nil {
+			_, err = os.Lstat(abs)
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, usagef("%s does not exist; name a file or folder, from the working directory", name)
+		} else if err != nil {
+			return nil, err
+		}
+		parent, _ := filepath.EvalSymlinks(filepath.Dir(abs))
+		target, _ := filepath.EvalSymlinks(abs)
+		before := len(paths)
+		for _, place := range slices.Compact([]string{filepath.Join(parent, filepath.Base(abs)), target}) {
+			if rel, err := filepath.Rel(root, place); err == nil && filepath.IsLocal(rel) {
+				paths = append(paths, filepath.ToSlash(rel))
+			}
+		}
+		if len(paths) == before {
+			return nil, usagef("%s lies outside the repository at %s; to check another, pass --repo-root DIR", name, repo.Dir())
+		}
+	}
+	return paths, nil
+}
+
+// readBaseline also returns the file's text, if it could be read as text.
+func readBaseline(name string) (b *check.Baseline, text string, err error) {
+	content, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, "", fmt.Errorf("%s: %w; make it with \"cortexbuild check --write-baseline %[1]s\"", name, fs.ErrNotExist)
+	} else if err != nil {
+		return nil, "", err
+	}
+	if text, err = artefacts.Decode(name, content); err != nil {
+		return nil, "", err
+	}
+	b, err = check.ParseBaseline(name, text)
+	return b, text, err
+}
+
+// writeBaseline replaces only an empty file or a baseline, even one that a merge left in conflict.
+// Anything else is more likely a PATH that was taken for the flag's value.
+func writeBaseline(name string, b *check.Baseline) error {
+	if info, err := os.Stat(name); err == nil && info.Size() > 0 {
+		_, text, err := readBaseline(name)
+		conflicted := artefacts.ConflictLine(text) > 0 && strings.HasPrefix(text, "{") && strings.Contains(text, `"findings"`)
+		if errors.Is(err, artefacts.ErrNewerFormat) {
+			return err
+		} else if err != nil && !conflicted {
+			return fmt.Errorf("%s is not a baseline, so it was not replaced; name another file, or delete it", name)
+		}
+	}
+	w, err := artefacts.OpenWriter(filepath.Dir(name))
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", name, err)
+	}
+	defer w.Close()
+	return w.WriteJSON(filepath.Base(name), b)
+}
