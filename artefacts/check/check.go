@@ -1,5 +1,9 @@
 // Package check finds what is wrong in a repository's instruction files and
-// host configuration. Begin with Lint.
+// host configuration.
+//
+// Begin with Run. It has Lint check each file's form, then hands each
+// instruction text (document.go) to the verifiers, which test what it says
+// against the repository. An error is certain; what is only likely is a warning.
 package check
 
 // The severities of a Finding.
@@ -17,4 +21,7 @@ type Finding struct {
 	Subject    string `json:"subject"` // the text that was checked; never a secret
 	Message    string `json:"message"`
 	Suggestion string `json:"suggestion,omitempty"`
+	Column     int    `json:"column,omitempty"` // where Subject starts, in bytes from 1; 0 if unknown
+	// Replacement can stand in Subject's place. It is set only when one candidate clearly wins.
+	Replacement string `json:"replacement,omitempty"`
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -56,9 +55,7 @@ func Lint(repo *artefacts.Repo, tree *artefacts.Tree, files []rules.File) []Find
 			lintSecrets(f, true)
 		}
 	}
-	slices.SortStableFunc(l.findings, func(a, b Finding) int {
-		return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, strings.Compare(a.Rule, b.Rule))
-	})
+	sortFindings(l.findings)
 	return l.findings
 }
 
@@ -106,7 +103,8 @@ func (f file) under(rule string) *file {
 }
 
 func (f *file) add(severity string, line int, subject, message, suggestion string) {
-	found := Finding{f.rule, severity, cmp.Or(f.real, f.Path), max(line, 1), redact(subject), redact(message), redact(suggestion)}
+	found := Finding{Rule: f.rule, Severity: severity, Path: cmp.Or(f.real, f.Path), Line: max(line, 1),
+		Subject: redact(subject), Message: redact(message), Suggestion: redact(suggestion)}
 	if !f.seen[found] {
 		f.seen[found] = true
 		found.Path = f.Path

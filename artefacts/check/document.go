@@ -1,0 +1,107 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/front"
+	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+// A document is one text that instructs an agent.
+type document struct {
+	*run
+	rules.File // Path is the file itself, behind any link
+
+	text   string // the whole file with its front matter blanked, so that offsets hold
+	matter string // what was blanked
+	blocks []markdown.Block
+
+	dir       string   // where its links start
+	importDir string   // where its @imports start
+	home      string   // the folder that it is about
+	globs     []string // its scope, if it is a scoped rule
+	hosts     []string // who reads it
+}
+
+// documents returns each text once, whatever its names. A rendered file is
+// left to its sources, unless lines were added to it by hand.
+func (r *run) documents() []*document {
+	var all []*document
+	byPath := map[string]*document{}
+	for _, f := range r.files {
+		if within(r.opts.Paths, f.Path) {
+			r.result.Files++
+		}
+		if f.Kind == rules.MCPConfig || f.Kind == rules.Settings {
+			continue
+		}
+		t, err := rules.ReadText(r.repo, f)
+		if rendition, ok := r.rendered[t.Real]; err != nil || ok && len(rendition.ByHand) == 0 {
+			continue // Lint reports what cannot be read
+		}
+		if d := byPath[t.Real]; d != nil {
+			d.hosts = append(d.hosts, t.Hosts...)
+			continue
+		}
+		if !within(r.opts.Paths, f.Path) && !within(r.opts.Paths, t.Real) {
+			continue
+		}
+		if len(r.opts.Paths) > 0 && t.Real != f.Path {
+			r.opts.Paths = append(slices.Clip(r.opts.Paths), t.Real)
+		}
+		d := &document{run: r, File: f, text: t.Text, dir: t.LinkDir, importDir: t.ImportDir, home: homeOf(f), hosts: t.Hosts}
+		d.globs, _, _ = rules.Scope(r.repo, f)
+		if doc, err := front.Parse(f.Path, t.Text); err == nil && doc.Present {
+			d.matter = t.Text[:len(t.Text)-len(doc.Body)]
+			d.text = blank(d.matter) + doc.Body
+		}
+		d.Path, d.blocks = t.Real, markdown.Blocks(d.text)
+		all, byPath[t.Real] = append(all, d), d
+	}
+	return all
+}
+
+// homeOf returns the folder that holds a nested file, or the host's folder that it is in.
+func homeOf(f rules.File) string {
+	if !f.Nested {
+		return "."
+	}
+	dir := path.Dir(f.Path)
+	for _, folder := range []string{".agents", ".claude", ".codex", ".cursor", ".gemini", ".github"} {
+		if i := strings.Index(dir+"/", "/"+folder+"/"); i >= 0 {
+			dir = dir[:i]
+		}
+	}
+	return dir
+}
+
+// blank turns all but the line ends of a text into spaces.
+func blank(text string) string {
+	blanked := []byte(text)
+	for i, c := range blanked {
+		if c != '\n' {
+			blanked[i] = ' '
+		}
+	}
+	return string(blanked)
+}
+
+// report adds a finding whose subject starts at an offset in the text.
+func (d *document) report(f Finding, offset int) {
+	f.Path, f.Line = d.Path, 1+strings.Count(d.text[:offset], "\n")
+	f.Column = offset - strings.LastIndex(d.text[:offset], "\n")
+	if rendition, ok := d.rendered[d.Path]; ok && !rendition.ByHand[f.Line] {
+		return
+	}
+	if f.Replacement != "" {
+		f.Suggestion = f.Replacement
+	}
+	f.Subject, f.Message, f.Suggestion = redact(f.Subject), redact(f.Message), redact(f.Suggestion)
+	if f.Replacement != f.Suggestion {
+		f.Replacement = ""
+	}
+	d.result.Findings = append(d.result.Findings, f)
+}

@@ -1,0 +1,51 @@
+package check
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+// driftMessages says what is wrong in each state that needs attention.
+var driftMessages = map[string]string{
+	rules.Missing:  `it has not been rendered; run "cortexbuild render"`,
+	rules.Outdated: `its source has changed; run "cortexbuild render"`,
+	rules.Edited:   `it was edited by hand; run "cortexbuild import" to keep the edit`,
+	rules.Conflict: `it and its source each have changes of their own; run "cortexbuild import" to see them`,
+	rules.Orphaned: `its source is gone; run "cortexbuild render"`,
+}
+
+// drift reports the host files that disagree with their sources.
+func (r *run) drift() {
+	if !r.repo.Exists(artefacts.Dir) {
+		return
+	}
+	report, err := rules.Drift(r.repo)
+	if err != nil {
+		fault := &artefacts.Error{Path: artefacts.ConfigPath, Cause: err.Error()}
+		errors.As(err, &fault)
+		told := func(f Finding) bool {
+			return f.Path == fault.Path && f.Line == max(fault.Line, 1) && f.Severity == Error
+		}
+		if !slices.ContainsFunc(r.result.Findings, told) {
+			r.result.Findings = append(r.result.Findings, Finding{Rule: "drift", Severity: Error, Path: fault.Path, Line: max(fault.Line, 1),
+				Subject: fault.Path, Message: redact("drift cannot be checked: " + fault.Cause), Suggestion: fault.Remedy})
+		}
+		return
+	}
+	for _, file := range report.Files {
+		f := Finding{Rule: "drift", Severity: Error, Path: file.Path, Line: 1, Subject: file.State, Message: driftMessages[file.State]}
+		if byHand := r.rendered[file.Path].ByHand; len(byHand) > 0 {
+			f.Line = slices.Min(slices.Collect(maps.Keys(byHand)))
+		}
+		if file.State == rules.Edited && !r.opts.Strict {
+			f.Severity = Warning
+		}
+		if f.Message != "" {
+			r.result.Findings = append(r.result.Findings, f)
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
+)
+
+// verifyGlobs finds the patterns of a rule's scope that match no file.
+func verifyGlobs(d *document) {
+	patterns := slices.DeleteFunc(slices.Clone(d.globs), func(g string) bool { return strings.HasPrefix(g, "!") })
+	dead := slices.DeleteFunc(slices.Clone(patterns), func(g string) bool {
+		d.checked("glob")
+		return d.matchesFile(g) || d.mayMatch(g)
+	})
+	for _, g := range dead {
+		f := Finding{Rule: "glob", Severity: Error, Subject: g, Message: "this glob matches no file"}
+		fixed := fixedPart(g)
+		switch {
+		case !strings.Contains(g, "/") && d.matchesFile("**/"+g):
+			f.Message, f.Replacement = "this glob matches only at the root, where there is no such file", "**/"+g
+			if !slices.ContainsFunc(d.hosts, func(h string) bool { return h != "cursor" }) {
+				f.Severity, f.Message = Warning, "no file at the root matches this glob, and Cursor may not look deeper"
+			}
+		case len(dead) < len(patterns) && (fixed == "" || fixed != g && d.tree.HasDir(path.Join(d.home, fixed))):
+			continue // one more spelling or extension, in case such a file is ever added
+		case len(dead) < len(patterns) && !strings.Contains(g, "/"):
+			continue // likewise a customary name, such as a tool's config file
+		case fixed != "":
+			f.Replacement = d.movedGlob(g, fixed)
+		}
+		if len(dead) == len(patterns) && f.Severity == Error {
+			f.Message += ", so the rule never applies"
+		}
+		d.report(f, max(0, strings.Index(d.matter, g)))
+	}
+}
+
+// fixedPart returns the leading folders of a pattern that hold no wildcard; all of it if it has none.
+func fixedPart(pattern string) string {
+	i := strings.IndexAny(pattern, `*?[{\`)
+	if i < 0 {
+		return pattern
+	}
+	return pattern[:max(0, strings.LastIndex(pattern[:i], "/"))]
+}
+
+// globReadings returns a pattern without braces, from each folder that a host may start it at.
+func (d *document) globReadings(pattern string) []string {
+	var readings []string
+	for _, p := range glob.Expand(pattern) {
+		readings = append(readings, path.Join(".", p), path.Join(d.home, p))
+	}
+	return slices.Compact(readings)
+}
+
+func (d *document) matchesFile(pattern string) bool {
+	return slices.ContainsFunc(d.globReadings(pattern), func(p string) bool {
+		// A folder's name may hold brackets, as the routes of some web frameworks do.
+		if literal := strings.TrimRight(p, "/*"); literal == "." || d.tree.Has(literal) || d.tree.HasDir(literal) && !strings.HasSuffix(p, literal+"*") {
+			return true
+		}
+		files := d.tree.Files
+		if dir := fixedPart(p); dir != "" {
+			files = d.tree.Under(dir)
+		}
+		// Hosts differ on ** within a name; the generous reading keeps an error certain.
+		generous := strings.ReplaceAll(p, "**.", "**/*.")
+		return slices.ContainsFunc(files, glob.Git(generous).Match) || strings.HasSuffix(pattern, "/") && slices.ContainsFunc(files, glob.Git(generous+"/**").Match)
+	})
+}
+
+// mayMatch reports whether a pattern is about files that a clone need not have.
+func (d *document) mayMatch(pattern string) bool {
+	sample := strings.NewReplacer("**/", "", "**", "x", "*", "x", "?", "x")
+	return slices.ContainsFunc(d.globReadings(pattern), func(p string) bool {
+		name := sample.Replace(p)
+		inSubmodule := len(d.tree.Submodules) > 0 && within(d.tree.Submodules, name)
+		return inSubmodule || d.repo.Ignored(name, false) || d.repo.Exists(name) || d.repo.Exists(".git/info/sparse-checkout") ||
+			strings.ContainsAny(p, "()<>$") || strings.HasPrefix(p, "..") || d.tree.Has(fixedPart(p))
+	})
+}
+
+// movedGlob returns the pattern with its fixed part at the one other place where it matches; "" if there is none, or several.
+func (d *document) movedGlob(pattern, fixed string) string {
+	tail := "/" + strings.ToLower(path.Clean(fixed)) + "/"
+	var places []string
+	for _, name := range d.tree.Files {
+		lower := "/" + strings.ToLower(name) + "/"
+		if i := strings.Index(lower, tail); i >= 0 && len(lower) == len(name)+2 {
+			if place := name[:i+len(tail)-2] + pattern[len(strings.TrimSuffix(fixed, "/")):]; !slices.Contains(places, place) {
+				places = append(places, place)
+			}
+		}
+		if len(places) > 1 {
+			return ""
+		}
+	}
+	if len(places) == 1 && d.matchesFile(places[0]) {
+		return places[0]
+	}
+	return ""
+}

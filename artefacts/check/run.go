@@ -1,0 +1,136 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/project"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+// verifiers each test one kind of claim that an instruction makes.
+var verifiers = []func(*document){
+	verifyGlobs,
+}
+
+// Options narrows or sharpens a run.
+type Options struct {
+	Paths   []string         // report only on these files and folders, given from the root; none means all
+	Strict  bool             // a hand edit of a rendered file is an error
+	Project *project.Project // if the caller has it already
+}
+
+// Result is what one run found.
+type Result struct {
+	Findings []Finding      // in order of place; never nil
+	Files    int            // how many were read
+	Checked  map[string]int // how many references each rule tested
+}
+
+// A run is one check of a repository.
+type run struct {
+	repo     *artefacts.Repo
+	tree     *artefacts.Tree
+	files    []rules.File
+	rendered map[string]rules.Rendition
+	opts     Options
+	result   Result
+	lines    map[string][]string // of the files that findings are in
+}
+
+// Run checks every instruction file. It writes nothing, and needs no set-up.
+func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
+	r := &run{repo: repo, tree: tree, files: rules.Classify(tree), rendered: rules.Renditions(repo), opts: opts, lines: map[string][]string{}}
+	r.result.Checked = map[string]int{}
+	// To ask about a rendered file is to ask about its sources.
+	for name, rendition := range r.rendered {
+		if len(opts.Paths) > 0 && within(opts.Paths, name) {
+			r.opts.Paths = slices.Concat(r.opts.Paths, rendition.Sources)
+		}
+	}
+	for _, f := range slices.Concat(Lint(repo, tree, r.files), r.oversize()) {
+		r.result.Findings = append(r.result.Findings, r.atSource(f))
+	}
+	for _, d := range r.documents() {
+		for _, verify := range verifiers {
+			verify(d)
+		}
+	}
+	r.drift()
+
+	type identity struct {
+		rule, path, subject string
+		line, column        int
+	}
+	kept, seen := []Finding{}, map[identity]bool{}
+	for _, f := range r.result.Findings {
+		id := identity{f.Rule, f.Path, f.Subject, f.Line, f.Column}
+		if !seen[id] && within(r.opts.Paths, f.Path) && !r.silenced(f) {
+			kept, seen[id] = append(kept, f), true
+		}
+	}
+	sortFindings(kept)
+	r.result.Findings = kept
+	return &r.result
+}
+
+func sortFindings(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, a.Column-b.Column, strings.Compare(a.Rule, b.Rule))
+	})
+}
+
+// within reports whether name is at or under one of paths, or there are none.
+func within(paths []string, name string) bool {
+	return len(paths) == 0 || slices.ContainsFunc(paths, func(p string) bool { return p == "." || strings.HasPrefix(name+"/", p+"/") })
+}
+
+func (r *run) project() *project.Project {
+	if r.opts.Project == nil {
+		r.opts.Project = project.Detect(r.repo, r.tree)
+	}
+	return r.opts.Project
+}
+
+// checked counts one reference that a rule tested, whatever the verdict.
+func (r *run) checked(rule string) { r.result.Checked[rule]++ }
+
+// linesOf returns a file's lines; none if it cannot be read.
+func (r *run) linesOf(name string) []string {
+	if _, ok := r.lines[name]; !ok {
+		text, _ := r.repo.ReadText(name)
+		r.lines[name] = strings.Split(text, "\n")
+	}
+	return r.lines[name]
+}
+
+// line returns the text of a line, counted from 1; "" if there is none.
+func (r *run) line(name string, n int) string {
+	if lines := r.linesOf(name); 1 <= n && n <= len(lines) {
+		return lines[n-1]
+	}
+	return ""
+}
+
+// atSource moves a finding in a rendered file to where it can be mended.
+// The spelling of front matter stays: that is the host file's own.
+func (r *run) atSource(f Finding) Finding {
+	real, _ := r.repo.Resolve(f.Path)
+	rendition := r.rendered[real]
+	if len(rendition.Sources) == 0 || rendition.ByHand[f.Line] || f.Rule == "front-matter" {
+		return f
+	}
+	text := strings.TrimSpace(r.line(f.Path, f.Line))
+	for _, source := range rendition.Sources {
+		if i := slices.IndexFunc(r.linesOf(source), func(line string) bool { return strings.TrimSpace(line) == text }); i >= 0 && text != "" {
+			f.Path, f.Line = source, i+1
+			return f
+		}
+	}
+	if len(rendition.Sources) == 1 {
+		f.Path, f.Line = rendition.Sources[0], 1
+	}
+	return f
+}
