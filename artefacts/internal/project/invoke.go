@@ -21,7 +21,7 @@ type launcher struct {
 }
 
 var launchers = map[string]launcher{
-	"make":        {runner: "make", bare: "*", chdir: "-C --directory", valued: "-I -o -W", refused: "-f --file --makefile -n --dry-run", many: true},
+	"make":        {runner: "make", bare: "*", chdir: "-C --directory", valued: "-I -o -W --include-dir", refused: "-f --file --makefile -n --dry-run", many: true},
 	"just":        {runner: "just", bare: "*", chdir: "-d --working-directory", refused: "-f --justfile -l -n --dry-run --summary --show", many: true, climbs: true},
 	"task":        {runner: "task", bare: "*", chdir: "-d --dir", valued: "-o --output -C", refused: "-t --taskfile -g -l -a --list-all --dry --summary", many: true, climbs: true},
 	"mise":        {runner: "mise", verbs: "run r", bare: "*", chdir: "-C --cd", valued: "-j -E", climbs: true},

@@ -15,6 +15,9 @@ const maxExpansions = 100
 var (
 	makeAssignment = regexp.MustCompile(`^(?:(?:export|override|private)\s+)*([^\s:=#?+!]+)\s*(\?=|\+=|!=|:{0,3}=)\s*(.*)`)
 	makeWildcard   = regexp.MustCompile(`\$\(wildcard ([^)]*)\)`)
+	makeEval       = regexp.MustCompile(`^\$[({](call\s|(.*\$[({])?eval\s)`)
+	// makeSettings matches the included files that hold variables or a compiler's dependencies, and no rules to type.
+	makeSettings   = regexp.MustCompile(`(^|[/.])env(rc)?(\.[\w.]+)?$|\.d\)?$`)
 	makeDirectives = set("ifeq ifneq ifdef ifndef else endif export unexport undefine vpath")
 	makeIncludes   = set("include -include sinclude")
 )
@@ -50,6 +53,7 @@ type makefile struct {
 	tasks   []Task
 	index   map[string]int
 	recipes map[int][]string
+	gaps    []Task
 }
 
 func makeTasks(p *Project, dir, file string) []Task {
@@ -79,7 +83,10 @@ func makeTasks(p *Project, dir, file string) []Task {
 		task.Body = strings.Join(body, "\n")
 		tasks = append(tasks, task)
 	}
-	return tasks
+	if _, ok := m.index[".DEFAULT"]; ok {
+		m.gaps = append(m.gaps, Task{Name: "*", gap: "its .DEFAULT rule takes any name"})
+	}
+	return append(tasks, m.gaps...)
 }
 
 func (m *makefile) include(file string) {
@@ -87,6 +94,9 @@ func (m *makefile) include(file string) {
 		return
 	}
 	m.read[file] = true
+	if !m.p.tree.Has(file) && !makeSettings.MatchString(file) {
+		m.gaps = append(m.gaps, unread("", file)...)
+	}
 	var current []int
 	defining := false
 	for _, l := range logicalLines(m.p.text(file)) {
@@ -108,10 +118,16 @@ func (m *makefile) include(file string) {
 		case makeDirectives[words[0]]:
 		case makeIncludes[words[0]]:
 			for _, name := range strings.Fields(makeWildcard.ReplaceAllString(m.expand(text), " $1 "))[1:] {
-				for _, included := range m.p.matching(path.Join(m.dir, name)) {
+				files := m.p.matching(path.Join(m.dir, name))
+				if len(files) == 0 {
+					files = []string{name}
+				}
+				for _, included := range files {
 					m.include(included)
 				}
 			}
+		case makeEval.MatchString(text):
+			m.gaps = append(m.gaps, Task{Name: "*", gap: "it makes rules with $(eval) or $(call)"})
 		default:
 			current = m.rule(text, file, l.number)
 		}

@@ -5,7 +5,9 @@
 // Begin at Detect. Ecosystems (packages.go), task runners (tasks.go), CI
 // systems (ci.go) and programs (programs.go) are each one table. shell.go
 // splits a command line, invoke.go finds the tasks that it starts, purposes.go
-// says what it does, and commands.go ranks the results.
+// says what it does, and commands.go ranks the results. For checking a
+// command that someone wrote down, resolve.go says whether its tasks exist, and
+// inputs.go which of its words are paths.
 //
 // A file that cannot be read or parsed shows nothing; the others still count.
 package project
@@ -38,6 +40,8 @@ type Project struct {
 	patterns map[place][]*Task // tasks whose name has a wildcard, by runner and folder
 	named    map[place][]*Task // by runner and name, in any folder
 	docs     map[string]*data.Node
+	lists    map[place]taskList  // by runner and folder, read on demand
+	holders  map[string][]string // by runner: every folder with its file, read on demand
 }
 
 type place struct{ kind, dir, name string }
@@ -68,6 +72,7 @@ type Task struct {
 	cwd     string // where Body starts
 	first   bool   // it runs when no task is named
 	private bool   // it is internal, or cannot run without arguments
+	gap     string // if set, this is no task: it says why tasks that fit Name may exist unseen
 }
 
 // Command is a way to build, test or check the project.

@@ -34,6 +34,9 @@ func (p *Project) justfile(file, prefix, cwd string, read map[string]bool) []Tas
 	if read[file] {
 		return nil
 	}
+	if !p.tree.Has(file) {
+		return unread(prefix, file)
+	}
 	read[file] = true
 	var tasks []Task
 	attributes := ""

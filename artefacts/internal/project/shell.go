@@ -2,15 +2,17 @@ package project
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // Call is one simple command of a shell script.
 type Call struct {
-	Words []string // unquoted, without assignments and redirections; substitutions stay as written
-	Text  string   // as written, on one line, with assignments and without redirections
-	Dir   string   // where it runs, after any cd; "" if that cannot be known
-	Line  int      // from 0, within the script
+	Words  []string // unquoted, without assignments and redirections; substitutions stay as written
+	Text   string   // as written, on one line, with assignments and without redirections
+	Dir    string   // where it runs, after any cd; "" if that cannot be known
+	Line   int      // from 0, within the script
+	Starts []int    // the offset of each word in the script
 }
 
 var (
@@ -34,6 +36,14 @@ type splitter struct {
 // Split returns the simple commands of a POSIX shell script that starts in dir.
 // It accepts any text, expands nothing, and leaves out cd, which it follows.
 func Split(script, dir string) []Call {
+	return slices.DeleteFunc(Trace(script, dir), func(c Call) bool { return c.Moves() || c.Words[0] == "popd" })
+}
+
+// Moves reports whether the call enters another folder.
+func (c Call) Moves() bool { return c.Words[0] == "cd" || c.Words[0] == "pushd" }
+
+// Trace is Split with the changes of folder left in.
+func Trace(script, dir string) []Call {
 	s := &splitter{text: script, dirs: []string{dir}}
 	for s.pos < len(s.text) {
 		rest := s.text[s.pos:]
@@ -96,13 +106,14 @@ func (s *splitter) add() {
 	if len(s.raw) == 0 {
 		s.call.Line = s.line
 	}
+	start := s.pos
 	word, raw := s.word()
 	if len(s.raw) == 0 && keywords[raw] {
 		return
 	}
 	s.raw = append(s.raw, raw)
 	if len(s.call.Words) > 0 || !assignment.MatchString(raw) {
-		s.call.Words = append(s.call.Words, word)
+		s.call.Words, s.call.Starts = append(s.call.Words, word), append(s.call.Starts, start)
 	}
 }
 
@@ -181,9 +192,8 @@ func (s *splitter) end() {
 		s.dirs = append(s.dirs, enter(call.Dir, to))
 	case "popd":
 		s.dirs = s.dirs[:max(top, 1)]
-	default:
-		s.calls = append(s.calls, call)
 	}
+	s.calls = append(s.calls, call)
 }
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)

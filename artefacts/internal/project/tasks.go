@@ -12,6 +12,8 @@ import (
 
 const taskfiles = "Taskfile.yml taskfile.yml Taskfile.yaml taskfile.yaml Taskfile.dist.yml taskfile.dist.yml Taskfile.dist.yaml taskfile.dist.yaml"
 
+const miseFiles = "mise.toml .mise.toml mise/config.toml .mise/config.toml .config/mise.toml .config/mise/config.toml"
+
 // runners lists the task runners, the ones that wrap the others first.
 var runners = []struct {
 	id    string
@@ -21,7 +23,7 @@ var runners = []struct {
 }{
 	{"just", justfiles, "just", justTasks},
 	{"task", taskfiles, "task", taskfileTasks},
-	{"mise", "mise.toml .mise.toml mise/config.toml .mise/config.toml .config/mise.toml .config/mise/config.toml", "mise run", miseTasks},
+	{"mise", miseFiles, "mise run", miseTasks},
 	{"make", "GNUmakefile makefile Makefile", "make", makeTasks},
 	{"npm", "package.json", "npm run", npmTasks},
 	{"composer", "composer.json", "composer run", composerTasks},
@@ -44,7 +46,7 @@ func (p *Project) findTasks(dirs []string) {
 			}
 			for _, task := range r.read(p, dir, file) {
 				task.Runner, task.Dir, task.cwd = r.id, dir, cmp.Or(task.cwd, dir)
-				if task.Body = strings.TrimSpace(task.Body); task.Name != "" {
+				if task.Body = strings.TrimSpace(task.Body); task.Name != "" && task.gap == "" {
 					p.Tasks = append(p.Tasks, task)
 				}
 			}
@@ -94,6 +96,11 @@ func composerTasks(p *Project, _, file string) []Task {
 	return tasks
 }
 
+// unread stands for the tasks of a file that is absent, remote or damaged. Their names begin with prefix.
+func unread(prefix, file string) []Task {
+	return []Task{{Name: prefix + "*", gap: file + " could not be read"}}
+}
+
 func aliases(names *data.Node, prefix, target, file string) []Task {
 	var tasks []Task
 	for _, name := range names.Strings() {
@@ -114,8 +121,8 @@ var taskVariable = regexp.MustCompile(`\{\{\s*\.(\w+)\s*\}\}`)
 
 // taskfile reads one Taskfile, which the files in chain included.
 func (p *Project) taskfile(file, prefix, cwd string, chain []string, left *int) []Task {
-	if *left--; *left < 0 || slices.Contains(chain, file) {
-		return nil
+	if *left--; *left < 0 || slices.Contains(chain, file) || p.doc(file) == nil {
+		return unread(prefix, file)
 	}
 	var tasks []Task
 	doc := p.doc(file)
@@ -167,9 +174,35 @@ func taskName(prefix, name string) string {
 	return prefix + name
 }
 
+var miseAlias = regexp.MustCompile(`(?m)^(?:#|//) ?\[?MISE\]? alias(?:es)?\s*=(.*)`)
+
+// miseConfigs returns the files that mise merges in dir, those of every environment included.
+func (p *Project) miseConfigs(dir, first string) []string {
+	if first == "" {
+		return nil
+	}
+	var configs []string
+	for name := range strings.FieldsSeq(miseFiles + " mise.*.toml .mise.*.toml .config/mise/conf.d/*.toml .mise/conf.d/*.toml mise/conf.d/*.toml") {
+		configs = append(configs, p.matching(path.Join(dir, name))...)
+	}
+	return slices.DeleteFunc(configs, func(file string) bool { return !p.tree.Has(file) })
+}
+
 func miseTasks(p *Project, dir, file string) []Task {
-	tasks := miseTable(p.doc(file).Get("tasks"), dir, file)
-	folders := p.doc(file).Get("task_config", "includes").Strings()
+	var tasks []Task
+	var folders []string
+	for _, config := range p.miseConfigs(dir, file) {
+		if p.doc(config) == nil {
+			tasks = append(tasks, unread("", config)...)
+		}
+		tasks = append(tasks, miseTable(p.doc(config).Get("tasks"), dir, config)...)
+		for _, included := range p.doc(config).Get("task_config", "includes").Strings() {
+			if name := path.Join(dir, included); !p.tree.Has(name) && !p.tree.HasDir(name) {
+				tasks = append(tasks, unread("", included)...)
+			}
+			folders = append(folders, included)
+		}
+	}
 	if len(folders) == 0 {
 		folders = []string{"mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks"}
 	}
@@ -180,7 +213,13 @@ func miseTasks(p *Project, dir, file string) []Task {
 		for _, script := range p.tree.Under(folder) {
 			if text := p.text(script); strings.HasPrefix(text, "#!") {
 				name := strings.TrimSuffix(strings.TrimSuffix(within(folder, script), path.Ext(script)), "/_default")
-				tasks = append(tasks, Task{Name: strings.ReplaceAll(name, "/", ":"), Body: text, At: at(script, 1)})
+				name = strings.ReplaceAll(name, "/", ":")
+				tasks = append(tasks, Task{Name: name, Body: text, At: at(script, 1)})
+				for _, alias := range strings.FieldsFunc(submatch(miseAlias, text), func(r rune) bool { return strings.ContainsRune(`[]"', `, r) }) {
+					tasks = append(tasks, Task{Name: alias, Needs: []string{name}, At: at(script, 1)})
+				}
+			} else if path.Ext(script) == ".toml" {
+				tasks = append(tasks, miseTable(p.doc(script), dir, script)...)
 			}
 		}
 	}

@@ -1,0 +1,80 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+var (
+	// interpreters run the file that their first argument names; the rest is the file's own.
+	interpreters = set("python node bash sh zsh source . ruby php perl pwsh tsx ts-node deno bun")
+	// readers take only files and folders that must exist.
+	readers = set(`cat head tail less ls wc chmod pytest py.test ruff mypy pyright ty black isort flake8 pylint eslint oxlint prettier biome
+		jest vitest mocha playwright rspec rubocop phpunit pest phpstan bats shellcheck go gofmt golangci-lint ginkgo dotnet`)
+	// inputFlags name a file to read, whichever program they are given to.
+	inputFlags = set("--config --manifest-path --project --prefix --cwd --directory --requirement --taskfile --justfile")
+	// shortInputFlags do so for one program.
+	shortInputFlags = map[string]string{"docker": "-f", "docker-compose": "-f", "podman": "-f", "kubectl": "-f", "make": "-f -C", "pip": "-r -e", "uv": "-r -e",
+		"tsc": "-p", "task": "-d -t --dir", "pnpm": "-C --dir", "go": "-C", "vitest": "-c", "jest": "-c", "eslint": "-c", "phpunit": "-c"}
+	// switches take no value, so a path after one is an argument.
+	switches = set("-- -v -vv -x -q -s -l -la -u -w -race -short -cover --run --fix --check --write --watch --verbose --no-build")
+	scripts  = set(".sh .bash .py .js .mjs .cjs .ts .mts .tsx .rb .php .pl .ps1")
+)
+
+// An Input is a word of a call that names a file or folder which must exist.
+type Input struct {
+	Word int    // its place in the call
+	Path string // the part of the word that is the path
+	Dir  string // where it starts from; "" if that cannot be known
+}
+
+// Inputs returns the paths that a call runs, reads or enters. What it writes,
+// and the arguments of programs that the tables do not know, are left out.
+func (c Call) Inputs() []Input {
+	var inputs []Input
+	words, dir := unwrap(c.Words, c.Dir)
+	skipped := len(c.Words) - len(words)
+	if words[0] != c.Words[skipped] {
+		return nil
+	}
+	add := func(i int, word string) {
+		word, _, _ = strings.Cut(word, "::")
+		if word = strings.TrimSuffix(word, "/..."); strings.Trim(word, "./") != "" && !strings.Contains(word, "@v") && !strings.HasSuffix(word, "@latest") {
+			inputs = append(inputs, Input{skipped + i, word, dir})
+		}
+	}
+	name := program(words[0])
+	// A module or an import path is no file.
+	imported := func(word string) bool {
+		return program(c.Words[0]) == "go" && !strings.HasPrefix(word, ".") && path.Ext(word) != ".go"
+	}
+	if (strings.Contains(words[0], "/") || skipped > 0 && scripts[path.Ext(words[0])]) && !imported(words[0]) && (skipped == 0 || c.Words[skipped-1] != "-c") {
+		add(0, words[0])
+	}
+	_, launches := dialects[name]
+	for i := 1; i < len(words); i++ {
+		word, before := words[i], words[i-1]
+		flag, value, joined := strings.Cut(word, "=")
+		pathLike := strings.Contains(word, "/") || scripts[path.Ext(word)]
+		switch {
+		case joined && inputFlags[flag] && strings.Contains(value, "/"):
+			add(i, value)
+		case joined || strings.HasPrefix(word, "-"):
+		case c.Moves(), inputFlags[before] && pathLike, listed(shortInputFlags[name], before) && (pathLike || launches || path.Ext(word) != ""):
+			if add(i, word); launches || before == "-C" {
+				return inputs // what follows starts from there
+			}
+		case !pathLike || imported(word) || strings.HasPrefix(before, "-") && !switches[before] && !strings.Contains(before, "="):
+		case interpreters[name]:
+			if add(i, word); name != "bun" {
+				return inputs
+			}
+		case readers[name] && !slices.Contains(words, "new"), name == "cp" && i < len(words)-1:
+			add(i, word)
+		case launches && slices.ContainsFunc(words[1:i], func(w string) bool { return strings.HasPrefix(w, "test") }) && path.Ext(word) != "":
+			add(i, word)
+		}
+	}
+	return inputs
+}

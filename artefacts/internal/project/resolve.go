@@ -1,0 +1,238 @@
+package project
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// A Verdict says what would become of a task's name on a command line.
+type Verdict int
+
+// The verdicts, from best to worst.
+const (
+	Found     Verdict = iota
+	Doubtful          // no task has the name, but the list of tasks may be incomplete
+	Missing           // no task has the name
+	NeedsRun          // the task exists, but the program takes its name only after "run"
+	NoPackage         // the command selects a workspace package that does not exist
+	NoFile            // the folder has no file for this runner
+)
+
+// Answer is the verdict on one name.
+type Answer struct {
+	Verdict
+	Runner string
+	Name   string   // of the task, or for NoPackage of the package
+	Dir    string   // where the runner starts, after its own flags
+	File   string   // where the task was looked for; "" if in several packages
+	Pinned bool     // a flag chose the folder or the package
+	Doubt  string   // why it is Doubtful
+	Known  []string // the names that would do
+}
+
+// A taskList is all that one runner offers in one folder.
+type taskList struct {
+	file  string
+	tasks []Task
+}
+
+// Resolve gives a verdict on each task that a call names. It gives none for a
+// program's own subcommands, installed programs, and what it cannot follow.
+func (p *Project) Resolve(call Call) []Answer {
+	words, dir := unwrap(call.Words, call.Dir)
+	name, args := program(words[0]), words[1:]
+	d, ok := dialects[name]
+	if !ok || slices.Contains(args, "--if-present") {
+		return nil
+	}
+	l := launchers[name]
+	strict := l.bare != "*"
+	l.bare = "*"
+	in, ok := l.parse(args, dir)
+	if ok && d.passes && len(in.rest) > 0 {
+		in, ok = l.parse(args[:len(args)-len(in.rest)+1], dir)
+	}
+	if !ok || in.dir == "" || len(in.names) == 0 {
+		return nil
+	}
+	before := args[:slices.Index(args, in.names[0])]
+	verb := slices.ContainsFunc(before, func(w string) bool { return strings.HasPrefix(w, "r") && listed(l.verbs, w) })
+	if n := len(before); n > 0 && unknownFlag(before[n-1]) || !verb && d.owns(in.names[0]) {
+		return nil
+	}
+	if name == "pnpm" && slices.ContainsFunc(before, func(w string) bool { return w == "-w" || w == "--workspace-root" }) {
+		in.dir = cmp.Or(p.above(in.dir, "pnpm-workspace.yaml"), ".")
+	}
+	var answers []Answer
+	for i, task := range in.names {
+		if i > 0 && unknownFlag(args[slices.Index(args, task)-1]) {
+			break
+		}
+		a := p.answer(l, in, task)
+		a.Pinned = in.dir != dir || in.spread
+		switch absent := a.Verdict == Missing || a.Verdict == Doubtful; {
+		case strict && !verb && !listed(launchers[name].bare, task):
+			if a.Verdict != Found {
+				continue // most likely prose, or a subcommand newer than the table
+			}
+			a.Verdict = NeedsRun
+		case absent && d.otherwise != nil && !d.otherwise(p, &a, verb):
+			continue
+		}
+		answers = append(answers, a)
+	}
+	return answers
+}
+
+// unknownFlag reports whether the word after flag may be its value.
+func unknownFlag(flag string) bool {
+	return strings.HasPrefix(flag, "-") && !strings.ContainsAny(flag, "=0123456789") &&
+		!listed("-s --silent -r --recursive -w --workspace-root --workspaces -ws --parallel --stream --bun -j -k -B -v --verbose --force", flag)
+}
+
+func (p *Project) answer(l launcher, in invocation, name string) Answer {
+	a := Answer{Verdict: NoFile, Runner: l.runner, Name: name, Dir: in.dir}
+	var lists []taskList
+	if in.spread {
+		dirs, unknown := p.selected(in)
+		if unknown != "" && len(p.folders("npm")) > 1 {
+			a.Verdict, a.Name = NoPackage, unknown
+			for _, dir := range p.folders("npm") {
+				a.Known = append(a.Known, p.packageName(dir))
+			}
+			return a
+		}
+		for _, dir := range dirs {
+			lists = append(lists, p.list(l.runner, dir))
+		}
+	} else {
+		lists = p.visible(l, in.dir)
+	}
+	for _, list := range lists {
+		if a.Verdict == NoFile {
+			a.Verdict = Missing
+		}
+		if a.File == "" && (!in.spread || len(lists) == 1) {
+			a.File = list.file
+		}
+		for _, task := range list.tasks {
+			wild := l.runner != "npm" && strings.ContainsAny(task.Name, "%*")
+			switch {
+			case task.gap != "" || wild && strings.Trim(task.Name, "%") == "":
+				if fits(task.Name, name) {
+					a.Verdict, a.Doubt = Doubtful, cmp.Or(task.gap, "one of its rules has a computed name, or takes any name")
+				}
+			case task.Name == name || wild && fits(task.Name, name) || l.runner == "just" && strings.HasPrefix(task.Name, name+"::"):
+				a.Verdict = Found
+				return a
+			case !wild:
+				a.Known = append(a.Known, task.Name)
+			}
+		}
+	}
+	return a
+}
+
+// visible returns the lists that a launcher started in dir takes its tasks from.
+func (p *Project) visible(l launcher, dir string) (lists []taskList) {
+	for {
+		list := p.list(l.runner, dir)
+		if list.file != "" {
+			lists = append(lists, list)
+		}
+		merges := l.runner == "mise" || l.runner == "just" && strings.Contains(p.text(list.file), "set fallback")
+		if dir == "." || !l.climbs || list.file != "" && !merges {
+			return lists
+		}
+		dir = path.Dir(dir)
+	}
+}
+
+// list reads a runner's tasks in any folder, also one that Detect passes over as an example.
+func (p *Project) list(runner, dir string) taskList {
+	key := place{kind: runner, dir: dir}
+	list, ok := p.lists[key]
+	if ok {
+		return list
+	}
+	for _, r := range runners {
+		if file := p.first(dir, r.files); r.id == runner && (file != "" || runner == "mise") {
+			list = taskList{file, r.read(p, dir, file)}
+			if file == "" && len(list.tasks) > 0 {
+				list.file = path.Dir(list.tasks[0].At.Path)
+			}
+			if file != "" && (strings.TrimSpace(p.text(file)) == "" || path.Ext(file) == ".json" && p.doc(file) == nil) {
+				list.tasks = unread("", file)
+			}
+		}
+	}
+	p.lists[key] = list
+	return list
+}
+
+// folders returns every folder that holds a runner's file.
+func (p *Project) folders(runner string) []string {
+	dirs, ok := p.holders[runner]
+	if ok {
+		return dirs
+	}
+	for _, r := range runners {
+		if r.id != runner {
+			continue
+		}
+		names := set(r.files)
+		for _, file := range p.tree.Files {
+			if names[path.Base(file)] {
+				dirs = append(dirs, path.Dir(file))
+			}
+		}
+	}
+	p.holders[runner] = dirs
+	return dirs
+}
+
+// Defining returns the folders, examples included, in which a runner has a task of that name.
+func (p *Project) Defining(runner, name string) []string {
+	return slices.DeleteFunc(slices.Clone(p.folders(runner)), func(dir string) bool {
+		return !slices.ContainsFunc(p.list(runner, dir).tasks, func(t Task) bool { return t.Name == name })
+	})
+}
+
+func (p *Project) packageName(dir string) string {
+	return p.doc(path.Join(dir, "package.json")).Get("name").String()
+}
+
+// selected returns the packages that a spread invocation may take in, or a selector that takes in none.
+func (p *Project) selected(in invocation) (dirs []string, unknown string) {
+	for _, only := range in.only {
+		if strings.ContainsAny(only, "*![{$^") || strings.Contains(only, "..") {
+			return p.folders("npm"), ""
+		}
+		count := len(dirs)
+		for _, dir := range p.folders("npm") {
+			if name := p.packageName(dir); only == name || only == path.Base(name) || strings.HasPrefix(dir+"/", path.Join(in.dir, only)+"/") {
+				dirs = append(dirs, dir)
+			}
+		}
+		if len(dirs) == count {
+			return nil, only
+		}
+	}
+	if len(in.only) == 0 {
+		return p.folders("npm"), ""
+	}
+	return dirs, ""
+}
+
+// above returns the nearest folder, from dir upwards, that holds one of the names, or "".
+func (p *Project) above(dir, names string) string {
+	for p.first(dir, names) == "" {
+		if dir == "." {
+			return ""
+		}
+		dir = path.Dir(dir)
+	}
+	return dir
+}
