@@ -24,6 +24,8 @@ type document struct {
 	home      string   // the folder that it is about
 	globs     []string // its scope, if it is a scoped rule
 	hosts     []string // who reads it
+
+	read *reading // use reading
 }
 
 // documents returns each text once, whatever its names. A rendered file is

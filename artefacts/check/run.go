@@ -13,6 +13,9 @@ import (
 // verifiers each test one kind of claim that an instruction makes.
 var verifiers = []func(*document){
 	verifyGlobs,
+	verifyPaths,
+	verifyListings,
+	verifyLinks,
 }
 
 // Options narrows or sharpens a run.
@@ -38,6 +41,7 @@ type run struct {
 	opts     Options
 	result   Result
 	lines    map[string][]string // of the files that findings are in
+	paths    *pathIndex          // use index
 }
 
 // Run checks every instruction file. It writes nothing, and needs no set-up.

@@ -1,0 +1,217 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"sort"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+)
+
+// context is what the text around a reference says of it.
+type context struct {
+	negated  bool     // it is gone, forbidden, optional or somewhere else
+	created  bool     // the reader or a tool is to make it
+	example  bool     // it illustrates
+	doubtful bool     // the wider passage is about making things, or is an example
+	folders  []string // those named nearby that exist, the nearest first
+}
+
+// An outline places each block of a document under those that introduce it.
+type outline []passage
+
+type passage struct {
+	start   int
+	intro   int // its list item, table header or the paragraph that leads into it; -1 if none
+	heading int // -1 if none
+	folders []string
+	read    bool // folders is filled
+}
+
+const (
+	maxFolders = 24  // kept for one block, which keeps the work per reference constant
+	reach      = 240 // bytes of a sentence read on each side of a reference
+)
+
+func newOutline(text string, blocks []markdown.Block) outline {
+	o := make(outline, len(blocks))
+	var headings, leads []int
+	start := 0
+	for i, b := range blocks {
+		if len(b.Lines) > 0 {
+			start = b.Lines[0].Start
+		}
+		depth := b.Depth
+		if b.Kind == markdown.Heading {
+			leads = nil
+			headings = slices.DeleteFunc(headings, func(h int) bool { return blocks[h].Level >= b.Level })
+		}
+		leads = slices.DeleteFunc(leads, func(l int) bool {
+			lead := blocks[l]
+			switch {
+			case lead.Kind == markdown.Row:
+				return b.Kind != markdown.Row
+			case lead.Depth != depth:
+				return lead.Depth > depth
+			}
+			return b.Kind == markdown.Item || b.Kind == markdown.Paragraph && lead.Kind == markdown.Paragraph
+		})
+		o[i] = passage{start: start, intro: lastOr(leads, -1), heading: lastOr(headings, -1)}
+		switch {
+		case b.Kind == markdown.Heading:
+			headings = append(headings, i)
+		case b.Kind == markdown.Item, b.Kind == markdown.Paragraph,
+			b.Kind == markdown.Row && (i == 0 || blocks[i-1].Kind != markdown.Row):
+			leads = append(leads, i)
+		}
+	}
+	return o
+}
+
+func lastOr(list []int, none int) int {
+	if len(list) == 0 {
+		return none
+	}
+	return list[len(list)-1]
+}
+
+// blockAt returns the index of the block that holds offset.
+func (o outline) blockAt(offset int) int {
+	return max(0, sort.Search(len(o), func(i int) bool { return o[i].start > offset })-1)
+}
+
+// contextAt reads the surroundings of the reference that starts at offset.
+func (d *document) contextAt(offset int) context {
+	o := d.reading().outline
+	if len(o) == 0 {
+		return context{}
+	}
+	i := o.blockAt(offset)
+	c := context{folders: d.foldersNear(i)}
+	before, after := d.sentence(d.blocks[i], offset)
+	c.negated = negatedBefore.in(before) || negatedAround.in(before) || negatedAround.in(after)
+	c.created = making.in(lastWords(before, 6)) || madeAfter.in(firstWords(after, 5))
+	c.example = illustrating.in(before)
+	c.doubtful = making.in(before) || supposing.in(before)
+	if intro := o[i].intro; intro >= 0 {
+		lead, _ := d.sentence(d.blocks[intro], blockEnd(d.blocks[intro]))
+		c.negated = c.negated || negatedAround.in(lead)
+		c.example = c.example || illustrating.in(lead) && !d.blocks[i].IsCode()
+		c.doubtful = c.doubtful || making.in(lead) || illustrating.in(lead)
+	}
+	if h := o[i].heading; h >= 0 {
+		title, _ := d.sentence(d.blocks[h], blockEnd(d.blocks[h]))
+		c.negated = c.negated || pastTitles.in(title)
+		c.doubtful = c.doubtful || sampleTitles.in(title)
+	}
+	return c
+}
+
+func blockEnd(b markdown.Block) int {
+	last := b.Lines[len(b.Lines)-1]
+	return last.Start + len(strings.TrimRight(last.Text, ".:* "))
+}
+
+// sentence returns the plain words before and after offset in its sentence; in code, in its line.
+func (d *document) sentence(b markdown.Block, offset int) (before, after string) {
+	if len(b.Lines) == 0 {
+		return "", ""
+	}
+	first, last := b.Lines[0], b.Lines[len(b.Lines)-1]
+	from := min(offset, max(first.Start, offset-reach))
+	to := max(offset, min(last.Start+len(last.Text), offset+reach))
+	before, after = d.text[from:offset], d.text[offset:to]
+	if b.IsCode() {
+		before = before[strings.LastIndexByte(before, '\n')+1:]
+		after, _, _ = strings.Cut(after, "\n")
+	}
+	before, after = plainWords(before), plainWords(after)
+	after, _, _ = strings.Cut(after, " . ")
+	return before[strings.LastIndex(before, " . ")+1:], after + " "
+}
+
+// plainWords returns text in lower case with a space around each word. A full stop
+// becomes the word "." and a path the word "_", so that new/old.go is no cue.
+func plainWords(text string) string {
+	var out strings.Builder
+	for _, field := range strings.Fields(strings.ToLower(strings.ReplaceAll(text, "’", "'"))) {
+		word := strings.Trim(field, "*_()[]\"',.:;!?|#")
+		switch {
+		case word == "e.g" || word == "i.e" || word == "etc" || word == "vs":
+			field = ""
+		case strings.ContainsAny(word, "`/."):
+			word = "_"
+		}
+		if word != "" {
+			out.WriteString(" " + word)
+		}
+		if field = strings.TrimRight(field, "*_)\""); field != "" && strings.ContainsAny(field[len(field)-1:], ".!?;") {
+			out.WriteString(" .")
+		}
+	}
+	return out.String() + " "
+}
+
+func lastWords(words string, n int) string {
+	// Each of a list of paths is as near to the verb as the first.
+	list := slices.DeleteFunc(strings.Fields(words), func(w string) bool { return w == "_" })
+	return " " + strings.Join(list[max(0, len(list)-n):], " ") + " "
+}
+
+func firstWords(words string, n int) string {
+	list := strings.Fields(words)
+	return " " + strings.Join(list[:min(n, len(list))], " ") + " "
+}
+
+// foldersNear returns the folders named in a block, in what introduces it, and in its headings.
+func (d *document) foldersNear(i int) []string {
+	r := d.reading()
+	p := &r.outline[i]
+	if p.read {
+		return p.folders
+	}
+	p.read = true
+	var outer, own []string
+	if up := max(p.intro, p.heading); up >= 0 {
+		outer = d.foldersNear(up)
+	}
+	bases := slices.Concat(outer, r.bases)
+	for _, m := range d.mentions(d.blocks[i]) {
+		name, ok := pathOf(m.text)
+		if !ok || len(own) >= maxFolders {
+			continue
+		}
+		for _, base := range bases {
+			full := path.Join(base, name)
+			if d.tree.Has(full) {
+				full = path.Dir(full)
+			}
+			if d.tree.HasDir(full) {
+				own = append(own, full)
+				break
+			}
+		}
+	}
+	p.folders = slices.Concat(slices.Compact(own), outer)
+	p.folders = p.folders[:min(len(p.folders), maxFolders)]
+	return p.folders
+}
+
+// sectionNames reports whether the text from the heading above offset to just
+// past it, or a heading above that, holds word.
+func (d *document) sectionNames(word string, offset int) bool {
+	const farthest = 4000
+	o, from := d.reading().outline, 0
+	if len(o) == 0 {
+		return false
+	}
+	word = strings.ToLower(word)
+	for h := o[o.blockAt(offset)].heading; h >= 0; h = o[h].heading {
+		from = max(from, o[h].start)
+		if strings.Contains(strings.ToLower(d.blocks[h].Lines[0].Text), word) {
+			return true
+		}
+	}
+	return strings.Contains(strings.ToLower(d.text[max(from, offset-farthest):min(len(d.text), offset+reach)]), word)
+}

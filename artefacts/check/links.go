@@ -1,0 +1,171 @@
+package check
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+)
+
+func verifyLinks(d *document) {
+	for _, b := range d.blocks {
+		for _, ref := range b.Refs(d.text) {
+			switch m := (mention{text: ref.Text, offset: ref.Start}); ref.Kind {
+			case markdown.Link:
+				d.verifyLink(m)
+			case markdown.Import:
+				d.verifyImport(m)
+			}
+		}
+	}
+}
+
+func (d *document) verifyLink(m mention) {
+	// An agent also finds a target that was written from the root.
+	bases := append([]string{d.dir}, d.reading().bases...)
+	if rest, ok := strings.CutPrefix(m.text, "mdc:"); ok {
+		m, bases = mention{text: rest, offset: m.offset + len("mdc:")}, []string{d.home, ".", d.dir}
+	}
+	if end := strings.IndexAny(m.text, "#?"); end >= 0 {
+		m.text = m.text[:end]
+	}
+	decoded, err := url.PathUnescape(strings.ReplaceAll(m.text, `\`, ""))
+	name, ok := pathOf(strings.ReplaceAll(decoded, " ", "_"))
+	if err != nil || !ok {
+		return
+	}
+	m.text, name = strings.TrimSuffix(m.text, decoded[len(name):]), decoded[:len(name)]
+	rooted := strings.HasPrefix(name, "/")
+	if rooted {
+		bases = []string{".", d.home}
+	}
+	// What leads out of the repository is a sibling checkout, or a page of its host: ../../issues.
+	if outside(path.Join(bases[0], name)) {
+		return
+	}
+	p, found := d.locate(name, bases)
+	if found {
+		d.checked("link")
+		return
+	}
+	first, _, nested := strings.Cut(name, "/")
+	switch around := d.contextAt(m.offset); {
+	case p.depth == 0 && !hasKind(name) && !strings.HasPrefix(name, "."), rooted && (p.depth == 0 || !hasKind(name)):
+		// A stand-in such as "url", or a page of a web site.
+	case nested && strings.Contains(strings.TrimLeft(first, "."), ".") && p.depth == 0:
+		// A web address without its scheme.
+	case standsIn(p.missing) || d.unknowable(p):
+	default:
+		sure := d.movedTo(p.full) != "" || !around.example && !around.negated && !around.created
+		if sure || p.depth > 0 || strings.HasPrefix(name, ".") {
+			d.checked("link")
+			d.reportMissing("link", severityIf(true, sure), m, p)
+		}
+	}
+}
+
+// importHops gives the hosts that load imports, and how many in a row each follows.
+var importHops = map[string]int{"claude": 4, "gemini": 5}
+
+// hops returns how long a chain of imports all of the document's hosts follow, or 0 if none follows any.
+func (d *document) hops() (fewest int) {
+	for _, host := range d.hosts {
+		if n := importHops[host]; n > 0 && (fewest == 0 || n < fewest) && d.describesRepo() {
+			fewest = n
+		}
+	}
+	return fewest
+}
+
+func importedName(text string) string {
+	text, _, _ = strings.Cut(text, "#")
+	return strings.ReplaceAll(text, `\ `, " ")
+}
+
+func (d *document) verifyImport(m mention) {
+	name := importedName(m.text)
+	if _, ok := pathOf(strings.ReplaceAll(name, " ", "_")); !ok || strings.HasPrefix(name, "/") || outside(path.Join(d.importDir, name)) {
+		return
+	}
+	m.text, _, _ = strings.Cut(m.text, "#")
+	p, found := d.locate(name, []string{d.importDir})
+	switch {
+	case found:
+		d.checked("import")
+		d.followImports(m, p.full)
+	case !hasKind(name) && (p.depth == 0 || !strings.HasSuffix(name, "/")):
+		// A person, a package or a decorator.
+	case d.hops() == 0 || path.Ext(name) != ".md" && !strings.HasPrefix(name, ".") && p.depth == 0:
+		// Nothing is loaded, so it only points the reader to a file.
+		if path.Ext(name) == ".md" && d.leadsBlock(m.offset-1) && d.describesRepo() && len(d.index().endingIn(path.Clean(name))) == 0 {
+			d.missingImport(m, p)
+		} else if path.Ext(name) != ".js" || p.depth > 0 {
+			d.judge(claim{mention: m}, nil)
+		}
+	case d.present(path.Join(d.home, name)):
+		to := respell(m.text, d.importDir, path.Join(d.home, name))
+		d.checked("import")
+		d.report(Finding{Rule: "import", Severity: severityIf(true, d.leadsBlock(m.offset-1)), Subject: m.text, Suggestion: to, Replacement: to,
+			Message: m.text + " is not loaded: an import starts from the folder of its own file"}, m.offset)
+	default:
+		d.missingImport(m, p)
+	}
+}
+
+func (d *document) missingImport(m mention, p place) {
+	if around := d.contextAt(m.offset); !standsIn(p.missing) && !around.example && !around.negated && !d.unknowable(p) {
+		d.checked("import")
+		d.reportMissing("import", Error, m, p)
+	}
+}
+
+// followImports warns of a chain that leads back to the document, or farther than its hosts go.
+func (d *document) followImports(m mention, target string) {
+	limit := d.hops()
+	if limit == 0 {
+		return
+	}
+	self := path.Join(d.importDir, path.Base(d.Path))
+	seen, level := map[string]bool{target: true}, []string{target}
+	for hop := 1; len(level) > 0; hop++ {
+		f := Finding{Rule: "import", Severity: Warning, Subject: m.text}
+		switch {
+		case slices.Contains(level, self):
+			f.Message = fmt.Sprintf("importing %s leads back to this file; remove one import of the cycle", m.text)
+		case hop > limit:
+			f.Message = fmt.Sprintf("%s is %d imports away, and only %d are followed; import it from here", level[0], hop, limit)
+		}
+		if f.Message != "" {
+			d.report(f, m.offset)
+			return
+		}
+		var next []string
+		for _, name := range level {
+			for _, imported := range d.importsOf(name) {
+				if !seen[imported] {
+					seen[imported], next = true, append(next, imported)
+				}
+			}
+		}
+		level = next
+	}
+}
+
+// importsOf returns the files that a Markdown file imports.
+func (r *run) importsOf(name string) []string {
+	x := r.index()
+	files, known := x.imports[name]
+	if !known && path.Ext(name) == ".md" {
+		text, _ := r.repo.ReadText(name) // what cannot be read imports nothing
+		for _, ref := range markdown.Refs(text) {
+			if full := path.Join(path.Dir(name), importedName(ref.Text)); ref.Kind == markdown.Import && r.tree.Has(full) {
+				files = append(files, full)
+			}
+		}
+		x.imports[name] = files
+	}
+	return files
+}

@@ -1,0 +1,130 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
+)
+
+// A place is one reading of a path: from one folder, as far as that leads.
+type place struct {
+	base    string
+	full    string // from the root
+	depth   int    // how many of the path's own folders exist
+	missing string // the rest of it
+}
+
+func outside(full string) bool { return full == ".." || strings.HasPrefix(full, "../") }
+
+// present reports whether a file or folder is there. The disk knows what the
+// tree leaves out: force-added files, and what lies behind a link.
+func (r *run) present(full string) bool {
+	if r.tree.Has(full) || r.tree.HasDir(full) {
+		return true
+	}
+	// Some disks ignore case, and the answer must not depend on that.
+	return r.repo.Exists(full) && r.index().recased(full) == ""
+}
+
+// matches is present for a path as prose writes it: as a pattern, or as a module without its extension.
+func (r *run) matches(full string) bool {
+	if r.present(full) {
+		return true
+	}
+	if strings.ContainsAny(full, "*{") {
+		return r.globMatches(full)
+	}
+	if hasKind(full) {
+		// TypeScript imports name x.ts as x.js.
+		source, ok := strings.CutSuffix(full, ".js")
+		return ok && (r.tree.Has(source+".ts") || r.tree.Has(source+".tsx")) && r.index().kinds[".js"] == 0
+	}
+	// What follows a dot may be a symbol: pkg/store.Open.
+	member, _, _ := strings.Cut(path.Base(full)[1:], ".")
+	module := path.Join(path.Dir(full), path.Base(full)[:1]+member)
+	next, _ := slices.BinarySearch(r.tree.Files, module+".")
+	return r.tree.HasDir(module) || next < len(r.tree.Files) && strings.HasPrefix(r.tree.Files[next], module+".")
+}
+
+// fixedFolder returns the folders of a pattern that come before its first wildcard.
+func fixedFolder(pattern string) string {
+	if at := strings.IndexAny(pattern, "*?[{"); at >= 0 {
+		pattern = pattern[:at] + "x"
+	}
+	return path.Dir(pattern)
+}
+
+func (r *run) globMatches(pattern string) bool {
+	const mostFiles = 2000 // a larger folder is taken to hold a match
+	files := r.tree.Under(fixedFolder(pattern))
+	if len(files) > mostFiles {
+		return true
+	}
+	// In prose, src/*.go often means any depth.
+	deep := path.Dir(pattern) + "/**/" + path.Base(pattern)
+	return slices.ContainsFunc(glob.Expand(deep), func(p string) bool {
+		file, folder := glob.Git(strings.TrimPrefix(p, "./")), glob.Git(strings.TrimPrefix(p, "./")+"/**")
+		return slices.ContainsFunc(files, func(name string) bool { return file.Match(name) || folder.Match(name) })
+	})
+}
+
+// locate reads name from each base. If no reading finds it, the result is the one that gets farthest.
+func (r *run) locate(name string, bases []string) (best place, found bool) {
+	best.depth = -1
+	for _, base := range bases {
+		p := place{base: base, full: path.Join(base, name)}
+		if outside(p.full) {
+			continue
+		}
+		if r.matches(p.full) {
+			return p, true
+		}
+		known := path.Dir(p.full)
+		for known != "." && !r.tree.HasDir(known) {
+			known = path.Dir(known)
+		}
+		p.missing = strings.TrimPrefix(p.full, known+"/")
+		p.depth = max(0, strings.Count(strings.TrimLeft(path.Clean(name), "./"), "/")-strings.Count(p.missing, "/"))
+		if p.depth > best.depth {
+			best = p
+		}
+	}
+	return best, false
+}
+
+// unknowable reports whether a path may be absent here and present in a working copy.
+func (r *run) unknowable(p place) bool {
+	for dir := p.full; dir != "." && dir != "/"; dir = path.Dir(dir) {
+		_, submodule := slices.BinarySearch(r.tree.Submodules, dir)
+		// A folder that is a file in the tree is a link, which may lead out of the repository.
+		if submodule || r.tree.Has(dir) || strings.HasPrefix(path.Dir(dir)+"/", ".git/") {
+			return true
+		}
+	}
+	if r.index().sparse && !r.tree.HasDir(path.Dir(p.full)) || r.index().sparse && !hasKind(p.full) {
+		return true
+	}
+	// Ignoring "logs/*" leaves no trace of the folder either.
+	return slices.ContainsFunc(strings.Split(p.missing, "/"), func(s string) bool { return transient[s] }) ||
+		r.repo.Ignored(p.full, false) || !hasKind(p.full) && (r.repo.Ignored(p.full, true) || r.repo.Ignored(p.full+"/x", false))
+}
+
+// reportMissing reports a reference that leads nowhere, with its new place if that is clear.
+func (d *document) reportMissing(rule, severity string, m mention, p place) {
+	f := Finding{Rule: rule, Severity: severity, Subject: m.text, Message: m.text + " does not exist"}
+	if d.index().sparse {
+		f.Severity, f.Message = Warning, m.text+" is not in this sparse checkout"
+	}
+	if strings.Contains(m.text, "*") {
+		f.Message = m.text + " matches no file"
+	} else if to := d.movedTo(p.full); to != "" {
+		f.Suggestion = respell(m.text, p.base, to)
+		if rule == "path" && strings.HasPrefix(f.Suggestion, "../") && !strings.HasPrefix(m.text, "../") {
+			f.Suggestion = to
+		}
+		f.Replacement = f.Suggestion
+	}
+	d.report(f, m.offset)
+}

@@ -1,0 +1,133 @@
+package check
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+)
+
+// A mention is a word of the text that may be a path.
+type mention struct {
+	text   string
+	offset int
+	bare   bool // in running prose, not set apart as code
+}
+
+// mentions returns a block's code spans, and the words between its references that hold a slash or a dot.
+func (d *document) mentions(b markdown.Block) []mention {
+	if b.IsCode() || b.Kind == markdown.Comment {
+		return nil
+	}
+	var found []mention
+	at := b.Lines[0].Start
+	for _, ref := range b.Refs(d.text) {
+		found = append(found, proseWords(d.text[:ref.Start], at)...)
+		if at = ref.End; ref.Kind == markdown.Code {
+			found = append(found, mention{text: ref.Text, offset: ref.Start})
+		}
+	}
+	last := b.Lines[len(b.Lines)-1]
+	found = append(found, proseWords(d.text[:last.Start+len(last.Text)], at)...)
+	// A link's label may be shortened at will; its target is what is checked.
+	return slices.DeleteFunc(found, func(m mention) bool {
+		return strings.HasPrefix(strings.TrimLeft(d.text[m.offset+len(m.text):], "`*"), "](")
+	})
+}
+
+var proseWord = regexp.MustCompile("<!--(?s:.*?)-->|[^\\s`|(),;\"“”—]+")
+
+func proseWords(text string, from int) []mention {
+	var found []mention
+	if from >= len(text) || !strings.ContainsAny(text[from:], "/.") {
+		return nil
+	}
+	for _, at := range proseWord.FindAllStringIndex(text[from:], -1) {
+		field := text[from+at[0] : from+at[1]]
+		word := strings.TrimLeft(field, "*'")
+		offset := from + at[0] + len(field) - len(word)
+		if word = strings.TrimRight(word, "*'.:!?"); strings.ContainsAny(word, "/.") {
+			found = append(found, mention{word, offset, true})
+		}
+	}
+	return found
+}
+
+// location is what may follow a file's name: a line, a symbol, a test's id or a fragment.
+var location = regexp.MustCompile(`(\.\w+)(::?[\w.:,()\[\]–-]+|#[\w-]+)$`)
+
+const maxPath = 300
+
+// pathOf returns the path that text spells, if it could be one inside a repository.
+func pathOf(text string) (string, bool) {
+	if len(text) > maxPath {
+		return "", false
+	}
+	if at := location.FindStringSubmatchIndex(text); at != nil {
+		text = text[:at[3]]
+	}
+	foreign := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-+@*[](){},", r)
+	}
+	ok := strings.ContainsFunc(text, unicode.IsLetter) && !strings.ContainsFunc(text, foreign) &&
+		!strings.ContainsAny(text[:1], "@-+") && !strings.Contains(text, "//") && !strings.Contains(text, "...")
+	return text, ok
+}
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for _, word := range strings.Fields(words) {
+		set[word] = true
+	}
+	return set
+}
+
+var (
+	// Files of these kinds are written by people. One of the data kinds may as well appear at run time.
+	sourceKinds = setOf(`.go .py .pyi .ts .tsx .mts .cts .js .jsx .mjs .cjs .rs .rb .php .java .kt .kts .scala .cs .fs .swift .c .h .cc .cpp .hpp .mm
+		.ex .exs .erl .hs .ml .lua .dart .zig .vue .svelte .astro .sh .bash .ps1 .sql .proto .graphql .tf .css .scss .md .mdx .mdc .rst .csproj .sln .gradle`)
+	dataKinds = setOf(`.json .jsonc .jsonl .yml .yaml .toml .xml .ini .cfg .conf .txt .html .csv .lock .mod .mk .nix .bat .png .svg .jpg .gif .pdf
+		.ipynb .tmpl .j2 .erb .properties .props .prisma .example .snap`)
+	// A word that starts with one of these is a path even without an extension, unlike tools/list.
+	codeFolders = setOf(`src lib pkg internal cmd packages apps crates libs scripts tests .github`)
+	// These come and go with builds, tools and users, whether or not git ignores them.
+	transient = setOf(`node_modules dist build target out vendor tmp temp coverage .git .venv venv __pycache__ .next .cache obj .env worktrees
+		settings.local.json CLAUDE.local.md AGENTS.override.md`)
+	standIns = setOf(`foo bar baz qux xxx xx yyy xyz abc my your yyyy nnn nnnn something whatever placeholder some`)
+	// These stand in only as a whole name: name.go does, name_parser.go does not.
+	standInNames = setOf(`x y z a b n name file filename path dir folder example module feature component thing`)
+	nameParts    = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+)
+
+func hasKind(name string) bool {
+	ext := path.Ext(name)
+	return (sourceKinds[ext] || dataKinds[ext]) && path.Base(name) != ext
+}
+
+// stem returns a file's name up to its first extension, in lower case.
+func stem(name string) string {
+	base := path.Base(name)
+	if dot := strings.IndexByte(base[1:], '.'); dot >= 0 {
+		base = base[:dot+1]
+	}
+	return strings.ToLower(base)
+}
+
+// standsIn reports whether the missing part of a path is a name to be filled in.
+func standsIn(missing string) bool {
+	if strings.Contains(missing, "path/to") || strings.ContainsAny(missing, "[{<$") {
+		return true
+	}
+	for segment := range strings.SplitSeq(missing, "/") {
+		parts := nameParts.FindAllString(strings.TrimSuffix(segment, path.Ext(segment)), -1)
+		if segment != "" && standInNames[stem(segment)] || len(parts) > 1 && strings.EqualFold(parts[len(parts)-1], "name") ||
+			len(parts) > 1 && strings.EqualFold(parts[0], "new") ||
+			slices.ContainsFunc(parts, func(p string) bool { return standIns[strings.ToLower(p)] || p == "X" || p == "N" }) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,128 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// pathIndex finds files and folders by the end of their path. It is built on the first miss.
+type pathIndex struct {
+	byStem  map[string][]string
+	kinds   map[string]int      // how many files have each extension
+	ending  map[string][]string // the answers of endingIn
+	moves   map[string]string   // and of movedTo
+	imports map[string][]string // and of importsOf
+	sparse  bool
+}
+
+func (r *run) index() *pathIndex {
+	if r.paths != nil {
+		return r.paths
+	}
+	x := &pathIndex{byStem: map[string][]string{}, kinds: map[string]int{}, ending: map[string][]string{}, moves: map[string]string{}, imports: map[string][]string{}}
+	previous := ""
+	for _, name := range r.tree.Files {
+		x.kinds[path.Ext(name)]++
+		// The files are sorted, so a folder is new unless the previous file lay in it.
+		for end := len(name); end > 0 && !strings.HasPrefix(previous, name[:end]+"/"); end = strings.LastIndexByte(name[:end], '/') {
+			key := stem(name[:end])
+			x.byStem[key] = append(x.byStem[key], name[:end])
+		}
+		previous = name
+	}
+	for _, name := range []string{".git/config", ".git/config.worktree"} {
+		text, _ := r.repo.ReadText(name)
+		x.sparse = x.sparse || strings.Contains(strings.ToLower(strings.Join(strings.Fields(text), "")), "sparsecheckout=true")
+	}
+	r.paths = x
+	return x
+}
+
+// endingIn returns the files and folders whose path ends in name, which may leave out the extension.
+func (x *pathIndex) endingIn(name string) []string {
+	found, known := x.ending[name]
+	if !known {
+		for _, p := range x.byStem[stem(name)] {
+			if strings.HasSuffix("/"+p, "/"+name) || strings.HasSuffix("/"+strings.TrimSuffix(p, path.Ext(p)), "/"+name) {
+				found = append(found, p)
+			}
+		}
+		x.ending[name] = found
+	}
+	return found
+}
+
+// recased returns the path that differs from name only in case, or "".
+func (x *pathIndex) recased(name string) string {
+	for _, p := range x.byStem[stem(name)] {
+		if p != name && strings.EqualFold(p, name) {
+			return p
+		}
+	}
+	return ""
+}
+
+// everyday names are shared by unrelated files, so finding one elsewhere says nothing.
+var everyday = setOf(`index main mod lib init __init__ readme skill agents claude package config settings types utils util helpers constants
+	common core base api app client server test tests src docs setup models errors page route layout`)
+
+// movedTo returns where the missing file or folder now is, or "" unless one candidate clearly wins.
+func (r *run) movedTo(name string) string {
+	x := r.index()
+	winner, known := x.moves[name]
+	if known {
+		return winner
+	}
+	if winner = x.recased(name); winner != "" {
+		return winner
+	}
+	best, second, folders := 0, 0, strings.Split(path.Dir(name), "/")
+	for _, p := range x.byStem[stem(name)] {
+		score := 0
+		switch {
+		case path.Base(p) == path.Base(name):
+			for _, folder := range strings.Split(path.Dir(p), "/") {
+				if slices.Contains(folders, folder) {
+					score++
+				}
+			}
+			if path.Base(path.Dir(p)) == path.Base(path.Dir(name)) {
+				score += 2
+			} else if everyday[stem(name)] {
+				continue
+			}
+			score++
+		case strings.TrimSuffix(p, path.Ext(p)) == strings.TrimSuffix(name, path.Ext(name)) && path.Ext(name) != "":
+			score = len(folders) + 3 // another extension, or a file that became a folder
+		}
+		if score > best {
+			winner, best, second = p, score, best
+		} else {
+			second = max(second, score)
+		}
+	}
+	if second > 0 && best < second+2 {
+		winner = ""
+	}
+	x.moves[name] = winner
+	return winner
+}
+
+// respell writes the path to as written wrote its own: from the folder base, with the same ends.
+func respell(written, base, to string) string {
+	up := ""
+	for ; base != "." && !strings.HasPrefix(to, base+"/"); base = path.Dir(base) {
+		up += "../"
+	}
+	to = up + strings.TrimPrefix(to, base+"/")
+	for _, start := range []string{"./", "/"} {
+		if up == "" && strings.HasPrefix(written, start) {
+			to = start + to
+		}
+	}
+	if strings.HasSuffix(written, "/") {
+		to += "/"
+	}
+	return to
+}
