@@ -2,10 +2,8 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -165,27 +163,20 @@ func (l launch) command() (v verdict, ours bool) {
 	self, _ := os.Executable()
 	name := l.expand(l.Command)
 	ours = strings.TrimSuffix(strings.ToLower(filepath.Base(name)), ".exe") == wiring.Program
-	candidates, missing := []string{l.resolve(name)}, "does not exist"
-	if filepath.Base(name) == name {
-		candidates, missing = nil, "is not on PATH"
-		for _, dir := range filepath.SplitList(l.getenv("PATH")) {
-			candidates = append(candidates, l.resolve(filepath.Join(dir, name)))
-		}
-	} else if candidates[0] == "" {
-		missing = "is a relative path, but " + l.Host.Title + " starts servers outside the project"
-	}
+	missing := "does not exist"
 	remedy := fmt.Sprintf(`put this binary's folder, %s, on PATH, or give its full path as "command"`, filepath.Dir(self))
-	for _, candidate := range candidates {
-		found, err := exec.LookPath(candidate)
-		switch {
-		case err == nil && sameFile(found, self):
-			return passed(l.Command + " is this binary"), true
-		case err == nil:
-			return warned(fmt.Sprintf("%s is another program than this binary, %s, and was not run", l.Command, self),
-				"see that it is the cortexbuild that you mean, or that it starts one"), ours
-		case errors.Is(err, os.ErrPermission):
-			missing, remedy = "is not executable", `make it so, with "chmod +x"`
-		}
+	switch found, denied := findProgram(name, l.getenv("PATH"), l.resolve(".")); {
+	case sameFile(found, self):
+		return passed(l.Command + " is this binary"), true
+	case found != "":
+		return warned(fmt.Sprintf("%s is another program than this binary, %s, and was not run", l.Command, self),
+			"see that it is the cortexbuild that you mean, or that it starts one"), ours
+	case denied:
+		missing, remedy = "is not executable", `make it so, with "chmod +x"`
+	case filepath.Base(name) == name:
+		missing = "is not on PATH"
+	case l.resolve(name) == "":
+		missing = "is a relative path, but " + l.Host.Title + " starts servers outside the project"
 	}
 	switch words := strings.Fields(l.Command); {
 	case len(words) == 0:

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/wiring"
 )
 
@@ -56,20 +58,39 @@ func (c *call) host() (wiring.Host, error) {
 	return wiring.Host{}, usagef("--host %q is not one of %s%s", names[0], known, suggestion(names[0], hostNames()))
 }
 
-// findCommand returns the absolute path that a host would run for command, or "".
-func (c *call) findCommand(command string) string {
-	dirs := filepath.SplitList(c.getenv("PATH"))
-	if filepath.IsAbs(command) {
-		dirs = []string{""}
+// hostAndRepo returns what install and uninstall act on.
+func (c *call) hostAndRepo() (wiring.Host, *artefacts.Repo, error) {
+	h, err := c.host()
+	if err != nil {
+		return h, nil, err
 	}
-	for _, dir := range dirs {
-		if file := filepath.Join(dir, command); filepath.IsAbs(file) {
-			if found, err := exec.LookPath(file); err == nil {
-				return found
-			}
+	repo, err := c.repo()
+	return h, repo, err
+}
+
+// findProgram returns the absolute path of the program that a host would run for command,
+// or "" and whether a file was there but is not executable. Relative names start from dir;
+// if that is "", they lead nowhere.
+func findProgram(command, pathList, dir string) (found string, denied bool) {
+	folders := []string{""}
+	if filepath.Base(command) == command {
+		folders = filepath.SplitList(pathList)
+	}
+	for _, folder := range folders {
+		file := filepath.Join(folder, command)
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(dir, file)
 		}
+		if !filepath.IsAbs(file) {
+			continue
+		}
+		found, err := exec.LookPath(file)
+		if err == nil {
+			return found, false
+		}
+		denied = denied || errors.Is(err, os.ErrPermission)
 	}
-	return ""
+	return "", denied
 }
 
 // commandFor returns what a host's entry runs. A desktop application lacks the
@@ -78,18 +99,14 @@ func (c *call) commandFor(h wiring.Host) (string, error) {
 	if !h.PerUser() {
 		return wiring.Program, nil
 	}
-	if found := c.findCommand(wiring.Program); found != "" {
+	if found, _ := findProgram(wiring.Program, c.getenv("PATH"), ""); found != "" {
 		return found, nil
 	}
 	return os.Executable()
 }
 
 func install(c *call) error {
-	h, err := c.host()
-	if err != nil {
-		return err
-	}
-	repo, err := c.repo()
+	h, repo, err := c.hostAndRepo()
 	if err != nil {
 		return err
 	}
@@ -122,8 +139,8 @@ func install(c *call) error {
 }
 
 func warnOfPath(c *call, command string) {
-	switch {
-	case command == "" || strings.Contains(command, "$") || c.findCommand(command) != "":
+	switch found, _ := findProgram(command, c.getenv("PATH"), ""); {
+	case command == "" || strings.Contains(command, "$") || found != "":
 	case filepath.IsAbs(command):
 		fmt.Fprintf(c.stderr, "warning: %s is not a program, so the host cannot start it; correct the entry's command\n", command)
 	case filepath.Base(command) == command:
@@ -132,11 +149,7 @@ func warnOfPath(c *call, command string) {
 }
 
 func uninstall(c *call) error {
-	h, err := c.host()
-	if err != nil {
-		return err
-	}
-	repo, err := c.repo()
+	h, repo, err := c.hostAndRepo()
 	if err != nil {
 		return err
 	}
