@@ -20,8 +20,10 @@ type Excerpt struct {
 func Excerpts(repo *artefacts.Repo, findings []Finding) []Excerpt {
 	excerpts := make([]Excerpt, len(findings))
 	var lines []string
+	secret := false
 	for i, f := range findings {
-		if i == 0 || f.Path != findings[i-1].Path {
+		newFile := i == 0 || f.Path != findings[i-1].Path
+		if newFile {
 			text, _ := repo.ReadText(f.Path) // a missing or unreadable file has a finding, but no line
 			lines = strings.Split(text, "\n")
 		}
@@ -29,11 +31,15 @@ func Excerpts(repo *artefacts.Repo, findings []Finding) []Excerpt {
 			continue
 		}
 		line, e := lines[f.Line-1], &excerpts[i]
-		if f.Rule != "secret" && !mayHoldSecret(line) {
+		if newFile || f.Line != findings[i-1].Line {
+			secret = mayHoldSecret(line)
+		}
+		if f.Rule != "secret" && !secret {
 			e.Text = line
 		}
 		at := f.Column - 1
-		if at < 0 && strings.Count(line, f.Subject) == 1 {
+		wholeFile := f.Subject == f.Path || f.Rule == "drift"
+		if at < 0 && !wholeFile && strings.Count(line, f.Subject) == 1 {
 			at = strings.Index(line, f.Subject)
 		}
 		if at >= 0 && at < len(line) {

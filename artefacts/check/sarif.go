@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -85,7 +86,7 @@ func SARIF(repo *artefacts.Repo, findings []Finding) []byte {
 		f := findings[i]
 		index := slices.IndexFunc(described, func(r sarifRule) bool { return r.ID == f.Rule })
 		if index < 0 {
-			index, described = len(described), append(described, sarifRule{f.Rule, sarifMessage{ruleTitles[f.Rule]}})
+			index, described = len(described), append(described, sarifRule{f.Rule, sarifMessage{cmp.Or(ruleTitles[f.Rule], f.Rule)}})
 		}
 		seen[f.key()]++
 		result := sarifResult{
