@@ -31,9 +31,10 @@ const (
 
 // Repo reads one repository. It is safe for concurrent use.
 type Repo struct {
-	dir   string
-	root  *os.Root
-	watch *watch // set while a Memo loads
+	dir     string
+	root    *os.Root
+	watch   *watch  // set while a Memo loads
+	overlay overlay // set by With
 }
 
 // Find returns the nearest folder, from start upwards, that holds Dir or .git.
@@ -90,6 +91,11 @@ func (r *Repo) open(name string) (*os.File, error) {
 // ReadFile returns the bytes of a regular file of at most 64 MiB. If the file
 // is absent, the error is fs.ErrNotExist by errors.Is.
 func (r *Repo) ReadFile(name string) ([]byte, error) {
+	if c, ok := r.pending(name); ok && c.Remove {
+		return nil, readFailure(name, fs.ErrNotExist)
+	} else if ok {
+		return c.Data, nil
+	}
 	f, err := access(r, probe{name: name}, r.open)
 	if err != nil {
 		return nil, err
@@ -126,6 +132,15 @@ func (r *Repo) ReadText(name string) (string, error) {
 
 // ReadDir returns a folder's entries, sorted by name.
 func (r *Repo) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := r.readDir(name)
+	if entries = r.overlay.list(r.overlaid(name), entries); len(entries) == 0 {
+		return nil, err
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, nil
+}
+
+func (r *Repo) readDir(name string) ([]fs.DirEntry, error) {
 	f, err := access(r, probe{name: name}, r.open)
 	if err != nil {
 		return nil, err
@@ -135,13 +150,13 @@ func (r *Repo) ReadDir(name string) ([]fs.DirEntry, error) {
 	if err != nil {
 		return nil, failure(name, err, "make it a folder that you can read")
 	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries, nil
 }
 
 // Stat describes a file, following links.
 func (r *Repo) Stat(name string) (fs.FileInfo, error) {
-	return access(r, probe{name: name}, r.root.Stat)
+	info, err := access(r, probe{name: name}, r.root.Stat)
+	return r.overlay.stat(r.overlaid(name), info, err)
 }
 
 // Lstat describes a file, or the link itself if name is one.
@@ -152,12 +167,13 @@ func (r *Repo) Lstat(name string) (fs.FileInfo, error) {
 		return nil, err
 	}
 	info, err := r.root.Lstat(real)
-	return info, readFailure(name, err)
+	return r.overlay.stat(real, info, readFailure(name, err))
 }
 
 // Exists reports whether name leads to a file or folder inside the root.
 func (r *Repo) Exists(name string) bool {
 	_, err := access(r, probe{name: name, kindOnly: true}, r.root.Stat)
+	_, err = r.overlay.stat(r.overlaid(name), nil, err)
 	return err == nil
 }
 

@@ -23,7 +23,7 @@ type gapsResult struct {
 
 type gap struct {
 	ID      string `json:"id"`
-	Kind    string `json:"kind"`
+	Kind    string `json:"kind" doc:"untrue (do not follow the cited line), command, package-manager or package"`
 	Message string `json:"message"`
 	cited
 	Fix string `json:"fix"`
@@ -109,7 +109,7 @@ func remediations(req *Request, args reportArgs) (remediationsResult, Guidance, 
 	plans, p := paginate(req.window, stored.Plans, func(p assess.Plan) plan { return viewPlan(req.window.form, p) })
 	next := p.more("remediations")
 	if p.Total > 0 {
-		next = append(next, "Ask the user before applying a plan, and take its diffs from remediations with detail: true, which cuts nothing.")
+		next = append(next, `Ask the user before running "cortexbuild remediate apply ID"; "cortexbuild remediate preview ID" shows its whole diff.`)
 	}
 	g := s.guide(count(p.Total, "remediation plan")+" can be applied", next...)
 	g.Cite = "Cite a plan by its id and the paths that it changes."

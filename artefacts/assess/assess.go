@@ -3,10 +3,15 @@
 //
 // Begin at Run, which gathers the facts once and hands them to each report.
 // The conformance checks are one table, in checks.go; score.go weighs them.
+// truth.go brings the findings of package check into all four.
 // Nothing is executed, and only Reports.Write writes.
 package assess
 
-import "cortexbuild.local/cortexbuild/artefacts"
+import (
+	"encoding/json"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+)
 
 // Where the reports are stored.
 const (
@@ -74,7 +79,7 @@ func Run(repo *artefacts.Repo) (*Reports, error) {
 		return nil, err
 	}
 	r := &Reports{Conformance: conform(f), Gaps: findGaps(f)}
-	r.Remediations = planRemediations(f, r.Conformance, r.Gaps)
+	r.Remediations = planRemediations(f, r.Gaps)
 	r.Proposals = propose(f, r.Conformance, r.Gaps, r.Remediations)
 
 	// Only now is it known which files were read.
@@ -91,18 +96,20 @@ func (r *Reports) Write(w *artefacts.Writer) error {
 	if err := w.Prepare(); err != nil {
 		return err
 	}
-	for _, report := range []struct {
-		path  string
-		value any
-	}{
-		{ConformancePath, r.Conformance},
-		{GapsPath, r.Gaps},
-		{ProposalsPath, r.Proposals},
-		{RemediationsPath, r.Remediations},
-	} {
-		if err := w.WriteJSON(report.path, report.value); err != nil {
+	for _, c := range r.Changes() {
+		if err := w.WriteJSON(c.Path, json.RawMessage(c.Data)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Changes returns the reports as files.
+func (r *Reports) Changes() []artefacts.Change {
+	return []artefacts.Change{
+		{Path: ConformancePath, Data: artefacts.EncodeJSON(r.Conformance)},
+		{Path: GapsPath, Data: artefacts.EncodeJSON(r.Gaps)},
+		{Path: ProposalsPath, Data: artefacts.EncodeJSON(r.Proposals)},
+		{Path: RemediationsPath, Data: artefacts.EncodeJSON(r.Remediations)},
+	}
 }

@@ -21,6 +21,8 @@ type facts struct {
 	project  *project.Project
 	files    []rules.File // the repository's own instruction and agent files
 	findings []check.Finding
+	checked  map[string]int // how many references each rule verified
+	owners   *rules.Owners
 	drift    rules.Report
 	driftErr error // a rule source or the lock is broken, so drift is empty
 	loads    []rules.Load
@@ -47,6 +49,7 @@ func gather(repo *artefacts.Repo) (*facts, error) {
 		project: project.Detect(repo, tree),
 		files:   rules.Classify(tree),
 		loads:   rules.Loads(repo, tree, rules.UsedHosts(repo, tree)),
+		owners:  rules.ReadOwners(repo, tree),
 		folders: map[string][]string{},
 		texts:   map[string]string{},
 	}
@@ -55,7 +58,8 @@ func gather(repo *artefacts.Repo) (*facts, error) {
 		f.folders[dir] = append(f.folders[dir], name)
 	}
 	f.units = findUnits(f)
-	f.findings = check.Lint(repo, tree, f.files)
+	result := check.Run(repo, tree, check.Options{Project: f.project})
+	f.findings, f.checked = result.Findings, result.Checked
 	if drift, err := rules.Drift(repo); err != nil {
 		f.driftErr = err
 	} else {

@@ -13,7 +13,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
-// Gaps is what the repository shows and its instructions do not tell an agent.
+// Gaps is what the repository shows and its instructions do not tell an agent, or tell wrongly.
 type Gaps struct {
 	Format int    `json:"format"`
 	Inputs string `json:"inputs"`
@@ -34,6 +34,7 @@ type Gap struct {
 
 // The kinds of gap.
 const (
+	untrueGap  = "untrue"
 	commandGap = "command"
 	managerGap = "package-manager"
 	packageGap = "package"
@@ -52,6 +53,7 @@ var essentials = []struct {
 }
 
 const (
+	untrueWeight   = 1
 	managerWeight  = 2
 	packagesWeight = 3 // shared, so that a large monorepo's commands still count
 )
@@ -73,7 +75,7 @@ func findGaps(f *facts) Gaps {
 	report := Gaps{Score: 100, Gaps: []Gap{}}
 	told := f.mentions()
 	var shown, covered float64
-	for _, n := range slices.Concat(commandNeeds(f, told), managerNeeds(f, told), packageNeeds(f, told)) {
+	for _, n := range slices.Concat(untrueNeeds(f), commandNeeds(f, told), managerNeeds(f, told), packageNeeds(f, told)) {
 		shown += n.weight
 		if n.told {
 			covered += n.weight

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/check"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
@@ -252,10 +253,10 @@ func linted(rule, what, holds string, kinds ...rules.Kind) func(*facts) Check {
 }
 
 // lintErrors leaves out warnings, which cannot be decided from the files.
-func (f *facts) lintErrors(rule string) *faults {
+func (f *facts) lintErrors(names ...string) *faults {
 	x := &faults{}
 	for _, finding := range f.findings {
-		if finding.Rule == rule && finding.Severity == "error" {
+		if slices.Contains(names, finding.Rule) && finding.Severity == check.Error {
 			x.add(finding.Path+": "+strings.TrimSuffix(finding.Message, "."), artefacts.Evidence{Path: finding.Path, Line: max(1, finding.Line)})
 		}
 	}

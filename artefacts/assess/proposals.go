@@ -57,7 +57,7 @@ var causes = map[string][]string{
 }
 
 func propose(f *facts, c Conformance, g Gaps, r Remediations) Proposals {
-	all := slices.Concat(regressionTasks(f), driftTasks(f), gapTasks(g), checkTasks(c))
+	all := slices.Concat(regressionTasks(f), driftTasks(f), gapTasks(g), truthTasks(f), checkTasks(c))
 	standing := map[string]bool{}
 	for _, p := range all {
 		standing[p.ID] = true
@@ -133,6 +133,9 @@ func gapTasks(g Gaps) []Proposal {
 	var fixes []string
 	priority := 2
 	for _, gap := range g.Gaps {
+		if gap.Kind == untrueGap {
+			continue
+		}
 		if gap.Kind == packageGap {
 			packages.add(strings.TrimPrefix(gap.ID, packageGap+":"), gap.Evidence...)
 			continue
@@ -170,7 +173,7 @@ func checkTasks(report Conformance) []Proposal {
 	for level := range len(levelNames) + 1 {
 		for _, d := range report.Dimensions {
 			for _, c := range d.Checks {
-				if c.Status != Fail || c.Level != level {
+				if c.Status != Fail || c.Level != level || d.ID == truthDimension {
 					continue
 				}
 				p := Proposal{

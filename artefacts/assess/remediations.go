@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
@@ -20,19 +18,11 @@ type Remediations struct {
 	Plans  []Plan `json:"plans"` // never nil
 }
 
-// Plan is one fix, to be applied whole or not at all. No two plans change the same file.
+// Plan is one fix, to be applied whole or not at all.
 type Plan struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
 	Files []Edit `json:"files"`
-}
-
-// Edit is a plan's change to one file.
-type Edit struct {
-	Path   string `json:"path"`
-	Action string `json:"action"`           // create or modify
-	SHA256 string `json:"sha256,omitempty"` // of the decoded text when the plan was made; absent for create
-	Diff   string `json:"diff"`             // unified, for git apply at the root
 }
 
 // The ids of the plans.
@@ -43,29 +33,17 @@ const (
 
 const agentsFile = "AGENTS.md"
 
-var (
-	// generated is the banner of a file that another tool would write over.
-	generated = regexp.MustCompile(`(?im)^\W*(this file (is|was) |code )?((auto|automatically)[- ]?)?generated (by|from|file)\b|^\W*do not edit( this file| manually|\W*$)`)
-	// commandsTitle is the heading of a section that lists the project's commands.
-	commandsTitle = regexp.MustCompile(`(?i)^((and|build|common|dev|development|essential|key|test|useful) )*commands$`)
-)
+// commandsTitle is the heading of a section that lists the project's commands.
+var commandsTitle = regexp.MustCompile(`(?i)^((and|build|common|dev|development|essential|key|test|useful) )*commands$`)
 
-func planRemediations(f *facts, _ Conformance, g Gaps) Remediations {
+func planRemediations(f *facts, g Gaps) Remediations {
 	rendered := rules.Rendered(f.repo)
 	plans := []Plan{
 		{commandsPlan, "Name the project's commands in the instructions", nameCommands(f, g, rendered)},
 		{importPlan, "Import AGENTS.md for Gemini", importAgents(f, rendered)},
 	}
+	plans = append(replacementPlans(f), plans...)
 	return Remediations{Plans: slices.DeleteFunc(plans, func(p Plan) bool { return len(p.Files) == 0 })}
-}
-
-// edit returns the change that gives a file this text.
-func (f *facts) edit(name, text string) Edit {
-	if !f.repo.Exists(name) {
-		return Edit{Path: name, Action: "create", Diff: diff.Unified("/dev/null", "b/"+name, "", text)}
-	}
-	old := f.text(name)
-	return Edit{name, "modify", artefacts.Digest(old), diff.Unified("a/"+name, "b/"+name, old, text)}
 }
 
 func nameCommands(f *facts, g Gaps, rendered map[string][]string) []Edit {
@@ -79,20 +57,13 @@ func nameCommands(f *facts, g Gaps, rendered map[string][]string) []Edit {
 		return nil
 	}
 	for _, name := range commandHomes(f, rendered) {
-		if f.vacant(name) && rendered[name] == nil {
-			return []Edit{f.edit(name, withCommands("", list))}
-		}
-		// git applies no diff through a link, and a file that cannot be read must not pass for an empty one.
-		name, err := f.repo.Resolve(name)
-		if _, unreadable := f.repo.ReadText(name); err != nil || unreadable != nil {
-			continue
-		}
+		name = f.real(name)
 		old := f.text(name)
 		text := withCommands(old, list)
 		// The list is lost past Codex's cap, and inside a fence or comment that is never closed.
 		lost := name == agentsFile && len(text) > rules.CodexCap || len(markdown.Refs(text)) == len(markdown.Refs(old))
-		if !lost && rendered[name] == nil && !generated.MatchString(old[:min(len(old), 512)]) {
-			return []Edit{f.edit(name, text)}
+		if edits := f.edit(name, insertion(old, text)); !lost && edits != nil {
+			return edits
 		}
 	}
 	return nil
@@ -190,5 +161,5 @@ func importAgents(f *facts, rendered map[string][]string) []Edit {
 	if !unserved || !f.vacant(importer) || rendered[agentsFile] != nil || !f.says(agentsFile) {
 		return nil
 	}
-	return []Edit{f.edit(importer, "@./"+agentsFile+"\n")}
+	return f.edit(importer, Splice{Text: "@./" + agentsFile + "\n"})
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -37,11 +38,11 @@ func TestPlansApplyAndSettle(t *testing.T) {
 				t.Fatalf("want one plan of one file, got %+v", plans)
 			}
 			edit := plans[0].Files[0]
-			want := Edit{c.path, "create", "", edit.Diff}
+			want := Edit{c.path, "create", "", edit.Diff, edit.Splices}
 			if old, ok := before[c.path]; ok {
 				want.Action, want.SHA256 = "modify", artefacts.Digest(old)
 			}
-			if edit != want {
+			if !reflect.DeepEqual(edit, want) {
 				t.Errorf("got %+v, want %+v", edit, want)
 			}
 			apply := exec.Command("git", "-c", "core.autocrlf=false", "apply")

@@ -70,7 +70,7 @@ func generatorOf(repo *artefacts.Repo) func(name string) string {
 		}
 		tests = append(tests, func(name string) string {
 			unknown := len(stems) == 0 && locked == "" // then any file may be its own
-			if layoutOf(name).plain() || unknown || stems[firstStem(name)] || strings.Contains(locked, name) {
+			if l := layoutOf(name); l != nil && l.plain() || unknown || stems[firstStem(name)] || strings.Contains(locked, name) {
 				return g.name
 			}
 			return ""

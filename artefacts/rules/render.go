@@ -9,8 +9,8 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
 )
 
-// backupsDir keeps what a person wrote whenever we replace or remove it.
-const backupsDir = artefacts.Dir + "/local/backups"
+// BackupsDir keeps what a person wrote whenever we replace or remove it.
+const BackupsDir = artefacts.Dir + "/local/backups"
 
 // A Job is everything that one command will write, planned in full before any of it is.
 type Job struct {
@@ -50,6 +50,9 @@ func patch(name, before, after string, existed, exists bool) string {
 
 func newJob() *Job { return &Job{Steps: []Step{}, Warnings: []string{}} }
 
+// Changes returns what Apply would write, for a caller that commits more with it.
+func (j *Job) Changes() []artefacts.Change { return j.changes }
+
 // Apply writes the job's files, all or none.
 func (j *Job) Apply(w *artefacts.Writer) error {
 	if len(j.changes) == 0 {
@@ -61,8 +64,8 @@ func (j *Job) Apply(w *artefacts.Writer) error {
 	return w.Commit(j.changes)
 }
 
-// put plans to give the file at real, which holds old (nil if absent), new content; nil removes it.
-func (j *Job) put(real string, old, new []byte, backup bool) {
+// NewStep describes a change of content, where nil is an absent file.
+func NewStep(real string, old, new []byte) Step {
 	step := Step{Path: real, Action: "update", old: old, new: new}
 	if old == nil {
 		step.Action = "create"
@@ -70,9 +73,15 @@ func (j *Job) put(real string, old, new []byte, backup bool) {
 	if new == nil {
 		step.Action = "remove"
 	}
+	return step
+}
+
+// put plans to give the file at real, which holds old (nil if absent), new content; nil removes it.
+func (j *Job) put(real string, old, new []byte, backup bool) {
+	step := NewStep(real, old, new)
 	if backup {
 		// Named by content, so that no backup replaces another; by suffix, so that no host loads one.
-		step.Backup = fmt.Sprintf("%s/%s.%.8s.bak", backupsDir, real, artefacts.Digest(string(old)))
+		step.Backup = fmt.Sprintf("%s/%s.%.8s.bak", BackupsDir, real, artefacts.Digest(string(old)))
 		j.changes = append(j.changes, artefacts.Change{Path: step.Backup, Data: old})
 	}
 	j.Steps = append(j.Steps, step)

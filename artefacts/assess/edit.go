@@ -1,0 +1,94 @@
+package assess
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/check"
+	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
+)
+
+// The actions of an Edit.
+const (
+	Create = "create"
+	Modify = "modify"
+)
+
+// Edit is a plan's change to one file.
+type Edit struct {
+	Path    string   `json:"path"`
+	Action  string   `json:"action"`
+	SHA256  string   `json:"sha256,omitempty"` // of the decoded text when the plan was made; absent for create
+	Diff    string   `json:"diff"`             // unified, for git apply at the root
+	Splices []Splice `json:"splices"`          // the same change, exact enough to merge with another on its line
+}
+
+// Splice replaces the bytes from Start up to End of a file's decoded text.
+type Splice struct {
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Text  string `json:"text"`
+}
+
+// Spliced returns text with all the splices made. Equal splices count once.
+func Spliced(text string, splices []Splice) (string, error) {
+	splices = slices.SortedStableFunc(slices.Values(splices), func(a, b Splice) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+	})
+	var out strings.Builder
+	at := 0
+	for _, s := range slices.Compact(splices) {
+		if s.Start < at || s.End < s.Start || s.End > len(text) {
+			return "", errors.New("the changes overlap, or lie outside the text")
+		}
+		out.WriteString(text[at:s.Start] + s.Text)
+		at = s.End
+	}
+	return out.String() + text[at:], nil
+}
+
+// NewEdit returns the edit that makes the splices in a file that holds old.
+func NewEdit(name, action, old string, splices []Splice) (Edit, error) {
+	text, err := Spliced(old, splices)
+	if action == Create {
+		return Edit{name, Create, "", diff.Unified("/dev/null", "b/"+name, "", text), splices}, err
+	}
+	return Edit{name, Modify, artefacts.Digest(old), diff.Unified("a/"+name, "b/"+name, old, text), splices}, err
+}
+
+// edit returns the edit that makes the splices, or none if the file is not a plan's to change.
+func (f *facts) edit(name string, splices ...Splice) []Edit {
+	action := Create
+	if !f.vacant(name) {
+		action = Modify
+		// A file that cannot be read must not pass for an empty one.
+		if _, err := f.repo.ReadText(name); err != nil {
+			return nil
+		}
+	}
+	// A diff quotes the lines around a change, and would spread a secret among them.
+	secret := slices.ContainsFunc(f.findings, func(x check.Finding) bool { return x.Rule == "secret" && f.real(x.Path) == name })
+	e, err := NewEdit(name, action, f.text(name), splices)
+	if err != nil || secret || f.owners.Editable(name) != nil {
+		return nil
+	}
+	return []Edit{e}
+}
+
+// real returns the file that name leads to, since git applies no diff through a link; "" if there is none.
+func (f *facts) real(name string) string {
+	real, _ := f.repo.Resolve(name)
+	return real
+}
+
+// insertion returns the splice that makes text of old, to which it adds in one place.
+func insertion(old, text string) Splice {
+	at := 0
+	for at < len(old) && old[at] == text[at] {
+		at++
+	}
+	return Splice{at, at, text[at : at+len(text)-len(old)]}
+}

@@ -1,0 +1,172 @@
+package assess
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/check"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+// truthDimension holds the checks whose failures are proposed cause by cause.
+const truthDimension = "truth"
+
+// claims maps each rule of package check that verifies a statement to what it verifies.
+var claims = map[string]string{
+	"path":            "path",
+	"command":         "command",
+	"link":            "link",
+	"import":          "import",
+	"glob":            "glob",
+	"package-manager": "package manager",
+}
+
+// verified makes a check that fails on the errors of some rules in claims, and
+// applies where one of them had something to verify.
+func verified(what string, names ...string) func(*facts) Check {
+	return func(f *facts) Check {
+		clean := skipped("The instructions have no " + what + " to verify.")
+		if slices.ContainsFunc(names, func(rule string) bool { return f.checked[rule] > 0 }) {
+			clean = passed("No " + what + " in the instructions is known to be wrong.")
+			for _, file := range f.files {
+				if file.Kind != rules.MCPConfig && file.Kind != rules.Settings && f.tree.Has(f.real(file.Path)) {
+					clean.Evidence = append(clean.Evidence, firstLines(file.Path)...)
+				}
+			}
+		}
+		return f.lintErrors(names...).or("Untrue", clean)
+	}
+}
+
+// grouped returns the findings that share a key, in order of first appearance. The key "" drops one.
+func (f *facts) grouped(key func(check.Finding) string) [][]check.Finding {
+	var groups [][]check.Finding
+	index := map[string]int{}
+	for _, x := range f.findings {
+		k := key(x)
+		if k == "" {
+			continue
+		}
+		if _, ok := index[k]; !ok {
+			index[k], groups = len(groups), append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], x)
+	}
+	return groups
+}
+
+// untrue narrows a key to the findings that certainly mislead an agent.
+func untrue(key func(check.Finding) string) func(check.Finding) string {
+	return func(x check.Finding) string {
+		if x.Severity != check.Error || claims[x.Rule] == "" {
+			return ""
+		}
+		return key(x)
+	}
+}
+
+// causeID names the proposal and the plan for one wrong text, wherever it is repeated.
+func causeID(x check.Finding) string {
+	return fmt.Sprintf("fix-%s-%.8s", x.Rule, artefacts.Digest(x.Subject))
+}
+
+func untrueID(x check.Finding) string {
+	return strings.Join([]string{untrueGap, x.Rule, x.Path, x.Subject}, ":")
+}
+
+// places cites the findings, whose files become inputs.
+func (f *facts) places(findings []check.Finding) []artefacts.Evidence {
+	var x faults
+	for _, finding := range findings {
+		f.text(finding.Path)
+		x.add("", artefacts.Evidence{Path: finding.Path, Line: max(1, finding.Line)})
+	}
+	return x.at
+}
+
+func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }
+
+// correction says what to do about findings that have one subject.
+func correction(findings []check.Finding) string {
+	x := findings[0]
+	if x.Replacement == "" || slices.ContainsFunc(findings, func(y check.Finding) bool { return y.Replacement != x.Replacement }) {
+		return fmt.Sprintf("Correct the %s `%s`", cmp.Or(claims[x.Rule], "text"), x.Subject)
+	}
+	return fmt.Sprintf("Replace `%s` with `%s`", x.Subject, x.Replacement)
+}
+
+// untrueNeeds only ever costs: a true statement earns nothing, or length would.
+func untrueNeeds(f *facts) []need {
+	var needs []need
+	for _, group := range f.grouped(untrue(untrueID)) {
+		x := group[0]
+		fix := correction(group)
+		if x.Replacement == "" {
+			fix += ", or remove the instruction"
+			if x.Suggestion != "" {
+				fix += ". Suggestion: " + x.Suggestion
+			}
+		}
+		needs = append(needs, need{gap: Gap{
+			ID: untrueID(x), Kind: untrueGap,
+			Message:  fmt.Sprintf("Do not trust the %s at %s:%d: %s", claims[x.Rule], x.Path, x.Line, sentence(x.Message)),
+			Evidence: f.places(group), Fix: sentence(fix),
+		}, weight: untrueWeight})
+	}
+	return needs
+}
+
+func truthTasks(f *facts) []Proposal {
+	var tasks []Proposal
+	for _, group := range f.grouped(untrue(causeID)) {
+		x := group[0]
+		why := fmt.Sprintf("%s:%d: %s", x.Path, x.Line, sentence(x.Message))
+		tasks = append(tasks, Proposal{
+			ID: causeID(x), Title: correction(group), Why: why,
+			Task: why + " " + correction(group) + " at each cited line, or remove an instruction that no longer applies. " +
+				`If another tool generates the file, edit that tool's source. Done when "cortexbuild check" no longer reports it.`,
+			Priority: 2, Evidence: f.places(group), Persona: builder, Remediation: causeID(x),
+		})
+	}
+	return tasks
+}
+
+// replacementPlans returns a plan for each wrong text whose replacement is known.
+func replacementPlans(f *facts) []Plan {
+	var plans []Plan
+	for _, group := range f.grouped(causeID) {
+		group = slices.DeleteFunc(group, func(x check.Finding) bool { return x.Replacement == "" })
+		splices := map[string][]Splice{}
+		for _, x := range group {
+			name := f.real(x.Path)
+			if s, ok := replacement(f.text(name), x); ok {
+				splices[name] = append(splices[name], s)
+			}
+		}
+		if len(splices) == 0 {
+			continue
+		}
+		plan := Plan{ID: causeID(group[0]), Title: correction(group)}
+		if slices.ContainsFunc(group, func(x check.Finding) bool { return x.Severity != check.Error }) {
+			plan.Title += " (from a warning: confirm it first)"
+		}
+		for _, name := range slices.Sorted(maps.Keys(splices)) {
+			plan.Files = append(plan.Files, f.edit(name, splices[name]...)...)
+		}
+		plans = append(plans, plan)
+	}
+	return plans
+}
+
+// replacement finds a finding's subject in text. It fails where the subject is
+// spelled otherwise there, as an escaped or a wrapped one is.
+func replacement(text string, x check.Finding) (Splice, bool) {
+	lines := strings.SplitAfterN(text, "\n", max(1, x.Line))
+	start := len(text) - len(lines[len(lines)-1]) + x.Column - 1
+	ok := x.Column > 0 && start < len(text) && strings.HasPrefix(text[start:], x.Subject)
+	return Splice{start, start + len(x.Subject), x.Replacement}, ok
+}

@@ -1,0 +1,81 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+)
+
+// Owners tells instruction files from other files, and says who writes each.
+// Its methods take paths with their links resolved.
+type Owners struct {
+	repo      *artefacts.Repo
+	names     map[string][]string // the instruction files that lead to each file
+	rendered  map[string][]string
+	generator func(name string) string
+}
+
+// ReadOwners reads who writes the repository's instruction files.
+func ReadOwners(repo *artefacts.Repo, tree *artefacts.Tree) *Owners {
+	o := &Owners{repo, map[string][]string{}, Rendered(repo), generatorOf(repo)}
+	// The tree does not enter linked folders. One that cannot be listed has nothing to edit.
+	rules, _ := listFiles(repo, RulesDir)
+	personas, _ := listFiles(repo, personasDir)
+	names := slices.Concat(hostFiles(repo), rules, personas)
+	for _, f := range Classify(tree) {
+		names = append(names, f.Path)
+	}
+	for _, name := range names {
+		if real, err := realPath(repo, name); err == nil && instructs(name) {
+			o.names[real] = append(o.names[real], name)
+		}
+	}
+	return o
+}
+
+// instructs goes by the name alone. Settings and MCP files start programs, so they do not count.
+func instructs(name string) bool {
+	f, ok := classify(&artefacts.Tree{}, name)
+	return ok && f.Kind != MCPConfig && f.Kind != Settings
+}
+
+// Instructs reports whether real, which need not exist, is an instruction file
+// or a source, or a Markdown file that one of those is a link to.
+func (o *Owners) Instructs(real string) bool {
+	resolved, err := realPath(o.repo, real)
+	return err == nil && resolved == real && (instructs(real) || o.names[real] != nil && strings.HasPrefix(path.Ext(real), ".md"))
+}
+
+// IsSource reports whether real holds a rule or a persona.
+func (o *Owners) IsSource(real string) bool {
+	return slices.ContainsFunc(append(o.names[real], real), func(name string) bool { return strings.HasPrefix(name, artefacts.Dir+"/") })
+}
+
+// Editable returns why a fix may not change or create real, or nil if it may.
+func (o *Owners) Editable(real string) error {
+	if !o.Instructs(real) {
+		return &artefacts.Error{Path: real, Cause: "is not an instruction file or a source"}
+	}
+	if o.IsSource(real) {
+		return nil
+	}
+	for _, name := range append(o.names[real], real) {
+		if o.rendered[name] != nil {
+			return &artefacts.Error{Path: real, Cause: "is rendered from a source"}
+		}
+		if tool := o.generator(name); tool != "" {
+			return &artefacts.Error{Path: real, Cause: "is written by " + tool}
+		}
+	}
+	text, _ := o.repo.ReadText(real) // a file that is not there yet has no banner
+	doc, err := sourceLayout.parse(real, text)
+	if err != nil {
+		doc = &document{body: text}
+	}
+	if doc.banner != "" || foreignBanner(doc) {
+		return &artefacts.Error{Path: real, Cause: "says that a program writes it"}
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/remediate"
+)
+
+var remediateCommands = &command{
+	name:    "remediate",
+	summary: "Preview, apply and undo fixes to the instructions",
+	sub: []*command{{
+		name:    "list",
+		summary: "List the remediation plans",
+		details: `Plans come from the report that "cortexbuild assess" stored. With no report, they
+are made in memory. Nothing is written.`,
+		options:  []option{jsonOption},
+		examples: []string{"cortexbuild remediate list"},
+		run:      listPlans,
+	}, {
+		name:     "preview",
+		summary:  "Show the diffs that plans would make, rendered files included",
+		args:     "ID...",
+		options:  []option{jsonOption},
+		examples: []string{"cortexbuild remediate preview name-commands"},
+		run:      previewPlans,
+	}, {
+		name:    "apply",
+		summary: "Make the plans' edits and render again, all or nothing",
+		details: `It refuses if a file has changed since its plan was made. Stored reports are
+brought up to date.`,
+		args:     "ID...",
+		options:  []option{jsonOption},
+		examples: []string{"cortexbuild remediate apply name-commands"},
+		run:      applyPlans,
+	}, {
+		name:     "undo",
+		summary:  "Take back the latest apply, byte for byte",
+		details:  `Run it again for the apply before that. It refuses to discard later edits.`,
+		options:  []option{jsonOption},
+		examples: []string{"cortexbuild remediate undo"},
+		run:      undoPlans,
+	}},
+}
+
+func listPlans(c *call) error {
+	repo, err := c.repo()
+	if err != nil {
+		return err
+	}
+	plans, err := remediate.List(repo)
+	if err != nil {
+		return err
+	}
+	if c.on("json") {
+		return c.printJSON(struct {
+			Plans []remediate.Listed `json:"plans"`
+		}{plans})
+	}
+	for _, plan := range plans {
+		var names []string
+		for _, e := range plan.Files {
+			names = append(names, e.Path)
+		}
+		c.printf("%s  %s\n  in %s\n", plan.ID, plan.Title, some(names))
+		if plan.Refusal != "" {
+			c.printf("  %s\n", plan.Refusal)
+		}
+	}
+	if len(plans) == 0 {
+		c.printf("There is no plan. \"cortexbuild check\" lists any fault that needs judgement.\n")
+	} else {
+		c.printf("\nSee one with \"cortexbuild remediate preview ID\".\n")
+	}
+	return nil
+}
+
+func previewPlans(c *call) error {
+	repo, err := c.repo()
+	if err != nil {
+		return err
+	}
+	job, err := remediate.Prepare(repo, c.args)
+	if err != nil {
+		return err
+	}
+	return printRemedy(c, job, "")
+}
+
+func applyPlans(c *call) error {
+	w, err := c.writer()
+	if err != nil {
+		return err
+	}
+	job, err := remediate.Apply(w, c.args)
+	if err != nil {
+		return err
+	}
+	return printRemedy(c, job, "Applied "+strings.Join(job.Plans, ", ")+`. "cortexbuild remediate undo" takes it back.`)
+}
+
+func undoPlans(c *call) error {
+	w, err := c.writer()
+	if err != nil {
+		return err
+	}
+	job, err := remediate.Undo(w)
+	if err != nil {
+		return err
+	}
+	return printRemedy(c, job, "Undid "+strings.Join(job.Plans, ", ")+".")
+}
+
+// printRemedy lists a job's files and its outcome or, with no outcome yet, prints it as a patch.
+func printRemedy(c *call, job *remediate.Job, outcome string) error {
+	if c.on("json") {
+		return c.printJSON(job)
+	}
+	for _, warning := range job.Warnings {
+		fmt.Fprintln(c.stderr, "warning:", warning)
+	}
+	for _, file := range job.Files {
+		if outcome == "" {
+			c.printf("%s", file.Diff)
+		} else {
+			c.printf("%sd %s\n", file.Action, file.Path)
+		}
+	}
+	if outcome != "" {
+		c.printf("%s\n", outcome)
+	}
+	return nil
+}
