@@ -13,6 +13,7 @@ import (
 // verifiers each test one kind of claim that an instruction makes.
 var verifiers = []func(*document){
 	verifyGlobs,
+	verifyCommands,
 	verifyPaths,
 	verifyListings,
 	verifyLinks,

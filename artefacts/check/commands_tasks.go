@@ -1,0 +1,213 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/project"
+)
+
+// An absence is a task that is in none of the folders where its step may run.
+type absence struct {
+	step
+	project.Answer
+}
+
+// taskRunners gives each runner's word for a task, its file, and what to type before a task.
+var taskRunners = map[string]struct{ noun, file, run string }{
+	"make":     {"target", "Makefile", "make"},
+	"npm":      {"script", "package.json", "npm run"},
+	"composer": {"script", "composer.json", "composer run"},
+	"just":     {"recipe", "justfile", "just"},
+	"task":     {"task", "Taskfile", "task"},
+	"mise":     {"task", "mise.toml", "mise run"},
+}
+
+func (s *session) verifyTasks(st step) {
+	var best []project.Answer
+	for i, dir := range st.dirs {
+		answers := s.project().Resolve(st.in(dir))
+		if i == 0 {
+			best = answers
+		}
+		for j, a := range best {
+			// No answer means that there the name is a file or a program.
+			if len(answers) < len(best) && !slices.ContainsFunc(answers, func(b project.Answer) bool { return b.Name == a.Name }) {
+				best[j].Verdict = project.Found
+			} else if len(answers) == len(best) && answers[j].Verdict < a.Verdict {
+				best[j] = answers[j]
+			}
+		}
+	}
+	for _, a := range best {
+		if a.Verdict == project.Found {
+			s.found[a.Name] = true
+			s.checked("command")
+		} else if !taskStandsIn(a.Name) {
+			s.absent = append(s.absent, absence{st, a})
+		}
+	}
+}
+
+var taskStandIns = setOf("target targets task script recipe command cmd package pkg workspace project")
+
+// taskStandsIn reports whether a task's or a package's name is one to be filled in.
+func taskStandsIn(name string) bool {
+	odd := func(r rune) bool {
+		return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789:_-./@", r)
+	}
+	return strings.ContainsFunc(name, odd) || strings.Contains(name, "...") || strings.ContainsAny(name[len(name)-1:], ":-./") ||
+		name == strings.ToUpper(name) || taskStandIns[path.Base(name)] || standsIn(strings.ReplaceAll(name, ":", "-"))
+}
+
+var (
+	forbidding = cuesOf(`not run, don't run, never run, not call, never, no _, isn't a, is no, not a`)
+	choosing   = cuesOf(`equivalent, whichever, whatever, depending, etc, if defined, if configured, if applicable, if there is, if the project, if the repo`)
+)
+
+// commandContext is contextAt with the ways in which people forbid a command, or offer one of several.
+func (d *document) commandContext(st step) context {
+	offset := st.Starts[0]
+	around := d.contextAt(offset)
+	b := d.blocks[d.reading().outline.blockAt(offset)]
+	before, after := d.sentence(b, offset)
+	around.negated = around.negated || forbidding.in(lastWords(before, 3))
+	around.example = around.example || choosing.in(before) || choosing.in(after)
+	return around
+}
+
+// judgeTask reports an absent task as firmly as the evidence allows.
+func (s *session) judgeTask(a absence) {
+	around := s.commandContext(a.step)
+	if around.negated || around.created && !s.blocks[s.reading().outline.blockAt(a.Starts[0])].IsCode() {
+		return
+	}
+	r, program := taskRunners[a.Runner], a.Words[0]
+	f := Finding{Rule: "command", Severity: Error, Subject: a.Name, Replacement: renamed(a.Name, a.Known),
+		Message: fmt.Sprintf("%s has no %s %q", cmp.Or(a.File, "the workspace"), r.noun, a.Name)}
+	elsewhere := s.project().Defining(a.Runner, a.Name)
+	switch a.Verdict {
+	case project.NeedsRun:
+		f.Message, f.Replacement = fmt.Sprintf("%s has no command %q; a script needs \"run\" before it", program, a.Name), "run "+a.Name
+	case project.NoPackage:
+		f.Message = fmt.Sprintf("no package in the workspace is named %q", a.Name)
+	case project.NoFile:
+		if len(elsewhere) > 0 || !s.runnerReplaced(a, &f) {
+			return
+		}
+	default:
+		if a.Verdict == project.Doubtful {
+			f.Severity, f.Message = Warning, f.Message+", though "+a.Doubt
+		}
+		if len(elsewhere) > 0 {
+			f.Replacement = ""
+			if len(elsewhere) == 1 {
+				f.Suggestion = "run it in " + elsewhere[0]
+			}
+			if !a.Pinned && !a.moved {
+				if f.Severity = Warning; a.Verdict == project.Doubtful || !s.folderUnsaid(a, elsewhere) {
+					return
+				}
+			}
+		}
+	}
+	switch ours := s.commandsAreOurs(); {
+	case !ours, around.example && (f.Severity == Warning || !s.describesRepo() || project.Usual(a.Name)):
+		return
+	case !s.describesRepo() && (f.Severity == Warning || around.doubtful):
+		return
+	case around.example, !s.describesRepo() && project.Usual(a.Name) && !a.Pinned:
+		f.Severity = Warning
+	}
+	word := slices.IndexFunc(a.Words[1:], func(w string) bool { return w == a.Name || strings.HasSuffix(w, "="+a.Name) }) + 1
+	if offset, ok := s.offsetOf(a.step, word, a.Name); ok {
+		s.checked("command")
+		s.report(f, offset)
+	}
+}
+
+// commandsAreOurs reports whether the document's commands are meant for this
+// repository. A skill written for any project names only tasks that any has.
+func (s *session) commandsAreOurs() bool {
+	if s.describesRepo() {
+		return true
+	}
+	own := 0
+	for name := range s.found {
+		if !project.Usual(name) {
+			own++
+		}
+	}
+	return own > 0 && len(s.found) >= len(s.absent) || s.reading().grounded() && s.reading().hits > len(s.absent)
+}
+
+// folderUnsaid reports whether a task that only other folders have is given
+// with no hint of them. One that many have is a convention, not a command.
+func (s *session) folderUnsaid(a absence, dirs []string) bool {
+	return s.describesRepo() && len(dirs) <= 2 && !slices.ContainsFunc(dirs, func(dir string) bool {
+		return dir == "." || s.sectionNames(path.Base(dir), a.Starts[0]) || s.home != "." && within([]string{s.home}, dir)
+	})
+}
+
+// runnerReplaced words f for a runner that has no file here, if another has the task.
+// Without that sign, the file may be generated, or the command be for the project's users.
+func (s *session) runnerReplaced(a absence, f *Finding) bool {
+	for _, t := range s.project().Tasks {
+		if other, ok := taskRunners[t.Runner]; ok && t.Dir == a.Dir && t.Name == a.Name && !a.Pinned {
+			f.Severity, f.Replacement = Warning, ""
+			f.Message = fmt.Sprintf("there is no %s for %s to read, but %s has %q", taskRunners[a.Runner].file, a.Words[0], t.At.Path, a.Name)
+			if t.Runner != "npm" {
+				f.Suggestion = other.run + " " + a.Name
+			}
+			return true
+		}
+	}
+	return false
+}
+
+// renamed returns the one known name that a missing one became, or "". In
+// order: other punctuation or order of words, a slip, then one word more.
+func renamed(name string, known []string) string {
+	split := func(s string) []string {
+		return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return strings.ContainsRune(":-_./@", r) })
+	}
+	words := split(name)
+	holds := func(all, some []string) bool {
+		return !slices.ContainsFunc(some, func(w string) bool { return !slices.Contains(all, w) })
+	}
+	tests := []func(k string, other []string) bool{
+		func(_ string, other []string) bool {
+			return strings.Join(other, "") == strings.Join(words, "") || len(other) == len(words) && holds(other, words)
+		},
+		func(k string, _ []string) bool {
+			return len(name) > 4 && !strings.ContainsAny(name, "0123456789") && slip(name, k)
+		},
+		func(_ string, other []string) bool {
+			return len(words) > 1 && len(other) == len(words)+1 && holds(other, words)
+		},
+	}
+	known = slices.Compact(slices.Sorted(slices.Values(known)))
+	for _, test := range tests {
+		switch like := slices.DeleteFunc(slices.Clone(known), func(k string) bool { return !test(k, split(k)) }); {
+		case len(like) == 1:
+			return like[0]
+		case len(like) > 1:
+			return ""
+		}
+	}
+	return ""
+}
+
+// slip reports whether two names differ by one letter or one swap, as test:unit and tests:unit do.
+func slip(a, b string) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+}
