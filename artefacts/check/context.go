@@ -90,15 +90,17 @@ func (d *document) contextAt(offset int) context {
 	i := o.blockAt(offset)
 	c := context{folders: d.foldersNear(i)}
 	before, after := d.sentence(d.blocks[i], offset)
-	c.negated = negatedBefore.in(before) || negatedAround.in(before) || negatedAround.in(after)
-	c.created = making.in(lastWords(before, 6)) || madeAfter.in(firstWords(after, 5))
+	near := nearWords(before, after)
+	c.negated = negating.in(near) || absent.in(near) || elsewhere.in(before+after)
+	// "Add a route in x" makes something, but not x.
+	c.created = made.in(near) || producing.in(lastWords(before, 6)) || authoring.in(lastWords(before, 4)) && !into.in(near)
 	c.example = illustrating.in(before)
-	c.doubtful = making.in(before) || supposing.in(before)
+	c.doubtful = authoring.in(before) || producing.in(before) || supposing.in(before) || negating.in(before) || absent.in(before+after) && !d.leadsBlock(offset)
 	if intro := o[i].intro; intro >= 0 {
 		lead, _ := d.sentence(d.blocks[intro], blockEnd(d.blocks[intro]))
-		c.negated = c.negated || negatedAround.in(lead)
+		c.negated = c.negated || absent.in(lastWords(lead, 8)) || elsewhere.in(lead)
 		c.example = c.example || illustrating.in(lead) && !d.blocks[i].IsCode()
-		c.doubtful = c.doubtful || making.in(lead) || illustrating.in(lead)
+		c.doubtful = c.doubtful || authoring.in(lead) || producing.in(lead) || illustrating.in(lead)
 	}
 	if h := o[i].heading; h >= 0 {
 		title, _ := d.sentence(d.blocks[h], blockEnd(d.blocks[h]))
@@ -159,9 +161,18 @@ func lastWords(words string, n int) string {
 	return " " + strings.Join(list[max(0, len(list)-n):], " ") + " "
 }
 
-func firstWords(words string, n int) string {
-	list := strings.Fields(words)
-	return " " + strings.Join(list[:min(n, len(list))], " ") + " "
+// nearWords returns the few words on each side of a reference, with "*" for it and the paths listed with it.
+func nearWords(before, after string) string {
+	const window = 7
+	listed := func(word string) bool { return word == "_" || word == "or" || word == "and" }
+	left, right := strings.Fields(before), strings.Fields(after)
+	for len(left) > 0 && listed(left[len(left)-1]) {
+		left = left[:len(left)-1]
+	}
+	for len(right) > 0 && listed(right[0]) {
+		right = right[1:]
+	}
+	return " " + strings.Join(left[max(0, len(left)-window):], " ") + " * " + strings.Join(right[:min(window, len(right))], " ") + " "
 }
 
 // foldersNear returns the folders named in a block, in what introduces it, and in its headings.

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// cues are words and phrases that change what a sentence claims. "_" stands for a path.
+// cues are words and phrases that change what a sentence claims. "*" stands
+// for the reference itself, and "_" for any other path or code.
 type cues []string
 
 func cuesOf(list string) cues {
@@ -23,20 +24,24 @@ func (c cues) in(words string) bool {
 
 // A bare "never" is no cue: "never edit x" still says that x is there.
 var (
-	negatedBefore = cuesOf(`no _, not _, never _, not in _, not a _, not under _, no separate, no top-level, no root, without _, without a, nor _,
-		there is no, there are no, there's no, has no, have no, instead of, rather than, avoid, old _, the old, former, legacy _, was _, was in, was at,
-		not use, don't use, never use, not create, don't create, never create, not add, don't add, never add, not put, don't put, never put,
-		renamed, moved from, migrated from, ported from, copied from, adapted from, extracted from, replaces, replaced, delete, remove, rm, bad, wrong, incorrect, ❌,
-		check for, checks for, look for, looks for, check if, check whether, if _, if a _, if the _, upstream, their, user's, users', consumer's`)
-	negatedAround = cuesOf(`removed, deleted, no longer, formerly, previously, used to be, used to live, retired, is gone, are gone, obsolete,
+	negating = cuesOf(`no *, not *, never *, not in *, not a *, not under *, no separate, no top-level, no root, without *, without a *, nor *,
+		there is no, there are no, there's no, has no, have no, instead of *, instead of the *, rather than *, avoid *, old *, the old, former, legacy *, historical,
+		was *, was in *, was at *, not use *, don't use *, never use *, not add, don't add, never add, not put, don't put, never put, not create, don't create, never create,
+		recreate, reintroduce, renamed *, renamed from, moved from, migrated from, ported from, copied from, adapted from, extracted from, replaces *, replaces the *, replaced *,
+		delete *, remove *, rm *, bad *, wrong *, incorrect *, ❌ *, deleted *, removed *, the deleted, the removed, * removed, * deleted, * optional, optional *, instead *,
+		check for *, check for a *, checks for *, look for *, looks for *, check if *, check whether *, if *, if a *, if the *, still contains *`)
+	absent = cuesOf(`was removed, were removed, been removed, is removed, was deleted, were deleted, been deleted, was renamed, been renamed, was moved, has moved, been moved,
+		was replaced, been replaced, no longer, formerly, previously, used to be, used to live, retired, is gone, are gone, obsolete,
 		not exist, doesn't exist, don't exist, not yet, planned, if present, when present, if it exists, if exists, if one exists, if they exist, when it exists,
-		if any, if available, if missing, if absent, optional, optionally, gitignored, git-ignored, untracked, not committed, not tracked, not checked in,
-		never commit, not commit, don't commit, never committed, at runtime, another repo, other repo, separate repo, separate repository, sibling repo,
-		another repository, their repo, their project, target repo, target project, user's project, consumer repo`)
-	making = cuesOf(`create, creates, creating, created, generate, generates, generating, write, writes, writing, written, save, saves, saved,
-		output, outputs, emit, emits, produce, produces, scaffold, scaffolds, new, add a, add an, add _, named, called, rename, copy, copies, copied,
-		mkdir, touch, store, stores, stored, persist, persists, persisted, becomes, installs, deploys, deployed, extract`)
-	madeAfter    = cuesOf(`is created, are created, be created, gets created, is generated, are generated, be generated, is written, are written, _ new, _ create, _ created, _ generated, auto-generated`)
+		if any, if available, if missing, if absent, is optional, optionally, gitignored, git-ignored, untracked, not committed, not tracked, not checked in,
+		never commit, not commit, don't commit, never committed, at runtime`)
+	elsewhere = cuesOf(`another repo, other repo, separate repo, separate repository, sibling repo, another repository, _ repo, _ repository, ported to,
+		their repo, their project, target repo, target project, user's project, user's repo, consumer repo, upstream repo, upstream's, upstream _, their _`)
+	authoring = cuesOf(`create, creating, write, writing, new, add, adding, named, called, rename, copy, extract`)
+	into      = cuesOf(`in *, in the *, under *, inside *, from *, to *, to the *, into *, see *, via *, with *, using *, by *, update *, following *`)
+	producing = cuesOf(`creates, created, generate, generates, generating, writes, written, write to, write it, save, saves, saved, output, outputs, emit, emits,
+		produce, produces, scaffold, scaffolds, copies, copied, mkdir, touch, stored, persist, persists, persisted, becomes, installs, deploys, deployed, unpacked`)
+	made         = cuesOf(`is created, are created, be created, gets created, is generated, are generated, be generated, is written, are written, * new, * create, * created, * generated, auto-generated`)
 	illustrating = cuesOf(`e.g, eg, example, examples, for instance, such as, like _, something like, imagine, suppose, hypothetical, sample, good, ✅`)
 	supposing    = cuesOf(`would, could, might, may, will, your`)
 	pastTitles   = cuesOf(`removed, deleted, changelog, history, planned, future, roadmap, proposed`)

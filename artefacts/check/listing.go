@@ -24,7 +24,7 @@ func parseListing(b markdown.Block) []entry {
 	if !b.IsCode() || b.Language != "" && !listingLanguages[b.Language] {
 		return nil
 	}
-	const deepest = 32
+	const deepest, widestStep = 32, 8
 	var entries []entry
 	var open, columns []int
 	for _, line := range b.Lines {
@@ -35,6 +35,9 @@ func parseListing(b markdown.Block) []entry {
 		}
 		drawn := line.Text[:len(line.Text)-len(text)]
 		column := utf8.RuneCountInString(drawn)
+		if len(open) > 0 && column > columns[len(open)-1]+widestStep {
+			continue // the note of the entry above goes on
+		}
 		for len(open) > 0 && (columns[len(open)-1] >= column || len(open) > deepest) {
 			open, columns = open[:len(open)-1], columns[:len(open)-1]
 		}
@@ -119,7 +122,7 @@ func verifyListings(d *document) {
 			if e.parent >= 0 {
 				p.base = f.of(entries[e.parent])
 			}
-			d.reportMissing("path", severityIf(true, f.found >= 2*len(missing) && f.found > 3 && !sketch), e.mention, p)
+			d.reportMissing("path", severityIf(true, f.found >= 2*len(missing) && f.found > 3 && !sketch && !inToolFolder(p.full)), e.mention, p)
 		}
 	}
 }
@@ -128,11 +131,11 @@ func verifyListings(d *document) {
 func (d *document) missingEntries(entries []entry, f fit) []entry {
 	var missing []entry
 	for _, e := range entries {
-		full, note := f.of(e), plainWords(e.note)
+		full, note := f.of(e), " *"+plainWords(e.note)
 		if !e.named() || outside(full) || e.parent >= 0 && !d.tree.HasDir(f.of(entries[e.parent])) || d.matches(full) {
 			continue
 		}
-		if !standsIn(e.text) && !strings.Contains(e.text, "*") && !negatedAround.in(note) && !madeAfter.in(" _"+note) &&
+		if !standsIn(e.text) && !strings.Contains(e.text, "*") && !absent.in(note) && !negating.in(note) && !made.in(note) &&
 			!d.reading().notClaiming[full] && !d.unknowable(place{full: full, missing: e.text}) {
 			missing = append(missing, e)
 		}

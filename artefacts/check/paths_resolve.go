@@ -106,8 +106,9 @@ func (r *run) unknowable(p place) bool {
 	if r.index().sparse && !r.tree.HasDir(path.Dir(p.full)) || r.index().sparse && !hasKind(p.full) {
 		return true
 	}
+	first, _, _ := strings.Cut(p.missing, "/")
 	// Ignoring "logs/*" leaves no trace of the folder either.
-	return slices.ContainsFunc(strings.Split(p.missing, "/"), func(s string) bool { return transient[s] }) ||
+	return transient[first] ||
 		r.repo.Ignored(p.full, false) || !hasKind(p.full) && (r.repo.Ignored(p.full, true) || r.repo.Ignored(p.full+"/x", false))
 }
 

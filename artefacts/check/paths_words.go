@@ -91,20 +91,27 @@ var (
 		.ex .exs .erl .hs .ml .lua .dart .zig .vue .svelte .astro .sh .bash .ps1 .sql .proto .graphql .tf .css .scss .md .mdx .mdc .rst .csproj .sln .gradle`)
 	dataKinds = setOf(`.json .jsonc .jsonl .yml .yaml .toml .xml .ini .cfg .conf .txt .html .csv .lock .mod .mk .nix .bat .png .svg .jpg .gif .pdf
 		.ipynb .tmpl .j2 .erb .properties .props .prisma .example .snap`)
+	outputKinds = setOf(`.json .jsonl .txt .csv .html .xml .png .svg .gif .pdf`)
 	// A word that starts with one of these is a path even without an extension, unlike tools/list.
 	codeFolders = setOf(`src lib pkg internal cmd packages apps crates libs scripts tests .github`)
 	// These come and go with builds, tools and users, whether or not git ignores them.
 	transient = setOf(`node_modules dist build target out vendor tmp temp coverage .git .venv venv __pycache__ .next .cache obj .env worktrees
 		settings.local.json CLAUDE.local.md AGENTS.override.md`)
-	standIns = setOf(`foo bar baz qux xxx xx yyy xyz abc my your yyyy nnn nnnn something whatever placeholder some`)
+	standIns = setOf(`foo bar baz qux xxx xx yyy xyz abc my your yyyy nnn nnnn something whatever placeholder some specific particular`)
 	// These stand in only as a whole name: name.go does, name_parser.go does not.
 	standInNames = setOf(`x y z a b n name file filename path dir folder example module feature component thing`)
+	ownName      = regexp.MustCompile(`^(my|your|new)(app|command|cmd|component|feature|file|module|package|pkg|plugin|project|provider|script|service|test|tool)`)
 	nameParts    = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
 func hasKind(name string) bool {
 	ext := path.Ext(name)
 	return (sourceKinds[ext] || dataKinds[ext]) && path.Base(name) != ext
+}
+
+// inToolFolder reports whether a path lies where some tool keeps its state and its user's settings.
+func inToolFolder(full string) bool {
+	return strings.HasPrefix(full, ".") && !strings.HasPrefix(full, ".github/") && strings.Contains(full, "/")
 }
 
 // stem returns a file's name up to its first extension, in lower case.
@@ -124,7 +131,7 @@ func standsIn(missing string) bool {
 	for segment := range strings.SplitSeq(missing, "/") {
 		parts := nameParts.FindAllString(strings.TrimSuffix(segment, path.Ext(segment)), -1)
 		if segment != "" && standInNames[stem(segment)] || len(parts) > 1 && strings.EqualFold(parts[len(parts)-1], "name") ||
-			len(parts) > 1 && strings.EqualFold(parts[0], "new") ||
+			len(parts) > 1 && (parts[0] == "example" || strings.EqualFold(parts[0], "new") || parts[len(parts)-1] == "Here") || ownName.MatchString(segment) ||
 			slices.ContainsFunc(parts, func(p string) bool { return standIns[strings.ToLower(p)] || p == "X" || p == "N" }) {
 			return true
 		}

@@ -77,25 +77,9 @@ func (r *run) movedTo(name string) string {
 	if winner = x.recased(name); winner != "" {
 		return winner
 	}
-	best, second, folders := 0, 0, strings.Split(path.Dir(name), "/")
+	best, second := 0, 0
 	for _, p := range x.byStem[stem(name)] {
-		score := 0
-		switch {
-		case path.Base(p) == path.Base(name):
-			for _, folder := range strings.Split(path.Dir(p), "/") {
-				if slices.Contains(folders, folder) {
-					score++
-				}
-			}
-			if path.Base(path.Dir(p)) == path.Base(path.Dir(name)) {
-				score += 2
-			} else if everyday[stem(name)] {
-				continue
-			}
-			score++
-		case strings.TrimSuffix(p, path.Ext(p)) == strings.TrimSuffix(name, path.Ext(name)) && path.Ext(name) != "":
-			score = len(folders) + 3 // another extension, or a file that became a folder
-		}
+		score := likeness(name, p)
 		if score > best {
 			winner, best, second = p, score, best
 		} else {
@@ -107,6 +91,38 @@ func (r *run) movedTo(name string) string {
 	}
 	x.moves[name] = winner
 	return winner
+}
+
+// asides hold copies and imitations of a project's files.
+var asides = setOf(`test tests __tests__ testdata fixtures __fixtures__ examples templates archive vendor`)
+
+// likeness scores the evidence that the missing path became the candidate; 0 is none.
+func likeness(missing, candidate string) int {
+	folders, base := strings.Split(path.Dir(missing), "/"), path.Base(missing)
+	if path.Ext(missing) != "" && strings.TrimSuffix(candidate, path.Ext(candidate)) == strings.TrimSuffix(missing, path.Ext(missing)) {
+		return len(folders) + 4 // another extension, or a file that became a folder
+	}
+	if path.Base(candidate) != base {
+		return 0
+	}
+	score, wasAside := 0, slices.ContainsFunc(folders, func(f string) bool { return asides[f] })
+	for folder := range strings.SplitSeq(path.Dir(candidate), "/") {
+		if slices.Contains(folders, folder) {
+			score++
+		} else if asides[folder] && !wasAside {
+			return 0
+		}
+	}
+	if path.Base(path.Dir(candidate)) == folders[len(folders)-1] {
+		score += 2
+	} else if everyday[stem(missing)] {
+		return 0
+	}
+	// A name of several words, or one that only went into a folder, needs no other support.
+	if score > 0 || len(nameParts.FindAllString(strings.TrimSuffix(base, path.Ext(base)), 2)) > 1 || len(folders) == 1 && hasKind(base) && strings.Count(candidate, "/") == 1 {
+		score++
+	}
+	return score
 }
 
 // respell writes the path to as written wrote its own: from the folder base, with the same ends.

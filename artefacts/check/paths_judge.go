@@ -1,0 +1,127 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+// judge looks for a path wherever its context allows, from first of all, and reports it if it is nowhere.
+func (d *document) judge(c claim, from []string) {
+	r, around := d.reading(), d.contextAt(c.offset)
+	p, found := d.locate(c.text, slices.Concat(from, r.bases, around.folders))
+	if found {
+		d.checked("path")
+		return
+	}
+	if p.depth < 0 || around.negated || around.created || r.notClaiming[path.Clean(c.text)] || standsIn(p.missing) {
+		return
+	}
+	severity := ""
+	if longer := d.index().endingIn(strings.TrimPrefix(path.Clean(c.text), "/")); len(longer) > 0 {
+		severity = d.shorthandSeverity(c, p, longer)
+	} else {
+		severity = d.severity(c, p)
+	}
+	moved := severity != "" && d.movedTo(p.full) != ""
+	switch {
+	case around.example && !(r.grounded() && (moved || p.depth > 1 || d.inInventory(c.offset))):
+		return
+	case around.doubtful && !moved && severity == Warning && !d.inInventory(c.offset) && (p.depth == 0 || !r.grounded()):
+		return
+	case severity == Error && (around.example || around.doubtful && !moved || d.mayAppear(c, p, moved)):
+		severity = Warning
+	}
+	if severity != "" && !d.unknowable(p) {
+		d.checked("path")
+		d.reportMissing("path", severity, c.mention, p)
+	}
+}
+
+// mayAppear reports whether a path is of a kind that tools and their users make as they work.
+func (d *document) mayAppear(c claim, p place, moved bool) bool {
+	own := d.Kind == rules.Skill && strings.HasPrefix(p.full, d.dir+"/")
+	return inToolFolder(p.full) && !own || outputKinds[path.Ext(p.full)] && !moved && !d.inInventory(c.offset)
+}
+
+// shorthandSeverity judges a path that is the end of a longer one. That is how
+// people write of a package's files, but also what a move leaves behind.
+func (d *document) shorthandSeverity(c claim, p place, longer []string) string {
+	name := path.Clean(c.text)
+	first, _, nested := strings.Cut(name, "/")
+	prefix, whole := strings.CutSuffix(longer[0], "/"+name)
+	if len(longer) > 1 || !whole || !nested || !codeFolders[first] && p.depth == 0 ||
+		!d.describesRepo() || d.sectionNames(path.Base(prefix), c.offset) {
+		d.checked("path")
+		return ""
+	}
+	return Warning
+}
+
+// severity weighs the evidence that a word found nowhere is a path of this repository; "" if there is too little.
+func (d *document) severity(c claim, p place) string {
+	r := d.reading()
+	name := strings.TrimPrefix(path.Clean(c.text), "/")
+	first, _, nested := strings.Cut(name, "/")
+	shaped := c.certain || hasKind(name) || strings.HasSuffix(c.text, "/")
+	moved := d.movedTo(p.full) != ""
+	ours := r.grounded() || d.inInventory(c.offset) || d.describesRepo() && r.strange <= max(2, r.hits)
+	switch {
+	case strings.ContainsAny(p.missing, "(),"), p.depth == 0 && strings.HasPrefix(c.text, "/"), hasKind(path.Dir(name)):
+		return "" // a call, a route, or two names with a slash for "or"
+	case !shaped && first == path.Base(d.home), c.bare && p.depth == 0 && path.Ext(name) == ".js":
+		return "" // what the package exports, or prose such as Deno/Node.js
+	case strings.Contains(name, "*"):
+		return severityIf(ours && p.depth > 0 && !c.bare, false)
+	case p.depth == 0 && !nested:
+		return severityIf(ours && d.nameLooksLocal(c, moved), false)
+	case p.depth == 0 && first == "..":
+		return severityIf(hasKind(name) && (ours || d.describesRepo()), false)
+	case p.depth == 0:
+		// The first folder is gone too, or the path is another project's.
+		familiar := codeFolders[first] || d.leadsBlock(c.offset) || len(d.index().endingIn(first)) > 0 || r.strange <= 1+r.hits/4
+		source := sourceKinds[path.Ext(name)] && d.index().kinds[path.Ext(name)] > 0
+		local := moved || d.inInventory(c.offset) || codeFolders[first] || familiar && source
+		return severityIf(shaped && !strings.Contains(first[1:], ".") && local && (ours || d.describesRepo() && codeFolders[first]), false)
+	case !shaped && !codeFolders[first] && p.depth < 2:
+		return severityIf(ours && moved && !c.bare, false)
+	case !shaped && c.bare, strings.HasPrefix(c.text, "/") && !hasKind(name):
+		return severityIf(ours && moved, false)
+	case first != ".." && inToolFolder(name) && !moved && p.depth < 2:
+		return severityIf(ours && sourceKinds[path.Ext(name)], false)
+	case d.describesRepo():
+		return severityIf(true, ours && (moved || d.Kind == rules.Always || r.dead <= 3+r.hits/2))
+	case d.Kind == rules.Skill && p.base == d.dir:
+		return Error // one of the skill's own files
+	}
+	return severityIf(ours || r.strange <= r.hits && (moved || p.depth > 1) || p.depth > 2, ours && (moved || p.depth > 1))
+}
+
+// nameLooksLocal reports whether a lone name is likely to be that of a file or folder here.
+func (d *document) nameLooksLocal(c claim, moved bool) bool {
+	name := path.Clean(c.text)
+	ext := path.Ext(name)
+	switch {
+	case strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") || c.bare:
+		return false
+	case moved || d.inInventory(c.offset):
+		return true
+	case c.certain:
+		return sourceKinds[ext] && strings.HasPrefix(c.text, "./") || d.describesRepo() && hasKind(name) && !outputKinds[ext] && !everyday[stem(name)]
+	case ext == ".js" && !strings.ContainsAny(name, "-_"):
+		return false // libraries are named so
+	}
+	return d.describesRepo() && sourceKinds[ext] && d.index().kinds[ext] > 0 && !everyday[stem(name)]
+}
+
+func severityIf(likely, certain bool) string {
+	switch {
+	case certain:
+		return Error
+	case likely:
+		return Warning
+	}
+	return ""
+}
