@@ -33,6 +33,9 @@ func Save(name string, page []byte) error {
 		return err
 	}
 	defer w.Close()
+	if _, err := w.Resolve(base); err != nil {
+		return &artefacts.Error{Path: name, Cause: "is not a path that stays in its folder", Remedy: "name a plain file, or - for stdout"}
+	}
 	old, err := w.ReadFile(base)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
