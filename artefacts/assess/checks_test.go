@@ -97,18 +97,18 @@ var checkCases = []struct{ name, files, pass, fail, skip string }{
 	{"broken lock", archive(".cortexbuild/rules/a.md", advice, ".cortexbuild/render.lock.json", "{"), "", "rendered-in-sync", ""},
 	{"sound tooling", toolingOf("---\nname: a\ndescription: Reviews.\n---\n"+advice, "mcpServers") + archive("hook.sh", "date"), "personas skills mcp-config hook-scripts", "", ""},
 	{"broken tooling", toolingOf("---\nname: B c\n---\n"+advice, "servers"), "", "personas skills mcp-config hook-scripts", ""},
-	{"true instructions", claimsOf("src/a.js", "test", "pnpm"), truthChecks, "", ""},
-	{"untrue instructions", claimsOf("src/gone.js", "gone", "npm"), "", truthChecks, ""},
+	{"true instructions", claimsOf("src/store/a.js", "test"), truthChecks, "", ""},
+	{"untrue instructions", claimsOf("src/store/A.js", "gone"), "", truthChecks, ""},
 	{"nothing claimed", archive("AGENTS.md", advice), "", "", truthChecks},
 	{"exposed env file", archive(".env", "KEY=1"), "", "no-secrets", ""},
 	{"literal token", archive("AGENTS.md", "Use ghp_"+strings.Repeat("aB3dE6gH9jK2", 3)), "", "no-secrets", ""},
 }
 
-const truthChecks = "paths-exist commands-exist links-resolve globs-match package-manager"
+const truthChecks = "paths-exist commands-exist links-resolve globs-match"
 
-func claimsOf(file, target, manager string) string {
-	return archive("package.json", `{"packageManager": "pnpm@9.0.0"}`, "pnpm-lock.yaml", "lockfileVersion: 9", "src/a.js", "a()", "Makefile", "test:\n\tnode --test",
-		"AGENTS.md", "Start at `"+file+"`.\n\nRead [the code]("+file+").\n\nRun `make "+target+"`.\n\nRun `"+manager+" install`.",
+func claimsOf(file, target string) string {
+	return archive("src/store/a.js", "a()", "Makefile", "test:\n\tnode --test",
+		"AGENTS.md", "Start at `"+file+"`.\n\nRead [the code]("+file+").\n\nRun `make "+target+"`.",
 		".claude/rules/a.md", "---\npaths: [\""+file+"\"]\n---\n"+advice)
 }
 

@@ -136,10 +136,11 @@ func truthTasks(f *facts) []Proposal {
 }
 
 // replacementPlans returns a plan for each wrong text whose replacement is known.
+// A warning gets none: its text may be right, and then a fix would break it.
 func replacementPlans(f *facts) []Plan {
 	var plans []Plan
 	for _, group := range f.grouped(causeID) {
-		group = slices.DeleteFunc(group, func(x check.Finding) bool { return x.Replacement == "" })
+		group = slices.DeleteFunc(group, func(x check.Finding) bool { return x.Replacement == "" || x.Severity != check.Error })
 		splices := map[string][]Splice{}
 		for _, x := range group {
 			name := f.real(x.Path)
@@ -151,9 +152,6 @@ func replacementPlans(f *facts) []Plan {
 			continue
 		}
 		plan := Plan{ID: causeID(group[0]), Title: correction(group)}
-		if slices.ContainsFunc(group, func(x check.Finding) bool { return x.Severity != check.Error }) {
-			plan.Title += " (from a warning: confirm it first)"
-		}
 		for _, name := range slices.Sorted(maps.Keys(splices)) {
 			plan.Files = append(plan.Files, f.edit(name, splices[name]...)...)
 		}

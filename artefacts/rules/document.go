@@ -220,18 +220,6 @@ func (l *layout) over(d, old *document) *document {
 	return merged
 }
 
-// savedLike encodes text with the byte order mark and line ends of a file that a person saved.
-func savedLike(text string, old []byte) []byte {
-	was := string(old)
-	if 2*strings.Count(was, "\r\n") > strings.Count(was, "\n") {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	if strings.HasPrefix(was, "\uFEFF") {
-		text = "\uFEFF" + text
-	}
-	return []byte(text)
-}
-
 // writingTools are the tools, in any host's spelling, that let a persona change something.
 var writingTools = []string{"*", "bash", "edit", "execute", "multiedit", "notebookedit", "replace", "run_shell_command", "shell", "write", "write_file"}
 

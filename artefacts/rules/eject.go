@@ -47,7 +47,7 @@ func Eject(repo *artefacts.Repo) (*Job, error) {
 			text = strings.ReplaceAll(text, s.Path, homes[s])
 		}
 		if text != st.was {
-			job.put(st.real, st.raw, savedLike(text, st.raw), false)
+			job.put(st.real, st.raw, artefacts.EncodeLike(text, st.raw), false)
 		}
 		if before, _, found := strings.Cut(text, artefacts.Dir); found {
 			job.Warnings = append(job.Warnings, fmt.Sprintf("%s:%d still mentions %s; reword it before you delete the folder", st.name, 1+strings.Count(before, "\n"), artefacts.Dir))

@@ -120,7 +120,7 @@ func (im *Import) saveConfig(was, config artefacts.Config) error {
 		}
 	}
 	if text != old {
-		im.put(artefacts.ConfigPath, raw, savedLike(text, raw), false)
+		im.put(artefacts.ConfigPath, raw, artefacts.EncodeLike(text, raw), false)
 	}
 	return nil
 }

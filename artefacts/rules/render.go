@@ -150,7 +150,7 @@ func (st *status) bytes() []byte {
 	if st.disk == nil || st.disk.banner != "" {
 		return []byte(st.next())
 	}
-	return savedLike(st.next(), st.raw)
+	return artefacts.EncodeLike(st.next(), st.raw)
 }
 
 // sweep removes a file whose source is gone, unless someone edited it.

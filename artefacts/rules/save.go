@@ -75,7 +75,7 @@ func (j *Job) save(repo *artefacts.Repo, s *Source) error {
 	if err != nil {
 		return err
 	}
-	j.put(real, raw, savedLike(sourceLayout.encode(sourceLayout.over(s.document(), old)), raw), false)
+	j.put(real, raw, artefacts.EncodeLike(sourceLayout.encode(sourceLayout.over(s.document(), old)), raw), false)
 	return nil
 }
 
