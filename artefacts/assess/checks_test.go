@@ -97,8 +97,8 @@ var checkCases = []struct{ name, files, pass, fail, skip string }{
 	{"broken lock", archive(".cortexbuild/rules/a.md", advice, ".cortexbuild/render.lock.json", "{"), "", "rendered-in-sync", ""},
 	{"sound tooling", toolingOf("---\nname: a\ndescription: Reviews.\n---\n"+advice, "mcpServers") + archive("hook.sh", "date"), "personas skills mcp-config hook-scripts", "", ""},
 	{"broken tooling", toolingOf("---\nname: B c\n---\n"+advice, "servers"), "", "personas skills mcp-config hook-scripts", ""},
-	{"true instructions", claimsOf("src/store/a.js", "test"), truthChecks, "", ""},
-	{"untrue instructions", claimsOf("src/store/A.js", "gone"), "", truthChecks, ""},
+	{"true instructions", claimsOf("src/store/ledger.js", "test"), truthChecks, "", ""},
+	{"untrue instructions", claimsOf("src/store/Ledger.js", "gone"), "", truthChecks, ""},
 	{"nothing claimed", archive("AGENTS.md", advice), "", "", truthChecks},
 	{"exposed env file", archive(".env", "KEY=1"), "", "no-secrets", ""},
 	{"literal token", archive("AGENTS.md", "Use ghp_"+strings.Repeat("aB3dE6gH9jK2", 3)), "", "no-secrets", ""},
@@ -107,7 +107,7 @@ var checkCases = []struct{ name, files, pass, fail, skip string }{
 const truthChecks = "paths-exist commands-exist links-resolve globs-match"
 
 func claimsOf(file, target string) string {
-	return archive("src/store/a.js", "a()", "Makefile", "test:\n\tnode --test",
+	return archive("src/store/ledger.js", "a()", "Makefile", "test:\n\tnode --test",
 		"AGENTS.md", "Start at `"+file+"`.\n\nRead [the code]("+file+").\n\nRun `make "+target+"`.",
 		".claude/rules/a.md", "---\npaths: [\""+file+"\"]\n---\n"+advice)
 }
