@@ -2,6 +2,7 @@ package check
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,6 +67,11 @@ func (s *session) verifyInputs(st step, text script) {
 	read := map[int]bool{}
 	for _, input := range st.in(st.dirs[0]).Inputs() {
 		read[input.Word] = true
+		// A line that begins with a path may as well be an entry of a listing.
+		listing := input.Word == 0 && (strings.HasSuffix(input.Path, "/") || !text.labelled && !strings.HasPrefix(input.Path, "./") && len(st.Words) == 1)
+		if listing || sampleArgument.MatchString(input.Path) {
+			continue
+		}
 		offset, literal := s.offsetOf(st, input.Word, input.Path)
 		if !literal || input.Dir == "" || s.mayBeMade(input.Path) || redirectsTo(s.text[max(text.start, offset-maxLookBack):offset], input.Path) {
 			continue
@@ -84,8 +90,9 @@ func (s *session) verifyInputs(st step, text script) {
 }
 
 var (
-	makers      = setOf("mkdir touch cp mv ln tee git tar unzip curl wget")
-	outputFlags = setOf("-o -O --out --output --outfile --out-dir --outdir --output-dir")
+	sampleArgument = regexp.MustCompile(`(?i)(^|[/_-])(specific|particular|single|test[_-]?file|file[_.-]test|script\.\w+$)`)
+	makers         = setOf("mkdir touch cp mv ln tee git tar unzip curl wget")
+	outputFlags    = setOf("-o -O --out --output --outfile --out-dir --outdir --output-dir")
 )
 
 // maxLookBack bounds the text searched for a redirection, which keeps a long fence linear.

@@ -12,8 +12,9 @@ import (
 // A script is the shell text of a fence or a code span. What is not shell is
 // blanked and never cut, so that an offset in it leads back to the document.
 type script struct {
-	text  string
-	start int
+	text     string
+	start    int
+	labelled bool // its fence says that it is shell
 }
 
 // A step is one command of a script.
@@ -24,7 +25,7 @@ type step struct {
 }
 
 var (
-	shellLanguages = setOf("bash sh shell zsh fish console terminal shell-session shellsession sh-session powershell pwsh text txt")
+	shellLanguages = setOf("bash sh shell zsh fish console terminal shell-session shellsession sh-session powershell pwsh")
 	prompt         = regexp.MustCompile(`^\s*[$%❯] `)
 	// blankToFill is <name>, which a shell would take for two redirections.
 	blankToFill = regexp.MustCompile(`<[\w./][^<>\n]*>`)
@@ -43,12 +44,12 @@ func (d *document) scripts(b markdown.Block) []script {
 		for _, ref := range b.Refs(d.text) {
 			// A single word is a name or a path, and has its own rule.
 			if ref.Kind == markdown.Code && strings.Contains(ref.Text, " ") && !strings.Contains(ref.Text, "\n") {
-				spans = append(spans, script{shellLine(ref.Text), ref.Start})
+				spans = append(spans, script{text: shellLine(ref.Text), start: ref.Start})
 			}
 		}
 		return spans
 	}
-	if len(b.Lines) == 0 || b.Language != "" && !shellLanguages[b.Language] {
+	if len(b.Lines) == 0 || b.Language != "" && b.Language != "text" && !shellLanguages[b.Language] {
 		return nil
 	}
 	transcript := slices.ContainsFunc(b.Lines, func(l markdown.Line) bool { return prompt.MatchString(l.Text) })
@@ -67,7 +68,7 @@ func (d *document) scripts(b markdown.Block) []script {
 		text.WriteString(shellLine(l.Text))
 		continued = strings.HasSuffix(l.Text, `\`)
 	}
-	return []script{{text.String(), start}}
+	return []script{{text.String(), start, shellLanguages[b.Language]}}
 }
 
 func shellLine(line string) string {
@@ -89,12 +90,12 @@ func (s script) stanzas() []script {
 	for line := range strings.Lines(s.text) {
 		moves := changesDir.MatchString(line)
 		if (fresh || moves) && at > from {
-			all, from = append(all, script{s.text[from:at], s.start + from}), at
+			all, from = append(all, script{text: s.text[from:at], start: s.start + from}), at
 		}
 		at += len(line)
 		fresh = strings.TrimSpace(line) == "" || moves && strings.ContainsAny(line, "&;") && !strings.HasSuffix(line, "\\\n")
 	}
-	return append(all, script{s.text[from:], s.start + from})
+	return append(all, script{text: s.text[from:], start: s.start + from})
 }
 
 // steps returns a script's commands, each with the folders that it may run in when the script starts in one of bases.

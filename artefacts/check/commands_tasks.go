@@ -114,12 +114,14 @@ func (s *session) judgeTask(a absence) {
 			}
 		}
 	}
-	switch ours := s.commandsAreOurs(); {
-	case !ours, around.example && (f.Severity == Warning || !s.describesRepo() || project.Usual(a.Name)):
+	// A text for any project would not name so rare a runner.
+	rare := a.Runner == "just" || a.Runner == "task" || a.Runner == "mise"
+	switch {
+	case !s.commandsAreOurs() && !(rare && len(s.found) > 0), around.example && (f.Severity == Warning || !s.describesRepo() || project.Usual(a.Name)):
 		return
 	case !s.describesRepo() && (f.Severity == Warning || around.doubtful):
 		return
-	case around.example, !s.describesRepo() && project.Usual(a.Name) && !a.Pinned:
+	case around.example, !s.describesRepo() && project.Usual(a.Name) && !a.Pinned && !rare:
 		f.Severity = Warning
 	}
 	word := slices.IndexFunc(a.Words[1:], func(w string) bool { return w == a.Name || strings.HasSuffix(w, "="+a.Name) }) + 1
@@ -141,15 +143,31 @@ func (s *session) commandsAreOurs() bool {
 			own++
 		}
 	}
-	return own > 0 && len(s.found) >= len(s.absent) || s.reading().grounded() && s.reading().hits > len(s.absent)
+	return (own > 0 || len(s.found) > 2) && len(s.found) >= len(s.absent) || s.reading().grounded() && s.reading().hits > len(s.absent)
 }
 
 // folderUnsaid reports whether a task that only other folders have is given
 // with no hint of them. One that many have is a convention, not a command.
 func (s *session) folderUnsaid(a absence, dirs []string) bool {
 	return s.describesRepo() && len(dirs) <= 2 && !slices.ContainsFunc(dirs, func(dir string) bool {
-		return dir == "." || s.sectionNames(path.Base(dir), a.Starts[0]) || s.home != "." && within([]string{s.home}, dir)
+		return dir == "." || s.introduces(path.Base(dir), a.Starts[0]) || s.home != "." && within([]string{s.home}, dir)
 	})
+}
+
+// introduces reports whether name is a word of the text just around offset, of what leads into it, or of its headings.
+func (d *document) introduces(name string, offset int) bool {
+	o := d.reading().outline
+	i := o.blockAt(offset)
+	text := d.text[max(min(o[i].start, offset), offset-reach):offset] + " " + d.lineAt(offset)
+	for i = max(o[i].intro, o[i].heading); i >= 0; i = max(o[i].intro, o[i].heading) {
+		for _, l := range d.blocks[i].Lines {
+			text += " " + l.Text
+		}
+	}
+	words := func(s string) string {
+		return " " + strings.Join(nameParts.FindAllString(strings.ToLower(s), -1), " ") + " "
+	}
+	return strings.Contains(words(text), words(name))
 }
 
 // runnerReplaced words f for a runner that has no file here, if another has the task.

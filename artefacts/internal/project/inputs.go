@@ -10,7 +10,7 @@ var (
 	// interpreters run the file that their first argument names; the rest is the file's own.
 	interpreters = set("python node bash sh zsh source . ruby php perl pwsh tsx ts-node deno bun")
 	// readers take only files and folders that must exist.
-	readers = set(`cat head tail less ls wc chmod pytest py.test ruff mypy pyright ty black isort flake8 pylint eslint oxlint prettier biome
+	readers = set(`cat head tail less wc chmod pytest py.test ruff mypy pyright ty black isort flake8 pylint eslint oxlint prettier biome
 		jest vitest mocha playwright rspec rubocop phpunit pest phpstan bats shellcheck go gofmt golangci-lint ginkgo dotnet`)
 	// inputFlags name a file to read, whichever program they are given to.
 	inputFlags = set("--config --manifest-path --project --prefix --cwd --directory --requirement --taskfile --justfile")

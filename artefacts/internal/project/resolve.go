@@ -105,7 +105,9 @@ func (p *Project) answer(l launcher, in invocation, name string) Answer {
 			return a
 		}
 		for _, dir := range dirs {
-			lists = append(lists, p.list(l.runner, dir))
+			if list := p.list(l.runner, dir); p.doc(list.file) != nil { // a damaged one is a fixture
+				lists = append(lists, list)
+			}
 		}
 	} else {
 		lists = p.visible(l, in.dir)

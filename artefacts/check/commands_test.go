@@ -1,0 +1,102 @@
+package check
+
+import (
+	"strings"
+	"testing"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+	"cortexbuild.local/cortexbuild/testdata/fixture"
+)
+
+const commandFiles = `
+-- Makefile --
+build test-unit gen-docs: ; @true
+-- package.json --
+{"name": "root", "scripts": {"lint": "x", "check:types": "x", "e2e:a": "x", "e2e:b": "x"}}
+-- pnpm-lock.yaml --
+-- pnpm-workspace.yaml --
+packages: [web]
+-- web/package.json --
+{"name": "@x/web", "scripts": {"storybook:dev": "x"}}
+-- api/Makefile --
+migrate: ; @true
+-- api/store/store.go --
+-- scripts/release.sh --
+`
+
+func shellFence(lines ...string) string { return "```sh\n" + strings.Join(lines, "\n") + "\n```" }
+
+func TestCommands(t *testing.T) {
+	const agents, skill = "AGENTS.md", ".claude/commands/ship.md"
+	for _, c := range []struct{ name, file, text, want string }{
+		{"present", agents, "Run `make build` and `pnpm lint`.", ""},
+		{"gone", agents, "Run `make bundle`.", "error command 1 bundle"},
+		{"respelt", agents, "Run `make test_unit`.", "error command 1 test_unit -> test-unit"},
+		{"reordered", agents, "Run `pnpm types:check`.", "error command 1 types:check -> check:types"},
+		{"two candidates", agents, "Run `pnpm e2e:c`.", "error command 1 e2e:c"},
+		{"needs run", agents, "Run `npm lint`.", "error command 1 lint -> run lint"},
+		{"unknown package", agents, "Run `pnpm --filter @x/site lint`.", "error command 1 @x/site"},
+		{"maybe a program", agents, "Run `pnpm report`.", "warning command 1 report"},
+		{"another runner has it", agents, "Run `just gen-docs`.", "warning command 1 gen-docs"},
+		{"no such runner", agents, "Users run `composer test`.", ""},
+		{"placeholders", agents, shellFence("make <target>", "pnpm test:<suite>", "make TARGET", "pnpm --filter <name> lint", "make my-target"), ""},
+		{"forbidden", agents, "Never run `make bundle`. There is no `make dist`.", ""},
+		{"marked bad", agents, shellFence("# Wrong", "make bundle", "", "make dist"), "error command 5 dist"},
+		{"remarks", agents, "```\nmake build - builds everything\nmake sure that it passes\n```", ""},
+		{"transcript", agents, shellFence("$ make dist", "make nothing"), "error command 2 dist"},
+		{"other language", agents, "```python\nmake bundle\n```", ""},
+		{"fence in a list", agents, "- Run:\n  ```sh\n  make build \\\n    dist\n  ```", "error command 4 dist"},
+		{"cd", agents, shellFence("cd api", "make migrate"), ""},
+		{"menu", agents, shellFence("cd api && make migrate", "make build", "cd web && pnpm storybook:dev"), ""},
+		{"wrong folder", agents, "Run `make -C api build`.", "error command 1 build"},
+		{"folder nearby", agents, "In `api/`, run `make migrate`.", ""},
+		{"folder in heading", agents, "## API\n\nRun `make migrate`.", ""},
+		{"folder unsaid", agents, "Run `make migrate`.", "warning command 1 migrate"},
+		{"own folder", "api/AGENTS.md", "Run `make migrate` and `make build`.", ""},
+		{"another project", agents, shellFence("pnpm create vite", "pnpm dev") + "\n\n" + shellFence("pnpm preview"), ""},
+		{"outside", agents, shellFence("cd /tmp/app", "make dist"), ""},
+		{"for any project", skill, "Run `pnpm lint` and `pnpm test`.", ""},
+		{"for this project", skill, "Run `make gen-docs` and `make gen-mocks`.", "error command 1 gen-mocks"},
+		{"many usual tasks", skill, "Run `make build`, `pnpm lint`, `make gen-docs` and `make test`.", "warning command 1 test"},
+		{"listing", agents, "```\napi/gone/  # old\n```", ""},
+		{"script", agents, shellFence("./scripts/release.sh", "./scripts/deploy.sh"), "error path 3 ./scripts/deploy.sh"},
+		{"argument", agents, shellFence("cd api", "go test ./store/...", "go test ./store/cache"), "error path 4 ./store/cache"},
+		{"outputs", agents, shellFence("go build -o scripts/tool ./api/store", "./scripts/tool", "echo > scripts/once.sh", "sh scripts/once.sh"), ""},
+		{"manager, once", agents, shellFence("npm ci", "npm run lint"), "warning package-manager 2 npm"},
+		{"manager for users", agents, "Run `npm install -g root` or `npm install root`.", ""},
+		{"manager forbidden", agents, "Use pnpm always, and `npm install` nowhere.", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			got := runIn(t, fixture.Dir(t, commandFiles+"-- "+c.file+" --\n"+c.text+"\n"), Options{})
+			if got := strings.ReplaceAll(strings.Join(got, "; "), c.file+":", ""); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func FuzzCommands(f *testing.F) {
+	repo, err := artefacts.Open(fixture.Dir(f, commandFiles+"-- justfile --\na:\n-- Taskfile.yml --\ntasks: {a: b}\n"))
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Cleanup(func() { repo.Close() })
+	tree, err := repo.Walk()
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, seed := range []string{"cd api && make gone", "pnpm --filter= -r x:y", "npm run '' -w ''", "go test ./api/x -- \\", "just a::b", "task a -d=api b"} {
+		f.Add(shellFence(seed) + "\n> `" + seed + "`")
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		r := &run{repo: repo, tree: tree, result: Result{Checked: map[string]int{}}}
+		verifyCommands(&document{run: r, File: rules.File{Kind: rules.Always}, text: text, blocks: markdown.Blocks(text), dir: ".", home: "."})
+		for _, found := range r.result.Findings {
+			if line := strings.Split(text, "\n")[found.Line-1]; found.Replacement != "" && !strings.HasPrefix(line[found.Column-1:], found.Subject) {
+				t.Errorf("%+v is not at its place in %q", found, line)
+			}
+		}
+	})
+}
