@@ -2,6 +2,7 @@ package check
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,8 +35,21 @@ func verifyGlobs(d *document) {
 		if len(dead) == len(patterns) && f.Severity == Error {
 			f.Message += ", so the rule never applies"
 		}
-		d.report(f, max(0, strings.Index(d.matter, g)))
+		at := globOffset(d.matter, g)
+		if at < 0 { // it is spelled with escapes
+			at, f.Replacement = 0, ""
+		}
+		d.report(f, at)
 	}
+}
+
+// globOffset returns where front matter has a pattern as a whole item of its scope, or -1.
+func globOffset(matter, pattern string) int {
+	item := regexp.MustCompile(`(?ms)^(?i:globs|paths|applyTo)\b.*?[\s"',:\[](` + regexp.QuoteMeta(pattern) + `)[\s"',\]]`)
+	if at := item.FindStringSubmatchIndex(matter); at != nil {
+		return at[2]
+	}
+	return -1
 }
 
 // fixedPart returns the leading folders of a pattern that hold no wildcard; all of it if it has none.

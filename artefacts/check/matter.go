@@ -65,7 +65,9 @@ func lintScoped(f *file) {
 		return
 	}
 	if e := doc.Get("alwaysApply"); e != nil && f.Host == "cursor" {
-		f.boolean(e)
+		if f.boolean(e); e.Value.Text == "true" {
+			return // its globs are not read
+		}
 	}
 	key := scopeKeys[f.Host]
 	if scope := doc.Get(key); scope != nil {
