@@ -33,7 +33,7 @@ var (
 	remark = regexp.MustCompile(`\s(-|–|—|→|->|=>|//|←|<-)\s.*|\s\s+[A-Z][a-z]+ .*|\s\([A-Za-z~].*`)
 	// sentenceLike tells "make sure that it builds" from a command.
 	sentenceLike = regexp.MustCompile(`(?i)^\s*(make|just|task)\s.*\b(sure|the|an?|it|is|are|to|of|for|that|this|with|and)(\s|$)`)
-	refusal      = regexp.MustCompile(`(?i)❌|✗|\b(bad|wrong|incorrect|don't|do not|never|avoid|deprecated)\b`)
+	refusal      = regexp.MustCompile(`(?i)❌|✗|\b(bad|wrong|incorrect|don't|do not|never|avoid)\b`)
 	changesDir   = regexp.MustCompile(`^\s*cd\s`)
 )
 

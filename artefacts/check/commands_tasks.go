@@ -65,7 +65,11 @@ func taskStandsIn(name string) bool {
 
 var (
 	forbidding = cuesOf(`not run, don't run, never run, not call, never, no _, isn't a, is no, not a`)
-	choosing   = cuesOf(`equivalent, whichever, whatever, depending, etc, if defined, if configured, if applicable, if there is, if the project, if the repo`)
+	// Said of a path, these mean that it may be absent. Said of a command, they tell what it does.
+	chores    = cuesOf(`delete, remove, removed, deleted, rm, check for, checks for, check if, look for, their, optional, optionally, upstream, gitignored, untracked`)
+	taskNouns = cuesOf(`script, scripts, target, targets, task, tasks, recipe, recipes, alias`)
+	retired   = cuesOf(`was removed, were removed, been removed, was deleted, been deleted, no longer, the removed`)
+	choosing  = cuesOf(`equivalent, whichever, whatever, depending, etc, if defined, if configured, if applicable, if there is, if the project, if the repo`)
 )
 
 // commandContext is contextAt with the ways in which people forbid a command, or offer one of several.
@@ -74,7 +78,9 @@ func (d *document) commandContext(st step) context {
 	around := d.contextAt(offset)
 	b := d.blocks[d.reading().outline.blockAt(offset)]
 	before, after := d.sentence(b, offset)
-	around.negated = around.negated || forbidding.in(lastWords(before, 3))
+	whole := before + after
+	around.negated = around.negated && !chores.in(whole) || retired.in(whole) || forbidding.in(lastWords(before, 3))
+	around.created = around.created && !b.IsCode() && taskNouns.in(whole)
 	around.example = around.example || choosing.in(before) || choosing.in(after)
 	return around
 }
@@ -82,7 +88,7 @@ func (d *document) commandContext(st step) context {
 // judgeTask reports an absent task as firmly as the evidence allows.
 func (s *session) judgeTask(a absence) {
 	around := s.commandContext(a.step)
-	if around.negated || around.created && !s.blocks[s.reading().outline.blockAt(a.Starts[0])].IsCode() {
+	if around.negated || around.created {
 		return
 	}
 	r, program := taskRunners[a.Runner], a.Words[0]

@@ -43,6 +43,8 @@ func TestCommands(t *testing.T) {
 		{"no such runner", agents, "Users run `composer test`.", ""},
 		{"placeholders", agents, shellFence("make <target>", "pnpm test:<suite>", "make TARGET", "pnpm --filter <name> lint", "make my-target"), ""},
 		{"forbidden", agents, "Never run `make bundle`. There is no `make dist`.", ""},
+		{"what it does", agents, "- Remove caches: `make purge`\n- Generate mocks: `make mocks`", "error command 1 purge; error command 2 mocks"},
+		{"to be added, or retired", agents, "Add a `make dist` target. `make bundle` was removed.", ""},
 		{"marked bad", agents, shellFence("# Wrong", "make bundle", "", "make dist"), "error command 5 dist"},
 		{"remarks", agents, "```\nmake build - builds everything\nmake sure that it passes\n```", ""},
 		{"transcript", agents, shellFence("$ make dist", "make nothing"), "error command 2 dist"},
