@@ -102,6 +102,9 @@ func (d *document) contextAt(offset int) context {
 		c.example = c.example || illustrating.in(lead) && !d.blocks[i].IsCode()
 		c.doubtful = c.doubtful || authoring.in(lead) || producing.in(lead) || illustrating.in(lead)
 	}
+	if consulting.in(near) && !supposing.in(before) {
+		c.created, c.doubtful = false, false
+	}
 	if h := o[i].heading; h >= 0 {
 		title, _ := d.sentence(d.blocks[h], blockEnd(d.blocks[h]))
 		c.negated = c.negated || pastTitles.in(title)

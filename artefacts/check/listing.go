@@ -2,6 +2,7 @@ package check
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -18,6 +19,8 @@ type entry struct {
 }
 
 var listingLanguages = setOf("text txt plain plaintext tree ascii bash sh shell console markdown md")
+
+var labelFolder = regexp.MustCompile(`^[\w &-]+ \(([\w./-]+/)\)`)
 
 // parseListing returns the entries of a code block that draws or indents a tree, or lists paths.
 func parseListing(b markdown.Block) []entry {
@@ -44,6 +47,11 @@ func parseListing(b markdown.Block) []entry {
 		e := entry{mention: mention{text: strings.TrimRight(word, ",:*"), offset: line.Start + len(drawn)}, parent: lastOr(open, -1), note: note}
 		if e.path = path.Clean("./" + e.text); e.parent >= 0 {
 			e.path = path.Join(entries[e.parent].path, e.path)
+		}
+		// A label may give its folder from the root: Storage layer (src/store/).
+		if at := labelFolder.FindStringSubmatchIndex(text); at != nil && !e.named() {
+			e.text, e.offset = text[at[2]:at[3]], e.offset+at[2]
+			e.path = path.Clean("./" + e.text)
 		}
 		open, columns, entries = append(open, len(entries)), append(columns, column), append(entries, e)
 	}
@@ -132,7 +140,7 @@ func (d *document) missingEntries(entries []entry, f fit) []entry {
 	var missing []entry
 	for _, e := range entries {
 		full, note := f.of(e), " *"+plainWords(e.note)
-		if !e.named() || outside(full) || e.parent >= 0 && !d.tree.HasDir(f.of(entries[e.parent])) || d.matches(full) {
+		if !e.named() || outside(full) || e.parent >= 0 && !d.tree.HasDir(f.of(entries[e.parent])) || d.finds(full, e.text) {
 			continue
 		}
 		if !standsIn(e.text) && !strings.Contains(e.text, "*") && !absent.in(note) && !negating.in(note) && !made.in(note) &&

@@ -16,6 +16,7 @@ type reading struct {
 	misses      []claim         // its prose's paths that are not found from those
 	hits, dead  int             // how many of its paths with a folder in them are found, and not
 	strange     int             // how many of the dead do not even start in a folder that exists
+	plainly     map[string]bool // the folders in which it names, without an extension, something that is found
 	inventories map[list]int    // how many items of each list start with a path that is found
 	notClaiming map[string]bool // the paths that it somewhere says to create, or calls absent
 }
@@ -30,7 +31,7 @@ func (d *document) reading() *reading {
 	if d.read != nil {
 		return d.read
 	}
-	r := &reading{outline: newOutline(d.text, d.blocks), bases: d.bases(), inventories: map[list]int{}, notClaiming: map[string]bool{}}
+	r := &reading{outline: newOutline(d.text, d.blocks), bases: d.bases(), plainly: map[string]bool{}, inventories: map[list]int{}, notClaiming: map[string]bool{}}
 	d.read = r
 	for _, b := range d.blocks {
 		for _, m := range d.mentions(b) {
@@ -41,11 +42,14 @@ func (d *document) reading() *reading {
 			p, found := d.locate(name, r.bases)
 			if found {
 				d.checked("path")
+				if !hasKind(name) && !strings.HasSuffix(name, "/") {
+					r.plainly[path.Dir(p.full)] = true
+				}
 			} else {
 				r.misses = append(r.misses, claim{mention: m})
 			}
 			inner := strings.TrimPrefix(path.Clean(name), "/")
-			found = found || len(d.index().endingIn(inner)) > 0
+			found = found || len(d.longerPaths(name, p)) > 0
 			if l, ok := d.listLedBy(m.offset); ok && found {
 				r.inventories[l]++
 			}

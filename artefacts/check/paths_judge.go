@@ -20,7 +20,7 @@ func (d *document) judge(c claim, from []string) {
 		return
 	}
 	severity := ""
-	if longer := d.index().endingIn(strings.TrimPrefix(path.Clean(c.text), "/")); len(longer) > 0 {
+	if longer := d.longerPaths(c.text, p); len(longer) > 0 {
 		severity = d.shorthandSeverity(c, p, longer)
 	} else {
 		severity = d.severity(c, p)
@@ -29,7 +29,9 @@ func (d *document) judge(c claim, from []string) {
 	switch {
 	case around.example && !(r.grounded() && (moved || p.depth > 1 || d.inInventory(c.offset))):
 		return
-	case around.doubtful && !moved && severity == Warning && !d.inInventory(c.offset) && (p.depth == 0 || !r.grounded()):
+	case around.doubtful && !moved && severity == Warning && !d.inInventory(c.offset) && (p.depth == 0 || !r.grounded() && !d.describesRepo()):
+		return
+	case outputKinds[path.Ext(p.full)] && !moved && (around.doubtful || r.dead > 2+r.hits) && !d.inInventory(c.offset):
 		return
 	case severity == Error && (around.example || around.doubtful && !moved || d.mayAppear(c, p, moved)):
 		severity = Warning
@@ -44,6 +46,20 @@ func (d *document) judge(c claim, from []string) {
 func (d *document) mayAppear(c claim, p place, moved bool) bool {
 	own := d.Kind == rules.Skill && strings.HasPrefix(p.full, d.dir+"/")
 	return inToolFolder(p.full) && !own || outputKinds[path.Ext(p.full)] && !moved && !d.inInventory(c.offset)
+}
+
+// longerPaths returns the paths that name may be short for. A package's own
+// src/x.ts is not short for that of another package.
+func (d *document) longerPaths(name string, p place) []string {
+	const most = 64 // beyond which the name is too common to tell
+	longer := d.index().endingIn(strings.TrimPrefix(path.Clean(name), "/"))
+	if len(longer) > most {
+		return longer
+	}
+	ownFolder := p.depth > 0 && p.base == d.home && d.home != "."
+	return slices.DeleteFunc(slices.Clone(longer), func(full string) bool {
+		return ownFolder && !strings.HasPrefix(full, d.home+"/") || strings.HasSuffix(name, "/") && hasKind(full)
+	})
 }
 
 // shorthandSeverity judges a path that is the end of a longer one. That is how
@@ -86,7 +102,7 @@ func (d *document) severity(c claim, p place) string {
 		local := moved || d.inInventory(c.offset) || codeFolders[first] || familiar && source
 		return severityIf(shaped && !strings.Contains(first[1:], ".") && local && (ours || d.describesRepo() && codeFolders[first]), false)
 	case !shaped && !codeFolders[first] && p.depth < 2:
-		return severityIf(ours && moved && !c.bare, false)
+		return severityIf(ours && (moved || r.plainly[path.Dir(p.full)]) && !c.bare, false)
 	case !shaped && c.bare, strings.HasPrefix(c.text, "/") && !hasKind(name):
 		return severityIf(ours && moved, false)
 	case first != ".." && inToolFolder(name) && !moved && p.depth < 2:
@@ -96,7 +112,7 @@ func (d *document) severity(c claim, p place) string {
 	case d.Kind == rules.Skill && p.base == d.dir:
 		return Error // one of the skill's own files
 	}
-	return severityIf(ours || r.strange <= r.hits && (moved || p.depth > 1) || p.depth > 2, ours && (moved || p.depth > 1))
+	return severityIf(ours || r.strange <= r.hits && (moved || p.depth > 1 || r.hits >= r.dead) || p.depth > 2, ours && (moved || p.depth > 1))
 }
 
 // nameLooksLocal reports whether a lone name is likely to be that of a file or folder here.

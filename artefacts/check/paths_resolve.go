@@ -48,6 +48,14 @@ func (r *run) matches(full string) bool {
 	return r.tree.HasDir(module) || next < len(r.tree.Files) && strings.HasPrefix(r.tree.Files[next], module+".")
 }
 
+// finds is matches, except that a name written as a folder's is not that of a module.
+func (r *run) finds(full, written string) bool {
+	if strings.HasSuffix(written, "/") && !strings.ContainsAny(written, "*{") {
+		return r.present(full)
+	}
+	return r.matches(full)
+}
+
 // fixedFolder returns the folders of a pattern that come before its first wildcard.
 func fixedFolder(pattern string) string {
 	if at := strings.IndexAny(pattern, "*?[{"); at >= 0 {
@@ -78,7 +86,7 @@ func (r *run) locate(name string, bases []string) (best place, found bool) {
 		if outside(p.full) {
 			continue
 		}
-		if r.matches(p.full) {
+		if r.finds(p.full, name) {
 			return p, true
 		}
 		known := path.Dir(p.full)

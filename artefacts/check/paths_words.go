@@ -93,7 +93,7 @@ var (
 		.ipynb .tmpl .j2 .erb .properties .props .prisma .example .snap`)
 	outputKinds = setOf(`.json .jsonl .txt .csv .html .xml .png .svg .gif .pdf`)
 	// A word that starts with one of these is a path even without an extension, unlike tools/list.
-	codeFolders = setOf(`src lib pkg internal cmd packages apps crates libs scripts tests .github`)
+	codeFolders = setOf(`src lib pkg internal cmd packages apps crates libs script scripts tests .github`)
 	// These come and go with builds, tools and users, whether or not git ignores them.
 	transient = setOf(`node_modules dist build target out vendor tmp temp coverage .git .venv venv __pycache__ .next .cache obj .env worktrees
 		settings.local.json CLAUDE.local.md AGENTS.override.md`)
