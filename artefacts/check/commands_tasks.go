@@ -106,6 +106,10 @@ func (s *session) judgeTask(a absence) {
 		}
 	default:
 		if a.Verdict == project.Doubtful {
+			// Where many tasks are unseen, they come from the part that could not be read.
+			if a.Runner != "npm" && len(s.found) < 3*len(s.absent) {
+				return
+			}
 			f.Severity, f.Message = Warning, f.Message+", though "+a.Doubt
 		}
 		if len(elsewhere) > 0 {

@@ -22,6 +22,9 @@ packages: [web]
 {"name": "@x/web", "scripts": {"storybook:dev": "x"}}
 -- api/Makefile --
 migrate: ; @true
+-- ops/Makefile --
+include ../../shared.mk
+plan apply show: ; @true
 -- api/store/store.go --
 -- scripts/release.sh --
 `
@@ -45,6 +48,8 @@ func TestCommands(t *testing.T) {
 		{"forbidden", agents, "Never run `make bundle`. There is no `make dist`.", ""},
 		{"what it does", agents, "- Remove caches: `make purge`\n- Generate mocks: `make mocks`", "error command 1 purge; error command 2 mocks"},
 		{"to be added, or retired", agents, "Add a `make dist` target. `make bundle` was removed.", ""},
+		{"one unseen", agents, "Run `make -C ops plan apply show drift`.", "warning command 1 drift"},
+		{"many unseen", agents, "Run `make -C ops plan drift audit`.", ""},
 		{"marked bad", agents, shellFence("# Wrong", "make bundle", "", "make dist"), "error command 5 dist"},
 		{"remarks", agents, "```\nmake build - builds everything\nmake sure that it passes\n```", ""},
 		{"transcript", agents, shellFence("$ make dist", "make nothing"), "error command 2 dist"},

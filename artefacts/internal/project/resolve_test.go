@@ -172,6 +172,7 @@ func TestInputs(t *testing.T) {
 		"bash -c 'ls a/b'":                        "",
 		"pnpm test src/a.test.ts":                 "src/a.test.ts",
 		"make -C api -f ci/rules.mk":              "api",
+		"npm test -- auth.test.ts":                "",
 		"cd web":                                  "web",
 	} {
 		var got []string
