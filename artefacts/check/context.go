@@ -2,6 +2,7 @@ package check
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -91,11 +92,11 @@ func (d *document) contextAt(offset int) context {
 	c := context{folders: d.foldersNear(i)}
 	before, after := d.sentence(d.blocks[i], offset)
 	near := nearWords(before, after)
-	c.negated = negating.in(near) || absent.in(near) || elsewhere.in(before+after)
+	c.negated = negating.in(near) || denying.in(lastWords(before, 7)) || absent.in(near) || elsewhere.in(before+after)
 	// "Add a route in x" makes something, but not x.
 	c.created = made.in(near) || producing.in(lastWords(before, 6)) || authoring.in(lastWords(before, 4)) && !into.in(near)
 	c.example = illustrating.in(before)
-	c.doubtful = authoring.in(before) || producing.in(before) || supposing.in(before) || negating.in(before) || absent.in(before+after) && !d.leadsBlock(offset)
+	c.doubtful = authoring.in(before) || producing.in(before) || supposing.in(before) || denying.in(before) || absent.in(before+after) && !d.leadsBlock(offset)
 	if intro := o[i].intro; intro >= 0 {
 		lead, _ := d.sentence(d.blocks[intro], blockEnd(d.blocks[intro]))
 		c.negated = c.negated || absent.in(lastWords(lead, 8)) || elsewhere.in(lead)
@@ -118,6 +119,8 @@ func blockEnd(b markdown.Block) int {
 	return last.Start + len(strings.TrimRight(last.Text, ".:* "))
 }
 
+var comment = regexp.MustCompile(`(?s)<!--.*?(-->|$)`)
+
 // sentence returns the plain words before and after offset in its sentence; in code, in its line.
 func (d *document) sentence(b markdown.Block, offset int) (before, after string) {
 	if len(b.Lines) == 0 {
@@ -131,6 +134,7 @@ func (d *document) sentence(b markdown.Block, offset int) (before, after string)
 		before = before[strings.LastIndexByte(before, '\n')+1:]
 		after, _, _ = strings.Cut(after, "\n")
 	}
+	before, after = comment.ReplaceAllString(before, " "), comment.ReplaceAllString(after, " ")
 	before, after = plainWords(before), plainWords(after)
 	after, _, _ = strings.Cut(after, " . ")
 	return before[strings.LastIndex(before, " . ")+1:], after + " "

@@ -24,12 +24,15 @@ func (c cues) in(words string) bool {
 
 // A bare "never" is no cue: "never edit x" still says that x is there.
 var (
-	negating = cuesOf(`no *, not *, never *, not in *, not a *, not under *, no separate, no top-level, no root, without *, without a *, nor *,
-		there is no, there are no, there's no, has no, have no, instead of *, instead of the *, rather than *, avoid *, old *, the old, former, legacy *, historical,
-		was *, was in *, was at *, not use *, don't use *, never use *, not add, don't add, never add, not put, don't put, never put, not create, don't create, never create,
-		recreate, reintroduce, renamed *, renamed from, moved from, migrated from, ported from, copied from, adapted from, extracted from, replaces *, replaces the *, replaced *,
-		delete *, remove *, rm *, bad *, wrong *, incorrect *, ❌ *, deleted *, removed *, the deleted, the removed, * removed, * deleted, * optional, optional *, instead *,
-		check for *, check for a *, checks for *, look for *, looks for *, check if *, check whether *, if *, if a *, if the *, still contains *`)
+	negating = cuesOf(`no *, not *, never *, not in *, not a *, not under *, without *, without a *, nor *, instead of *, instead of the *,
+		rather than *, avoid *, old *, legacy *, was *, was in *, was at *, not use *, don't use *, never use *, renamed *,
+		replaces *, replaces the *, replaced *, delete *, remove *, rm *, bad *, wrong *, incorrect *, ❌ *, deleted *, removed *,
+		* removed, * deleted, * optional, optional *, instead *, check for *, check for a *, checks for *, look for *, looks for *,
+		check if *, check whether *, if *, if a *, if the *, still contains *`)
+	// These count only before the reference: "x has no tests" says that x is there.
+	denying = cuesOf(`no separate, no top-level, no root, there is no, there are no, there's no, has no, have no, the old, former, historical,
+		not add, don't add, never add, not put, don't put, never put, not create, don't create, never create, recreate, reintroduce,
+		renamed from, moved from, migrated from, ported from, copied from, adapted from, extracted from, the deleted, the removed`)
 	absent = cuesOf(`was removed, were removed, been removed, is removed, was deleted, were deleted, been deleted, was renamed, been renamed, was moved, has moved, been moved,
 		was replaced, been replaced, no longer, formerly, previously, used to be, used to live, retired, is gone, are gone, obsolete,
 		not exist, doesn't exist, don't exist, not yet, planned, if present, when present, if it exists, if exists, if one exists, if they exist, when it exists,

@@ -59,8 +59,9 @@ func (d *document) verifyLink(m mention) {
 		// A web address without its scheme.
 	case standsIn(p.missing) || d.unknowable(p):
 	default:
-		sure := d.movedTo(p.full) != "" || !around.example && !around.negated && !around.created
-		if sure || p.depth > 0 || strings.HasPrefix(name, ".") {
+		sample := around.example || around.doubtful && !d.describesRepo() && p.depth == 0 && !strings.HasPrefix(name, ".") && !nested
+		sure := d.movedTo(p.full) != "" || !sample && !around.negated && !around.created
+		if sure || p.depth > 0 || strings.HasPrefix(name, ".") || !sample {
 			d.checked("link")
 			d.reportMissing("link", severityIf(true, sure), m, p)
 		}

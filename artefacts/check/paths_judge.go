@@ -33,7 +33,7 @@ func (d *document) judge(c claim, from []string) {
 		return
 	case outputKinds[path.Ext(p.full)] && !moved && (around.doubtful || r.dead > 2+r.hits) && !d.inInventory(c.offset):
 		return
-	case severity == Error && (around.example || around.doubtful && !moved || d.mayAppear(c, p, moved)):
+	case severity == Error && (around.example || around.doubtful && !moved || d.mayAppear(c, p, moved) || !moved && d.mayBeForeign(c, p)):
 		severity = Warning
 	}
 	if severity != "" && !d.unknowable(p) {
@@ -48,12 +48,19 @@ func (d *document) mayAppear(c claim, p place, moved bool) bool {
 	return inToolFolder(p.full) && !own || outputKinds[path.Ext(p.full)] && !moved && !d.inInventory(c.offset)
 }
 
+// mayBeForeign reports whether a path may start in one of this repository's folders by chance:
+// a library such as lib/pq, or a nested file's path whose first folder only the root has.
+func (d *document) mayBeForeign(c claim, p place) bool {
+	r := d.reading()
+	short := !c.certain && !hasKind(c.text) && strings.Count(c.text, "/") == 1 && !strings.HasPrefix(c.text, "src/") && !strings.HasPrefix(c.text, ".")
+	return short && !r.plainly[path.Dir(p.full)] && !d.inInventory(c.offset) || d.home != "." && p.base == "." && p.depth < 2 && !r.grounded()
+}
+
 // longerPaths returns the paths that name may be short for. A package's own
 // src/x.ts is not short for that of another package.
 func (d *document) longerPaths(name string, p place) []string {
-	const most = 64 // beyond which the name is too common to tell
 	longer := d.index().endingIn(strings.TrimPrefix(path.Clean(name), "/"))
-	if len(longer) > most {
+	if len(longer) > mostCandidates {
 		return longer
 	}
 	ownFolder := p.depth > 0 && p.base == d.home && d.home != "."
@@ -89,6 +96,8 @@ func (d *document) severity(c claim, p place) string {
 		return "" // a call, a route, or two names with a slash for "or"
 	case !shaped && first == path.Base(d.home), c.bare && p.depth == 0 && path.Ext(name) == ".js":
 		return "" // what the package exports, or prose such as Deno/Node.js
+	case !shaped && p.depth < 2 && apiVersion.MatchString(p.missing):
+		return ""
 	case strings.Contains(name, "*"):
 		return severityIf(ours && p.depth > 0 && !c.bare, false)
 	case p.depth == 0 && !nested:

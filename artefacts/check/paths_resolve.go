@@ -37,9 +37,7 @@ func (r *run) matches(full string) bool {
 		return r.globMatches(full)
 	}
 	if hasKind(full) {
-		// TypeScript imports name x.ts as x.js.
-		source, ok := strings.CutSuffix(full, ".js")
-		return ok && (r.tree.Has(source+".ts") || r.tree.Has(source+".tsx")) && r.index().kinds[".js"] == 0
+		return false
 	}
 	// What follows a dot may be a symbol: pkg/store.Open.
 	member, _, _ := strings.Cut(path.Base(full)[1:], ".")
@@ -48,12 +46,15 @@ func (r *run) matches(full string) bool {
 	return r.tree.HasDir(module) || next < len(r.tree.Files) && strings.HasPrefix(r.tree.Files[next], module+".")
 }
 
-// finds is matches, except that a name written as a folder's is not that of a module.
+// finds is matches, in the light of how the path was written.
 func (r *run) finds(full, written string) bool {
 	if strings.HasSuffix(written, "/") && !strings.ContainsAny(written, "*{") {
 		return r.present(full)
 	}
-	return r.matches(full)
+	// A TypeScript import names x.ts as ./x.js.
+	source, script := strings.CutSuffix(full, ".js")
+	imported := strings.HasPrefix(written, "./") || strings.HasPrefix(written, "../")
+	return r.matches(full) || script && imported && (r.tree.Has(source+".ts") || r.tree.Has(source+".tsx"))
 }
 
 // fixedFolder returns the folders of a pattern that come before its first wildcard.
@@ -70,12 +71,17 @@ func (r *run) globMatches(pattern string) bool {
 	if len(files) > mostFiles {
 		return true
 	}
+	answers := r.index().globs
+	if found, known := answers[pattern]; known {
+		return found
+	}
 	// In prose, src/*.go often means any depth.
 	deep := path.Dir(pattern) + "/**/" + path.Base(pattern)
-	return slices.ContainsFunc(glob.Expand(deep), func(p string) bool {
+	answers[pattern] = slices.ContainsFunc(glob.Expand(deep), func(p string) bool {
 		file, folder := glob.Git(strings.TrimPrefix(p, "./")), glob.Git(strings.TrimPrefix(p, "./")+"/**")
 		return slices.ContainsFunc(files, func(name string) bool { return file.Match(name) || folder.Match(name) })
 	})
+	return answers[pattern]
 }
 
 // locate reads name from each base. If no reading finds it, the result is the one that gets farthest.

@@ -45,6 +45,7 @@ func TestStalePaths(t *testing.T) {
 		{"| Area | Where |\n|---|---|\n| Jobs | `src/jobs/` |", "error path src/jobs/"},
 		{"Jobs run in `src/jobs`.", "error path src/jobs"},
 		{"Never edit `src/store/schema.go`.", "error path src/store/schema.go"},
+		{"`src/store/pool.go` has no tests.", "error path src/store/pool.go"},
 		{"Owners are in `.github/CODEOWNERS`.", "error path .github/CODEOWNERS"},
 		{"For the output format, see `docs/format.md`.", "error path docs/format.md"},
 		{"- `src/store/trash.go` keeps the rows that users deleted", "error path src/store/trash.go"},
@@ -60,6 +61,7 @@ func TestStalePaths(t *testing.T) {
 		{"Flags are in `src/flags.ts`.", "warning path src/flags.ts -> packages/cli/src/flags.ts"},
 		{"Schemas are `src/api/*.proto`.", "warning path src/api/*.proto"},
 		{"State is in `src/store/state.json`.", "warning path src/store/state.json"},
+		{"Wrap failures with `packages/errors`.", "warning path packages/errors"},
 		{"Both `tasks/lint` and `tasks/vet` matter.", "warning path tasks/vet"},
 		{"- `store/`: rows\n- `api/`: routes\n- `jobs/`: queues", "warning path jobs/"},
 	})
@@ -81,11 +83,13 @@ func TestTextThatOnlyLooksStale(t *testing.T) {
 		"`src/store/pool.go` was removed.",
 		"Deleted `src/store/pool.go`.",
 		"Use `src/api/`, not `src/http/`.",
+		"There is no separate `src/store/pool.go`.",
 		"Do not create `src/utils/` or `src/misc/`.",
 		"Read `docs/team.md` if it exists.",
 		"Name it by topic, e.g. `docs/caching.md`.",
 		"In the `acme/site` repo, update `src/pages/home.tsx`.",
 		"<!-- `src/store/pool.go` -->\n\n```go\nimport \"src/store/pool.go\"\n```",
+		"Deployments are `packages/v1`; import `./packages/cli/src/flags.js`.",
 		"The tool keeps `.tool/state.json`.",
 	} {
 		cases = append(cases, textCase{text: text})
@@ -97,6 +101,7 @@ func TestPathsOfAPackage(t *testing.T) {
 	wantInFile(t, "packages/web/AGENTS.md", "", []textCase{
 		{"`src/view.tsx`, `docs/Guide.md`, `../cli/src/flags.ts`, and the export `web/hooks/cart`", ""},
 		{"Flags are in `src/flags.ts`.", "error path src/flags.ts -> packages/cli/src/flags.ts"},
+		{"Guides are in `docs/widgets.md`.", "warning path docs/widgets.md"},
 		{"The cart is `src/use-cart.ts`.", "error path src/use-cart.ts -> src/hooks/use-cart.ts"},
 	})
 	wantInFile(t, ".claude/rules/web.md", "", []textCase{{"---\npaths: [\"packages/web/**\"]\n---\nThe page is `src/view.tsx`.", ""}})
@@ -105,6 +110,8 @@ func TestPathsOfAPackage(t *testing.T) {
 func TestPathsOfASkill(t *testing.T) {
 	wantInFile(t, ".claude/skills/pick/SKILL.md", "", []textCase{
 		{"Read `references/ripeness.md`.", ""},
+		{"## Example\nLink the detail: [forms](FORMS.md).", ""},
+		{"Follow [the forms](FORMS.md).", "error link FORMS.md"},
 		{"Read `references/weather.md`.", "error path references/weather.md"},
 		{"Open `app/models/user.rb`, `config/routes.rb` and `src/App.vue`.", ""},
 		{"Open `src/store/db.go`, `src/api/routes.go` and `src/api/auth.go`.", "error path src/api/auth.go"},

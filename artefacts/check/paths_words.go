@@ -38,7 +38,7 @@ func (d *document) mentions(b markdown.Block) []mention {
 	})
 }
 
-var proseWord = regexp.MustCompile("<!--(?s:.*?)-->|[^\\s`|(),;\"“”—]+")
+var proseWord = regexp.MustCompile("<!--(?s:.*?)(?:-->|$)|[^\\s`|(),;\"“”—]+")
 
 func proseWords(text string, from int) []mention {
 	var found []mention
@@ -101,6 +101,7 @@ var (
 	// These stand in only as a whole name: name.go does, name_parser.go does not.
 	standInNames = setOf(`x y z a b n name file filename path dir folder example module feature component thing`)
 	ownName      = regexp.MustCompile(`^(my|your|new)(app|command|cmd|component|feature|file|module|package|pkg|plugin|project|provider|script|service|test|tool)`)
+	apiVersion   = regexp.MustCompile(`^v\d+(/|$|alpha|beta)`)
 	nameParts    = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 

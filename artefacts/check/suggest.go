@@ -13,6 +13,7 @@ type pathIndex struct {
 	ending  map[string][]string // the answers of endingIn
 	moves   map[string]string   // and of movedTo
 	imports map[string][]string // and of importsOf
+	globs   map[string]bool     // and of globMatches
 	sparse  bool
 }
 
@@ -20,7 +21,7 @@ func (r *run) index() *pathIndex {
 	if r.paths != nil {
 		return r.paths
 	}
-	x := &pathIndex{byStem: map[string][]string{}, kinds: map[string]int{}, ending: map[string][]string{}, moves: map[string]string{}, imports: map[string][]string{}}
+	x := &pathIndex{byStem: map[string][]string{}, kinds: map[string]int{}, ending: map[string][]string{}, moves: map[string]string{}, imports: map[string][]string{}, globs: map[string]bool{}}
 	previous := ""
 	for _, name := range r.tree.Files {
 		x.kinds[path.Ext(name)]++
@@ -67,6 +68,9 @@ func (x *pathIndex) recased(name string) string {
 var everyday = setOf(`index main mod lib init __init__ readme skill agents claude package config settings types utils util helpers constants
 	common core base api app client server test tests src docs setup models errors page route layout`)
 
+// mostCandidates bounds the work per missing path; among more namesakes, none wins clearly.
+const mostCandidates = 200
+
 // movedTo returns where the missing file or folder now is, or "" unless one candidate clearly wins.
 func (r *run) movedTo(name string) string {
 	x := r.index()
@@ -78,7 +82,11 @@ func (r *run) movedTo(name string) string {
 		return winner
 	}
 	best, second := 0, 0
-	for _, p := range x.byStem[stem(name)] {
+	candidates := x.byStem[stem(name)]
+	if len(candidates) > mostCandidates {
+		return ""
+	}
+	for _, p := range candidates {
 		score := likeness(name, p)
 		if score > best {
 			winner, best, second = p, score, best
@@ -113,7 +121,7 @@ func likeness(missing, candidate string) int {
 			return 0
 		}
 	}
-	if path.Base(path.Dir(candidate)) == folders[len(folders)-1] {
+	if path.Base(path.Dir(candidate)) == folders[len(folders)-1] || !hasKind(base) && strings.HasSuffix(candidate, "/"+missing) {
 		score += 2
 	} else if everyday[stem(missing)] {
 		return 0
