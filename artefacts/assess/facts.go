@@ -57,6 +57,8 @@ func gather(repo *artefacts.Repo) (*facts, error) {
 		dir := strings.ToLower(path.Dir(name))
 		f.folders[dir] = append(f.folders[dir], name)
 	}
+	// Commands are quoted in reports, which are committed and sent to agents.
+	f.project.Commands = slices.DeleteFunc(f.project.Commands, func(c project.Command) bool { return check.MayHoldSecret(c.Run) })
 	f.units = findUnits(f)
 	result := check.Run(repo, tree, check.Options{Project: f.project})
 	f.findings, f.checked = result.Findings, result.Checked

@@ -32,7 +32,7 @@ func Excerpts(repo *artefacts.Repo, findings []Finding) []Excerpt {
 		}
 		line, e := lines[f.Line-1], &excerpts[i]
 		if newFile || f.Line != findings[i-1].Line {
-			secret = mayHoldSecret(line)
+			secret = MayHoldSecret(line)
 		}
 		if f.Rule != "secret" && !secret {
 			e.Text = line
@@ -53,6 +53,7 @@ func Excerpts(repo *artefacts.Repo, findings []Finding) []Excerpt {
 	return excerpts
 }
 
-func mayHoldSecret(line string) bool {
+// MayHoldSecret reports whether a line is unfit to be quoted.
+func MayHoldSecret(line string) bool {
 	return redact(line) != line || slices.ContainsFunc(settingSecrets, func(p *regexp.Regexp) bool { return p.MatchString(line) })
 }

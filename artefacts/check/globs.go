@@ -30,7 +30,9 @@ func verifyGlobs(d *document) {
 		case len(dead) < len(patterns) && !strings.Contains(g, "/"):
 			continue // likewise a customary name, such as a tool's config file
 		case fixed != "":
-			f.Replacement = d.movedGlob(g, fixed)
+			if to := d.movedTo(path.Join(d.home, fixed)); to != "" && d.matchesFile(to+g[len(fixed):]) {
+				f.Replacement = strings.TrimPrefix(to, d.home+"/") + g[len(fixed):]
+			}
 		}
 		if len(dead) == len(patterns) && f.Severity == Error {
 			f.Message += ", so the rule never applies"
@@ -79,6 +81,8 @@ func (d *document) matchesFile(pattern string) bool {
 		files := d.tree.Files
 		if dir := fixedPart(p); dir != "" {
 			files = d.tree.Under(dir)
+		} else if name := path.Base(p); name[0] != '*' && !strings.Contains(name, "**") && !strings.HasSuffix(pattern, "/") {
+			files = d.namesStarting(name[:strings.IndexAny(name+"*", `*?[]\`)])
 		}
 		// Hosts differ on ** within a name; the generous reading keeps an error certain.
 		generous := strings.ReplaceAll(p, "**.", "**/*.")
@@ -97,23 +101,17 @@ func (d *document) mayMatch(pattern string) bool {
 	})
 }
 
-// movedGlob returns the pattern with its fixed part at the one other place where it matches; "" if there is none, or several.
-func (d *document) movedGlob(pattern, fixed string) string {
-	tail := "/" + strings.ToLower(path.Clean(fixed)) + "/"
-	var places []string
-	for _, name := range d.tree.Files {
-		lower := "/" + strings.ToLower(name) + "/"
-		if i := strings.Index(lower, tail); i >= 0 && len(lower) == len(name)+2 {
-			if place := name[:i+len(tail)-2] + pattern[len(strings.TrimSuffix(fixed, "/")):]; !slices.Contains(places, place) {
-				places = append(places, place)
-			}
-		}
-		if len(places) > 1 {
-			return ""
-		}
+// namesStarting returns the files whose own name has a prefix, so that a glob
+// such as **/user-*.ts need not be tried on every file.
+func (r *run) namesStarting(prefix string) []string {
+	base := func(file string) string { return file[strings.LastIndexByte(file, '/')+1:] }
+	if r.sortedByName == nil {
+		r.sortedByName = slices.Clone(r.tree.Files)
+		slices.SortFunc(r.sortedByName, func(a, b string) int { return strings.Compare(base(a), base(b)) })
 	}
-	if len(places) == 1 && d.matchesFile(places[0]) {
-		return places[0]
+	find := func(name string) int {
+		i, _ := slices.BinarySearchFunc(r.sortedByName, name, func(file, name string) int { return strings.Compare(base(file), name) })
+		return i
 	}
-	return ""
+	return r.sortedByName[find(prefix):find(prefix+"\xff")]
 }

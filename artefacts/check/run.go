@@ -43,6 +43,8 @@ type run struct {
 	result   Result
 	lines    map[string][]string // of the files that findings are in
 	paths    *pathIndex          // use index
+
+	sortedByName []string // the tree's files, on first use
 }
 
 // Run checks every instruction file. It writes nothing, and needs no set-up.

@@ -38,7 +38,7 @@ func wantFindings(t *testing.T, got []string, want ...string) {
 }
 
 func TestRuleGlobs(t *testing.T) {
-	const files = "-- main.go --\n-- src/api/a.go --\n-- src/api/a_test.go --\n-- app/[id]/page.tsx --\n-- .gitignore --\ndist/\n"
+	const files = "-- main.go --\n-- src/billing/b.go --\n-- src/api/a.go --\n-- src/api/a_test.go --\n-- app/[id]/page.tsx --\n-- .gitignore --\ndist/\n"
 	for globs, want := range map[string]string{
 		`"**/*.go"`:                 "",
 		`"*.go"`:                    "",
@@ -52,7 +52,7 @@ func TestRuleGlobs(t *testing.T) {
 		`"*_test.go"`:               "*_test.go -> **/*_test.go",
 		`"**/*.rs"`:                 "**/*.rs",
 		`"**/*.go", "gone/**"`:      "gone/**",
-		`"api/**/*.go"`:             "api/**/*.go -> src/api/**/*.go",
+		`"lib/billing/*.go"`:        "lib/billing/*.go -> src/billing/*.go",
 		`"src/API/a.go", "**/*.go"`: "src/API/a.go -> src/api/a.go",
 	} {
 		got := runIn(t, fixture.Dir(t, "-- .claude/rules/r.md --\n---\npaths: ["+globs+"]\n---\nText.\n"+files), Options{})

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -50,30 +49,6 @@ func arrange(repo *artefacts.Repo, result *check.Result) findings {
 	open := min(len(shown), maxOpen)
 	all.Open, all.Folded, all.Omitted = shown[:open], shown[open:], len(result.Findings)-len(shown)
 	return all
-}
-
-// discreet drops the code that a message quotes, if a file that it cites may hold a secret.
-// The cited line alone would not do: it may only be where a script starts.
-func discreet(repo *artefacts.Repo, message string, cited []artefacts.Evidence) string {
-	if !strings.Contains(message, "`") {
-		return message
-	}
-	var places []check.Finding
-	for _, at := range cited {
-		text, _ := repo.ReadText(at.Path) // nothing was quoted from a file that cannot be read
-		for i := range strings.Count(text, "\n") + 1 {
-			places = append(places, check.Finding{Path: at.Path, Line: i + 1, Column: 1})
-		}
-	}
-	// A line that has a first column and no text was withheld.
-	if !slices.ContainsFunc(check.Excerpts(repo, places), func(e check.Excerpt) bool { return e.Start > 0 && e.Text == "" }) {
-		return message
-	}
-	var prose []string
-	for _, s := range spans(message) {
-		prose = append(prose, s.Text)
-	}
-	return strings.Join(prose, "[not shown]")
 }
 
 // quote cuts a line around the finding's subject.

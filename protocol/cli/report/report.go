@@ -69,12 +69,6 @@ func Page(repo *artefacts.Repo, title string) ([]byte, error) {
 		Proposals:   proposals[:min(len(proposals), maxProposals)],
 		Proposed:    len(proposals),
 	}
-	for i, p := range v.Proposals {
-		v.Proposals[i].Why = discreet(repo, p.Why, p.Evidence)
-	}
-	for i, c := range v.Failed {
-		v.Failed[i].Message = discreet(repo, c.Message, c.Evidence)
-	}
 	return render(v)
 }
 
