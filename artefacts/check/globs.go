@@ -30,9 +30,7 @@ func verifyGlobs(d *document) {
 		case len(dead) < len(patterns) && !strings.Contains(g, "/"):
 			continue // likewise a customary name, such as a tool's config file
 		case fixed != "":
-			if to := d.movedTo(path.Join(d.home, fixed)); to != "" && d.matchesFile(to+g[len(fixed):]) {
-				f.Replacement = strings.TrimPrefix(to, d.home+"/") + g[len(fixed):]
-			}
+			f.Replacement = d.movedGlob(fixed, g[len(fixed):])
 		}
 		if len(dead) == len(patterns) && f.Severity == Error {
 			f.Message += ", so the rule never applies"
@@ -99,6 +97,21 @@ func (d *document) mayMatch(pattern string) bool {
 		return inSubmodule || d.repo.Ignored(name, false) || d.repo.Exists(name) || d.repo.Exists(".git/info/sparse-checkout") ||
 			strings.ContainsAny(p, "()<>$") || strings.HasPrefix(p, "..") || d.tree.Has(fixedPart(p))
 	})
+}
+
+// movedGlob returns a pattern whose fixed part has moved, at the one place where it matches again; otherwise "".
+func (d *document) movedGlob(fixed, rest string) string {
+	places := []string{d.movedTo(path.Join(d.home, fixed))}
+	if places[0] == "" && rest != "" {
+		places = slices.Clone(d.index().endingIn(path.Base(fixed)))
+	}
+	if len(places) > mostCandidates {
+		return ""
+	}
+	if places = slices.DeleteFunc(places, func(to string) bool { return to == "" || !d.matchesFile(to+rest) }); len(places) != 1 {
+		return ""
+	}
+	return strings.TrimPrefix(places[0], d.home+"/") + rest
 }
 
 // namesStarting returns the files whose own name has a prefix, so that a glob

@@ -45,6 +45,19 @@ var personaForms = map[string]struct {
 // personaName is a name in the place where it must be unique.
 type personaName struct{ project, host, name string }
 
+// declaredByCodex reports whether config.toml names a role's file, and so gives its name and description.
+func (f *file) declaredByCodex() bool {
+	if f.Host != "codex" {
+		return false
+	}
+	dir := path.Join(f.project(), ".codex")
+	text, _ := f.repo.ReadText(dir + "/config.toml")
+	config, _ := data.ParseTOML(text) // its own check reports a fault
+	return slices.ContainsFunc(config.Get("agents").Members(), func(role *data.Node) bool {
+		return path.Join(dir, role.Get("config_file").String()) == f.Path
+	})
+}
+
 func lintPersona(f *file) {
 	doc, form := f.fields(), personaForms[f.Host]
 	if doc == nil {
@@ -60,8 +73,10 @@ func lintPersona(f *file) {
 	if doc.Get("kind") != nil && doc.Get("kind").Value.Text == "remote" {
 		return // Gemini's remote agents have a form of their own
 	}
-	for _, key := range form.required {
-		f.require(doc, Error, key)
+	if !f.declaredByCodex() {
+		for _, key := range form.required {
+			f.require(doc, Error, key)
+		}
 	}
 	strict := form.only != nil
 	for _, e := range doc.Entries {

@@ -152,3 +152,17 @@ func TestAGlobIsFoundWhereItStandsAlone(t *testing.T) {
 		t.Errorf("got %d, want %d", got, want)
 	}
 }
+
+func TestACodexRoleMayBeDeclaredInTheConfig(t *testing.T) {
+	wantFindings(t, runIn(t, fixture.Dir(t, `
+-- .codex/config.toml --
+[agents.reviewer]
+description = "Reviews"
+config_file = "agents/reviewer.toml"
+-- .codex/agents/reviewer.toml --
+developer_instructions = "Review."
+-- .codex/agents/stray.toml --
+name = "stray"
+developer_instructions = "Wander."
+`), Options{}), "error persona .codex/agents/stray.toml:1 description")
+}
