@@ -32,7 +32,7 @@ var (
 	// remark is what people write after a command without making it a comment.
 	remark = regexp.MustCompile(`\s(-|–|—|→|->|=>|//|←|<-)\s.*|\s\s+[A-Z][a-z]+ .*|\s\([A-Za-z~].*`)
 	// sentenceLike tells "make sure that it builds" from a command.
-	sentenceLike = regexp.MustCompile(`(?i)^\s*(make|just|task)\s.*\b(sure|the|an?|it|is|are|to|of|for|that|this|with|and)(\s|$)`)
+	sentenceLike = regexp.MustCompile(`(?i)^\s*(make|just|task)\s.*\b(sure|the|an?|it|is|are|to|of|for|that|this|with|and|changes|edits|your)(\s|$)`)
 	refusal      = regexp.MustCompile(`(?i)❌|✗|\b(bad|wrong|incorrect|don't|do not|never|avoid)\b`)
 	changesDir   = regexp.MustCompile(`^\s*cd\s`)
 )

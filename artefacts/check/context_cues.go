@@ -45,7 +45,7 @@ var (
 	consulting = cuesOf(`see *, read *, run *, via *, by *, edit *, update *, consult *, refer to *, defined in *, lives in *, live in *`)
 	producing  = cuesOf(`creates, created, generate, generates, generating, writes, written, write to, write it, save, saves, saved, output, outputs, emit, emits,
 		produce, produces, scaffold, scaffolds, copies, copied, mkdir, touch, stored, persist, persists, persisted, becomes, installs, deploys, deployed, unpacked`)
-	made         = cuesOf(`is created, are created, be created, gets created, is generated, are generated, be generated, is written, are written, * new, * create, * created, * generated, auto-generated`)
+	made         = cuesOf(`is created, are created, be created, gets created, is generated, are generated, be generated, is written, are written, * new, * create, * created, * generated, auto-generated, belongs in *`)
 	illustrating = cuesOf(`e.g, eg, example, examples, for instance, such as, like _, something like, imagine, suppose, hypothetical, sample, good, ✅`)
 	supposing    = cuesOf(`would, could, might, may, will, your, generated`)
 	pastTitles   = cuesOf(`removed, deleted, changelog, history, planned, future, roadmap, proposed`)

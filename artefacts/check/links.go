@@ -74,7 +74,7 @@ var importHops = map[string]int{"claude": 4, "gemini": 5}
 // hops returns how long a chain of imports all of the document's hosts follow, or 0 if none follows any.
 func (d *document) hops() (fewest int) {
 	for _, host := range d.hosts {
-		if n := importHops[host]; n > 0 && (fewest == 0 || n < fewest) && d.describesRepo() {
+		if n := importHops[host]; n > 0 && (fewest == 0 || n < fewest) && d.isRule() {
 			fewest = n
 		}
 	}

@@ -96,8 +96,15 @@ func (d *document) bases() []string {
 }
 
 // describesRepo reports whether the document is of a kind that is about this
-// repository. Skills, commands and personas are often written for any.
+// repository. Skills and commands are often written for any, and so are the
+// personas of plugins and of shared collections, which run to pages.
 func (d *document) describesRepo() bool {
+	const briefPersona = 1500 // bytes
+	own := d.Kind == rules.PersonaSource || d.Kind == rules.PersonaFile && inToolFolder(d.Path)
+	return d.isRule() || own && len(d.text) <= briefPersona
+}
+
+func (d *document) isRule() bool {
 	return d.Kind == rules.Always || d.Kind == rules.Scoped || d.Kind == rules.RuleSource
 }
 

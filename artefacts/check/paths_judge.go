@@ -12,7 +12,7 @@ import (
 func (d *document) judge(c claim, from []string) {
 	r, around := d.reading(), d.contextAt(c.offset)
 	p, found := d.locate(c.text, slices.Concat(from, r.bases, around.folders))
-	if found {
+	if found || d.exported(c.text) || d.inNamedPackage(c) {
 		d.checked("path")
 		return
 	}
@@ -33,13 +33,36 @@ func (d *document) judge(c claim, from []string) {
 		return
 	case outputKinds[path.Ext(p.full)] && !moved && (around.doubtful || r.dead > 2+r.hits) && !d.inInventory(c.offset):
 		return
-	case severity == Error && (around.example || around.doubtful && !moved || d.mayAppear(c, p, moved) || !moved && d.mayBeForeign(c, p)):
+	case severity == Error && (around.example || around.doubtful && !moved || d.mayAppear(c, p, moved) || d.inOtherPackage(c, p) || !moved && d.mayBeForeign(c, p)):
 		severity = Warning
 	}
 	if severity != "" && !d.unknowable(p) {
 		d.checked("path")
 		d.reportMissing("path", severity, c.mention, p)
 	}
+}
+
+// exported reports whether name is a subpath that a package around the document exports.
+func (d *document) exported(name string) bool {
+	return strings.HasPrefix(name, "./") && slices.ContainsFunc(d.reading().bases, func(dir string) bool {
+		manifest, _ := d.repo.ReadText(path.Join(dir, "package.json")) // without one, nothing is exported
+		return strings.Contains(manifest, `"`+name+`":`)
+	})
+}
+
+// inNamedPackage reports whether a path is found whole in a package that the text around it names.
+func (d *document) inNamedPackage(c claim) bool {
+	name := path.Clean(c.text)
+	longer := d.index().endingIn(name)
+	return d.home != "." && strings.Contains(name, "/") && len(longer) <= mostCandidates && slices.ContainsFunc(longer, func(full string) bool {
+		pkg, whole := strings.CutSuffix(full, "/"+name)
+		return whole && d.introduces(path.Base(pkg), c.offset)
+	})
+}
+
+// inOtherPackage reports whether a package's path that is missing there is found whole in another.
+func (d *document) inOtherPackage(c claim, p place) bool {
+	return p.base != "." && !c.certain && len(d.index().endingIn(path.Clean(c.text))) > 0
 }
 
 // mayAppear reports whether a path is of a kind that tools and their users make as they work.
@@ -75,7 +98,8 @@ func (d *document) shorthandSeverity(c claim, p place, longer []string) string {
 	name := path.Clean(c.text)
 	first, _, nested := strings.Cut(name, "/")
 	prefix, whole := strings.CutSuffix(longer[0], "/"+name)
-	if len(longer) > 1 || !whole || !nested || !codeFolders[first] && p.depth == 0 ||
+	below := d.home != "." && strings.HasPrefix(longer[0], d.home+"/") && (p.depth == 0 || p.base != d.home)
+	if len(longer) > 1 || below || !whole || !nested || !codeFolders[first] && p.depth == 0 ||
 		!d.describesRepo() || d.sectionNames(path.Base(prefix), c.offset) {
 		d.checked("path")
 		return ""
@@ -96,7 +120,7 @@ func (d *document) severity(c claim, p place) string {
 		return "" // a call, a route, or two names with a slash for "or"
 	case !shaped && first == path.Base(d.home), c.bare && p.depth == 0 && path.Ext(name) == ".js":
 		return "" // what the package exports, or prose such as Deno/Node.js
-	case !shaped && p.depth < 2 && apiVersion.MatchString(p.missing):
+	case !shaped && p.depth < 2 && (apiVersion.MatchString(p.missing) || rpcMethod.MatchString(name) && !codeFolders[first]):
 		return ""
 	case strings.Contains(name, "*"):
 		return severityIf(ours && p.depth > 0 && !c.bare, false)
@@ -104,6 +128,10 @@ func (d *document) severity(c claim, p place) string {
 		return severityIf(ours && d.nameLooksLocal(c, moved), false)
 	case p.depth == 0 && first == "..":
 		return severityIf(hasKind(name) && (ours || d.describesRepo()), false)
+	case p.depth == 0 && inToolFolder(name) && !hostFile.MatchString(name) && !moved:
+		return "" // some tool's state
+	case p.depth == 0 && ours && d.describesRepo() && d.home == "." && d.surelyLocal(c, p):
+		return Error
 	case p.depth == 0:
 		// The first folder is gone too, or the path is another project's.
 		familiar := codeFolders[first] || d.leadsBlock(c.offset) || len(d.index().endingIn(first)) > 0 || r.strange <= 1+r.hits/4
@@ -115,13 +143,31 @@ func (d *document) severity(c claim, p place) string {
 	case !shaped && c.bare, strings.HasPrefix(c.text, "/") && !hasKind(name):
 		return severityIf(ours && moved, false)
 	case first != ".." && inToolFolder(name) && !moved && p.depth < 2:
-		return severityIf(ours && sourceKinds[path.Ext(name)], false)
+		// A host's files are written by people; other notes there appear at run time.
+		if hostFile.MatchString(name) {
+			return severityIf(sourceKinds[path.Ext(name)] && (ours || len(d.index().endingIn(stem(name))) > 0), false)
+		}
+		return severityIf(ours && sourceKinds[path.Ext(name)] && (path.Ext(name) != ".md" || d.inInventory(c.offset)), false)
 	case d.describesRepo():
 		return severityIf(true, ours && (moved || d.Kind == rules.Always || r.dead <= 3+r.hits/2))
 	case d.Kind == rules.Skill && p.base == d.dir:
 		return Error // one of the skill's own files
 	}
 	return severityIf(ours || r.strange <= r.hits && (moved || p.depth > 1 || r.hits >= r.dead) || p.depth > 2, ours && (moved || p.depth > 1))
+}
+
+// surelyLocal reports whether a path is this repository's although even its first folder is gone:
+// it is run from here, it is the forge's, or its file is now in one other place.
+func (d *document) surelyLocal(c claim, p place) bool {
+	first, _, _ := strings.Cut(path.Clean(c.text), "/")
+	if strings.HasPrefix(c.text, "./") {
+		script := path.Ext(c.text) == ".sh" || c.certain && sourceKinds[path.Ext(c.text)]
+		if script && codeFolders[first] || c.certain && goPackage.MatchString(d.lineAt(c.offset)) {
+			return true
+		}
+	}
+	to := d.index().soleNamesake(p.full)
+	return first == ".github" || to != "" && to == d.movedTo(p.full) && !c.bare && !strings.Contains(first, ".")
 }
 
 // nameLooksLocal reports whether a lone name is likely to be that of a file or folder here.

@@ -100,10 +100,13 @@ func TestTextThatOnlyLooksStale(t *testing.T) {
 func TestPathsOfAPackage(t *testing.T) {
 	wantInFile(t, "packages/web/AGENTS.md", "", []textCase{
 		{"`src/view.tsx`, `docs/Guide.md`, `../cli/src/flags.ts`, and the export `web/hooks/cart`", ""},
-		{"Flags are in `src/flags.ts`.", "error path src/flags.ts -> packages/cli/src/flags.ts"},
+		{"Flags are in `src/flags.ts`.", "warning path src/flags.ts -> packages/cli/src/flags.ts"},
+		{"Flags stay in `cli` (`src/flags.ts`).", ""},
+		{"State is in `.helper/hooks/` and `.helper/NOTES.md`.", ""},
 		{"Guides are in `docs/widgets.md`.", "warning path docs/widgets.md"},
 		{"The cart is `src/use-cart.ts`.", "error path src/use-cart.ts -> src/hooks/use-cart.ts"},
 	})
+	wantInFile(t, "packages/AGENTS.md", "", []textCase{{"The cart is `src/hooks/use-cart.ts`.", ""}})
 	wantInFile(t, ".claude/rules/web.md", "", []textCase{{"---\npaths: [\"packages/web/**\"]\n---\nThe page is `src/view.tsx`.", ""}})
 }
 
@@ -112,6 +115,7 @@ func TestPathsOfASkill(t *testing.T) {
 		{"Read `references/ripeness.md`.", ""},
 		{"## Example\nLink the detail: [forms](FORMS.md).", ""},
 		{"Follow [the forms](FORMS.md).", "error link FORMS.md"},
+		{"Follow `.claude/commands/pick.md`.", "warning path .claude/commands/pick.md"},
 		{"Read `references/weather.md`.", "error path references/weather.md"},
 		{"Open `app/models/user.rb`, `config/routes.rb` and `src/App.vue`.", ""},
 		{"Open `src/store/db.go`, `src/api/routes.go` and `src/api/auth.go`.", "error path src/api/auth.go"},

@@ -102,6 +102,9 @@ var (
 	standInNames = setOf(`x y z a b n name file filename path dir folder example module feature component thing`)
 	ownName      = regexp.MustCompile(`^(my|your|new)(app|command|cmd|component|feature|file|module|package|pkg|plugin|project|provider|script|service|test|tool)`)
 	apiVersion   = regexp.MustCompile(`^v\d+(/|$|alpha|beta)`)
+	rpcMethod    = regexp.MustCompile(`^\w+/(call|cancel|complete|create|get|list|read|result|send|set|subscribe|update)$`)
+	hostFile     = regexp.MustCompile(`^\.\w+/(agents|commands|hooks|rules|skills)/`)
+	goPackage    = regexp.MustCompile(`\bgo (build|run|test|vet) `)
 	nameParts    = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
@@ -124,9 +127,9 @@ func stem(name string) string {
 	return strings.ToLower(base)
 }
 
-// standsIn reports whether the missing part of a path is a name to be filled in.
+// standsIn reports whether the missing part of a path is a name to be filled in, or only the start of one.
 func standsIn(missing string) bool {
-	if strings.Contains(missing, "path/to") || strings.ContainsAny(missing, "[{<$") {
+	if strings.Contains(missing, "path/to") || strings.ContainsAny(missing, "[{<$") || strings.HasSuffix(missing, "_") || strings.HasSuffix(missing, "-") {
 		return true
 	}
 	for segment := range strings.SplitSeq(missing, "/") {

@@ -94,15 +94,29 @@ func (r *run) movedTo(name string) string {
 			second = max(second, score)
 		}
 	}
-	if second > 0 && best < second+2 {
+	if best == 0 && !r.tree.HasDir(path.Dir(name)) && path.Dir(name) != "." {
+		winner = x.soleNamesake(name)
+	}
+	// A tool's folder does not become one of the sources.
+	if strings.Contains("/"+path.Dir(name)+"/", "/.") && path.Dir(name) != "." && !hasKind(name) && !strings.Contains("/"+winner, "/.") || second > 0 && best < second+2 {
 		winner = ""
 	}
 	x.moves[name] = winner
 	return winner
 }
 
+// soleNamesake returns the only source file that has name's own name, if that is a telling one, or "".
+func (x *pathIndex) soleNamesake(name string) string {
+	same := x.endingIn(path.Base(name))
+	if len(same) != 1 || !sourceKinds[path.Ext(name)] || path.Ext(name) == ".md" || everyday[stem(name)] || inToolFolder(name) ||
+		slices.ContainsFunc(strings.Split(same[0], "/"), func(folder string) bool { return asides[folder] }) {
+		return ""
+	}
+	return same[0]
+}
+
 // asides hold copies and imitations of a project's files.
-var asides = setOf(`test tests __tests__ testdata fixtures __fixtures__ examples templates archive vendor`)
+var asides = setOf(`test tests __tests__ testdata fixtures __fixtures__ examples templates archive vendor images assets`)
 
 // likeness scores the evidence that the missing path became the candidate; 0 is none.
 func likeness(missing, candidate string) int {

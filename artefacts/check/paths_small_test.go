@@ -1,0 +1,88 @@
+package check
+
+import (
+	"strings"
+	"testing"
+
+	"cortexbuild.local/cortexbuild/testdata/fixture"
+)
+
+// In a small repository a lone reference has no others to vouch for its file.
+const sapling = `
+-- Makefile --
+build:
+%.o: %.c
+-- package.json --
+{"name": "sapling", "scripts": {"test": "x"}, "exports": {"./kit/testing.js": "./lib/kit.js"}}
+-- go.mod --
+module sapling
+-- src/main.go --
+-- src/store/db.go --
+-- src/tools/run.go --
+-- config/app.yaml --
+-- docs/Guide.md --
+`
+
+var smallFiles = map[string]string{
+	"AGENTS.md":              "",
+	"CLAUDE.md":              "",
+	".claude/rules/a.md":     "",
+	".cursor/rules/a.mdc":    "---\nalwaysApply: true\n---\n",
+	".claude/agents/help.md": "---\nname: help\ndescription: Helps.\n---\n",
+}
+
+func wantInSapling(t *testing.T, cases []textCase) {
+	t.Helper()
+	for name, matter := range smallFiles {
+		dir := fixture.Dir(t, sapling)
+		for _, c := range cases {
+			fixture.Write(t, dir, "-- "+name+" --\n"+matter+c.text+"\n")
+			var got []string
+			for _, f := range runIn(t, dir, Options{}) {
+				w := strings.Fields(f)
+				got = append(got, strings.Join(append(w[:1], w[3:]...), " "))
+			}
+			if got := strings.Join(got, "; "); got != c.want {
+				t.Errorf("%s: %q: got %q, want %q", name, c.text, got, c.want)
+			}
+		}
+	}
+}
+
+func TestALoneStaleReferenceIsAnError(t *testing.T) {
+	wantInSapling(t, []textCase{
+		{"See `src/gone.go`.", "error src/gone.go"},
+		{"Config lives in `config/old.yaml`.", "error config/old.yaml"},
+		{"Rows are in `src/db.go`.", "error src/db.go -> src/store/db.go"},
+		{"Rows are in `storage/db.go`.", "error storage/db.go -> src/store/db.go"},
+		{"Read `docs/guide.md`.", "error docs/guide.md -> docs/Guide.md"},
+		{"Owners are in `.github/CODEOWNERS`.", "error .github/CODEOWNERS"},
+		{"Run `make gone`.", "error gone"},
+		{"Run `npm run gone`.", "error gone"},
+		{"```sh\ngo test ./gone/pkg\n```", "error ./gone/pkg"},
+		{"Run `./scripts/gone.sh`.", "error ./scripts/gone.sh"},
+		{"```sh\n./scripts/gone.sh\n```", "error ./scripts/gone.sh"},
+		{"Read [this](docs/gone.md).", "error docs/gone.md"},
+		{"@docs/gone.md", "error docs/gone.md"},
+		{"```sh\ngit diff origin/main src/store/golden/\n```", "error src/store/golden/"},
+		{"See `src/gone.go`. <!-- made by the build, if present -->", "error src/gone.go"},
+	})
+}
+
+func TestALoneLookalikeIsNoFinding(t *testing.T) {
+	var cases []textCase
+	for _, text := range []string{
+		"```\ngit switch -c topic\nmake changes\ngit commit\n```",
+		"`tools/call`, `text/html`, `10.0.0.0/8`, `example.org/a/b`, `@scope/pkg`, `sapling/kit`, `file://`, `.go`, and/or",
+		"Tests import `./kit/testing.js`.",
+		"`path/to/x.go`, `src/<name>.go`, `src/.../x.py`, `src/{a,b}.go`, `src/store_`",
+		"A test of it belongs in `src/store/db_test.go`.",
+		"Never commit `config/secret.yaml`. `src/pool.go` was removed. Create `src/queue.go`.",
+		"State is kept in `.helper/store/` and `.helper/NOTES.md`.",
+		"## `src/store`\nOpen `db.go`, or `store/db.go`.",
+		"Run `npm install`, then `make main.o`.",
+	} {
+		cases = append(cases, textCase{text: text})
+	}
+	wantInSapling(t, cases)
+}
