@@ -65,7 +65,7 @@ func (s *session) follow(text script) bool {
 // verifyInputs checks the paths that a step runs or reads, unless an earlier one may have made them.
 func (s *session) verifyInputs(st step, text script) {
 	read := map[int]bool{}
-	for _, input := range append(st.in(st.dirs[0]).Inputs(), gitInputs(st)...) {
+	for _, input := range st.in(st.dirs[0]).Inputs() {
 		read[input.Word] = true
 		// A line that begins with a path may as well be an entry of a listing.
 		listing := input.Word == 0 && (strings.HasSuffix(input.Path, "/") || !text.labelled && !strings.HasPrefix(input.Path, "./") && len(st.Words) == 1)
@@ -87,19 +87,6 @@ func (s *session) verifyInputs(st step, text script) {
 			s.made[path.Clean(word)] = true
 		}
 	}
-}
-
-// gitInputs returns the paths whose history a step reads. A branch has a slash too, so only the shape tells.
-func gitInputs(st step) (inputs []project.Input) {
-	if len(st.Words) < 3 || st.Words[0] != "git" || st.Words[1] != "diff" && st.Words[1] != "blame" {
-		return nil
-	}
-	for i, word := range st.Words {
-		if strings.Contains(word, "/") && (hasKind(word) || strings.HasSuffix(word, "/")) {
-			inputs = append(inputs, project.Input{Word: i, Path: word, Dir: st.dirs[0]})
-		}
-	}
-	return inputs
 }
 
 var (

@@ -32,12 +32,13 @@ var (
 	// These count only before the reference: "x has no tests" says that x is there.
 	denying = cuesOf(`no separate, no top-level, no root, there is no, there are no, there's no, has no, have no, the old, former, historical,
 		not add, don't add, never add, not put, don't put, never put, not create, don't create, never create, recreate, reintroduce,
-		renamed from, moved from, migrated from, ported from, copied from, adapted from, extracted from, the deleted, the removed`)
+		renamed from, moved from, migrated from, ported from, copied from, adapted from, extracted from, the deleted, the removed,
+		deleted including, removed including`)
 	absent = cuesOf(`was removed, were removed, been removed, is removed, was deleted, were deleted, been deleted, was renamed, been renamed, was moved, has moved, been moved,
 		was replaced, been replaced, no longer, formerly, previously, used to be, used to live, retired, is gone, are gone, obsolete,
 		not exist, doesn't exist, don't exist, not yet, planned, if present, when present, if it exists, if exists, if one exists, if they exist, when it exists,
 		if any, if available, if missing, if absent, is optional, optionally, gitignored, git-ignored, untracked, not committed, not tracked, not checked in,
-		never commit, not commit, don't commit, never committed, at runtime`)
+		never commit, not commit, don't commit, never committed, at runtime, at run time, locally installed, all deleted, all removed`)
 	elsewhere = cuesOf(`another repo, other repo, separate repo, separate repository, sibling repo, another repository, _ repo, _ repository, ported to,
 		their repo, their project, target repo, target project, user's project, user's repo, consumer repo, upstream repo, upstream's, upstream _, their _`)
 	authoring  = cuesOf(`create, creating, write, writing, new, add, adding, named, called, rename, copy, extract`)
@@ -45,7 +46,7 @@ var (
 	consulting = cuesOf(`see *, read *, run *, via *, by *, edit *, update *, consult *, refer to *, defined in *, lives in *, live in *`)
 	producing  = cuesOf(`creates, created, generate, generates, generating, writes, written, write to, write it, save, saves, saved, output, outputs, emit, emits,
 		produce, produces, scaffold, scaffolds, copies, copied, mkdir, touch, stored, persist, persists, persisted, becomes, installs, deploys, deployed, unpacked`)
-	made         = cuesOf(`is created, are created, be created, gets created, is generated, are generated, be generated, is written, are written, * new, * create, * created, * generated, auto-generated, belongs in *`)
+	made         = cuesOf(`is created, are created, be created, gets created, is generated, are generated, be generated, is written, are written, * new, * create, * created, * generated, auto-generated, managed *, belongs in *`)
 	illustrating = cuesOf(`e.g, eg, example, examples, for instance, such as, like _, something like, imagine, suppose, hypothetical, sample, good, ✅`)
 	supposing    = cuesOf(`would, could, might, may, will, your, generated`)
 	pastTitles   = cuesOf(`removed, deleted, changelog, history, planned, future, roadmap, proposed`)

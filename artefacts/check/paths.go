@@ -155,3 +155,10 @@ func (d *document) leadsBlock(offset int) bool {
 	o := d.reading().outline
 	return strings.Trim(d.text[min(offset, o[o.blockAt(offset)].start):offset], "`*| ") == ""
 }
+
+// captions reports whether a folder stands in brackets after a heading or a bold label, as the place of its topic.
+func (d *document) captions(c claim) bool {
+	lead, bracketed := strings.CutSuffix(d.text[:c.offset], " (`")
+	titled := strings.HasSuffix(lead, "**") || d.blocks[d.reading().outline.blockAt(c.offset)].Kind == markdown.Heading
+	return bracketed && titled && strings.HasSuffix(c.text, "/") && d.describesRepo()
+}

@@ -12,11 +12,11 @@ import (
 func (d *document) judge(c claim, from []string) {
 	r, around := d.reading(), d.contextAt(c.offset)
 	p, found := d.locate(c.text, slices.Concat(from, r.bases, around.folders))
-	if found || d.exported(c.text) || d.inNamedPackage(c) {
+	if found || d.exported(c.text) || d.inNamedPackage(c) || d.startsWithOwnName(c.text) {
 		d.checked("path")
 		return
 	}
-	if p.depth < 0 || around.negated || around.created || r.notClaiming[path.Clean(c.text)] || standsIn(p.missing) {
+	if p.depth < 0 || around.negated || around.created || r.notClaiming[path.Clean(c.text)] || standsIn(p.missing) || d.namesType(p) || d.inOtherRepo(c, p) {
 		return
 	}
 	severity := ""
@@ -27,7 +27,9 @@ func (d *document) judge(c claim, from []string) {
 	}
 	moved := severity != "" && d.movedTo(p.full) != ""
 	switch {
-	case around.example && !(r.grounded() && (moved || p.depth > 1 || d.inInventory(c.offset))):
+	case severity == Warning && p.depth == 0 && !moved && !d.inInventory(c.offset) && runTimePath.MatchString(d.lineAt(c.offset)):
+		return
+	case around.example && !(r.grounded() && (moved || p.depth > 1 || d.inInventory(c.offset) || c.certain && p.depth > 0 && d.isRule())):
 		return
 	case around.doubtful && !moved && severity == Warning && !d.inInventory(c.offset) && (p.depth == 0 || !r.grounded() && !d.describesRepo()):
 		return
@@ -136,7 +138,7 @@ func (d *document) severity(c claim, p place) string {
 		// The first folder is gone too, or the path is another project's.
 		familiar := codeFolders[first] || d.leadsBlock(c.offset) || len(d.index().endingIn(first)) > 0 || r.strange <= 1+r.hits/4
 		source := sourceKinds[path.Ext(name)] && d.index().kinds[path.Ext(name)] > 0
-		local := moved || d.inInventory(c.offset) || codeFolders[first] || familiar && source
+		local := moved || d.inInventory(c.offset) || d.captions(c) || codeFolders[first] || familiar && source
 		return severityIf(shaped && !strings.Contains(first[1:], ".") && local && (ours || d.describesRepo() && codeFolders[first]), false)
 	case !shaped && !codeFolders[first] && p.depth < 2:
 		return severityIf(ours && (moved || r.plainly[path.Dir(p.full)]) && !c.bare, false)
@@ -177,12 +179,18 @@ func (d *document) nameLooksLocal(c claim, moved bool) bool {
 	switch {
 	case strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") || c.bare:
 		return false
-	case moved || d.inInventory(c.offset):
+	case sourceKinds[ext] && d.index().kinds[ext] == 0 && !strings.HasPrefix(ext, ".js") && !c.certain && !d.inInventory(c.offset):
+		return false // a member, such as sandbox.fs
+	case ext == "" && (codeFolders[name] || everyday[name]) && !d.describesRepo():
+		return false // a folder that any project may have
+	case moved || d.inInventory(c.offset) || d.captions(c):
 		return true
 	case c.certain:
 		return sourceKinds[ext] && strings.HasPrefix(c.text, "./") || d.describesRepo() && hasKind(name) && !outputKinds[ext] && !everyday[stem(name)]
 	case ext == ".js" && !strings.ContainsAny(name, "-_"):
 		return false // libraries are named so
+	case strings.HasPrefix(d.text[c.offset+len(c.text):], "::") && !strings.ContainsAny(name, "-_"):
+		return false // as is the place in a library's source where something happens
 	}
 	return d.describesRepo() && sourceKinds[ext] && d.index().kinds[ext] > 0 && !everyday[stem(name)]
 }

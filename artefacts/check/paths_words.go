@@ -91,7 +91,9 @@ var (
 		.ex .exs .erl .hs .ml .lua .dart .zig .vue .svelte .astro .sh .bash .ps1 .sql .proto .graphql .tf .css .scss .md .mdx .mdc .rst .csproj .sln .gradle`)
 	dataKinds = setOf(`.json .jsonc .jsonl .yml .yaml .toml .xml .ini .cfg .conf .txt .html .csv .lock .mod .mk .nix .bat .png .svg .jpg .gif .pdf
 		.ipynb .tmpl .j2 .erb .properties .props .prisma .example .snap`)
-	outputKinds = setOf(`.json .jsonl .txt .csv .html .xml .png .svg .gif .pdf`)
+	// In these languages a file is not named in capitals after its type.
+	lowerCaseKinds = setOf(`.go .py .rs .rb .ex`)
+	outputKinds    = setOf(`.json .jsonl .txt .csv .html .xml .png .svg .gif .pdf`)
 	// A word that starts with one of these is a path even without an extension, unlike tools/list.
 	codeFolders = setOf(`src lib pkg internal cmd packages apps crates libs script scripts tests .github`)
 	// These come and go with builds, tools and users, whether or not git ignores them.
@@ -105,7 +107,10 @@ var (
 	rpcMethod    = regexp.MustCompile(`^\w+/(call|cancel|complete|create|get|list|read|result|send|set|subscribe|update)$`)
 	hostFile     = regexp.MustCompile(`^\.\w+/(agents|commands|hooks|rules|skills)/`)
 	goPackage    = regexp.MustCompile(`\bgo (build|run|test|vet) `)
-	nameParts    = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+	typeName     = regexp.MustCompile(`^([A-Z][a-z0-9]+){2,}$`)
+	// A path with a placeholder for a folder, or of the machine, shows that its sentence is about a running system.
+	runTimePath = regexp.MustCompile(`[{<]\w+[}>]/| /(bin|etc|home|mnt|opt|usr|var)/`)
+	nameParts   = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
 func hasKind(name string) bool {

@@ -101,8 +101,22 @@ func (r *run) movedTo(name string) string {
 	if strings.Contains("/"+path.Dir(name)+"/", "/.") && path.Dir(name) != "." && !hasKind(name) && !strings.Contains("/"+winner, "/.") || second > 0 && best < second+2 {
 		winner = ""
 	}
+	if winner != "" && unrelated(name, winner) {
+		winner = ""
+	}
 	x.moves[name] = winner
 	return winner
+}
+
+// unrelated reports whether a namesake belongs to something else: it is a skill's own folder,
+// or has a name of one word and none of the several folders that set the missing path apart.
+func unrelated(missing, candidate string) bool {
+	if !hasKind(missing) && inToolFolder(candidate) && strings.Contains(candidate, "/skills/") && !strings.Contains(missing, "skills/") {
+		return path.Base(path.Dir(candidate)) != "skills"
+	}
+	telling := slices.DeleteFunc(strings.Split(path.Dir(missing), "/"), func(folder string) bool { return codeFolders[folder] })
+	oneWord := len(nameParts.FindAllString(strings.TrimSuffix(path.Base(missing), path.Ext(missing)), 2)) == 1
+	return oneWord && len(telling) > 1 && !slices.ContainsFunc(strings.Split(candidate, "/"), func(folder string) bool { return slices.Contains(telling, folder) })
 }
 
 // soleNamesake returns the only source file that has name's own name, if that is a telling one, or "".

@@ -2,6 +2,7 @@ package project
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -32,7 +33,7 @@ type Input struct {
 // Inputs returns the paths that a call runs, reads or enters. What it writes,
 // and the arguments of programs that the tables do not know, are left out.
 func (c Call) Inputs() []Input {
-	var inputs []Input
+	inputs := c.gitInputs()
 	words, dir := unwrap(c.Words, c.Dir)
 	skipped := len(c.Words) - len(words)
 	if words[0] != c.Words[skipped] {
@@ -79,3 +80,19 @@ func (c Call) Inputs() []Input {
 	}
 	return inputs
 }
+
+// gitInputs returns the paths whose history a call reads. A branch has a slash too, so only the shape tells.
+func (c Call) gitInputs() (inputs []Input) {
+	if len(c.Words) < 3 || c.Words[0] != "git" || c.Words[1] != "diff" && c.Words[1] != "blame" {
+		return nil
+	}
+	for i, word := range c.Words {
+		if strings.Contains(word, "/") && !strings.Contains(word, "..") && fileOrFolder.MatchString(word) {
+			inputs = append(inputs, Input{i, word, c.Dir})
+		}
+	}
+	return inputs
+}
+
+// fileOrFolder matches an extension or a final slash, but not the end of release/1.x.
+var fileOrFolder = regexp.MustCompile(`(\D\.[a-z]+|/)$`)

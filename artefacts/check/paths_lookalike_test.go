@@ -1,0 +1,41 @@
+package check
+
+import (
+	"path/filepath"
+	"testing"
+
+	"cortexbuild.local/cortexbuild/testdata/fixture"
+)
+
+func TestLookalikesOfStalePaths(t *testing.T) {
+	wantInFile(t, "AGENTS.md", "-- shell.py --\n", []textCase{
+		{"Rows pass through `src/store/RowCache`.", ""},
+		{"The page is `packages/web/src/CartView`.", "error path packages/web/src/CartView"},
+		{"Plugins land in the managed `src/plugins/` folder.", ""},
+		{"The `acme/tap` repository has `acme/tap/src/pear.go`.", ""},
+		{"Each `{user}/notes` folder has a `DIARY.md`.", ""},
+		{"The tracer guards this in `tracer.go::once`.", ""},
+		{"Files go through `shell.fs`.", ""},
+		{"The shims are all deleted, including `src/api/shim.go`.", ""},
+		{"## Dashboard (`dash/`)", "warning path dash/"},
+		{"**Dashboard** (`screens/dash/`): charts", "warning path screens/dash/"},
+		{"See `src/api/routes.go` and `src/store/db.go`.\n\nFor example `gofmt -l src/sync/pull.go`.", "warning path src/sync/pull.go"},
+	})
+	wantInFile(t, ".claude/commands/survey.md", "", []textCase{{"Usual layouts:\n- `src/`\n- `packages/`\n- `cmd/`", ""}})
+}
+
+func TestAPathMayStartWithTheRepositorysName(t *testing.T) {
+	dir := filepath.Join(fixture.Dir(t, "-- pear/src/db.go --\n-- pear/.git/HEAD --\n-- pear/AGENTS.md --\nSee `pear/src/db.go` and `acme/pear/src/db.go`.\n"), "pear")
+	if got := runIn(t, dir, Options{}); len(got) > 0 {
+		t.Errorf("got %q, want no finding", got)
+	}
+}
+
+func TestAnUnrelatedNamesakeIsNotSuggested(t *testing.T) {
+	wantInFile(t, "AGENTS.md", "", []textCase{
+		{"See `packages/web/src/options/flags.ts`.", "error path packages/web/src/options/flags.ts"},
+	})
+	if !unrelated(".claude/references", ".claude/skills/pick/references") {
+		t.Error("a skill's own folder is taken for the tool's")
+	}
+}
