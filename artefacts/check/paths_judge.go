@@ -29,7 +29,7 @@ func (d *document) judge(c claim, from []string) {
 	switch {
 	case severity == Warning && p.depth == 0 && !moved && !d.inInventory(c.offset) && runTimePath.MatchString(d.lineAt(c.offset)):
 		return
-	case around.example && !(r.grounded() && (moved || p.depth > 1 || d.inInventory(c.offset) || c.certain && p.depth > 0 && d.isRule())):
+	case around.example && !(r.grounded() && (moved || p.depth > 1 || d.inInventory(c.offset))) && !(c.certain && p.depth > 0 && d.Kind == rules.Always):
 		return
 	case around.doubtful && !moved && severity == Warning && !d.inInventory(c.offset) && (p.depth == 0 || !r.grounded() && !d.describesRepo()):
 		return
@@ -148,6 +148,9 @@ func (d *document) severity(c claim, p place) string {
 		// A host's files are written by people; other notes there appear at run time.
 		if hostFile.MatchString(name) {
 			return severityIf(sourceKinds[path.Ext(name)] && (ours || len(d.index().endingIn(stem(name))) > 0), false)
+		}
+		if hostFile.MatchString(c.text) {
+			return severityIf(ours, false) // the whole folder
 		}
 		return severityIf(ours && sourceKinds[path.Ext(name)] && (path.Ext(name) != ".md" || d.inInventory(c.offset)), false)
 	case d.describesRepo():

@@ -17,6 +17,7 @@ func TestLookalikesOfStalePaths(t *testing.T) {
 		{"The tracer guards this in `tracer.go::once`.", ""},
 		{"Files go through `shell.fs`.", ""},
 		{"The shims are all deleted, including `src/api/shim.go`.", ""},
+		{"Follow `.claude/rules/`.", "warning path .claude/rules/"},
 		{"## Dashboard (`dash/`)", "warning path dash/"},
 		{"**Dashboard** (`screens/dash/`): charts", "warning path screens/dash/"},
 		{"See `src/api/routes.go` and `src/store/db.go`.\n\nFor example `gofmt -l src/sync/pull.go`.", "warning path src/sync/pull.go"},
