@@ -182,7 +182,7 @@ func (d *document) nameLooksLocal(c claim, moved bool) bool {
 	switch {
 	case strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") || c.bare:
 		return false
-	case sourceKinds[ext] && d.index().kinds[ext] == 0 && !strings.HasPrefix(ext, ".js") && !c.certain && !d.inInventory(c.offset):
+	case sourceKinds[ext] && d.index().kinds[ext] == 0 && !strings.Contains(ext, "js") && !c.certain && !d.inInventory(c.offset):
 		return false // a member, such as sandbox.fs
 	case ext == "" && (codeFolders[name] || everyday[name]) && !d.describesRepo():
 		return false // a folder that any project may have

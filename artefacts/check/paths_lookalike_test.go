@@ -8,7 +8,7 @@ import (
 )
 
 func TestLookalikesOfStalePaths(t *testing.T) {
-	wantInFile(t, "AGENTS.md", "-- shell.py --\n", []textCase{
+	wantInFile(t, "AGENTS.md", "-- shell.py --\n-- lint.ts --\n", []textCase{
 		{"Rows pass through `src/store/RowCache`.", ""},
 		{"The page is `packages/web/src/CartView`.", "error path packages/web/src/CartView"},
 		{"Plugins land in the managed `src/plugins/` folder.", ""},
@@ -18,6 +18,7 @@ func TestLookalikesOfStalePaths(t *testing.T) {
 		{"Files go through `shell.fs`.", ""},
 		{"The shims are all deleted, including `src/api/shim.go`.", ""},
 		{"Follow `.claude/rules/`.", "warning path .claude/rules/"},
+		{"Set up in `lint.mjs`.", "warning path lint.mjs -> lint.ts"},
 		{"## Dashboard (`dash/`)", "warning path dash/"},
 		{"**Dashboard** (`screens/dash/`): charts", "warning path screens/dash/"},
 		{"See `src/api/routes.go` and `src/store/db.go`.\n\nFor example `gofmt -l src/sync/pull.go`.", "warning path src/sync/pull.go"},
