@@ -12,11 +12,12 @@ import (
 
 // context is what the text around a reference says of it.
 type context struct {
-	negated  bool     // it is gone, forbidden, optional or somewhere else
-	created  bool     // the reader or a tool is to make it
-	example  bool     // it illustrates
-	doubtful bool     // the wider passage is about making things, or is an example
-	folders  []string // those named nearby that exist, the nearest first
+	negated   bool     // it is gone, forbidden, optional or somewhere else
+	created   bool     // the reader or a tool is to make it
+	consulted bool     // the reader is sent to it
+	example   bool     // it illustrates
+	doubtful  bool     // the wider passage is about making things, or is an example
+	folders   []string // those named nearby that exist, the nearest first
 }
 
 // An outline places each block of a document under those that introduce it.
@@ -100,10 +101,13 @@ func (d *document) contextAt(offset int) context {
 	if intro := o[i].intro; intro >= 0 {
 		lead, _ := d.sentence(d.blocks[intro], blockEnd(d.blocks[intro]))
 		c.negated = c.negated || absent.in(lastWords(lead, 8)) || elsewhere.in(lead)
+		c.negated = c.negated || d.isProcedure() && d.blocks[i].Kind == markdown.Item && probing.in(lead)
 		c.example = c.example || illustrating.in(lead) && !d.blocks[i].IsCode()
 		c.doubtful = c.doubtful || authoring.in(lead) || producing.in(lead) || illustrating.in(lead)
 	}
-	if consulting.in(near) && !supposing.in(before) {
+	// A sentence that ends "x exists" is a condition to test.
+	c.negated = c.negated || d.isProcedure() && (strings.HasSuffix(near, " exists ") || strings.HasSuffix(near, " exist "))
+	if c.consulted = consulting.in(near) && !supposing.in(before); c.consulted {
 		c.created, c.doubtful = false, false
 	}
 	if h := o[i].heading; h >= 0 {

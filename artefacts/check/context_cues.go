@@ -43,11 +43,12 @@ var (
 		their repo, their project, target repo, target project, user's project, user's repo, consumer repo, upstream repo, upstream's, upstream _, their _`)
 	authoring  = cuesOf(`create, creating, write, writing, new, add, adding, named, called, rename, copy, extract`)
 	into       = cuesOf(`in *, in the *, under *, inside *, from *, to *, to the *, into *, with *, using *, following *`)
-	consulting = cuesOf(`see *, read *, run *, via *, by *, edit *, update *, consult *, refer to *, defined in *, lives in *, live in *`)
+	consulting = cuesOf(`see *, read *, open *, run *, via *, by *, edit *, update *, consult *, refer to *, defined in *, lives in *, live in *`)
 	producing  = cuesOf(`creates, created, generate, generates, generating, writes, written, write to, write it, save, saves, saved, output, outputs, emit, emits,
 		produce, produces, scaffold, scaffolds, copies, copied, mkdir, touch, stored, persist, persists, persisted, becomes, installs, deploys, deployed, unpacked`)
 	made         = cuesOf(`is created, are created, be created, gets created, is generated, are generated, be generated, is written, are written, * new, * create, * created, * generated, auto-generated, managed *, belongs in *`)
 	illustrating = cuesOf(`e.g, eg, example, examples, for instance, such as, like _, something like, imagine, suppose, hypothetical, sample, good, ✅`)
+	probing      = cuesOf(`skip, already, check if, check whether, check for, if all, if any, if these`)
 	supposing    = cuesOf(`would, could, might, may, will, your, generated`)
 	pastTitles   = cuesOf(`removed, deleted, changelog, history, planned, future, roadmap, proposed`)
 	sampleTitles = cuesOf(`example, examples, sample, template, output, outputs, naming, anti-patterns`)

@@ -20,6 +20,8 @@ func verifyGlobs(d *document) {
 		f := Finding{Rule: "glob", Severity: Error, Subject: g, Message: "this glob matches no file"}
 		fixed := fixedPart(g)
 		switch {
+		case slices.Contains(patterns, "**/"+g) && !slices.Contains(dead, "**/"+g):
+			continue // its neighbour covers it
 		case !strings.Contains(g, "/") && d.matchesFile("**/"+g):
 			f.Message, f.Replacement = "this glob matches only at the root, where there is no such file", "**/"+g
 			if !slices.ContainsFunc(d.hosts, func(h string) bool { return h != "cursor" }) {

@@ -57,7 +57,7 @@ func (d *document) verifyLink(m mention) {
 		// A stand-in such as "url", or a page of a web site.
 	case nested && strings.Contains(strings.TrimLeft(first, "."), ".") && p.depth == 0:
 		// A web address without its scheme.
-	case standsIn(p.missing) || d.unknowable(p):
+	case standsIn(p.missing) || d.unknowable(p) || d.supplied(name, p):
 	default:
 		sample := around.example || around.doubtful && !d.describesRepo() && p.depth == 0 && !strings.HasPrefix(name, ".") && !nested
 		sure := d.movedTo(p.full) != "" || !sample && !around.negated && !around.created

@@ -144,7 +144,7 @@ func (d *document) missingEntries(entries []entry, f fit) []entry {
 			continue
 		}
 		if !standsIn(e.text) && !strings.Contains(e.text, "*") && !absent.in(note) && !negating.in(note) && !made.in(note) &&
-			!d.reading().notClaiming[full] && !d.unknowable(place{full: full, missing: e.text}) {
+			!d.reading().notClaiming[full] && !d.supplied(full, place{full: full}) && !d.unknowable(place{full: full, missing: e.text}) {
 			missing = append(missing, e)
 		}
 	}

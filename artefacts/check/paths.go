@@ -18,6 +18,9 @@ type reading struct {
 	strange     int             // how many of the dead do not even start in a folder that exists
 	plainly     map[string]bool // the folders in which it names, without an extension, something that is found
 	inventories map[list]int    // how many items of each list start with a path that is found
+	exact       map[list]int    // how many of those are found just as written
+	written     map[string]bool // the files that its commands make
+	merges      bool            // it brings in the files of another branch
 	notClaiming map[string]bool // the paths that it somewhere says to create, or calls absent
 }
 
@@ -31,9 +34,10 @@ func (d *document) reading() *reading {
 	if d.read != nil {
 		return d.read
 	}
-	r := &reading{outline: newOutline(d.text, d.blocks), bases: d.bases(), plainly: map[string]bool{}, inventories: map[list]int{}, notClaiming: map[string]bool{}}
+	r := &reading{outline: newOutline(d.text, d.blocks), bases: d.bases(), plainly: map[string]bool{}, inventories: map[list]int{}, exact: map[list]int{}, written: map[string]bool{}, notClaiming: map[string]bool{}}
 	d.read = r
 	for _, b := range d.blocks {
+		d.noteWrites(b)
 		for _, m := range d.mentions(b) {
 			name, ok := pathOf(m.text)
 			if m.text = name; !ok || !pathShaped(m) {
@@ -49,6 +53,9 @@ func (d *document) reading() *reading {
 				r.misses = append(r.misses, claim{mention: m})
 			}
 			inner := strings.TrimPrefix(path.Clean(name), "/")
+			if l, ok := d.listLedBy(m.offset); ok && found {
+				r.exact[l]++
+			}
 			found = found || len(d.longerPaths(name, p)) > 0
 			if l, ok := d.listLedBy(m.offset); ok && found {
 				r.inventories[l]++

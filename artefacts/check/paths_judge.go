@@ -16,7 +16,7 @@ func (d *document) judge(c claim, from []string) {
 		d.checked("path")
 		return
 	}
-	if p.depth < 0 || around.negated || around.created || r.notClaiming[path.Clean(c.text)] || standsIn(p.missing) || d.namesType(p) || d.inOtherRepo(c, p) {
+	if p.depth < 0 || around.negated || around.created || r.notClaiming[path.Clean(c.text)] || d.supplied(c.text, p) || standsIn(p.missing) || d.namesType(p) || d.inOtherRepo(c, p) {
 		return
 	}
 	severity := ""
@@ -36,6 +36,9 @@ func (d *document) judge(c claim, from []string) {
 	case outputKinds[path.Ext(p.full)] && !moved && (around.doubtful || r.dead > 2+r.hits) && !d.inInventory(c.offset):
 		return
 	case severity == Error && (around.example || around.doubtful && !moved || d.mayAppear(c, p, moved) || d.inOtherPackage(c, p) || !moved && d.mayBeForeign(c, p)):
+		severity = Warning
+	}
+	if severity == Error && d.isProcedure() && !d.vouchedFor(c, p, around) {
 		severity = Warning
 	}
 	if severity != "" && !d.unknowable(p) {
@@ -60,6 +63,12 @@ func (d *document) inNamedPackage(c claim) bool {
 		pkg, whole := strings.CutSuffix(full, "/"+name)
 		return whole && d.introduces(path.Base(pkg), c.offset)
 	})
+}
+
+// dwellsOn reports whether the document names a package so often that its paths may start there.
+func (d *document) dwellsOn(pkg string) bool {
+	const often = 3
+	return strings.Contains(pkg, "/") && strings.Count(d.text, pkg) >= often
 }
 
 // inOtherPackage reports whether a package's path that is missing there is found whole in another.
@@ -101,7 +110,10 @@ func (d *document) shorthandSeverity(c claim, p place, longer []string) string {
 	first, _, nested := strings.Cut(name, "/")
 	prefix, whole := strings.CutSuffix(longer[0], "/"+name)
 	below := d.home != "." && strings.HasPrefix(longer[0], d.home+"/") && (p.depth == 0 || p.base != d.home)
-	if len(longer) > 1 || below || !whole || !nested || !codeFolders[first] && p.depth == 0 ||
+	if d.strayInInventory(c) {
+		return Warning
+	}
+	if len(longer) > 1 || below || whole && d.dwellsOn(prefix) || !whole || !nested || !codeFolders[first] && p.depth == 0 ||
 		!d.describesRepo() || d.sectionNames(path.Base(prefix), c.offset) {
 		d.checked("path")
 		return ""
@@ -124,6 +136,8 @@ func (d *document) severity(c claim, p place) string {
 		return "" // what the package exports, or prose such as Deno/Node.js
 	case !shaped && p.depth < 2 && (apiVersion.MatchString(p.missing) || rpcMethod.MatchString(name) && !codeFolders[first]):
 		return ""
+	case strings.Contains(name, "**/*.") && d.tree.HasDir(fixedFolder(p.full)):
+		return "" // one more extension that a tool covers, should such a file be added
 	case strings.Contains(name, "*"):
 		return severityIf(ours && p.depth > 0 && !c.bare, false)
 	case p.depth == 0 && !nested:
@@ -190,6 +204,8 @@ func (d *document) nameLooksLocal(c claim, moved bool) bool {
 		return true
 	case c.certain:
 		return sourceKinds[ext] && strings.HasPrefix(c.text, "./") || d.describesRepo() && hasKind(name) && !outputKinds[ext] && !everyday[stem(name)]
+	case capitalised(name) && !d.index().capitals[ext] && ext != ".md":
+		return false // no file here is named so: it is a library's, or a member such as Bun.sql
 	case ext == ".js" && !strings.ContainsAny(name, "-_"):
 		return false // libraries are named so
 	case strings.HasPrefix(d.text[c.offset+len(c.text):], "::") && !strings.ContainsAny(name, "-_"):

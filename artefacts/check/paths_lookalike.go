@@ -2,18 +2,20 @@ package check
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// startsWithOwnName reports whether a path is found after the repository's name, with or without its owner's.
+// startsWithOwnName reports whether a path is found after what may be the repository's name, with or without
+// its owner's. Only the tree decides, since a checkout's folder may have any name.
 func (d *document) startsWithOwnName(name string) bool {
-	parts := strings.SplitN(name, "/", 3)
-	for i, part := range parts[:len(parts)-1] {
-		if strings.EqualFold(part, filepath.Base(d.repo.Dir())) && !codeFolders[parts[0]] && !d.tree.HasDir(parts[0]) {
-			rest := path.Join(parts[i+1:]...)
-			return rest != "" && d.matches(rest)
+	for range 2 {
+		first, rest, _ := strings.Cut(name, "/")
+		if first == "" || first[0] == '.' || codeFolders[first] || d.tree.HasDir(first) || !strings.Contains(strings.Trim(rest, "/"), "/") {
+			return false
+		}
+		if name = rest; d.present(path.Clean(rest)) {
+			return true
 		}
 	}
 	return false

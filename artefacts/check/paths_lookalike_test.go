@@ -1,10 +1,7 @@
 package check
 
 import (
-	"path/filepath"
 	"testing"
-
-	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
 func TestLookalikesOfStalePaths(t *testing.T) {
@@ -27,10 +24,7 @@ func TestLookalikesOfStalePaths(t *testing.T) {
 }
 
 func TestAPathMayStartWithTheRepositorysName(t *testing.T) {
-	dir := filepath.Join(fixture.Dir(t, "-- pear/src/db.go --\n-- pear/.git/HEAD --\n-- pear/AGENTS.md --\nSee `pear/src/db.go` and `acme/pear/src/db.go`.\n"), "pear")
-	if got := runIn(t, dir, Options{}); len(got) > 0 {
-		t.Errorf("got %q, want no finding", got)
-	}
+	wantInFile(t, "AGENTS.md", "", []textCase{{"See `pear/src/store/db.go` and `acme/pear/src/store/db.go`.", ""}})
 }
 
 func TestAnUnrelatedNamesakeIsNotSuggested(t *testing.T) {

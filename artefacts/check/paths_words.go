@@ -113,6 +113,8 @@ var (
 	nameParts   = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
+func capitalised(name string) bool { return 'A' <= name[0] && name[0] <= 'Z' }
+
 func hasKind(name string) bool {
 	ext := path.Ext(name)
 	return (sourceKinds[ext] || dataKinds[ext]) && path.Base(name) != ext

@@ -144,9 +144,14 @@ func lintSkill(f *file) {
 	if e := doc.Get("compatibility"); e != nil {
 		f.limit(e.Line, e.Key, e.Value.Text, maxSkillCompatibility)
 	}
-	if e := f.require(doc, Error, "name"); e != nil {
+	if e := f.require(doc, f.skillNameSeverity(), "name"); e != nil {
 		f.skillName(e)
 	}
+}
+
+// skillNameSeverity is lenient with Claude Code's skills, since it falls back to the folder's name.
+func (f *file) skillNameSeverity() string {
+	return severityIf(true, !strings.Contains("/"+f.Path, "/.claude/skills/"))
 }
 
 func (f *file) skillName(e *front.Entry) {
@@ -159,7 +164,7 @@ func (f *file) skillName(e *front.Entry) {
 	case !skillName.MatchString(name):
 		f.add(Error, e.Line, name, "a skill's name may hold only lower-case letters, digits and single inner hyphens", suggestion)
 	case name != folder:
-		f.add(Error, e.Line, name, fmt.Sprintf("a skill's name must be that of its folder, %q", folder), suggestion)
+		f.add(f.skillNameSeverity(), e.Line, name, fmt.Sprintf("a skill's name must be that of its folder, %q", folder), suggestion)
 	default:
 		f.limit(e.Line, e.Key, name, maxSkillName)
 	}

@@ -71,14 +71,17 @@ func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
 		rule, path, subject string
 		line, column        int
 	}
+	sortFindings(r.result.Findings)
 	kept, seen := []Finding{}, map[identity]bool{}
 	for _, f := range r.result.Findings {
 		id := identity{f.Rule, f.Path, f.Subject, f.Line, f.Column}
+		if f.Severity == Warning && f.Rule == "path" {
+			id.line, id.column = 0, 0 // a doubt is worth raising once in a file
+		}
 		if !seen[id] && within(r.opts.Paths, f.Path) && !r.silenced(f) {
 			kept, seen[id] = append(kept, f), true
 		}
 	}
-	sortFindings(kept)
 	r.result.Findings = kept
 	return &r.result
 }

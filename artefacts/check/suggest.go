@@ -8,23 +8,27 @@ import (
 
 // pathIndex finds files and folders by the end of their path. It is built on the first miss.
 type pathIndex struct {
-	byStem  map[string][]string
-	kinds   map[string]int      // how many files have each extension
-	ending  map[string][]string // the answers of endingIn
-	moves   map[string]string   // and of movedTo
-	imports map[string][]string // and of importsOf
-	globs   map[string]bool     // and of globMatches
-	sparse  bool
+	byStem   map[string][]string
+	kinds    map[string]int      // how many files have each extension
+	ending   map[string][]string // the answers of endingIn
+	moves    map[string]string   // and of movedTo
+	imports  map[string][]string // and of importsOf
+	globs    map[string]bool     // and of globMatches
+	capitals map[string]bool     // the extensions of files whose name starts with a capital
+	sparse   bool
 }
 
 func (r *run) index() *pathIndex {
 	if r.paths != nil {
 		return r.paths
 	}
-	x := &pathIndex{byStem: map[string][]string{}, kinds: map[string]int{}, ending: map[string][]string{}, moves: map[string]string{}, imports: map[string][]string{}, globs: map[string]bool{}}
+	x := &pathIndex{byStem: map[string][]string{}, kinds: map[string]int{}, ending: map[string][]string{}, moves: map[string]string{}, imports: map[string][]string{}, globs: map[string]bool{}, capitals: map[string]bool{}}
 	previous := ""
 	for _, name := range r.tree.Files {
 		x.kinds[path.Ext(name)]++
+		if capitalised(path.Base(name)) {
+			x.capitals[path.Ext(name)] = true
+		}
 		// The files are sorted, so a folder is new unless the previous file lay in it.
 		for end := len(name); end > 0 && !strings.HasPrefix(previous, name[:end]+"/"); end = strings.LastIndexByte(name[:end], '/') {
 			key := stem(name[:end])
@@ -135,6 +139,9 @@ var asides = setOf(`test tests __tests__ testdata fixtures __fixtures__ examples
 // likeness scores the evidence that the missing path became the candidate; 0 is none.
 func likeness(missing, candidate string) int {
 	folders, base := strings.Split(path.Dir(missing), "/"), path.Base(missing)
+	if outputKinds[path.Ext(missing)] && path.Ext(candidate) == "" {
+		return 0 // code grows into a folder, data does not
+	}
 	if path.Ext(missing) != "" && strings.TrimSuffix(candidate, path.Ext(candidate)) == strings.TrimSuffix(missing, path.Ext(missing)) {
 		return len(folders) + 4 // another extension, or a file that became a folder
 	}

@@ -1,0 +1,63 @@
+package check
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+var (
+	// writeTarget finds the file that a redirection, tee, cp or mv makes.
+	writeTarget = regexp.MustCompile(`(?:[\w"'] +>>? *|\btee +(?:-a +)?|\b(?:cp|mv) +(?:-\w+ +)*[^\s-]\S* +)["']?([\w./-]+)`)
+	// takenBranch finds the branch of a remote whose files are brought into the checkout.
+	takenBranch = regexp.MustCompile(`\bgit (?:merge|checkout) +(?:--[\w-]+ +)*\w[\w-]*/([\w/-]+)(?:\s|$)`)
+	trunks      = setOf(`main master develop dev trunk HEAD`)
+)
+
+// noteWrites records what the commands of a block make.
+func (d *document) noteWrites(b markdown.Block) {
+	var code []string
+	if b.IsCode() {
+		for _, line := range b.Lines {
+			code = append(code, line.Text)
+		}
+	}
+	for _, m := range d.mentions(b) {
+		code = append(code, m.text)
+	}
+	for _, line := range code {
+		if strings.Contains(line, ">") || strings.Contains(line, "tee ") || strings.Contains(line, "cp ") || strings.Contains(line, "mv ") {
+			for _, target := range writeTarget.FindAllStringSubmatch(line, -1) {
+				d.read.written[path.Clean(target[1])] = true
+			}
+		}
+		if branch := takenBranch.FindStringSubmatch(line); branch != nil && !trunks[branch[1]] && d.Kind == rules.Skill {
+			d.read.merges = true
+		}
+	}
+}
+
+// supplied reports whether following the document makes the missing file, so that it need not be there yet.
+func (d *document) supplied(name string, p place) bool {
+	r := d.reading()
+	return r.written[path.Clean(name)] || r.written[p.full] || r.merges && !strings.HasPrefix(p.full, d.dir+"/")
+}
+
+func (d *document) isProcedure() bool { return d.Kind == rules.Skill || d.Kind == rules.Command }
+
+// vouchedFor reports whether there is positive evidence that a skill or command relies on a path.
+func (d *document) vouchedFor(c claim, p place, around context) bool {
+	own := d.Kind == rules.Skill && strings.HasPrefix(p.full, d.dir+"/")
+	return own || d.movedTo(p.full) != "" || d.reading().grounded() && (around.consulted || d.inInventory(c.offset))
+}
+
+// strayInInventory reports whether an always-on file lists a path among others that are found just as written.
+// Such a list uses no shorthand, so a namesake deeper in the tree does not excuse it.
+func (d *document) strayInInventory(c claim) bool {
+	l, listed := d.listLedBy(c.offset)
+	r := d.reading()
+	return listed && d.Kind == rules.Always && strings.Contains(c.text, "/") && r.exact[l] >= 2 && r.inventories[l] == r.exact[l]+1
+}
