@@ -59,5 +59,5 @@ func (d *document) vouchedFor(c claim, p place, around context) bool {
 func (d *document) strayInInventory(c claim) bool {
 	l, listed := d.listLedBy(c.offset)
 	r := d.reading()
-	return listed && d.Kind == rules.Always && strings.Contains(c.text, "/") && r.exact[l] >= 2 && r.inventories[l] == r.exact[l]+1
+	return listed && d.Kind == rules.Always && strings.Contains(c.text, "/") && r.exact[l] >= 2 && 2*r.exact[l] > r.inventories[l]
 }

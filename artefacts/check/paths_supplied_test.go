@@ -24,6 +24,7 @@ func TestWarningsAreFewAndTelling(t *testing.T) {
 	wantInFile(t, "AGENTS.md", "-- db/up.sql --\n", []textCase{
 		{"Retries are in `backoff.go`.\n\nDelays are in `backoff.go`.", "warning path backoff.go"},
 		{"Query through `Bun.sql`.", ""},
+		{"- `src/`\n- `docs/`\n- `tools/`\n- `hooks/`\n- `ops/`", "warning path hooks/ -> packages/web/src/hooks/; warning path ops/ -> docs/ops/"},
 		{"Ports are in `tools.json`.", ""},
 		{"The linter covers `src/**/*.tsx`.", ""},
 		{"Build packages/cli, test packages/cli, ship packages/cli.\n\n# Options\nSee `src/flags.ts`.", ""},
