@@ -8,6 +8,7 @@ require (
 )
 
 require (
+	cortexbuild.local/cortexbuild v0.0.0
 	github.com/google/jsonschema-go v0.4.3 // indirect
 	github.com/segmentio/asm v1.1.3 // indirect
 	github.com/segmentio/encoding v0.5.4 // indirect
@@ -18,3 +19,5 @@ require (
 	golang.org/x/text v0.14.0 // indirect
 	golang.org/x/time v0.15.0 // indirect
 )
+
+replace cortexbuild.local/cortexbuild => ../..
