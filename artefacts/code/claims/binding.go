@@ -1,0 +1,117 @@
+package claims
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+)
+
+// A binding identifies the code that was approved, wherever in its file it now is.
+// It is tested against the disk, since the bundle may be older than the last edit.
+type binding struct {
+	First  string `json:"first"` // a digest of the first line, to find it by
+	Lines  int    `json:"lines"`
+	Digest string `json:"digest"`
+}
+
+// sourceLines returns a file's lines without the trailing space that editors add and drop.
+func sourceLines(repo *artefacts.Repo, name string) ([]string, error) {
+	content, err := repo.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	text, err := artefacts.Decode(name, content)
+	if err != nil {
+		text = string(content) // a legacy encoding: its bytes serve as well
+	}
+	lines := strings.Split(strings.TrimRight(text, " \t\r\n"), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t\r")
+	}
+	return lines, nil
+}
+
+// bind returns the binding of a subject whose line numbers are current.
+func bind(lines []string, s subject) *binding {
+	start := min(max(s.symbol.Line, 1), len(lines)) - 1
+	b := &binding{First: graph.Digest(lines[start]), Lines: max(1, min(s.symbol.EndLine, len(lines))-start)}
+	b.Digest = b.digestAt(lines, start, s)
+	return b
+}
+
+func (b *binding) holds(repo *artefacts.Repo, s subject) bool {
+	lines, err := sourceLines(repo, s.file.Path)
+	return err == nil && b.foundIn(lines, s)
+}
+
+func (b *binding) foundIn(lines []string, s subject) bool {
+	// If it starts where the bundle says, a copy elsewhere cannot stand in for it.
+	if at := s.symbol.Line - 1; 0 <= at && at < len(lines) && graph.Digest(lines[at]) == b.First {
+		return b.digestAt(lines, at, s) == b.Digest
+	}
+	for at, line := range lines {
+		if graph.Digest(line) == b.First && b.digestAt(lines, at, s) == b.Digest {
+			return true
+		}
+	}
+	return false
+}
+
+// digestAt covers the declaration that starts at a line, its decorators, and the
+// headers of the blocks around it, which tell it from a twin in another class.
+func (b *binding) digestAt(lines []string, at int, s subject) string {
+	if s.symbol.Key == "" {
+		return graph.Digest(lines...)
+	}
+	end := at + min(b.Lines, len(lines)-at)
+	// Where no brace ends a body, lines added after it belong to it.
+	for i := end; i < len(lines); i++ {
+		if isRemark(lines[i]) {
+			continue
+		}
+		if indent(lines[i]) <= indent(lines[at]) {
+			break
+		}
+		end = i + 1
+	}
+	return graph.Digest(slices.Concat([]string{s.symbol.Signature}, headers(lines, at), lines[decorated(lines, at):end])...)
+}
+
+// decorated returns the first line of the decorators, annotations or attributes above a line.
+func decorated(lines []string, at int) int {
+	first := at
+	for i := at - 1; i >= 0; i-- {
+		text := strings.TrimSpace(lines[i])
+		switch {
+		case isRemark(lines[i]), indent(lines[i]) > indent(lines[at]), strings.Trim(text, "})]") == "" && text != "}":
+			// Perhaps the arguments of one.
+		case text[0] == '@', text[0] == '[', strings.HasPrefix(text, "#["):
+			first = i
+		default:
+			return first
+		}
+	}
+	return first
+}
+
+func headers(lines []string, at int) []string {
+	var found []string
+	for i, depth := at-1, indent(lines[at]); i >= 0 && depth > 0; i-- {
+		if indent(lines[i]) < depth && !isRemark(lines[i]) && strings.ContainsFunc(lines[i], unicode.IsLetter) {
+			found, depth = append(found, lines[i]), indent(lines[i])
+		}
+	}
+	return found
+}
+
+func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+// isRemark reports whether a line is blank or a comment, whose indentation means nothing.
+func isRemark(line string) bool {
+	text := strings.TrimSpace(line)
+	return text == "" || text[0] == '*' || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") ||
+		text[0] == '#' && !strings.HasPrefix(text, "#[")
+}
