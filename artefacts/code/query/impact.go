@@ -1,0 +1,93 @@
+package query
+
+import "slices"
+
+// testDepth is how many steps away a test is still looked for.
+const testDepth = 3
+
+// Impact is what a change to a node could break. Both lists are nearest first, and then exact before inferred.
+type Impact struct {
+	Impacted List[Dependant] // its dependants, other than tests
+	Tests    List[Dependant] // the tests to run
+}
+
+// Tests returns the tests that reach a node: those that use it directly, and then those up to three steps away.
+func (g *Graph) Tests(n Node) List[Dependant] { return g.Impact(n, 0).Tests }
+
+// Impact returns what depends on a node, to a depth. It follows resolved relations only, and only towards the
+// dependant. A type or a file stands for all that it defines.
+func (g *Graph) Impact(n Node, depth int) Impact {
+	var impacted, tests, helpers []step
+	listed := g.set(nil)
+	for _, s := range g.dependants(n, max(depth, testDepth)) {
+		test := g.testAround(s.from)
+		switch {
+		case test == none && int(s.distance) <= depth && g.forTests(s.from):
+			helpers = append(helpers, s)
+		case test == none && int(s.distance) <= depth:
+			impacted = append(impacted, s)
+		case test != none && !listed[test]:
+			s.from = test
+			listed[test], tests = true, append(tests, s)
+		}
+	}
+	impacted = append(impacted, helpers...)
+	slices.SortStableFunc(impacted, func(a, b step) int { return int(a.distance - b.distance) })
+	return Impact{listOf(impacted, g.dependant), listOf(tests, g.dependant)}
+}
+
+// step is the edge by which a dependant was reached, with the status of the whole way.
+type step struct {
+	edge
+	distance int32
+}
+
+func (g *Graph) dependant(s step) Dependant {
+	return Dependant{g.Symbol(s.from), int(s.distance), predicates[s.predicate], g.ID(s.to), statuses[s.status], g.evidence(s.edge)}
+}
+
+// dependants walks from a node to what depends on it, breadth first.
+func (g *Graph) dependants(n Node, depth int) (found []step) {
+	l, own := g.links(), g.within(n)
+	seen := g.set(own)
+	var frontier, doubtful []step
+	for _, at := range own {
+		frontier = append(frontier, step{edge: edge{from: at}})
+		// An implementation must change with the method that it implements. This holds at the start
+		// only: further on, it would lead from one implementation to its siblings.
+		for _, m := range l.implementations[at] {
+			doubtful = append(doubtful, step{edge{from: m, to: at, line: int32(g.symbol(m).Line), predicate: inheritsFrom, status: inferred}, 1})
+		}
+	}
+	take := func(s step) {
+		if !seen[s.from] {
+			seen[s.from], found = true, append(found, s)
+		}
+	}
+	for distance := int32(1); int(distance) <= depth && len(frontier) > 0; distance++ {
+		before := len(found)
+		for _, at := range frontier {
+			// That a file uses something says nothing of the files that import it.
+			if distance > 1 && g.symbol(at.from) == nil {
+				continue
+			}
+			for _, i := range l.in.of(int32(at.from)) {
+				s := step{l.edges[i], distance}
+				if s.predicate == defines || s.predicate == testedBy || seen[s.from] {
+					continue
+				}
+				// Exact ways are taken first, so that none is hidden by an inferred one of the same length.
+				if s.status = max(s.status, at.status); s.status == exact {
+					take(s)
+				} else {
+					doubtful = append(doubtful, s)
+				}
+			}
+		}
+		for _, s := range doubtful {
+			take(s)
+		}
+		frontier, doubtful = found[before:], doubtful[:0]
+	}
+	return found
+}
