@@ -28,6 +28,7 @@ var commands = []*command{
 	remediateCommands,
 	evalCommands,
 	reportCommand,
+	codeCommands,
 	mcpCommands,
 	a2aCommands,
 	authCommands,

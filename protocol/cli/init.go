@@ -2,12 +2,13 @@ package cli
 
 import (
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/code"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 var initCommand = &command{
 	name:    "init",
-	summary: "Adopt a repository: import its instructions, and assess it",
+	summary: "Adopt a repository: import its instructions, assess it and index its code",
 	details: `It writes only under .cortexbuild/, and is safe to run again. Each imported rule
 keeps the hosts that had it, so "cortexbuild render" then changes nothing.`,
 	options: []option{
@@ -42,12 +43,22 @@ func initRepo(c *call) error {
 	if err != nil {
 		return err
 	}
+	indexed, err := runIndex(c)
+	if err != nil {
+		return err
+	}
 	if c.on("json") {
-		return c.printJSON(setup)
+		return c.printJSON(struct {
+			*rules.Setup
+			Code *code.Summary `json:"code"`
+		}{setup, indexed})
 	}
 	printSetup(c, setup)
 	got := reports.Conformance
 	c.printf("\nConformance %d/100, level %d of 5 (%s); \"cortexbuild assess\" lists what failed.\n", got.Score, got.Level, got.LevelName)
+	if err := printIndex(c, indexed); err != nil {
+		return err
+	}
 	return printNext(c)
 }
 

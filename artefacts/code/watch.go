@@ -1,0 +1,59 @@
+package code
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+)
+
+// Between looks, Watch rests for pollEvery, or for restFactor times what the last look took if that is longer.
+const (
+	pollEvery  = 250 * time.Millisecond
+	restFactor = 10
+)
+
+// Watch indexes now and after every change, until ctx ends. It holds the write
+// lock only while indexing. A failure of the first index ends it; each other
+// outcome goes to report, a lasting failure only once.
+func Watch(ctx context.Context, repo *artefacts.Repo, options Options, report func(*Summary, error)) error {
+	s := survey{seen: readCache(repo).sightings()}
+	var indexed map[string]sighting
+	var committed, failure string
+	for {
+		began := time.Now()
+		_, err := s.look(repo)
+		rest := max(pollEvery, restFactor*time.Since(began))
+		stamp, _ := stampOf(repo, ManifestPath)
+		same := maps.EqualFunc(indexed, s.seen, func(a, b sighting) bool { return a.content == b.content })
+		if err == nil && (indexed == nil || !same || stamp != committed || failure != "") {
+			var summary *Summary
+			if summary, err = lockAndIndex(repo.Dir(), options); err == nil {
+				indexed, failure = s.seen, ""
+				committed, _ = stampOf(repo, ManifestPath)
+				report(summary, nil)
+			}
+		}
+		if err != nil && indexed == nil {
+			return err
+		} else if err != nil && err.Error() != failure {
+			failure = err.Error()
+			report(nil, err)
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(rest):
+		}
+	}
+}
+
+func lockAndIndex(dir string, options Options) (*Summary, error) {
+	w, err := artefacts.OpenWriter(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+	return Index(w, options)
+}
