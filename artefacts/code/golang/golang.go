@@ -1,0 +1,103 @@
+// Package golang indexes Go with go/parser and go/types. It reads nothing outside
+// the repository, so names from other packages stay unresolved.
+//
+// Begin with Language.Index. A folder's files are sorted into builds (build.go),
+// each build is type-checked against the outlines of what it imports (check.go),
+// and each file's tree is then read into symbols and relations.
+package golang
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+)
+
+// Language is Go.
+type Language struct{}
+
+// Claims takes Go sources, and the files that say where an import path leads.
+func (Language) Claims(name string) graph.Role {
+	switch base := path.Base(name); {
+	case path.Ext(base) == ".go":
+		return graph.Source
+	case base == "go.mod", base == "go.work", strings.HasSuffix("/"+name, "/"+vendorList):
+		return graph.Config
+	}
+	return graph.None
+}
+
+// Index checks the bodies of the wanted files, and only the declarations of the rest.
+func (Language) Index(tree graph.Tree, want []string, emit func(*graph.File)) {
+	p := newProgram(tree)
+	wanted := map[string][]string{}
+	for _, name := range want {
+		wanted[path.Dir(name)] = append(wanted[path.Dir(name)], name)
+	}
+	graph.Parallel(slices.Sorted(maps.Keys(wanted)), func(dir string) { p.indexFolder(dir, wanted[dir], emit) })
+}
+
+// program is what one run has learnt of the repository. It is safe for concurrent use.
+type program struct {
+	tree     graph.Tree
+	fset     *token.FileSet
+	folders  map[string]*folder
+	layout   *layout
+	worlds   map[string]*world // by operating system
+	overlaps sync.Map          // whether one build can meet two conditions, by their texts
+}
+
+func newProgram(tree graph.Tree) *program {
+	p := &program{tree: tree, fset: token.NewFileSet(), folders: map[string]*folder{}, worlds: map[string]*world{}}
+	for _, name := range tree.Files() {
+		if dir := path.Dir(name); path.Ext(name) == ".go" {
+			if p.folders[dir] == nil {
+				p.folders[dir] = p.newFolder(dir)
+			}
+			p.folders[dir].paths = append(p.folders[dir].paths, name)
+		}
+	}
+	p.layout = newLayout(tree, p.folders)
+	for _, system := range systems {
+		p.worlds[system] = &world{program: p, target: target{os: system, arch: defaultArch(system)}, packages: map[*folder]*types.Package{}}
+	}
+	return p
+}
+
+// parsed is a wanted file, whole.
+type parsed struct {
+	*source
+	text    string
+	syntax  *ast.File
+	warning string
+}
+
+func (p *program) indexFolder(dir string, want []string, emit func(*graph.File)) {
+	f := p.folders[dir]
+	whole := map[*source]*parsed{}
+	for _, name := range want {
+		text, err := p.tree.Read(name)
+		s := f.source(name)
+		if err != nil || s == nil {
+			emit(&graph.File{Path: name, Language: "go", Warning: "line 1: the file could not be read"})
+			continue
+		}
+		syntax, warning := parse(p.fset, name, text)
+		s.once.Do(func() { s.outlined = newOutline(p.fset, syntax) }) // which saves parsing it again
+		loosenAssertions(syntax)
+		whole[s] = &parsed{s, text, syntax, warning}
+	}
+	for _, b := range p.builds(f, whole) {
+		result := p.checkBuild(b, whole)
+		for _, s := range b.subjects {
+			emit(newReader(p, result, whole[s]).read())
+			delete(whole, s)
+		}
+	}
+}
