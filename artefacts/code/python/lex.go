@@ -1,0 +1,317 @@
+package python
+
+import (
+	"fmt"
+	"strings"
+)
+
+// maxNesting bounds brackets and blocks, and with them all recursion. CPython stops no later.
+const maxNesting = 200
+
+type tokenKind uint8
+
+const (
+	tName tokenKind = iota + 1
+	tKeyword
+	tNumber
+	tString
+	tOperator
+	tOpen // a bracket; an f-string is a bracket too, with a bracket inside for each field
+	tClose
+)
+
+type token struct {
+	text      string
+	kind      tokenKind
+	at        int // offset in the source
+	line, end int
+	size      int // tokens to step over to pass it, with all that it encloses
+}
+
+// lexer reads one logical line at a time, so a file's tokens are never all in memory.
+type lexer struct {
+	src       string
+	pos, line int
+	tokens    []token
+	open      []int // the unclosed brackets, as indexes of tokens
+	warning   string
+}
+
+func (l *lexer) warn(line int, cause string) {
+	if l.warning == "" {
+		l.warning = fmt.Sprintf("line %d: %s", line, cause)
+	}
+}
+
+// next returns the next logical line, with balanced brackets, or nothing at the end. It reuses the tokens.
+func (l *lexer) next() (tokens []token, indent int) {
+	l.tokens = l.tokens[:0]
+	for len(l.tokens) == 0 && l.pos < len(l.src) {
+		for indent = 0; l.peek(0) == ' ' || l.peek(0) == '\t' || l.peek(0) == '\f'; l.pos++ {
+			switch l.peek(0) {
+			case ' ':
+				indent++
+			case '\t':
+				indent += 8 - indent%8
+			case '\f':
+				indent = 0
+			}
+		}
+		l.code(false)
+		l.abandon(0)
+	}
+	return l.tokens, indent
+}
+
+func (l *lexer) peek(ahead int) byte {
+	if l.pos+ahead < len(l.src) {
+		return l.src[l.pos+ahead]
+	}
+	return 0
+}
+
+// code reads to the end of the logical line or, in an f-string's field, of the expression.
+func (l *lexer) code(field bool) {
+	floor := len(l.open)
+	for l.pos < len(l.src) {
+		c, start := l.src[l.pos], l.pos
+		switch {
+		case c == ' ' || c == '\t' || c == '\f' || c == '\r':
+			l.pos++
+		case c == '\n':
+			if len(l.open) == 0 || startsStatement(l.src[l.pos+1:]) {
+				if !field {
+					l.pos, l.line = l.pos+1, l.line+1
+				}
+				return
+			}
+			l.pos, l.line = l.pos+1, l.line+1
+		case c == '\\' && l.peek(1) == '\n':
+			l.pos, l.line = l.pos+2, l.line+1
+		case c == '#':
+			for l.pos < len(l.src) && l.src[l.pos] != '\n' {
+				l.pos++
+			}
+		case field && len(l.open) == floor && (c == '}' || c == ':' || c == '!' && l.peek(1) != '='):
+			return
+		case c == '"' || c == '\'':
+			l.quoted(start)
+		case isWord(c):
+			l.word()
+		case c == '(' || c == '[' || c == '{':
+			l.pos++
+			l.push(start)
+		case c == ')' || c == ']' || c == '}':
+			if l.pos++; len(l.open) == floor {
+				l.warn(l.line, "a closing bracket matches nothing")
+				continue
+			}
+			if opener := l.tokens[l.open[len(l.open)-1]]; !strings.Contains("() [] {}", opener.text+string(c)) {
+				l.warn(opener.line, "a bracket is closed by one of another kind")
+			}
+			l.pop(start, l.line)
+		default:
+			l.operator()
+		}
+	}
+}
+
+// startsStatement reports whether a line cannot continue an expression, which is how an unclosed bracket ends.
+func startsStatement(line string) bool {
+	line = strings.TrimLeft(line, " \t")
+	switch word := leadingWord(line); word {
+	case "def", "class", "return", "import", "raise", "try", "while", "with":
+		return true
+	case "async":
+		return strings.HasPrefix(line, "async def ")
+	}
+	return false
+}
+
+func isWord(c byte) bool {
+	return c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' || c >= '0' && c <= '9' || c >= 0x80
+}
+
+func leadingWord(s string) string {
+	n := 0
+	for n < len(s) && isWord(s[n]) {
+		n++
+	}
+	return s[:n]
+}
+
+func (l *lexer) word() {
+	start, word := l.pos, leadingWord(l.src[l.pos:])
+	l.pos += len(word)
+	switch word {
+	case "and", "as", "assert", "async", "await", "break", "class", "continue", "def", "del", "elif", "else", "except",
+		"finally", "for", "from", "global", "if", "import", "in", "is", "lambda", "nonlocal", "not", "or", "pass",
+		"raise", "return", "try", "while", "with", "yield", "None", "True", "False":
+		l.emit(tKeyword, start, l.line)
+		return
+	}
+	switch {
+	case word[0] <= '9':
+		if l.peek(0) == '.' {
+			l.pos++
+		}
+		l.emit(tNumber, start, l.line)
+	case (l.peek(0) == '"' || l.peek(0) == '\'') && len(word) <= 2 && strings.Trim(word, "rRbBuUfFtT") == "":
+		l.quoted(start)
+	default:
+		l.emit(tName, start, l.line)
+	}
+}
+
+func (l *lexer) operator() {
+	start, c := l.pos, l.peek(0)
+	if c < ' ' || c == '$' || c == '?' || c == '`' || c == '\\' {
+		l.warn(l.line, fmt.Sprintf("%q is not Python", c))
+	}
+	switch {
+	case strings.HasPrefix(l.src[start:], "..."):
+		l.pos += 3
+		l.emit(tNumber, start, l.line)
+		return
+	case c == l.peek(1) && strings.IndexByte("*/<>", c) >= 0, c == '-' && l.peek(1) == '>':
+		l.pos++
+	}
+	if l.pos++; l.peek(0) == '=' && c != ',' {
+		l.pos++
+	}
+	l.emit(tOperator, start, l.line)
+}
+
+func (l *lexer) emit(kind tokenKind, start, line int) {
+	l.tokens = append(l.tokens, token{l.src[start:l.pos], kind, start, line, l.line, 1})
+}
+
+// push opens a bracket. One that is nested too deeply ends the file.
+func (l *lexer) push(start int) {
+	l.open = append(l.open, len(l.tokens))
+	l.emit(tOpen, start, l.line)
+	if len(l.open) > maxNesting {
+		l.warn(l.line, "brackets are nested too deeply")
+		l.pos = len(l.src)
+	}
+}
+
+func (l *lexer) pop(start, line int) {
+	opener := l.open[len(l.open)-1]
+	l.open = l.open[:len(l.open)-1]
+	l.tokens = append(l.tokens, token{l.src[start:l.pos], tClose, start, line, line, 1})
+	l.tokens[opener].size = len(l.tokens) - opener
+}
+
+// abandon closes the brackets that were left open above floor.
+func (l *lexer) abandon(floor int) {
+	for len(l.open) > floor {
+		l.warn(l.tokens[l.open[floor]].line, "a bracket is never closed")
+		l.pop(l.pos, l.tokens[len(l.tokens)-1].end)
+	}
+}
+
+// quoted reads a string whose prefix begins at start.
+func (l *lexer) quoted(start int) {
+	prefix, line, quote := l.src[start:l.pos], l.line, l.src[l.pos:l.pos+1]
+	if l.peek(1) == quote[0] && l.peek(2) == quote[0] {
+		quote = l.src[l.pos : l.pos+3]
+	}
+	l.pos += len(quote)
+	formatted := strings.ContainsAny(prefix, "fFtT")
+	if formatted {
+		l.push(start)
+	}
+	if l.text(quote, formatted, strings.ContainsAny(prefix, "rR"), false); strings.HasPrefix(l.src[l.pos:], quote) {
+		l.pos += len(quote)
+	} else {
+		l.warn(line, "a string is never closed")
+	}
+	if formatted {
+		l.pop(l.pos, l.line)
+	} else {
+		l.emit(tString, start, line)
+	}
+}
+
+// text reads up to a string's closing quote, or the brace that ends a format spec.
+func (l *lexer) text(quote string, formatted, raw, spec bool) {
+	for l.pos < len(l.src) {
+		switch c := l.src[l.pos]; {
+		case c == quote[0] && strings.HasPrefix(l.src[l.pos:], quote), c == '\n' && len(quote) == 1 && !spec, c == '}' && spec:
+			return
+		case c == '\n':
+			l.line++
+		case c == '\\' && !raw && l.peek(1) == 'N' && l.peek(2) == '{':
+			l.pos += 2
+		case c == '\\' && l.pos+1 < len(l.src) && l.peek(1) != '{' && l.peek(1) != '}':
+			if l.pos++; l.peek(0) == '\n' {
+				l.line++
+			}
+		case c == '{' && formatted && !spec && l.peek(1) == '{':
+			l.pos++
+		case c == '{' && formatted:
+			l.pos++
+			l.push(l.pos - 1)
+			floor := len(l.open)
+			l.code(true)
+			l.abandon(floor)
+			l.text(quote, true, raw, true)
+			l.pop(l.pos, l.line)
+			continue
+		}
+		l.pos++
+	}
+}
+
+// content returns what stands between a string token's quotes.
+func (t token) content() string {
+	text := t.text[strings.IndexAny(t.text, `"'`):]
+	quote := text[:1]
+	if len(text) >= 6 && text[1] == text[0] && text[2] == text[0] {
+		quote = text[:3]
+	}
+	return strings.TrimSuffix(text[len(quote):], quote)
+}
+
+// find returns the index of the first token with this text outside brackets, or the length.
+// The parameters of a lambda count as bracketed.
+func find(ts []token, text string) int {
+	for i, lambdas := 0, 0; i < len(ts); i += ts[i].size {
+		switch t := ts[i].text; {
+		case t == text && lambdas == 0:
+			return i
+		case t == "lambda":
+			lambdas++
+		case t == ":" && lambdas > 0:
+			lambdas--
+		}
+	}
+	return len(ts)
+}
+
+// cut divides tokens around the first separator outside brackets.
+func cut(ts []token, separator string) (before, after []token) {
+	i := find(ts, separator)
+	return ts[:i], ts[min(i+1, len(ts)):]
+}
+
+// split yields the parts between separators that are not empty.
+func split(ts []token, separator string) func(func([]token) bool) {
+	return func(yield func([]token) bool) {
+		for part, rest := cut(ts, separator); len(part)+len(rest) > 0; part, rest = cut(rest, separator) {
+			if len(part) > 0 && !yield(part) {
+				return
+			}
+		}
+	}
+}
+
+// inside returns what the bracket at the start of ts encloses.
+func inside(ts []token) []token { return ts[1 : ts[0].size-1] }
+
+// starts reports whether the first token has this text.
+func starts(ts []token, text string) bool { return len(ts) > 0 && ts[0].text == text }
+
+// named reports whether the first token is a name.
+func named(ts []token) bool { return len(ts) > 0 && ts[0].kind == tName }
