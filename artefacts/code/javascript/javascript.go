@@ -1,0 +1,91 @@
+// Package javascript indexes TypeScript and JavaScript, with JSX.
+//
+// Begin with Language.Index. A parser (parser.go, and a file for each part of the grammar) reads a file
+// into scopes, declarations and uses (module.go). A resolver (resolve.go) then follows each use,
+// parsing the files that its imports name (specifiers.go) only as it reaches them.
+package javascript
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+)
+
+// Language implements graph.Language.
+type Language struct{}
+
+// Claims takes the sources, and the files that say where their imports lead.
+func (Language) Claims(name string) graph.Role {
+	switch path.Ext(name) {
+	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs":
+		return graph.Source
+	case ".json":
+		if base := path.Base(name); base == "package.json" || base == "jsconfig.json" || strings.HasPrefix(base, "tsconfig") {
+			return graph.Config
+		}
+	}
+	return graph.None
+}
+
+// A project is what all resolvers share.
+type project struct {
+	tree      graph.Tree
+	sources   map[string]func() *module // each parses once; nil if the file cannot be read
+	manifests map[string]*manifest      // by folder
+	packages  map[string][]*manifest    // by name
+	mappings  map[string]*mapping       // by folder
+}
+
+// Index emits the records of each wanted source that can be read.
+func (l Language) Index(tree graph.Tree, want []string, emit func(*graph.File)) {
+	p := &project{tree, map[string]func() *module{}, map[string]*manifest{}, map[string][]*manifest{}, map[string]*mapping{}}
+	wanted := make(map[string]bool, len(want))
+	for _, name := range want {
+		wanted[name] = true
+	}
+	for _, name := range tree.Files() {
+		if l.Claims(name) == graph.Source {
+			p.sources[name] = sync.OnceValue(func() *module {
+				text, err := tree.Read(name)
+				if err != nil {
+					return nil
+				}
+				m := parse(name, text)
+				if !wanted[name] {
+					m.file, m.uses = nil, nil
+				}
+				return m
+			})
+		}
+	}
+	p.readConfigs(tree.Files())
+	graph.Parallel(want, func(name string) {
+		m := p.sources[name]()
+		if m == nil {
+			return
+		}
+		f := m.file
+		r := &resolver{project: p, needs: map[string]bool{}, found: map[*ref]*module{}}
+		f.Relations, f.Needs = r.relate(m)
+		f.Shape = m.shape()
+		if manifests := above(p.manifests, path.Dir(name)); manifests != nil {
+			f.Package = manifests[0].Name
+		}
+		m.file, m.uses = nil, nil
+		emit(f)
+	})
+}
+
+func newFile(name string) *graph.File {
+	f := &graph.File{Path: name, Language: "javascript"}
+	if strings.Contains(path.Ext(name), "ts") {
+		f.Language = "typescript"
+	}
+	f.Test = slices.ContainsFunc(strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '.' }), func(part string) bool {
+		return slices.Contains([]string{"test", "tests", "test-d", "spec", "e2e", "cy", "__tests__", "__mocks__"}, part)
+	})
+	return f
+}

@@ -1,0 +1,238 @@
+package javascript
+
+import (
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+)
+
+// manifest is what a package.json says of where modules are.
+type manifest struct {
+	dir                                             string
+	Name, Source, Types, Module, Main               string
+	Exports, Imports                                any // a path, a list, or an object of subpaths or conditions
+	Dependencies, DevDependencies, PeerDependencies map[string]string
+}
+
+// tsconfig is what a tsconfig.json or jsconfig.json says of where modules are.
+type tsconfig struct {
+	Extends         any // a path or a list
+	References      []struct{ Path string }
+	CompilerOptions struct {
+		BaseURL string
+		Paths   map[string]any
+	}
+}
+
+// mapping is a tsconfig with those it extends. Its folders are relative to the root.
+type mapping struct {
+	baseURL, pathsDir string
+	paths             map[string]any
+}
+
+// decode reads JSON with comments and trailing commas. What cannot be read is left empty, so its imports stay unresolved.
+func (p *project) decode(name string, into any) {
+	text, _ := p.tree.Read(name)
+	var plain []byte
+	s := scanner{src: text}
+	for s.scan(); s.kind != eof; s.scan() {
+		if n := len(plain); (s.tok == "}" || s.tok == "]") && n > 0 && plain[n-1] == ',' {
+			plain = plain[:n-1]
+		}
+		plain = append(plain, s.tok...)
+	}
+	_ = json.Unmarshal(plain, into)
+}
+
+// readConfigs reads every package.json and tsconfig.json.
+func (p *project) readConfigs(names []string) {
+	for _, name := range names {
+		switch dir := path.Dir(name); path.Base(name) {
+		case "package.json":
+			m := &manifest{dir: dir}
+			p.decode(name, m)
+			p.manifests[dir], p.packages[m.Name] = m, append(p.packages[m.Name], m)
+		case "tsconfig.json", "jsconfig.json":
+			p.mappings[dir] = &mapping{}
+			p.extend(p.mappings[dir], name, map[string]bool{})
+		}
+	}
+}
+
+// extend fills in what m still lacks from a tsconfig, then from those it extends, then from its parts in the same folder.
+func (p *project) extend(m *mapping, name string, seen map[string]bool) {
+	if seen[name] {
+		return
+	}
+	seen[name] = true
+	var config tsconfig
+	p.decode(name, &config)
+	dir, options := path.Dir(name), config.CompilerOptions
+	if m.baseURL == "" && options.BaseURL != "" {
+		m.baseURL = path.Join(dir, options.BaseURL)
+	}
+	if m.paths == nil {
+		m.paths, m.pathsDir = options.Paths, dir
+	}
+	for _, base := range slices.Backward(targets(config.Extends)) {
+		p.extend(m, path.Join(dir, strings.TrimSuffix(base, ".json")+".json"), seen)
+	}
+	for _, part := range config.References {
+		if name := path.Join(dir, part.Path); path.Dir(name) == dir {
+			p.extend(m, name, seen)
+		}
+	}
+}
+
+// targets lists the paths in a string, a list or an object of conditions.
+func targets(entry any) (all []string) {
+	switch entry := entry.(type) {
+	case string:
+		return []string{entry}
+	case []any:
+		for _, item := range entry {
+			all = append(all, targets(item)...)
+		}
+	case map[string]any:
+		for _, condition := range []string{"source", "import", "node", "default", "require", "types"} {
+			all = append(all, targets(entry[condition])...)
+		}
+	}
+	return all
+}
+
+// match returns the paths that a table gives for a name: its own entry's, or those of the pattern with the longest prefix.
+func match(table any, name string) []string {
+	entries, _ := table.(map[string]any)
+	if entry, ok := entries[name]; ok {
+		return targets(entry)
+	}
+	best, star := "", ""
+	for pattern := range entries {
+		prefix, suffix, isPattern := strings.Cut(pattern, "*")
+		rest, begins := strings.CutPrefix(name, prefix)
+		rest, ends := strings.CutSuffix(rest, suffix)
+		longer := len(prefix) - strings.Index(best, "*")
+		if isPattern && begins && ends && (longer > 0 || longer == 0 && len(pattern) > len(best)) {
+			best, star = pattern, rest
+		}
+	}
+	paths := targets(entries[best])
+	for i := range paths {
+		paths[i] = strings.ReplaceAll(paths[i], "*", star)
+	}
+	return paths
+}
+
+// above lists what a table holds for a folder and those above it, nearest first.
+func above[T any](table map[string]*T, dir string) (all []*T) {
+	for {
+		if entry := table[dir]; entry != nil {
+			all = append(all, entry)
+		}
+		if dir == path.Dir(dir) {
+			return all
+		}
+		dir = path.Dir(dir)
+	}
+}
+
+// locate returns the source that a specifier means to the file from, or "".
+func (r *resolver) locate(from, specifier string) string {
+	dir := path.Dir(from)
+	if strings.HasPrefix(specifier, ".") {
+		name := path.Join(dir, specifier)
+		if strings.HasSuffix(specifier, "/") || strings.HasSuffix(specifier, ".") {
+			name = path.Join(name, "index")
+		}
+		if found := r.source(name); found != "" {
+			return found
+		}
+		return r.entry(r.manifests[path.Join(dir, specifier)], ".")
+	}
+	if mappings := above(r.mappings, dir); mappings != nil {
+		m := mappings[0]
+		root := m.pathsDir
+		if m.baseURL != "" {
+			root = m.baseURL
+		}
+		for _, target := range match(m.paths, specifier) {
+			if found := r.source(path.Join(root, target)); found != "" {
+				return found
+			}
+		}
+		if m.baseURL != "" {
+			if found := r.source(path.Join(root, specifier)); found != "" {
+				return found
+			}
+		}
+	}
+	parts := strings.SplitAfterN(specifier, "/", 3)
+	name := parts[0]
+	if strings.HasPrefix(name, "@") && len(parts) > 1 {
+		name += parts[1]
+	}
+	name = strings.TrimSuffix(name, "/")
+	subpath := "." + specifier[len(name):]
+	for _, m := range above(r.manifests, dir) {
+		switch {
+		case strings.HasPrefix(specifier, "#"):
+			return r.built(m, match(m.Imports, specifier))
+		case m.Name == name:
+			return r.entry(m, subpath)
+		case len(r.packages[name]) == 1 && m.Dependencies[name]+m.DevDependencies[name]+m.PeerDependencies[name] != "":
+			return r.entry(r.packages[name][0], subpath)
+		}
+	}
+	return ""
+}
+
+// entry returns the source of a package's subpath, such as "." or "./client".
+func (r *resolver) entry(m *manifest, subpath string) string {
+	if m == nil {
+		return ""
+	}
+	paths := match(m.Exports, subpath)
+	if subpath == "." {
+		paths = append(append(paths, targets(m.Exports)...), m.Source, m.Module, m.Main, m.Types, "index")
+	} else if m.Exports == nil {
+		paths = []string{subpath}
+	}
+	return r.built(m, paths)
+}
+
+// built returns the first of a package's paths that is a source. Build output is seldom committed, so it stands for its namesake in src.
+func (r *resolver) built(m *manifest, paths []string) string {
+	for _, name := range paths {
+		if name == "" {
+			continue
+		}
+		found := r.source(path.Join(m.dir, name))
+		if top, rest, _ := strings.Cut(path.Clean(name), "/"); found == "" && (top == "dist" || top == "build" || top == "lib" || top == "out") {
+			found = r.source(path.Join(m.dir, "src", strings.TrimSuffix(rest, ".d.ts")))
+		}
+		if found != "" {
+			return found
+		}
+	}
+	return ""
+}
+
+// source returns the file that a path stands for, noting each one that it tries.
+func (r *resolver) source(name string) string {
+	endings := []string{".ts", ".tsx", ".js", ".jsx", ".d.ts", "/index.ts", "/index.tsx", "/index.js", "/index.jsx"}
+	switch ext := path.Ext(name); ext {
+	case ".js", ".jsx", ".mjs", ".cjs":
+		name, endings = strings.TrimSuffix(name, ext), []string{ext, strings.Replace(ext, "j", "t", 1), ".ts", ".tsx", ".d.ts"}
+	case ".ts", ".tsx", ".mts", ".cts":
+		endings = []string{""}
+	}
+	for _, ending := range endings {
+		candidate := path.Clean(name + ending)
+		if r.needs[candidate] = true; r.sources[candidate] != nil {
+			return candidate
+		}
+	}
+	return ""
+}
