@@ -1,7 +1,11 @@
 package code
 
 import (
+	"cortexbuild.local/cortexbuild/artefacts/code/golang"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/javascript"
+	"cortexbuild.local/cortexbuild/artefacts/code/python"
+	"cortexbuild.local/cortexbuild/artefacts/code/rust"
 )
 
 type language struct {
@@ -11,4 +15,8 @@ type language struct {
 
 // languages is all that can be indexed. Adding a language adds a row.
 var languages = []language{
+	{"go", golang.Language{}},
+	{"python", python.Language{}},
+	{"javascript", javascript.Language{}},
+	{"rust", rust.Language{}},
 }
