@@ -97,6 +97,10 @@ func typeName(t reflect.Type) (string, reflect.Type) {
 	case t.Kind() == reflect.Slice:
 		name, inner := typeName(t.Elem())
 		return name + "[]", inner
+	case t.Kind() == reflect.Map:
+		return "object", nil
+	case t.Kind() == reflect.String:
+		return "string", nil
 	case t.Kind() == reflect.Struct:
 		return "object", t
 	}

@@ -35,6 +35,7 @@ var forms = [...]struct{ pageBytes, nested int }{
 type window struct {
 	form          form
 	limit, offset int
+	spent         int // bytes that the rest of the answer takes from the page
 }
 
 // paging is embedded in the arguments of a tool that answers with a list.
@@ -45,7 +46,7 @@ type paging struct {
 }
 
 func (p paging) window() window {
-	w := window{normal, p.Limit, p.Offset}
+	w := window{form: normal, limit: p.Limit, offset: p.Offset}
 	if p.Detail {
 		w.form = long
 	}
@@ -69,7 +70,7 @@ func (p page) more(tool string) []string {
 // paginate returns the items that w shows, each passed through view. A limit is met
 // exactly. Without one the page is filled by size, with at least one item, so that paging ends.
 func paginate[T, V any](w window, items []T, view func(T) V) ([]V, page) {
-	shown, room := []V{}, forms[w.form].pageBytes
+	shown, room := []V{}, forms[w.form].pageBytes-w.spent
 	for i := w.offset; i < len(items); i++ {
 		v := view(items[i])
 		text := encode(v)

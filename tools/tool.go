@@ -12,6 +12,7 @@ import (
 	"context"
 	"encoding/json"
 	"reflect"
+	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 )
@@ -62,7 +63,7 @@ func Define[A, R any](t Tool, handler func(*Request, A) (R, Guidance, error)) *T
 }
 
 // Builtin returns the tools of this package, in the order that hosts list them.
-func Builtin() []*Tool { return repoTools() }
+func Builtin() []*Tool { return slices.Concat(repoTools(), codeTools()) }
 
 // OutputSchema describes every tool's result. It is only the envelope, because
 // a host sends each listed schema to the model; docs/tools.md has the full shapes.

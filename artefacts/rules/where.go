@@ -1,10 +1,12 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
+	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 )
 
 // Text is an instruction file's text, and how to read the paths in it.
@@ -69,4 +71,35 @@ func Renditions(repo *artefacts.Repo) map[string]Rendition {
 		}
 	}
 	return all
+}
+
+// ScopedRules returns the rules that have globs: the sources, and the host files that no source makes.
+// One that cannot be read is left out; check reports it.
+func ScopedRules(repo *artefacts.Repo) []*Source {
+	all, _ := readFolder(repo, RulesDir)
+	rendered := Rendered(repo)
+	for _, name := range hostFiles(repo) {
+		if l := layoutOf(name); l.kind == Scoped && rendered[name] == nil {
+			text, _ := readThrough(repo, name)
+			if doc, err := l.parse(name, text); err == nil {
+				s := l.model(doc)
+				s.Path = name
+				if !slices.ContainsFunc(all, s.sameAs) {
+					all = append(all, s)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(s *Source) bool { return len(s.Globs) == 0 })
+}
+
+// Covers reports whether a rule's globs match a file. A glob that starts with ! takes files out again.
+func (s *Source) Covers(name string) bool {
+	covered := false
+	for _, g := range s.Globs {
+		if pattern, out := strings.CutPrefix(g, "!"); glob.Match(strings.TrimPrefix(pattern, "./"), name) {
+			covered = !out
+		}
+	}
+	return covered
 }

@@ -18,7 +18,7 @@ import (
 var codeCommands = &command{
 	name:    "code",
 	summary: "Index the source code, and ask about it",
-	sub:     []*command{codeIndexCommand},
+	sub:     append([]*command{codeIndexCommand, codeClaimCommands, codeReviewCommands}, codeQueries...),
 }
 
 var codeIndexCommand = &command{

@@ -50,6 +50,13 @@ func (c *call) parse(words []string) error {
 			return err
 		}
 	}
+	// The licence gate reads the root before the command runs, so a DIR argument becomes the flag here.
+	if c.command.args == "[DIR]" && len(c.args) == 1 {
+		if c.on("repo-root") && c.flag("repo-root") != c.args[0] {
+			return usagef("give the repository once, as DIR or as --repo-root")
+		}
+		c.flags["repo-root"] = c.args
+	}
 	return nil
 }
 

@@ -25,8 +25,9 @@ var mcpCommands = &command{
 		name:    "serve",
 		summary: "Run the MCP server on standard input and output",
 		details: `A host starts this command, and ends it by closing its input. Many hosts start
-servers outside the project, so give --repo-root an absolute path. By default
-the server only reads: it writes no file, opens no socket and starts no process.`,
+servers outside the project, so give DIR or --repo-root an absolute path.
+By default the server only reads: it writes no file, opens no socket and starts no process.`,
+		args:    "[DIR]",
 		options: []option{toolsetsOption, allowOption},
 		examples: []string{
 			"cortexbuild mcp serve --repo-root /path/to/repo",

@@ -1,0 +1,125 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/code/query"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+const (
+	contextBytes   = 8000
+	testsPerSymbol = 2
+)
+
+var scopedRules = &source[[]*rules.Source]{
+	load: func(repo *artefacts.Repo) ([]*rules.Source, error) { return rules.ScopedRules(repo), nil },
+}
+
+type contextArgs struct {
+	Task  string `json:"task" required:"true" doc:"In plain words"`
+	Query string `json:"query" doc:"Names that you already know"`
+	inLanguage
+	Budget int `json:"budget" min:"1000" max:"12000" doc:"Bytes of results; default 8000"`
+}
+
+type contextResult struct {
+	indexed
+	Symbols []query.Symbol `json:"symbols" doc:"best first; empty when nothing matches"`
+	Files   []contextFile  `json:"files" doc:"where those are, in the same order"`
+	Rules   []contextRule  `json:"rules" doc:"those whose globs cover the files"`
+	Tests   []contextTest  `json:"tests"`
+	gated
+	Cut int `json:"cut" doc:"how many items the budget left out"`
+}
+
+type contextFile struct {
+	Path string `json:"path"`
+}
+
+type contextRule struct {
+	Path        string   `json:"path"`
+	Description string   `json:"description,omitempty"`
+	Globs       []string `json:"globs"`
+	Text        string   `json:"text,omitempty" doc:"only if it is short; otherwise read the file"`
+}
+
+type contextTest struct {
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+	Covers string `json:"covers" doc:"the id of a symbol above"`
+}
+
+// shortRule is the most text of a rule that is quoted, in bytes.
+const shortRule = 400
+
+// A budget is the bytes that an answer's lists may still use.
+type budget struct{ room, cut int }
+
+// spend keeps the first items that fit in one of so many equal shares of what is left.
+func spend[T any](b *budget, shares int, items []T) []T {
+	kept, used := take(b.room/shares, items)
+	b.room, b.cut = b.room-used, b.cut+len(items)-len(kept)
+	return kept
+}
+
+func codeContext(req *Request, args contextArgs) (contextResult, Guidance, error) {
+	l, err := openCode(req)
+	if err != nil {
+		return contextResult{}, Guidance{}, err
+	}
+	r := contextResult{indexed: l.indexed}
+	nodes := l.Context(strings.TrimSpace(args.Task+" "+args.Query), args.Language)
+	for _, n := range nodes {
+		r.Symbols = append(r.Symbols, l.mark(l.Symbol(n)))
+	}
+	b := &budget{room: cmp.Or(args.Budget, contextBytes)}
+	r.Symbols = spend(b, 2, r.Symbols)
+	var paths []string
+	for i, s := range r.Symbols {
+		if !slices.Contains(paths, s.Path) {
+			paths, r.Files = append(paths, s.Path), append(r.Files, contextFile{s.Path})
+		}
+		for _, t := range l.Tests(nodes[i]).Page(0, testsPerSymbol) {
+			if !slices.ContainsFunc(r.Tests, func(have contextTest) bool { return have.ID == t.ID }) {
+				r.Tests = append(r.Tests, contextTest{t.ID, t.Name, t.Path, t.Line, s.ID})
+			}
+		}
+	}
+	r.gated = l.claimsOf(r.Symbols...)
+	r.Files = spend(b, 1, r.Files)
+	r.Rules = spend(b, 2, rulesCovering(req, paths))
+	r.Tests = spend(b, 2, r.Tests)
+	r.Claims = spend(b, 1, r.Claims)
+	r.Cut = b.cut
+
+	if len(nodes) == 0 {
+		return r, l.guide("Nothing in the index matches the task", "Try the words that the code itself would use, or call code_repo_describe."), nil
+	}
+	next := append(r.advice(), "Read the symbols' lines before you edit them, and call code_change_impact on those that you change.")
+	if len(r.Rules) > 0 {
+		next = append(next, "Follow the rules; read those whose text is not given.")
+	}
+	return r, l.guide(fmt.Sprintf("The task touches %s in %s", count(len(r.Symbols), "symbol"), count(len(r.Files), "file")), next...), nil
+}
+
+func rulesCovering(req *Request, paths []string) []contextRule {
+	all, _ := scopedRules.get(req) // its load cannot fail
+	var covering []contextRule
+	for _, s := range all {
+		if slices.ContainsFunc(paths, s.Covers) {
+			rule := contextRule{Path: s.Path, Description: s.Description, Globs: s.Globs}
+			if len(s.Body) <= shortRule {
+				rule.Text = s.Body
+			}
+			covering = append(covering, rule)
+		}
+	}
+	return covering
+}

@@ -1,0 +1,120 @@
+package tools
+
+import (
+	"fmt"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/code"
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/query"
+)
+
+type describeResult struct {
+	indexed
+	query.Description
+	Skipped      []code.Skip `json:"skipped" doc:"source files that were not indexed"`
+	SkippedTotal int         `json:"skipped_total"`
+}
+
+func describeCode(req *Request, _ struct{}) (describeResult, Guidance, error) {
+	l, err := openCode(req)
+	if err != nil {
+		return describeResult{}, Guidance{}, err
+	}
+	r := describeResult{indexed: l.indexed, Description: l.Describe(), SkippedTotal: len(l.bundle.Skipped)}
+	r.Skipped, _ = take(sideBytes/2, l.bundle.Skipped)
+	return r, l.guide(fmt.Sprintf("The index has %s in %s", count(r.Symbols, "symbol"), count(r.Files, "file")), "Call code_context with the task in hand."), nil
+}
+
+type inLanguage struct {
+	Language string `json:"language" enum:"go,python,typescript,javascript,java,csharp,rust"`
+}
+
+type fileSearchArgs struct {
+	Query string `json:"query" required:"true" doc:"Part of a path"`
+	inLanguage
+	paging
+}
+
+type filesResult struct {
+	indexed
+	Files []query.File `json:"files"`
+	page
+}
+
+func searchFiles(req *Request, args fileSearchArgs) (filesResult, Guidance, error) {
+	l, err := openCode(req)
+	if err != nil {
+		return filesResult{}, Guidance{}, err
+	}
+	r := filesResult{indexed: l.indexed}
+	r.Files, r.page = pageOf(req.window, l.SearchFiles(args.Query, args.Language), shownMatches, same, r)
+	return r, l.guide(fmt.Sprintf("Found %s for %q", count(r.Total, "file"), args.Query), r.more("code_files_search")...), nil
+}
+
+type symbolSearchArgs struct {
+	Query string `json:"query" required:"true" doc:"A name, or words in it"`
+	inLanguage
+	Kind string `json:"kind" enum:"function,method,class,struct,interface,enum,type,property,variable,constant,module,macro,test"`
+	paging
+}
+
+type symbolsResult struct {
+	indexed
+	Symbols []query.Symbol `json:"symbols"`
+	page
+}
+
+func searchSymbols(req *Request, args symbolSearchArgs) (symbolsResult, Guidance, error) {
+	l, err := openCode(req)
+	if err != nil {
+		return symbolsResult{}, Guidance{}, err
+	}
+	r := symbolsResult{indexed: l.indexed}
+	r.Symbols, r.page = pageOf(req.window, l.SearchSymbols(args.Query, args.Language, graph.Kind(args.Kind)), shownMatches, l.mark, r)
+	return r, l.guide(fmt.Sprintf("Found %s for %q", count(r.Total, "symbol"), args.Query), r.more("code_symbols_search")...), nil
+}
+
+type relationArgs struct {
+	Subject   string `json:"subject" doc:"Id, name or path"`
+	Predicate string `json:"predicate" enum:"calls,references,imports,inherits_from,decorated_by,raises,reads,writes,defines,tested_by"`
+	Object    string `json:"object" doc:"Likewise, or env:NAME"`
+	Status    string `json:"resolution_status" enum:"exact,inferred,unresolved"`
+	paging
+}
+
+type relationsResult struct {
+	indexed
+	Relations  []query.Relation `json:"relations"`
+	Unresolved int              `json:"unresolved_namesakes,omitempty" doc:"unresolved calls that have the object's name"`
+	page
+}
+
+func searchRelations(req *Request, args relationArgs) (relationsResult, Guidance, error) {
+	l, err := openCode(req)
+	if err != nil {
+		return relationsResult{}, Guidance{}, err
+	}
+	r := relationsResult{indexed: l.indexed}
+	list := l.Relations(query.Filter{Subject: args.Subject, Object: args.Object, Predicate: graph.Predicate(args.Predicate), Status: graph.Status(args.Status)})
+	if args.Object != "" && (args.Predicate == "" || args.Predicate == string(graph.Calls)) {
+		if nodes := l.Lookup(args.Object); len(nodes) > 0 {
+			r.Unresolved = l.Unresolved(nodes[0])
+		}
+	}
+	r.Relations, r.page = pageOf(req.window, list, maxItems, same, r)
+	return r, l.guide("Found "+count(r.Total, "relation")+namesakes(r.Unresolved), r.more("code_relations_search")...), nil
+}
+
+// namesakes qualifies a count of callers by those that may have been missed.
+func namesakes(unresolved int) string {
+	if unresolved == 0 {
+		return ""
+	}
+	return "; its name is shared by " + count(unresolved, "unresolved call")
+}
+
+// found joins counts into the middle of a sentence.
+func found(counts ...string) string {
+	return strings.Join(counts[:len(counts)-1], ", ") + " and " + counts[len(counts)-1]
+}

@@ -1,0 +1,163 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"sort"
+
+	"cortexbuild.local/cortexbuild/artefacts/code/query"
+)
+
+type symbolArgs struct {
+	ID string `json:"symbol_id" required:"true" doc:"Id, name or path"`
+	paging
+}
+
+// unseen is embedded in an answer that rests on a symbol's callers.
+type unseen struct {
+	Unresolved int `json:"unresolved_namesakes" doc:"unresolved calls that have its name: callers that it may have, unseen"`
+}
+
+// qualify ends a summary. Having no callers is worth little unless no unresolved call shares the name.
+func (u unseen) qualify(callers int) string {
+	if u.Unresolved == 0 && callers == 0 {
+		return "; no unresolved call shares its name"
+	}
+	return namesakes(u.Unresolved)
+}
+
+type symbolResult struct {
+	about
+	gated
+	Callers int `json:"callers" doc:"resolved calls of it"`
+	Callees int `json:"callees" doc:"resolved calls by it"`
+	unseen
+	Tests      []query.Dependant `json:"tests" doc:"the nearest few"`
+	TestsTotal int               `json:"tests_total"`
+	Members    []query.Symbol    `json:"members" doc:"what is declared directly in it; the paged list"`
+	page
+}
+
+func getSymbol(req *Request, args symbolArgs) (symbolResult, Guidance, error) {
+	l, err := openCode(req)
+	if err != nil {
+		return symbolResult{}, Guidance{}, err
+	}
+	n, a, g := l.find(args.ID)
+	r := symbolResult{about: a, gated: l.claimsOf(), Tests: []query.Dependant{}, Members: []query.Symbol{}}
+	if a.Symbol == nil {
+		return r, g, nil
+	}
+	calls, tests := l.Neighborhood(n, 1, query.Both), l.Tests(n)
+	r.gated, r.Callers, r.Callees, r.Unresolved, r.TestsTotal = l.claimsOf(*a.Symbol), calls.Callers, calls.Callees, l.Unresolved(n), tests.Len()
+	if req.window.form != long {
+		r.Claims, _ = take(sideBytes, r.Claims)
+	}
+	r.Tests, _ = nested(req.window.form, side(req.window, tests, l.markDependant))
+	r.Members, r.page = pageOf(req.window, l.Symbols(l.Members(n)), maxItems, l.mark, r)
+	summary := fmt.Sprintf("%s is at %s:%d, with %s%s", a.Symbol.QualifiedName, a.Symbol.Path, a.Symbol.Line,
+		found(count(r.Callers, "caller"), count(r.TestsTotal, "test")), r.qualify(r.Callers))
+	return r, l.guide(summary, append(r.advice(), r.more("code_symbols_get")...)...), nil
+}
+
+type neighborhoodArgs struct {
+	ID        string `json:"node_id" required:"true" doc:"Id, name or path"`
+	Depth     int    `json:"depth" min:"1" max:"5" doc:"Default 1"`
+	Direction string `json:"direction" enum:"both,callers,callees"`
+	paging
+}
+
+type neighborhoodResult struct {
+	about
+	Callers int `json:"callers" doc:"resolved calls of it"`
+	Callees int `json:"callees" doc:"resolved calls by it"`
+	unseen
+	Relations    []query.Call   `json:"relations" doc:"nearest first; the paged list"`
+	Symbols      []query.Symbol `json:"symbols" doc:"the nearest at the ends of those calls"`
+	SymbolsTotal int            `json:"symbols_total"`
+	page
+}
+
+func neighborhood(req *Request, args neighborhoodArgs) (neighborhoodResult, Guidance, error) {
+	l, err := openCode(req)
+	if err != nil {
+		return neighborhoodResult{}, Guidance{}, err
+	}
+	n, a, g := l.find(args.ID)
+	r := neighborhoodResult{about: a, Relations: []query.Call{}, Symbols: []query.Symbol{}}
+	if a.Symbol == nil {
+		return r, g, nil
+	}
+	direction := cmp.Or(query.Direction(args.Direction), query.Both)
+	near := l.Neighborhood(n, cmp.Or(args.Depth, 1), direction)
+	r.Callers, r.Callees, r.Unresolved = near.Callers, near.Callees, l.Unresolved(n)
+	r.Symbols, r.SymbolsTotal = side(req.window, near.Symbols, l.mark), near.Symbols.Len()
+	r.Relations, r.page = pageOf(req.window, near.Calls, maxItems, same, r)
+	callers, callees := count(r.Callers, "caller"), count(r.Callees, "resolved callee")
+	has := map[query.Direction]string{
+		query.Both: found(callers, callees) + r.qualify(r.Callers), query.Callers: callers + r.qualify(r.Callers), query.Callees: callees,
+	}[direction]
+	return r, l.guide(a.Symbol.QualifiedName+" has "+has, r.more("code_callgraph_neighborhood")...), nil
+}
+
+type testsResult struct {
+	about
+	Tests []query.Dependant `json:"tests" doc:"nearest first"`
+	unseen
+	page
+}
+
+func testsFor(req *Request, args symbolArgs) (testsResult, Guidance, error) {
+	l, err := openCode(req)
+	if err != nil {
+		return testsResult{}, Guidance{}, err
+	}
+	n, a, g := l.find(args.ID)
+	r := testsResult{about: a, Tests: []query.Dependant{}}
+	if a.Symbol == nil {
+		return r, g, nil
+	}
+	r.Unresolved = l.Unresolved(n)
+	r.Tests, r.page = pageOf(req.window, l.Tests(n), maxItems, l.markDependant, r)
+	return r, l.guide(fmt.Sprintf("%s is reached by %s%s", a.Symbol.QualifiedName, count(r.Total, "test"), r.qualify(r.Total)), r.more("code_tests_for_symbol")...), nil
+}
+
+type impactArgs struct {
+	symbolArgs
+	Depth int `json:"depth" min:"1" max:"10" doc:"Default 2"`
+}
+
+type impactResult struct {
+	about
+	ByDistance []int             `json:"by_distance" doc:"how many dependants are at distance 1, 2 and so on"`
+	Impacted   []query.Dependant `json:"impacted" doc:"in order of distance, without tests; the paged list"`
+	Tests      []query.Dependant `json:"tests" doc:"the tests to run, nearest first"`
+	TestsTotal int               `json:"tests_total"`
+	unseen
+	page
+}
+
+func changeImpact(req *Request, args impactArgs) (impactResult, Guidance, error) {
+	l, err := openCode(req)
+	if err != nil {
+		return impactResult{}, Guidance{}, err
+	}
+	n, a, g := l.find(args.ID)
+	r := impactResult{about: a, ByDistance: []int{}, Impacted: []query.Dependant{}, Tests: []query.Dependant{}}
+	if a.Symbol == nil {
+		return r, g, nil
+	}
+	impact := l.Impact(n, cmp.Or(args.Depth, 2))
+	for start := 0; start < impact.Impacted.Len(); {
+		end := sort.Search(impact.Impacted.Len(), func(i int) bool { return impact.Impacted.Page(i, 1)[0].Distance > len(r.ByDistance)+1 })
+		r.ByDistance, start = append(r.ByDistance, end-start), end
+	}
+	r.Tests, r.TestsTotal, r.Unresolved = side(req.window, impact.Tests, l.markDependant), impact.Tests.Len(), l.Unresolved(n)
+	r.Impacted, r.page = pageOf(req.window, impact.Impacted, maxItems, l.markDependant, r)
+	next := r.more("code_change_impact")
+	if len(r.Tests) < r.TestsTotal {
+		next = append(next, "Call again with detail: true for more of the tests.")
+	}
+	summary := fmt.Sprintf("A change to %s reaches %s%s", a.Symbol.QualifiedName, found(count(r.Total, "dependant"), count(r.TestsTotal, "test")), r.qualify(r.Total))
+	return r, l.guide(summary, next...), nil
+}
