@@ -2,106 +2,118 @@ package query
 
 import (
 	"cmp"
+	"maps"
 	"math"
-	"path"
 	"slices"
 	"strings"
 )
 
 // The size of an answer of Context.
 const (
-	contextFiles   = 8
+	contextFiles   = 6
 	symbolsPerFile = 3
-	maxTerms       = 64 // of a task; the rest is not read
+	maxTask        = 2000 // bytes of a task that are read
 )
 
-var P = map[string]float64{"base": 6, "dir": 2, "fdoc": 1, "name": 2, "doc": .5, "sig": .5, "rel": .3, "k": 2, "b": .5, "sym": .5, "test": .4, "size": .1, "exact": 1, "floor": .3, "pair": .5, "sname": 3, "path": .3, "minor": .8}
+// Words that say nothing of where in the code a task lies. The second kind may yet be a symbol's name.
+const (
+	fillers = " a about after also an and any are as at be been but by can could do does for from has have how i if in into is it its " +
+		"me more my no not of on only or our please s should so some t than that the their them then there these they this to us " +
+		"via was we were what when where which while who why will with would you "
+	chores = " add added adds allow bug change chore code ensure feat feature fix fixed fixes implement improve issue make " +
+		"new refactor remove support update use "
+)
 
-// terms is the words of every file and symbol, for ranking by BM25.
-type terms struct {
-	numbers  map[string]int32 // by stem
-	postings [][]posting      // by number
-	files    []int32          // by number: how many files have it
-}
+func among(list, word string) bool { return strings.Contains(list, " "+strings.ToLower(word)+" ") }
 
-// posting is how strongly a term speaks for a node, between 0 and 1.
-type posting struct {
-	node   Node
-	weight float32
-}
-
-func (g *Graph) indexTerms() *terms {
-	t := &terms{numbers: map[string]int32{}}
-	spelt := map[string]int32{} // saves stemming a word twice
-	type bag map[int32]float64
-	add := func(b bag, text string, weight float64) {
-		for word := range words(text) {
-			number, ok := spelt[word]
-			if !ok {
-				if number, ok = t.numbers[stem(word)]; !ok {
-					number = int32(len(t.postings))
-					t.numbers[stem(word)], t.postings, t.files = number, append(t.postings, nil), append(t.files, 0)
-				}
-				spelt[word] = number
-			}
-			b[number] += weight
+// weigh returns the weight of each known term of a task, by number. It is empty if no word that says anything is known.
+func (t *terms) weigh(task string) bag {
+	weights := bag{}
+	var telling []string
+	for word := range words(task) {
+		if !among(fillers, word) && !among(chores, word) {
+			telling = append(telling, stem(word))
 		}
 	}
-	total := 1
-	for _, f := range g.files {
-		total += f.Lines
-	}
-	for i, f := range g.files {
-		file, own := bag{}, bag{}
-		dir, base := path.Split(strings.TrimSuffix(f.Path, path.Ext(f.Path)))
-		add(file, base, P["base"])
-		add(file, dir, P["dir"])
-		add(file, f.Doc, P["fdoc"])
-		for j, s := range f.Symbols {
-			clear(own)
-			add(own, s.Name, P["name"])
-			add(own, s.Signature, P["sig"])
-			add(own, s.Doc, P["doc"])
-			for number, weight := range own {
-				file[number] += weight
-				t.postings[number] = append(t.postings[number], posting{g.first[i] + 1 + Node(j), float32(weight / (weight + 1))})
-			}
+	matched := false
+	eachTerm(task, func(term string, joined bool) {
+		if number, ok := t.numbers[term]; ok && joined {
+			weights[number] = max(weights[number], P["pair"])
+		} else if ok && slices.Contains(telling, term) {
+			weights[number], matched = 1, true
 		}
-		for _, r := range f.Relations {
-			add(file, r.To[strings.IndexByte(r.To, '#')+1:], P["rel"])
-		}
-		norm := P["k"] * (1 - P["b"] + P["b"]*float64(f.Lines*len(g.files))/float64(total))
-		for number, weight := range file {
-			t.files[number]++
-			t.postings[number] = append(t.postings[number], posting{g.first[i], float32(weight / (weight + norm))})
+	})
+	for word := range words(task) {
+		if number, ok := t.numbers[stem(word)]; ok && among(chores, word) {
+			weights[number] = max(weights[number], P["weak"])
 		}
 	}
-	return t
+	if !matched && telling != nil {
+		return nil
+	}
+	return weights
 }
 
-// Context returns the few symbols that matter most for a task in plain words, best first, or none if nothing
-// matches. A file stands for itself when only its path or its comment matches. An empty language allows any.
+// scored is a node and how well it fits a task.
+type scored struct {
+	node  Node
+	score float64
+}
+
+func best(all []scored, n int) []scored {
+	slices.SortFunc(all, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), int(a.node-b.node)) })
+	return all[:min(n, len(all))]
+}
+
+// Context returns the few symbols that matter most for a task in plain words, or none if nothing matches. The best
+// of each file come first, best file first, and then the runners-up, so that a caller may cut the list anywhere.
+// A file stands for itself when none of its symbols matches. An empty language allows any.
 func (g *Graph) Context(task, language string) []Node {
+	task = task[:min(len(task), maxTask)]
 	t := g.terms()
 	scores := make([]float32, len(g.fileOf))
-	seen := map[int32]bool{}
-	for word := range words(task) {
-		number, ok := t.numbers[stem(word)]
-		if !ok || seen[number] || len(seen) == maxTerms {
+	weights := t.weigh(task)
+	for _, number := range slices.Sorted(maps.Keys(weights)) { // as the order of a sum can decide a tie
+		rarity := weights[number] * math.Log(1+(float64(len(g.files)-int(t.files[number]))+.5)/(float64(t.files[number])+.5))
+		for _, p := range t.postings[number] {
+			scores[p.node] += float32(rarity) * p.weight
+		}
+	}
+	var files []scored
+	for i, n := range g.first {
+		if scores[n] == 0 || !g.isIn(n, language) {
 			continue
 		}
-		seen[number] = true
-		rarity := float32(math.Log(1 + (float64(len(g.files))+.5)/float64(t.files[number])))
-		for _, p := range t.postings[number] {
-			scores[p.node] += rarity * p.weight
+		f := g.files[i]
+		top := float32(0)
+		if len(f.Symbols) > 0 {
+			top = slices.Max(scores[n+1:][:len(f.Symbols)])
+		}
+		score := (float64(scores[n]) + P["sym"]*float64(top)) * math.Pow(float64(f.Lines+1), P["size"])
+		if f.Test {
+			score *= P["test"]
+		}
+		files = append(files, scored{n, score})
+	}
+	var rounds [symbolsPerFile][]Node
+	files = best(files, contextFiles)
+	for _, f := range files {
+		for i, s := range g.bestSymbols(f.node, scores) {
+			rounds[i] = append(rounds[i], s.node)
 		}
 	}
-	var files []Node
-	for _, n := range g.first {
-		if scores[n] > 0 && g.isIn(n, language) {
-			files = append(files, n)
+	return slices.Concat(rounds[:]...)
+}
+
+func (g *Graph) bestSymbols(file Node, scores []float32) []scored {
+	var all []scored
+	for _, n := range g.within(file)[1:] {
+		if scores[n] > 0 {
+			all = append(all, scored{n, float64(scores[n])})
 		}
 	}
-	slices.SortFunc(files, func(a, b Node) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), int(a-b)) })
-	return files[:min(len(files), contextFiles)]
+	if all == nil {
+		return []scored{{node: file}}
+	}
+	return best(all, symbolsPerFile)
 }
