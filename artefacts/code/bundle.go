@@ -9,6 +9,7 @@ package code
 import (
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -63,9 +64,13 @@ func Load(repo *artefacts.Repo) (*Bundle, error) {
 			return nil, err
 		}
 		b, err := loadShards(repo, m)
+		if err == nil {
+			return b, nil
+		}
 		// A failure is only damage if no indexer committed in the meantime.
-		if after, _ := stampOf(repo, ManifestPath); err == nil || after == before {
-			return b, err
+		again, _ := readManifest(repo)
+		if after, _ := stampOf(repo, ManifestPath); after == before && reflect.DeepEqual(again, m) {
+			return nil, err
 		}
 	}
 }

@@ -105,20 +105,24 @@ func TestAReaderSeesOneWholeIndex(t *testing.T) {
 	}
 }
 
-// BenchmarkBundle measures the indexed repository that CORTEXBUILD_CORPUS names.
-func BenchmarkBundle(b *testing.B) {
+func corpus(b *testing.B) project {
 	if os.Getenv("CORTEXBUILD_CORPUS") == "" {
 		b.Skip("set CORTEXBUILD_CORPUS to an indexed repository")
 	}
 	repo, err := artefacts.Open(os.Getenv("CORTEXBUILD_CORPUS"))
 	must(b, err)
-	defer repo.Close()
-	p := project{b, repo}
+	b.Cleanup(func() { repo.Close() })
+	return project{b, repo}
+}
+
+// BenchmarkBundle measures the indexed repository that CORTEXBUILD_CORPUS names.
+func BenchmarkBundle(b *testing.B) {
+	p := corpus(b)
 	bundle := p.load()
 	for name, step := range map[string]func(){
 		"Load":         func() { p.load() },
-		"FirstChanges": func() { (&Bundle{contents: bundle.contents}).Changes(repo) },
-		"Changes":      func() { bundle.expires = time.Time{}; bundle.Changes(repo) },
+		"FirstChanges": func() { (&Bundle{contents: bundle.contents}).Changes(p.Repo) },
+		"Changes":      func() { bundle.expires = time.Time{}; bundle.Changes(p.Repo) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -218,3 +218,12 @@ func TestWatch(t *testing.T) {
 	}))
 	p.want(got, "4 of 4", "1 of 5", "error", "0 of 4")
 }
+
+// BenchmarkIndex indexes, without writing, the repository that CORTEXBUILD_CORPUS names.
+func BenchmarkIndex(b *testing.B) {
+	p := corpus(b)
+	for b.Loop() {
+		_, err := newPass(p.Repo, &manifest{}, Options{})
+		must(b, err)
+	}
+}

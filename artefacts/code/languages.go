@@ -1,8 +1,10 @@
 package code
 
 import (
+	"cortexbuild.local/cortexbuild/artefacts/code/csharp"
 	"cortexbuild.local/cortexbuild/artefacts/code/golang"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/java"
 	"cortexbuild.local/cortexbuild/artefacts/code/javascript"
 	"cortexbuild.local/cortexbuild/artefacts/code/python"
 	"cortexbuild.local/cortexbuild/artefacts/code/rust"
@@ -18,5 +20,7 @@ var languages = []language{
 	{"go", golang.Language{}},
 	{"python", python.Language{}},
 	{"javascript", javascript.Language{}},
+	{"java", java.Language{}},
+	{"csharp", csharp.Language{}},
 	{"rust", rust.Language{}},
 }
