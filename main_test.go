@@ -154,10 +154,13 @@ func TestServingChangesNoFile(t *testing.T) {
 	if err := os.RemoveAll(filepath.Join(bare, ".cortexbuild")); err != nil {
 		t.Fatal(err)
 	}
-	stale := copyExample(t)
+	adopted, stale := copyExample(t), copyExample(t)
+	run(t, "", "code", "index", "--repo-root", adopted)
+	run(t, "", "code", "index", "--repo-root", stale)
+	fixture.Write(t, stale, "-- src/new.js --\nexport function added() {}\n")
 	fixture.Write(t, stale, "-- AGENTS.md --\nEdited by hand.\n-- .cortexbuild/reports/proposals.json --\n{damaged\n")
 
-	for name, dir := range map[string]string{"adopted": copyExample(t), "not adopted": bare, "stale and damaged": stale} {
+	for name, dir := range map[string]string{"adopted": adopted, "not adopted": bare, "stale and damaged": stale} {
 		t.Run(name, func(t *testing.T) {
 			before, times := fixture.Snapshot(t, dir), modified(t, dir)
 			for _, revision := range protocol.Revisions() {
@@ -177,6 +180,7 @@ func useEverything(t *testing.T, dir, revision string) {
 			Name        string
 			InputSchema struct {
 				Properties map[string]struct{ Type string }
+				Required   []string
 			}
 		}
 		Resources []struct{ URI string }
@@ -192,10 +196,14 @@ func useEverything(t *testing.T, dir, revision string) {
 	}
 	var requests [][2]string
 	for _, tool := range listed.Tools {
-		requests = append(requests, [2]string{"tools/call", fmt.Sprintf(`"name":%q,`, tool.Name)})
+		required := ""
+		for _, name := range tool.InputSchema.Required {
+			required += fmt.Sprintf(`%q:"quote",`, name) // a function of the example
+		}
+		requests = append(requests, [2]string{"tools/call", fmt.Sprintf(`"name":%q,"arguments":{%s},`, tool.Name, strings.TrimSuffix(required, ","))})
 		for name, property := range tool.InputSchema.Properties {
 			if property.Type == "boolean" {
-				requests = append(requests, [2]string{"tools/call", fmt.Sprintf(`"name":%q,"arguments":{%q:true},`, tool.Name, name)})
+				requests = append(requests, [2]string{"tools/call", fmt.Sprintf(`"name":%q,"arguments":{%s%q:true},`, tool.Name, required, name)})
 			}
 		}
 	}

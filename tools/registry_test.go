@@ -121,7 +121,7 @@ func TestResourcesAreReadToolsThatNeedNoArgument(t *testing.T) {
 	for _, r := range reg.Resources() {
 		uris = append(uris, strings.TrimPrefix(r.URI, "cortexbuild://"))
 	}
-	if got := strings.Join(uris, " "); got != "surface conformance context_gaps drift proposals remediations eval code/main" {
+	if got := strings.Join(uris, " "); got != "surface conformance context_gaps drift proposals remediations eval code_repo_describe code_relations_search code/main" {
 		t.Errorf("resources: %s", got)
 	}
 	p, err := reg.Read(t.Context(), "cortexbuild://code/main", "2024-11-05")

@@ -61,7 +61,11 @@ func TestWithNoRepositoryAnswersNameTheFlag(t *testing.T) {
 	reg, err := New(nil, Options{}, Builtin())
 	must(t, err)
 	for _, tool := range reg.Tools() {
-		holds(t, call(t, reg, tool.Name, "").JSON, `{"analysis":{"present":false`, "--repo-root", `"sources":[]`)
+		args := ""
+		if i := slices.IndexFunc(tool.params, func(p param) bool { return p.required }); i >= 0 {
+			args = `{"` + tool.params[i].name + `": "anything"}`
+		}
+		holds(t, call(t, reg, tool.Name, args).JSON, `{"analysis":{"present":false`, "--repo-root", `"sources":[]`)
 	}
 	holds(t, call(t, reg, "conformance", `{"fresh":true}`).JSON, `"present":false`, "--repo-root")
 }

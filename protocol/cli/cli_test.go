@@ -50,7 +50,7 @@ func TestGateCoversEveryCommandButTheExempt(t *testing.T) {
 	dir := t.TempDir()
 	gated := func(name string) string { return map[string]string{"CORTEXBUILD_LICENSE_REQUIRED": "1"}[name] }
 	for path, cmd := range leaves(nil, program()) {
-		args := slices.Concat(path[1:], strings.Fields(cmd.args), []string{"--repo-root", dir})
+		args := slices.Concat(path[1:], strings.Fields(strings.TrimPrefix(cmd.args, "[DIR]")), []string{"--repo-root", dir})
 		var stdout, stderr strings.Builder
 		// A nil stdin would panic if the gate prompted.
 		code := Run(t.Context(), args, gated, nil, &stdout, &stderr)
