@@ -68,7 +68,7 @@ func (p *parser) walk(lo, hi int) (whole *expr) {
 			i, head = p.next(i), false
 		case text == "#" && p.at(i+1) == "[":
 			i = p.next(i + 1)
-		case p.isWord(i) && p.at(i+1) == ":": // a field's name
+		case p.isWord(i) && p.at(i+1) == ":", p.isWord(i+1) && (text == "fn" || text == "struct"): // a field's name, or an item's in a macro
 			i += 2
 		case p.startsPath(i) || p.isGroup(i) || text == "." || text == "<" && (i == lo || p.expectsOperand(i)):
 			e, end := p.chain(i, hi, head)

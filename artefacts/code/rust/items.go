@@ -352,8 +352,8 @@ func (p *parser) function(d *def, lo, body, last int) {
 	if p.at(body) != "{" || body >= last {
 		return
 	}
-	// An impl block or a module in a body is seen from outside it.
-	if slices.ContainsFunc(p.tokens[body:last], func(t token) bool { return t.text == "impl" || t.text == "mod" }) {
+	// An impl block or an exported macro in a body is seen from outside it.
+	if slices.ContainsFunc(p.tokens[body:last], func(t token) bool { return t.text == "impl" || t.text == "macro_export" }) {
 		p.block(body)
 		return
 	}
