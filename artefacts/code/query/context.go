@@ -12,7 +12,18 @@ import (
 const (
 	contextFiles   = 6
 	symbolsPerFile = 3
+	weakestFile    = 0.35 // of the best file's score; anything less is padding
+	weakestSymbol  = 0.6  // of the best score in its file
 	maxTask        = 2000 // bytes of a task that are read
+)
+
+// What goes into a score, beside the weights in terms.go.
+const (
+	joinedWeight = 0.5  // two words of the task, found side by side
+	namedBonus   = 4    // the task spells out its name
+	symbolShare  = 0.5  // a file gains this much of its best symbol's score: the words meet in one place
+	sizeExponent = 0.15 // a longer file is likelier to be the one
+	sideShare    = 0.6  // what a test file keeps of its score; and within a file, a test or a mere value
 )
 
 // Words that say nothing of where in the code a task lies. The second kind may yet be a symbol's name.
@@ -24,34 +35,37 @@ const (
 		"new refactor remove support update use "
 )
 
-func among(list, word string) bool { return strings.Contains(list, " "+strings.ToLower(word)+" ") }
-
-// weigh returns the weight of each known term of a task, by number. It is empty if no word that says anything is known.
-func (t *terms) weigh(task string) bag {
-	weights := bag{}
-	var telling []string
-	for word := range words(task) {
-		if !among(fillers, word) && !among(chores, word) {
-			telling = append(telling, stem(word))
+// Context returns the few symbols that matter most for a task in plain words, or none if nothing matches. The best
+// of each file come first, best file first, and then the runners-up, so that a caller may cut the list anywhere.
+// A file stands for itself when none of its symbols matches. An empty language allows any.
+func (g *Graph) Context(task, language string) []Node {
+	scores := g.score(task[:min(len(task), maxTask)])
+	var files []scored
+	for i, n := range g.first {
+		if f := g.files[i]; scores[n] > 0 && g.isIn(n, language) {
+			score := scores[n]
+			if len(f.Symbols) > 0 {
+				score += symbolShare * slices.Max(scores[n+1:][:len(f.Symbols)])
+			}
+			files = append(files, aside(f.Test, scored{n, float64(score) * math.Pow(float64(f.Lines+1), sizeExponent)}))
 		}
 	}
-	matched := false
-	eachTerm(task, func(term string, joined bool) {
-		if number, ok := t.numbers[term]; ok && joined {
-			weights[number] = max(weights[number], P["pair"])
-		} else if ok && slices.Contains(telling, term) {
-			weights[number], matched = 1, true
+	var rounds [symbolsPerFile][]Node
+	for _, file := range best(files, contextFiles, weakestFile) {
+		var symbols []scored
+		for _, n := range g.within(file.node)[1:] {
+			if s := g.symbol(n); scores[n] > 0 {
+				symbols = append(symbols, aside(minor(s) || s.Test && !g.file(n).Test, scored{n, float64(scores[n])}))
+			}
 		}
-	})
-	for word := range words(task) {
-		if number, ok := t.numbers[stem(word)]; ok && among(chores, word) {
-			weights[number] = max(weights[number], P["weak"])
+		if symbols == nil {
+			symbols = []scored{file}
+		}
+		for i, s := range best(symbols, symbolsPerFile, weakestSymbol) {
+			rounds[i] = append(rounds[i], s.node)
 		}
 	}
-	if !matched && telling != nil {
-		return nil
-	}
-	return weights
+	return slices.Concat(rounds[:]...)
 }
 
 // scored is a node and how well it fits a task.
@@ -60,60 +74,78 @@ type scored struct {
 	score float64
 }
 
-func best(all []scored, n int) []scored {
-	slices.SortFunc(all, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), int(a.node-b.node)) })
-	return all[:min(n, len(all))]
+func aside(is bool, s scored) scored {
+	if is {
+		s.score *= sideShare
+	}
+	return s
 }
 
-// Context returns the few symbols that matter most for a task in plain words, or none if nothing matches. The best
-// of each file come first, best file first, and then the runners-up, so that a caller may cut the list anywhere.
-// A file stands for itself when none of its symbols matches. An empty language allows any.
-func (g *Graph) Context(task, language string) []Node {
-	task = task[:min(len(task), maxTask)]
-	t := g.terms()
-	scores := make([]float32, len(g.fileOf))
+// best returns up to n of the best, without those that score under a share of the first.
+func best(all []scored, n int, share float64) []scored {
+	slices.SortFunc(all, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), int(a.node-b.node)) })
+	all = all[:min(n, len(all))]
+	for len(all) > 0 && all[len(all)-1].score < share*all[0].score {
+		all = all[:len(all)-1]
+	}
+	return all
+}
+
+// score returns, by node, how well its own words fit a task.
+func (g *Graph) score(task string) []float32 {
+	t, scores := g.terms(), make([]float32, len(g.fileOf))
 	weights := t.weigh(task)
 	for _, number := range slices.Sorted(maps.Keys(weights)) { // as the order of a sum can decide a tie
-		rarity := weights[number] * math.Log(1+(float64(len(g.files)-int(t.files[number]))+.5)/(float64(t.files[number])+.5))
+		having := float64(t.files[number])
+		weight := float32(weights[number] * math.Log(1+(float64(len(g.files))-having+0.5)/(having+0.5)))
 		for _, p := range t.postings[number] {
-			scores[p.node] += float32(rarity) * p.weight
+			scores[p.node] += weight * p.weight
 		}
 	}
-	var files []scored
-	for i, n := range g.first {
-		if scores[n] == 0 || !g.isIn(n, language) {
-			continue
-		}
-		f := g.files[i]
-		top := float32(0)
-		if len(f.Symbols) > 0 {
-			top = slices.Max(scores[n+1:][:len(f.Symbols)])
-		}
-		score := (float64(scores[n]) + P["sym"]*float64(top)) * math.Pow(float64(f.Lines+1), P["size"])
-		if f.Test {
-			score *= P["test"]
-		}
-		files = append(files, scored{n, score})
+	for _, n := range g.named(task) {
+		scores[n] += namedBonus
+		scores[g.first[g.fileOf[n]]] += namedBonus
 	}
-	var rounds [symbolsPerFile][]Node
-	files = best(files, contextFiles)
-	for _, f := range files {
-		for i, s := range g.bestSymbols(f.node, scores) {
-			rounds[i] = append(rounds[i], s.node)
-		}
-	}
-	return slices.Concat(rounds[:]...)
+	return scores
 }
 
-func (g *Graph) bestSymbols(file Node, scores []float32) []scored {
-	var all []scored
-	for _, n := range g.within(file)[1:] {
-		if scores[n] > 0 {
-			all = append(all, scored{n, float64(scores[n])})
+// weigh returns the weight of each known term of a task, by number. It is empty if no word that says anything is known.
+func (t *terms) weigh(task string) bag {
+	var telling, vague []string
+	for word := range words(task) {
+		if spaced := " " + strings.ToLower(word) + " "; strings.Contains(chores, spaced) {
+			vague = append(vague, stem(word))
+		} else if !strings.Contains(fillers, spaced) {
+			telling = append(telling, stem(word))
 		}
 	}
-	if all == nil {
-		return []scored{{node: file}}
+	if telling == nil {
+		telling = vague
 	}
-	return best(all, symbolsPerFile)
+	weights, matched := bag{}, false
+	eachTerm(task, func(term string, joined bool) {
+		if number, ok := t.numbers[term]; ok && joined {
+			weights[number] = max(weights[number], joinedWeight)
+		} else if ok && slices.Contains(telling, term) {
+			weights[number], matched = 1, true
+		}
+	})
+	if !matched {
+		return nil
+	}
+	return weights
+}
+
+// named returns the symbols and files that a task spells out as code, such as Store.Get, `close`
+// or db.go, unless so many share the name that it points nowhere.
+func (g *Graph) named(task string) (found []Node) {
+	const mostNamesakes, mostNames = 3, 8
+	names := strings.FieldsFunc(task, func(r rune) bool { return !inWord(r) && !strings.ContainsRune("_.:#/`", r) })
+	names = slices.DeleteFunc(names, func(name string) bool { return name[0] != '`' && len(slices.Collect(words(name))) < 2 })
+	for _, name := range names[:min(len(names), mostNames)] {
+		if nodes := g.Lookup(strings.Trim(name, ".:`")); len(nodes) <= mostNamesakes {
+			found = append(found, nodes...)
+		}
+	}
+	return found
 }

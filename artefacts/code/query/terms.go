@@ -3,11 +3,21 @@ package query
 import (
 	"path"
 	"strings"
-
-	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 )
 
-var P = map[string]float64{"base": 6, "dir": 2, "fdoc": 1, "name": 2, "doc": .5, "sig": .5, "rel": .3, "k": 2, "b": .5, "sym": .5, "test": .4, "size": .1, "pair": .5, "weak": .2, "sk": 1, "par": .5, "minor": .8, "len": .1, "second": 0}
+// What one word is worth, by where it stands. These and the weights in context.go were
+// chosen on the subjects of real commits.
+const (
+	inFileName = 6
+	inFolder   = 2
+	inName     = 2
+	inFileDoc  = 1
+	inText     = 0.5 // a symbol's signature, comment or owner
+	inUse      = 0.3 // a name that the file calls, imports or otherwise uses
+
+	saturation = 2   // BM25's k1
+	lengthBias = 0.4 // BM25's b
+)
 
 // terms is the words of every file and symbol, for ranking by BM25.
 type terms struct {
@@ -77,29 +87,30 @@ func (g *Graph) indexTerms() *terms {
 	for i, f := range g.files {
 		clear(file)
 		dir, base := path.Split(strings.TrimSuffix(f.Path, path.Ext(f.Path)))
-		addName(file, base, P["base"])
-		addName(file, dir, P["dir"])
-		addText(file, f.Doc, P["fdoc"])
+		addName(file, base, inFileName)
+		addName(file, dir, inFolder)
+		addText(file, f.Doc, inFileDoc)
 		for j, s := range f.Symbols {
 			clear(own)
-			addName(own, s.Name, P["name"])
-			addText(own, s.Signature, P["sig"])
-			addText(own, s.Doc, P["doc"])
+			addName(own, s.Name, inName)
+			addText(own, s.Signature, inText)
+			addText(own, s.Doc, inText)
 			for number, weight := range own {
 				file[number] += weight
 			}
-			addText(own, s.Parent[strings.IndexByte(s.Parent, '#')+1:], P["par"])
-			t.post(g.first[i]+1+Node(j), own, P["sk"]*(1+P["len"]*float64(len(own))/10))
+			addText(own, keyOf(s.Parent), inText)
+			t.post(g.first[i]+1+Node(j), own, 1+float64(len(own))/100) // of two that match alike, the one with fewer other words
 		}
 		for _, r := range f.Relations {
-			if r.Predicate != graph.Predicate("x") {
-				addText(file, r.To[strings.IndexByte(r.To, '#')+1:], P["rel"])
-			}
+			addText(file, keyOf(r.To), inUse)
 		}
 		for number := range file {
 			t.files[number]++
 		}
-		t.post(g.first[i], file, P["k"]*(1-P["b"]+P["b"]*float64(f.Lines)/meanLines))
+		t.post(g.first[i], file, saturation*(1-lengthBias+lengthBias*float64(f.Lines)/meanLines))
 	}
 	return t
 }
+
+// keyOf returns an id without its path. Any other text it returns whole.
+func keyOf(id string) string { return id[strings.IndexByte(id, '#')+1:] }

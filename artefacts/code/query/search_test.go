@@ -1,0 +1,111 @@
+package query
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+)
+
+func TestWords(t *testing.T) {
+	for text, want := range map[string]string{
+		"parseHTTPHeader_v2": "parse HTTP Header v2",
+		"__MAX_SIZE__":       "MAX SIZE",
+		"listURLsByID":       "list URLs By ID",
+		"IsUser":             "Is User",
+		"utf8Größe, 漢字":      "utf8 Größe 漢字",
+	} {
+		if got := strings.Join(slices.Collect(words(text)), " "); got != want {
+			t.Errorf("%s: got %s", text, got)
+		}
+	}
+}
+
+func TestStems(t *testing.T) {
+	var stems []string
+	for _, forms := range []string{"parse Parses parser parsing parsed", "retry retries retried retrying", "map mapped maps",
+		"class classes", "status statuses", "validate validation validators", "user users", "use"} {
+		first := stem(strings.Fields(forms)[0])
+		for form := range strings.FieldsSeq(forms) {
+			if stem(form) != first || slices.Contains(stems, first) {
+				t.Errorf("%s gives %s", form, stem(form))
+			}
+		}
+		stems = append(stems, first)
+	}
+}
+
+const readers = `
+-- A.java --
+class A { void readFile() {} }
+-- disk/io.py --
+def file_to_read(): pass
+def try_read_file(): pass
+def read_filename(): pass
+def read_file_lines(): pass
+def read_file(): pass
+def thread(): pass
+class File:
+    def read(self): pass
+-- disk/io_utils.py --
+-- io/radio.py --
+-- test_io.py --
+def read_file(): pass
+`
+
+func TestSearchSymbols(t *testing.T) {
+	g := graphOf(t, readers)
+	const rest = "disk/io.py#read_file_lines; disk/io.py#try_read_file; disk/io.py#read_filename; disk/io.py#File.read; disk/io.py#file_to_read"
+	for query, want := range map[string]string{
+		"read_file":    "disk/io.py#read_file; test_io.py#read_file; A.java#A.readFile(); " + rest,
+		"readFile":     "A.java#A.readFile(); disk/io.py#read_file; test_io.py#read_file; " + rest,
+		"READFILELINE": "disk/io.py#read_file_lines",
+		"disk thread":  "disk/io.py#thread",
+		"hread":        "disk/io.py#thread",
+		"zebra file":   "",
+		"":             "",
+	} {
+		expect(t, query, g.SearchSymbols(query, "", ""), want)
+	}
+	expect(t, "language", g.SearchSymbols("read", "Java", ""), "A.java#A.readFile()")
+	expect(t, "kind", g.SearchSymbols("file", "", graph.Class), "disk/io.py#File")
+}
+
+func TestSearchFiles(t *testing.T) {
+	g := graphOf(t, readers)
+	for query, want := range map[string]string{
+		"io":      "disk/io.py; disk/io_utils.py; test_io.py; io/radio.py",
+		"ioUtils": "disk/io_utils.py",
+		"disk/":   "disk/io.py; disk/io_utils.py",
+		"*.java":  "A.java",
+		"zebra":   "",
+	} {
+		expect(t, query, g.SearchFiles(query, ""), want)
+	}
+	expect(t, "language", g.SearchFiles("io", "java"), "")
+}
+
+func TestContext(t *testing.T) {
+	g := graphOf(t, shop)
+	for task, want := range map[string]string{
+		"Fix the retries when loading times out": "store/db.go#readFile",
+		"readfile is slow":                       "store/db.go#readFile",
+		"log the requests of customers":          "api/serve.go#Serve",
+		"Memory.Get returns the wrong value":     "store/db.go#Memory.Get",
+		"db":                                     "store/db.go",
+	} {
+		if found := g.Context(task, ""); len(found) == 0 || g.ID(found[0]) != want {
+			t.Errorf("%s: got %v", task, g.Symbols(found).Page(0, 3))
+		}
+	}
+	expect(t, "another language", g.Symbols(g.Context("readFile", "python")), "")
+}
+
+func TestContextOfNothingIsNothing(t *testing.T) {
+	g := graphOf(t, shop+"\n// Add is for the sum of a list.\nfunc Add() {}\n")
+	for _, task := range []string{"", "?", "zebra quantum", "add a zebra to the zoo", "for the"} {
+		expect(t, task, g.Symbols(g.Context(task, "")), "")
+	}
+	expect(t, "a name", g.Symbols(g.Context("fix Add", "")), "store/db_test.go#Add")
+}
