@@ -134,12 +134,17 @@ func (r *recorder) site(s site) {
 
 // imports records the file that a use declaration draws on.
 func (r *recorder) imports(s site) {
-	found := r.imported(s.use, s.spaces)
 	var files []*def
-	for _, d := range found {
-		if d != outside {
-			files = merge(files, d.unit.module)
+	add := func(found []*def) {
+		for _, d := range found {
+			if d != outside {
+				files = merge(files, d.unit.module)
+			}
 		}
+	}
+	// A name that a macro defines, or that is passed on from another crate, is still drawn from its module.
+	if add(r.imported(s.use, s.spaces)); files == nil && len(s.use.path) > 1 {
+		add(r.path(ref{s.use.path[:len(s.use.path)-1], s.use.scope}, types))
 	}
 	if len(files) != 1 || files[0] != r.unit.module {
 		r.relate(nil, graph.Imports, files, s.use.String(), int(s.line))

@@ -18,11 +18,13 @@ type resolver struct {
 	consulted map[*cargoPackage]bool
 	known     map[question][]*def
 	depth     int
+	importing int // how many use declarations are being resolved
 }
 
-// question is about a use declaration, the name of a type, or a type and its members.
+// question is about a use declaration, a name in a scope, the name of a type, or a type and its members.
 type question struct {
 	use    *use
+	scope  *scope
 	named  *typ
 	typ    *def
 	name   string
@@ -101,7 +103,7 @@ func (r *resolver) crate(from *scope, name string) []*def {
 func (r *resolver) lexical(s *scope, name string, spaces space) []*def {
 	for ; s != nil; s = s.parent {
 		if !s.members && (s.defs != nil || s.uses != nil) {
-			if found := r.inScope(s, s, name, spaces, nil); found != nil {
+			if found := r.declared(s, name, spaces); found != nil {
 				return found
 			}
 		}
@@ -115,6 +117,15 @@ func (r *resolver) lexical(s *scope, name string, spaces space) []*def {
 		}
 	}
 	return nil
+}
+
+// declared is inScope for s itself. Searching globs is slow, so its answer is kept, unless an unfinished import may be missing from it.
+func (r *resolver) declared(s *scope, name string, spaces space) []*def {
+	answer := func() []*def { return r.inScope(s, s, name, spaces, nil) }
+	if r.importing > 0 || s.uses["*"] == nil {
+		return answer()
+	}
+	return r.once(question{scope: s, name: name, spaces: spaces}, answer)
 }
 
 // own returns what a scope itself defines under a name.
@@ -167,6 +178,8 @@ func (r *resolver) inScope(s, viewer *scope, name string, spaces space, seen map
 }
 
 func (r *resolver) imported(u *use, spaces space) []*def {
+	r.importing++
+	defer func() { r.importing-- }()
 	return r.once(question{use: u, spaces: spaces}, func() []*def { return r.path(u.ref, spaces) })
 }
 

@@ -181,6 +181,7 @@ name = "my-core"
 #[macro_use] mod db;
 pub use db::{Store as Db, sql::*};
 fn f() { m!() }
+pub use other::Passed;
 -- core/src/db.rs --
 pub mod sql;
 pub struct Store;
@@ -203,6 +204,7 @@ fn main() { Db::open(); query(); private(); renamed::query; log::info(); sys::de
 #[cfg(test)] mod checks;
 #[cfg(test)] mod tests { use super::*; #[tokio::test] async fn runs() { main() } }
 -- src/checks.rs --
+use my_core::Passed;
 -- src/os/unix.rs --
 pub mod deep;
 -- src/os/deep/mod.rs --
@@ -212,6 +214,7 @@ pub fn f() {}
 	expect(t, files, `
 		core/src/lib.rs#f calls core/src/db.rs#m exact 3
 		core/src/db.rs#Store inherits_from Drop unresolved 2
+		src/checks.rs imports core/src/lib.rs exact 1
 		src/main.rs imports src/os/unix.rs exact 1
 		src/main.rs imports core/src/lib.rs exact 2
 		src/main.rs#main calls core/src/db/sql.rs#Store.open exact 3
