@@ -104,11 +104,11 @@ var checkCases = []struct{ name, files, pass, fail, skip string }{
 	{"literal token", archive("AGENTS.md", "Use ghp_"+strings.Repeat("aB3dE6gH9jK2", 3)), "", "no-secrets", ""},
 }
 
-const truthChecks = "paths-exist commands-exist links-resolve globs-match"
+const truthChecks = "paths-exist commands-exist links-resolve symbols-exist globs-match"
 
 func claimsOf(file, target string) string {
-	return archive("src/store/ledger.js", "a()", "Makefile", "test:\n\tnode --test",
-		"AGENTS.md", "Start at `"+file+"`.\n\nRead [the code]("+file+").\n\nRun `make "+target+"`.",
+	return archive("src/store/ledger.js", "function test() {}", "Makefile", "test:\n\tnode --test",
+		"AGENTS.md", "Start at `"+file+"`.\n\nRead [the code]("+file+").\n\nRun `make "+target+"`.\n\nCall `src/store/ledger.js#"+target+"`.",
 		".claude/rules/a.md", "---\npaths: [\""+file+"\"]\n---\n"+advice)
 }
 

@@ -19,6 +19,7 @@ const truthDimension = "truth"
 var claims = map[string]string{
 	"path":            "path",
 	"command":         "command",
+	"symbol":          "symbol",
 	"link":            "link",
 	"import":          "import",
 	"glob":            "glob",

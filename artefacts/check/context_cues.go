@@ -28,7 +28,7 @@ var (
 		rather than *, avoid *, old *, legacy *, was *, was in *, was at *, not use *, don't use *, never use *, renamed *,
 		replaces *, replaces the *, replaced *, delete *, remove *, rm *, bad *, wrong *, incorrect *, ❌ *, deleted *, removed *,
 		* removed, * deleted, * optional, optional *, instead *, check for *, check for a *, checks for *, look for *, looks for *,
-		check if *, check whether *, if *, if a *, if the *, still contains *`)
+		check if *, check whether *, if *, if a *, if the *, still contains *, * was, * were, * had, * used to`)
 	// These count only before the reference: "x has no tests" says that x is there.
 	denying = cuesOf(`no separate, no top-level, no root, there is no, there are no, there's no, has no, have no, the old, former, historical,
 		not add, don't add, never add, not put, don't put, never put, not create, don't create, never create, recreate, reintroduce,
@@ -42,6 +42,7 @@ var (
 	elsewhere = cuesOf(`another repo, other repo, separate repo, separate repository, sibling repo, another repository, _ repo, _ repository, ported to,
 		their repo, their project, target repo, target project, user's project, user's repo, consumer repo, upstream repo, upstream's, upstream _, their _`)
 	authoring  = cuesOf(`create, creating, write, writing, new, add, adding, named, called, rename, copy, extract`)
+	defining   = cuesOf(`implement, implementing, define, defining, introduce, expose`)
 	into       = cuesOf(`in *, in the *, under *, inside *, from *, to *, to the *, into *, with *, using *, following *`)
 	consulting = cuesOf(`see *, read *, open *, run *, via *, by *, edit *, update *, consult *, refer to *, defined in *, lives in *, live in *`)
 	producing  = cuesOf(`creates, created, generate, generates, generating, writes, written, write to, write it, save, saves, saved, output, outputs, emit, emits,

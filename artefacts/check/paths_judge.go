@@ -16,7 +16,7 @@ func (d *document) judge(c claim, from []string) {
 		d.checked("path")
 		return
 	}
-	if p.depth < 0 || around.negated || around.created || r.notClaiming[path.Clean(c.text)] || d.supplied(c.text, p) || standsIn(p.missing) || d.namesType(p) || d.inOtherRepo(c, p) {
+	if p.depth < 0 || around.negated || around.created || r.notClaiming[path.Clean(c.text)] || d.supplied(c.text, p) || standsIn(p.missing) || d.namesSymbol(p) || d.inOtherRepo(c, p) {
 		return
 	}
 	severity := ""

@@ -17,6 +17,7 @@ var verifiers = []func(*document){
 	verifyPaths,
 	verifyListings,
 	verifyLinks,
+	verifySymbols,
 }
 
 // Options narrows or sharpens a run.
@@ -43,6 +44,7 @@ type run struct {
 	result   Result
 	lines    map[string][]string // of the files that findings are in
 	paths    *pathIndex          // use index
+	source   *sources            // use sources
 
 	sortedByName []string // the tree's files, on first use
 }

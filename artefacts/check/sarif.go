@@ -25,6 +25,7 @@ var ruleTitles = map[string]string{
 	"secret":          "An instruction or configuration file must hold no secret",
 	"size":            "An instruction file must fit its host's size cap",
 	"skill":           "A skill must have the form that its host reads",
+	"symbol":          "A symbol that an instruction names must be defined",
 	"unreadable":      "An instruction file must be readable text",
 }
 
