@@ -91,6 +91,7 @@ fn f<T: A>(t: T, d: Box<dyn B>, s: &S) { t.go(); d.twice();
 		f calls S.go(A) inferred 8
 		f calls S.go(B) inferred 8
 		f calls B.go exact 9`},
+	{"no-break spaces", "pub\u00a0fn\u00a0f() {}", "f function 1-1"},
 	{"twins", "#[cfg(unix)] fn f() {}\n#[cfg(windows)] fn f() {}\nfn g() { f() }", `
 		g calls f inferred 3
 		g calls f~2 inferred 3`},

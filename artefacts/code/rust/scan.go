@@ -3,6 +3,7 @@ package rust
 import (
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -46,8 +47,8 @@ func scan(text string) *source {
 	line := int32(1)
 	for pos := 0; pos < len(text); {
 		rest := text[pos:]
-		if rest[0] <= ' ' {
-			if pos++; rest[0] == '\n' {
+		if size := blank(rest); size > 0 {
+			if pos += size; rest[0] == '\n' {
 				line++
 			}
 			continue
@@ -170,12 +171,20 @@ func measureWord(text string) (int, tokenKind) {
 	return end, word
 }
 
+// blank returns the size of the space that starts text, or 0. Pasted code often has no-break spaces.
+func blank(text string) int {
+	if r, size := utf8.DecodeRuneInString(text); r <= ' ' || r >= utf8.RuneSelf && unicode.IsSpace(r) {
+		return size
+	}
+	return 0
+}
+
 func inWord(c byte) bool {
 	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c >= utf8.RuneSelf
 }
 
 func wordEnd(text string, i int) int {
-	for i < len(text) && inWord(text[i]) {
+	for i < len(text) && inWord(text[i]) && (text[i] < utf8.RuneSelf || blank(text[i:]) == 0) {
 		i++
 	}
 	return i
