@@ -109,7 +109,8 @@ func (g *Graph) score(task string) []float32 {
 	return scores
 }
 
-// weigh returns the weight of each known term of a task, by number. It is empty if no word that says anything is known.
+// weigh returns the weight of each known term of a task, by number. It is empty if the code has
+// under a third of the words that say anything: the task is then about something else.
 func (t *terms) weigh(task string) bag {
 	var telling, vague []string
 	for word := range words(task) {
@@ -122,15 +123,15 @@ func (t *terms) weigh(task string) bag {
 	if telling == nil {
 		telling = vague
 	}
-	weights, matched := bag{}, false
+	weights, known := bag{}, 0
 	eachTerm(task, func(term string, joined bool) {
 		if number, ok := t.numbers[term]; ok && joined {
 			weights[number] = max(weights[number], joinedWeight)
 		} else if ok && slices.Contains(telling, term) {
-			weights[number], matched = 1, true
+			weights[number], known = 1, known+1
 		}
 	})
-	if !matched {
+	if known == 0 || 3*known < len(telling) {
 		return nil
 	}
 	return weights

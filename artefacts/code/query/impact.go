@@ -1,13 +1,11 @@
 package query
 
-import "slices"
-
 // testDepth is how many steps away a test is still looked for.
 const testDepth = 3
 
 // Impact is what a change to a node could break. Both lists are nearest first, and then exact before inferred.
 type Impact struct {
-	Impacted List[Dependant] // its dependants, other than tests
+	Impacted List[Dependant] // its dependants, other than tests; at each distance, those in test files last
 	Tests    List[Dependant] // the tests to run
 }
 
@@ -17,22 +15,24 @@ func (g *Graph) Tests(n Node) List[Dependant] { return g.Impact(n, 0).Tests }
 // Impact returns what depends on a node, to a depth. It follows resolved relations only, and only towards the
 // dependant. A type or a file stands for all that it defines.
 func (g *Graph) Impact(n Node, depth int) Impact {
-	var impacted, tests, helpers []step
+	steps, around := g.dependants(n, max(depth, testDepth)), g.links().testAround
+	var impacted, helpers, tests []*step
 	listed := g.set(nil)
-	for _, s := range g.dependants(n, max(depth, testDepth)) {
-		test := g.testAround(s.from)
-		switch {
-		case test == none && int(s.distance) <= depth && g.forTests(s.from):
-			helpers = append(helpers, s)
-		case test == none && int(s.distance) <= depth:
-			impacted = append(impacted, s)
+	for i := range steps {
+		s := &steps[i]
+		switch test := around[s.from]; {
 		case test != none && !listed[test]:
-			s.from = test
-			listed[test], tests = true, append(tests, s)
+			s.from, listed[test], tests = test, true, append(tests, s)
+		case test != none || int(s.distance) > depth:
+		case g.file(s.from).Test:
+			helpers = append(helpers, s)
+		default:
+			impacted = append(impacted, s)
+		}
+		if i+1 == len(steps) || steps[i+1].distance > s.distance {
+			impacted, helpers = append(impacted, helpers...), helpers[:0]
 		}
 	}
-	impacted = append(impacted, helpers...)
-	slices.SortStableFunc(impacted, func(a, b step) int { return int(a.distance - b.distance) })
 	return Impact{listOf(impacted, g.dependant), listOf(tests, g.dependant)}
 }
 
@@ -42,7 +42,7 @@ type step struct {
 	distance int32
 }
 
-func (g *Graph) dependant(s step) Dependant {
+func (g *Graph) dependant(s *step) Dependant {
 	return Dependant{g.Symbol(s.from), int(s.distance), predicates[s.predicate], g.ID(s.to), statuses[s.status], g.evidence(s.edge)}
 }
 
@@ -68,7 +68,7 @@ func (g *Graph) dependants(n Node, depth int) (found []step) {
 		before := len(found)
 		for _, at := range frontier {
 			// That a file uses something says nothing of the files that import it.
-			if distance > 1 && g.symbol(at.from) == nil {
+			if distance > 1 && g.isFile(at.from) {
 				continue
 			}
 			for _, i := range l.in.of(int32(at.from)) {

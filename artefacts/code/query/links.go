@@ -56,6 +56,7 @@ type links struct {
 
 	lastNames       map[string][]int32 // indexes of outside, by the name without its qualifiers
 	implementations map[Node][]Node    // of each method of an interface or a base
+	testAround      []Node             // by node: the test that it is or is in, or none
 }
 
 // groups is many short lists in one allocation.
@@ -85,7 +86,7 @@ func group(edges []edge, n int, key func(edge) int32) groups {
 }
 
 func (g *Graph) indexLinks() *links {
-	l := &links{lastNames: map[string][]int32{}, implementations: map[Node][]Node{}}
+	l := &links{lastNames: map[string][]int32{}, implementations: map[Node][]Node{}, testAround: g.indexTests()}
 	g.addStored(l)
 	g.addOverrides(l)
 	g.addMethodSets(l)
@@ -157,28 +158,22 @@ func (g *Graph) addTestedBy(l *links) {
 		if e.to == none || e.predicate != calls && e.predicate != references || g.forTests(e.to) {
 			continue
 		}
-		if test := g.testAround(e.from); test != none && !seen[[2]Node{e.to, test}] {
+		if test := l.testAround[e.from]; test != none && !seen[[2]Node{e.to, test}] {
 			seen[[2]Node{e.to, test}] = true
 			l.edges = append(l.edges, edge{from: e.to, to: test, line: e.line, predicate: testedBy, status: e.status, lineOfObject: true})
 		}
 	}
 }
 
-// testAround returns the test that a node is, or is declared in, or none.
-func (g *Graph) testAround(n Node) Node {
-	for s := g.symbol(n); s != nil; s = g.symbol(n) {
+// indexTests finds the test that each node is, or is declared in. What surrounds a symbol comes before it.
+func (g *Graph) indexTests() []Node {
+	around := slices.Repeat([]Node{none}, len(g.fileOf))
+	for n, s := range g.symbols {
 		if s.Test {
-			return n
+			around[n] = n
+		} else if s.Parent != "" {
+			around[n] = around[g.parent(n)]
 		}
-		if s.Parent == "" {
-			break
-		}
-		// What surrounds a symbol comes before it in its file, so a cycle of parents cannot hold this loop.
-		p := g.parent(n)
-		if p > n || g.fileOf[p] != g.fileOf[n] {
-			break
-		}
-		n = p
 	}
-	return none
+	return around
 }

@@ -60,6 +60,8 @@ func New(bundle *code.Bundle) *Graph {
 
 func (g *Graph) file(n Node) *graph.File { return g.files[g.fileOf[n]] }
 
+func (g *Graph) isFile(n Node) bool { return n == g.first[g.fileOf[n]] }
+
 // symbol returns a node's record, or nil for a file.
 func (g *Graph) symbol(n Node) *graph.Symbol {
 	if i := n - g.first[g.fileOf[n]]; i > 0 {

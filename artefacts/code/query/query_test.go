@@ -58,7 +58,6 @@ func expect[T any](t *testing.T, what string, list List[T], want string) {
 	}
 }
 
-
 const shop = `
 -- go.mod --
 module example.com/shop

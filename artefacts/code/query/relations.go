@@ -144,7 +144,7 @@ func (g *Graph) Neighborhood(n Node, depth int, direction Direction) Neighborhoo
 	}
 	var found []call
 	var nodes []Node
-	listed, shown := make([]bool, len(l.edges)), g.set(own)
+	listed, shown := make([]uint64, len(l.edges)/64+1), g.set(own) // a bit for each edge
 	for distance := 1; distance <= depth; distance++ {
 		var byStatus [unresolved + 1][]call
 		for _, s := range sides {
@@ -156,8 +156,9 @@ func (g *Graph) Neighborhood(n Node, depth int, direction Direction) Neighborhoo
 					if e.predicate != calls || far == none && distance > 1 {
 						continue
 					}
-					if !listed[i] {
-						listed[i], byStatus[e.status] = true, append(byStatus[e.status], call{i, int32(distance)})
+					if bit := uint64(1) << (i % 64); listed[i/64]&bit == 0 {
+						listed[i/64] |= bit
+						byStatus[e.status] = append(byStatus[e.status], call{i, int32(distance)})
 					}
 					if far == none {
 						continue
@@ -202,7 +203,7 @@ func (g *Graph) Members(n Node) (members []Node) {
 // within returns a node and all that it defines, at any depth.
 func (g *Graph) within(n Node) []Node {
 	nodes := []Node{n}
-	if g.symbol(n) == nil { // by position, as a Go method may be in another file than its type
+	if g.isFile(n) { // by position, as a Go method may be in another file than its type
 		for range g.file(n).Symbols {
 			nodes = append(nodes, n+Node(len(nodes)))
 		}

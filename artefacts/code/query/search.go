@@ -106,6 +106,9 @@ const (
 	ranks
 )
 
+// shortestInfix is the fewest letters that are looked for in the middle of a word.
+const shortestInfix = 3
+
 // search returns the nodes that match a query, best first. Those in typed come before all others.
 func (f *folded) search(query string, typed []Node, keep func(Node) bool, place func(Node) string) []Node {
 	var terms []string
@@ -123,15 +126,20 @@ func (f *folded) search(query string, typed []Node, keep func(Node) bool, place 
 		return found[asTyped]
 	}
 	whole, last := strings.Join(terms, ""), terms[len(terms)-1]
-	for at, i := 0, 0; ; at = int(f.entries[i].end) {
+	for at, i := 0, 0; ; {
 		skip := strings.Index(f.text[at:], last)
 		if skip < 0 {
 			return slices.Concat(found[:]...)
 		}
-		for int(f.entries[i].end) <= at+skip {
+		if at += skip; len(whole) < shortestInfix && !f.starts[at] {
+			at++
+			continue
+		}
+		for int(f.entries[i].end) <= at {
 			i++
 		}
 		e := f.entries[i]
+		at = int(e.end)
 		if rank := f.rank(e, whole, terms, place); rank < ranks && keep(e.node) && !listed[e.node] {
 			found[rank] = append(found[rank], e.node)
 		}
@@ -151,7 +159,6 @@ func (f *folded) rank(e entry, whole string, terms []string, place func(Node) st
 		}
 		return innerWords
 	}
-	const shortestInfix = 3 // fewer letters are in the middle of too many words
 	rank := scattered
 	for _, term := range terms {
 		switch {
@@ -167,12 +174,15 @@ func (f *folded) rank(e entry, whole string, terms []string, place func(Node) st
 
 // find returns where a word that begins with term is, between two places in the text, or -1.
 func (f *folded) find(from, to int32, term string) int32 {
-	for at := from; int(to-at) >= len(term); at++ {
-		if f.starts[at] && f.text[at] == term[0] && strings.HasPrefix(f.text[at:], term) {
+	for at := from; ; at++ {
+		skip := strings.Index(f.text[at:to], term)
+		if skip < 0 {
+			return -1
+		}
+		if at += int32(skip); f.starts[at] {
 			return at
 		}
 	}
-	return -1
 }
 
 // SearchSymbols returns the symbols whose names match a query: the very name first, then the same words in
@@ -180,7 +190,7 @@ func (f *folded) find(from, to int32, term string) int32 {
 func (g *Graph) SearchSymbols(query, language string, kind graph.Kind) List[Symbol] {
 	s := g.spellings()
 	keep := func(n Node) bool {
-		return g.symbol(n) != nil && (kind == "" || g.symbol(n).Kind == kind) && g.isIn(n, language)
+		return !g.isFile(n) && (kind == "" || g.symbol(n).Kind == kind) && g.isIn(n, language)
 	}
 	return g.Symbols(s.symbols.search(query, g.Lookup(query), keep, func(n Node) string { return s.places[g.fileOf[n]] }))
 }

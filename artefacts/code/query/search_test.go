@@ -104,7 +104,7 @@ func TestContext(t *testing.T) {
 
 func TestContextOfNothingIsNothing(t *testing.T) {
 	g := graphOf(t, shop+"\n// Add is for the sum of a list.\nfunc Add() {}\n")
-	for _, task := range []string{"", "?", "zebra quantum", "add a zebra to the zoo", "for the"} {
+	for _, task := range []string{"", "?", "zebra quantum", "add a zebra to the zoo", "teleport a quantum zebra to disk", "for the"} {
 		expect(t, task, g.Symbols(g.Context(task, "")), "")
 	}
 	expect(t, "a name", g.Symbols(g.Context("fix Add", "")), "store/db_test.go#Add")

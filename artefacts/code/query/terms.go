@@ -102,7 +102,7 @@ func (g *Graph) indexTerms() *terms {
 			t.post(g.first[i]+1+Node(j), own, 1+float64(len(own))/100) // of two that match alike, the one with fewer other words
 		}
 		for _, r := range f.Relations {
-			addText(file, keyOf(r.To), inUse)
+			addName(file, keyOf(r.To), inUse)
 		}
 		for number := range file {
 			t.files[number]++
