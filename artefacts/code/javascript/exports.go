@@ -139,21 +139,39 @@ func (p *parser) assign(target *ref, from mark) *ref {
 
 // settleAssignments gives an unannotated variable or field the class that all its assignments agree on.
 func (p *parser) settleAssignments() {
-	unknown := &ref{op: opSame}
 	for _, a := range p.assignments {
-		d := assigned(a.target)
+		d := p.assigned(a.target)
 		switch {
 		case d == nil || !d.guessed || a.value.is(opNothing):
 		case a.value != nil && d.kind != graph.Function && (d.value == nil || d.value.is(opNothing)):
-			d.value = a.value
+			d.value, d.alias = a.value, d.kind == "" && a.value.is(opDecl)
 		case !a.value.is(opNew) || !d.value.is(opNew) || a.value.of.spell() != d.value.of.spell():
-			d.value, d.returns = unknown, nil
+			d.value, d.returns, d.alias = unknown(), nil, false
+		}
+	}
+}
+
+// settleExports puts each "module.exports.x =" on the object or function that "module.exports =" names.
+func (p *parser) settleExports() {
+	exports := p.exports.members[key{whole, values}]
+	if exports == nil {
+		return
+	}
+	var holder *decl
+	if exports.value.is(opDecl) {
+		holder = exports.value.decl
+	} else if exports.value.is(opName) {
+		holder = exports.value.scope.lookup(key{exports.value.name, values})
+	}
+	for k, d := range p.exports.members {
+		if holder != nil && k.name != whole {
+			holder.set(k, d)
 		}
 	}
 }
 
 // assigned returns the variable, the field of "this" or the member of a prototype that target names, declaring a member if need be.
-func assigned(target *ref) *decl {
+func (p *parser) assigned(target *ref) *decl {
 	var class *decl
 	switch of := target.of; {
 	case target.is(opName):
@@ -169,7 +187,7 @@ func assigned(target *ref) *decl {
 		return nil
 	}
 	k := key{target.name, instances}
-	if class.members[k] == nil {
+	if class.members[k] == nil && !p.typed { // TypeScript declares its fields, here or in a base
 		class.set(k, &decl{guessed: true})
 	}
 	return class.members[k]

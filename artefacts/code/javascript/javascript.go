@@ -84,7 +84,8 @@ func newFile(name string) *graph.File {
 	if strings.Contains(path.Ext(name), "ts") {
 		f.Language = "typescript"
 	}
-	f.Test = slices.ContainsFunc(strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '.' }), func(part string) bool {
+	folders, parts := strings.Split(path.Dir(name), "/"), strings.Split(path.Base(name), ".")
+	f.Test = parts[0] == "test" || slices.ContainsFunc(append(folders, parts[1:]...), func(part string) bool {
 		return slices.Contains([]string{"test", "tests", "test-d", "spec", "e2e", "cy", "__tests__", "__mocks__"}, part)
 	})
 	return f

@@ -102,6 +102,9 @@ const (
 	array   = "Array"
 )
 
+// unknown is a value that cannot be followed, where nil would mean that there is none yet.
+func unknown() *ref { return &ref{op: opSame} }
+
 func (d *decl) ref() *ref { return &ref{op: opDecl, decl: d} }
 
 func (r *ref) apply(o op, name string) *ref { return &ref{op: o, name: name, of: r} }

@@ -79,6 +79,7 @@ func parse(name, src string) *module {
 		p.next()
 	}
 	p.settleAssignments()
+	p.settleExports()
 	p.nameSymbols()
 	return p.module
 }
@@ -102,8 +103,9 @@ func (p *parser) header() string {
 }
 
 func (p *parser) next() {
+	from := p.start
 	if p.scan(); p.trying {
-		if p.fuel -= p.end - p.previous; p.fuel < 0 {
+		if p.fuel -= p.end - from; p.fuel < 0 {
 			p.fail("")
 		}
 	}

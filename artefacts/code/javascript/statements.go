@@ -249,7 +249,9 @@ func (p *parser) initialize(d *decl, kind graph.Kind, from mark, symbol int) {
 		if p.tok == "{" || p.tok == "[" || p.tok == "`" {
 			p.endSignature(symbol)
 		}
-		value = p.namedValue(d, kind, from)
+		if value = p.namedValue(d, kind, from); value == nil {
+			value = unknown()
+		}
 	} else if p.tok == "of" && !p.newline {
 		p.next()
 		value = p.assignment().apply(opUnwrap, array)

@@ -122,7 +122,7 @@ func (p *parser) typ() *ref {
 			result, parts = part, parts+1
 		}
 	}
-	// In "infer U extends X ? a : b" and "A extends B ? a : b" alike, the branches may be left to this loop.
+	// The branches are optional because "infer U extends X" has none.
 	if p.tok == "extends" && !p.newline {
 		p.next()
 		if p.typ(); p.eat("?") {

@@ -1,0 +1,100 @@
+package oracle
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/javascript"
+)
+
+// TestJavaScript compares all definitions with the TypeScript parser's, and with its checker's
+// the calls of the files whose paths begin with CORTEXBUILD_ORACLE_JAVASCRIPT_CALLS.
+func TestJavaScript(t *testing.T) {
+	dir := corpus(t, "CORTEXBUILD_ORACLE_JAVASCRIPT")
+	var files, checked []string
+	definitions, places, edges := map[string]bool{}, map[string]string{}, map[string][]string{}
+	for _, f := range index(t, dir, javascript.Language{}) {
+		if files = append(files, f.Path); f.Warning != "" {
+			t.Log("warning:", f.Path, f.Warning)
+		}
+		for _, s := range f.Symbols {
+			if s.Test {
+				s.Name = "(test)"
+			}
+			definitions[fmt.Sprintf("%s %s %d-%d", f.Path, s.Name, s.Line, s.EndLine)] = true
+			places[graph.ID(f.Path, s.Key)] = fmt.Sprintf("%s:%d", f.Path, s.Line)
+		}
+		if strings.HasPrefix(f.Path, os.Getenv("CORTEXBUILD_ORACLE_JAVASCRIPT_CALLS")) {
+			checked = append(checked, f.Path)
+			for _, r := range f.Relations {
+				if site := fmt.Sprintf("%s:%d", f.Path, r.Line); r.Predicate == graph.Calls && r.Status == graph.Exact {
+					edges[site] = append(edges[site], r.To)
+				}
+			}
+		}
+	}
+
+	input, _ := json.Marshal(map[string]any{"dir": dir, "files": files, "checked": checked})
+	node := exec.Command("node", "javascript.js")
+	node.Stdin, node.Stderr = bytes.NewReader(input), os.Stderr
+	output, err := node.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var oracle struct {
+		Definitions []string
+		Calls       []struct {
+			Site    string
+			Known   bool
+			Targets []string
+		}
+	}
+	if err := json.Unmarshal(output, &oracle); err != nil {
+		t.Fatal(err)
+	}
+	want := map[string]bool{}
+	for _, definition := range oracle.Definitions {
+		want[definition] = true
+	}
+	agree(t, "definitions", definitions, want, 99.5)
+
+	targets, blind := map[string][]string{}, map[string]bool{}
+	var inside, resolved, right, wrong, undecided float64
+	for _, call := range oracle.Calls {
+		targets[call.Site] = append(targets[call.Site], call.Targets...)
+		blind[call.Site] = blind[call.Site] || !call.Known
+		if len(call.Targets) > 0 {
+			inside++
+		}
+		if slices.ContainsFunc(edges[call.Site], func(id string) bool { return slices.Contains(call.Targets, places[id]) }) {
+			resolved++
+		}
+	}
+	for site, ids := range edges {
+		for _, id := range ids {
+			switch {
+			case slices.Contains(targets[site], places[id]):
+				right++
+			case blind[site]: // the checker has no type for a callee on that line
+				undecided++
+			default:
+				if wrong++; wrong <= 20 {
+					t.Log("wrong:", site, id, targets[site])
+				}
+			}
+		}
+	}
+	precision := 100 * right / (right + wrong)
+	t.Logf("exact calls: %.2f%% of %.0f right, %.0f more that the checker cannot decide; %.2f%% of %.0f calls within the repository resolved",
+		precision, right+wrong, undecided, 100*resolved/inside, inside)
+	if !(precision >= 98) {
+		t.Error("exact calls: under 98%")
+	}
+}
