@@ -137,6 +137,7 @@ func (w *walker) call(i, open int, written string) value {
 			return m.isCallable() || m.kind == graph.Property && !w.dialect.Namespaces // a record's accessor
 		})
 	}
+	sure = sure && len(found) < maxCandidates // or else some were not looked at
 	found = keep(found, func(m *decl) bool { return m.accepts(arguments) })
 	if slices.ContainsFunc(found, (*decl).isCallable) {
 		found = keep(found, (*decl).isCallable)

@@ -109,7 +109,7 @@ func (p *Parser) member(i int) int {
 		block := p.Find(i, "{")
 		p.members(p.owner, block+1, p.at(block).match)
 		return p.After(block)
-	case p.Text(i) != "{" && (p.owner.kind != graph.Module || !p.dialect.Statements || p.isFunction(i)):
+	case p.Text(i) != "{" && (p.owner.kind != graph.Module || !p.dialect.Statements || p.Text(i) == "delegate" || p.isFunction(i)):
 		if next := p.typedMember(d, i); next > 0 {
 			return next
 		}
@@ -245,14 +245,16 @@ func (p *Parser) typedMember(d *decl, i int) int {
 	case d.kind == graph.Type:
 		lookup = p.dialect.generic(lookup, len(d.typeParams))
 	case p.Text(i) == "(":
-		if d.kind, form = graph.Member, p.parameters(d, i); !p.owner.isType() && p.owner.bases == nil {
+		p.parameters(d, i)
+		if d.kind, form = graph.Member, d.form(); !p.owner.isType() && p.owner.bases == nil {
 			d.kind = graph.Function
 		}
 	case lookup == constructor: // a record's compact one
 		d.kind, d.params, d.least, d.most = graph.Member, p.owner.params, p.owner.least, p.owner.most
-		form = "(…)"
+		form = d.form()
 	case d.name == "this":
-		d.kind, form = graph.Property, p.parameters(d, i)
+		p.parameters(d, i)
+		d.kind, form = graph.Property, d.form()
 	case p.Text(i) == "{" || p.Text(i) == "=>":
 		d.kind = graph.Property
 	default:

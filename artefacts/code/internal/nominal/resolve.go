@@ -138,7 +138,7 @@ func (r *resolver) parts(d *decl) []*decl {
 		if d.parent.kind != graph.Module {
 			others = nil
 			for _, outer := range r.parts(d.parent) {
-				others = append(others, outer.members[name]...)
+				others = append(others, keep(outer.members[name], (*decl).isType)...)
 			}
 		}
 		parts = append(parts, keep(others, func(o *decl) bool { return !o.is(d) })...)
@@ -177,7 +177,10 @@ func (d *decl) rank() int {
 
 // member returns the members of a type, own or inherited, that have a name and pass a test.
 func (r *resolver) member(typ []*decl, name string, test func(*decl) bool) (found []*decl) {
-	for _, part := range typ {
+	for i, part := range typ {
+		if i > 0 && part.flags.partial { // the first part's lineage has the others
+			continue
+		}
 		for _, t := range r.lineage(part).types {
 			inherited := t.name != part.name
 			if inherited && name == constructor {

@@ -64,7 +64,10 @@ func (p *Parser) Type(i int) (name string, next int) {
 	case p.Text(i) == "(" && p.dialect.Namespaces && len(p.Items(i)) > 1:
 		name, i = "(tuple)", p.After(i)
 	case p.Text(i) == "delegate" && p.Text(i+1) == "*":
-		name, i = "(pointer)", p.After(p.Find(i, "<", ";"))
+		name, i = "(pointer)", i+2
+		for n := 0; n < maxParts && p.Text(i-1) != ">"; n++ {
+			i = p.After(i)
+		}
 	case p.IsName(i):
 		root := ""
 		if p.dialect.Namespaces && p.Text(i+1) == "::" && p.IsName(i+2) {
@@ -135,9 +138,8 @@ func (p *Parser) typeParameters(d *decl, i int) int {
 	return p.After(i)
 }
 
-// parameters reads the list that token i opens, and returns it as it stands in a key.
-func (p *Parser) parameters(d *decl, i int) string {
-	var spelled []string
+// parameters reads the list that token i opens.
+func (p *Parser) parameters(d *decl, i int) {
 	for _, j := range p.Items(i) {
 		j = p.modifiers(&decl{syntax: &syntax{}}, j)
 		if p.Text(j) == "this" {
@@ -164,7 +166,14 @@ func (p *Parser) parameters(d *decl, i int) string {
 			}
 		}
 		d.params = append(d.params, param{strings.Clone(p.Text(next)), typ, text})
-		spelled = append(spelled, text)
+	}
+}
+
+// form returns a declaration's parameters as they stand in its key.
+func (d *decl) form() string {
+	var spelled []string
+	for _, p := range d.params {
+		spelled = append(spelled, p.spelled)
 	}
 	return "(" + strings.Join(spelled, ",") + ")"
 }

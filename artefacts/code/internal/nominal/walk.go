@@ -122,7 +122,7 @@ const maxHead = 500
 // mentioned records the types that are named among some tokens.
 func (w *walker) mentioned(i, end int) {
 	for ; i < end; i++ {
-		if !w.IsName(i) || w.Text(i-1) == "." || w.Text(i) == w.from.name && w.Text(i+1) == "(" {
+		if !w.IsName(i) || w.Text(i-1) == "." || w.Text(i) == w.from.name && !w.IsName(i+1) {
 			continue
 		}
 		name, _ := w.Type(i)
