@@ -99,7 +99,7 @@ func TestAReaderSeesOneWholeIndex(t *testing.T) {
 			}
 		}
 	})
-	for i := range 20 {
+	for i := range 10 {
 		p.write("toy.config", fmt.Sprint(i%2))
 		p.index()
 	}

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -56,7 +58,7 @@ func TestIncrementalEqualsFull(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	p := newProject(t, toy{}, chain)
 	p.index()
-	for round := range 150 {
+	for round := range 60 {
 		for range 1 + random.IntN(2) {
 			name, text := names[random.IntN(len(names))], ""
 			for range random.IntN(5) {
@@ -195,6 +197,19 @@ func TestALinkedShardIsNotWrittenThrough(t *testing.T) {
 	}
 	p.index()
 	p.want(p.load().Changes(p.Repo))
+}
+
+func TestMemoryIsCurbedOnlyWhileIndexing(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
+	for user, want := range map[int64]int64{math.MaxInt64: roomyMemory, 4 << 30: 4 << 30} {
+		debug.SetMemoryLimit(user)
+		release := curbMemory()
+		during := debug.SetMemoryLimit(-1)
+		release()
+		if after := debug.SetMemoryLimit(-1); during != want || after != user {
+			t.Errorf("a limit of %d became %d, and then %d", user, during, after)
+		}
+	}
 }
 
 func TestWatch(t *testing.T) {

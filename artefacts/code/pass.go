@@ -32,6 +32,7 @@ type pass struct {
 }
 
 func newPass(repo *artefacts.Repo, stored *manifest, options Options) (*pass, error) {
+	defer curbMemory()()
 	c := readCache(repo)
 	s := survey{seen: c.sightings()}
 	paths, err := claimedFiles(repo)
