@@ -182,7 +182,7 @@ func (p *parser) elements(closing string) {
 // call reads the arguments of callee, which began at from.
 func (p *parser) call(callee *ref, from mark, at int) *ref {
 	p.next()
-	if callee.is(opName) && (callee.name == "require" || callee.name == "import") && p.kind == quoted && p.peek().tok != "+" {
+	if callee.is(opName) && (callee.name == "require" || callee.name == "import") && p.kind == quoted && !isOperator(p.peek().tok) {
 		module := p.specifier(opRequire)
 		if p.elements(")"); callee.name == "import" {
 			module.op = opImport

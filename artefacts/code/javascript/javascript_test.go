@@ -98,6 +98,7 @@ import * as own from "@/own"
 import { mine } from "#own"
 renamed(); all.f(); own.mine(); mine(); missing(); d()
 const { f } = await import("../lib/src/f.js"); f()
+await import("untyped" as any)
 -- app/src/own.ts --
 export const mine = () => {}
 -- lib/package.json --
@@ -116,7 +117,8 @@ app/main.ts calls app/src/own.ts#mine exact 4
 app/main.ts calls app/src/own.ts#mine exact 4
 app/main.ts calls missing unresolved 4
 app/main.ts calls d unresolved 4
-app/main.ts calls lib/src/f.ts#f exact 5`},
+app/main.ts calls lib/src/f.ts#f exact 5
+app/main.ts calls import unresolved 6`},
 
 	{"CommonJS and prototypes", `-- a.cjs --
 const Old = require("./b"), { f } = require("./c"), g = require("./c").g
@@ -132,6 +134,7 @@ module.exports.g = () => {}
 `, "a.cjs", `a.cjs imports b.js exact 1
 a.cjs imports c.js exact 1
 a.cjs imports c.js exact 1
+a.cjs references c.js#g exact 1
 a.cjs calls b.js#Old exact 2
 a.cjs calls b.js#Old.run exact 2
 a.cjs calls c.js#f exact 2

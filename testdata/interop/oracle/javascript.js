@@ -99,7 +99,7 @@ for (const file of checked) {
     while (ts.isNonNullExpression(name) || ts.isParenthesizedExpression(name)) name = name.expression;
     name = name.name ?? name.argumentExpression ?? name;
     const named = declarations(checker.getSymbolAtLocation(name)), signature = checker.getResolvedSignature(node)?.declaration;
-    const targets = [...named, ...(signature ? [signature, signature.parent] : [])].filter((target) => definedName(target) && !relative(target).startsWith(".."));
+    const targets = [...named, ...(signature ? [signature, signature.parent] : [])].filter((target) => target && definedName(target) && !relative(target).startsWith(".."));
     calls.push({
       site: `${file}:${lineAt(name, name.getStart())}`,
       known: named.length > 0 || !!signature,
