@@ -93,15 +93,15 @@ func (p *parser) define(inner *block, header, rest []token) {
 	if b.kind == class {
 		p.bases(list, s, body)
 	} else {
-		test := strings.HasPrefix(name.text, "test") && b.traits&(fixture|property) == 0
+		test := strings.HasPrefix(name.text, "test") && b.traits&(pytestFixture|property) == 0
 		collected := s.kind == moduleScope || s.kind == classScope && (strings.Contains(owner.name, "Test") || len(s.bases) > 0)
 		p.file.Symbols[index].Test = test && collected && isTestModule(p.file.Path)
 		if test && s.kind == classScope {
 			p.methods[index] = owner
 		}
-		p.parameters(list, body, name.text, b.traits, p.file.Symbols[index].Test || b.traits&fixture != 0)
+		p.parameters(list, body, name.text, b.traits, p.file.Symbols[index].Test || b.traits&pytestFixture != 0)
 		if starts(rest, "->") {
-			b.value = p.annotation(rest[1:], s, b.traits&(fixture|contextManager) != 0)
+			b.value = p.annotation(rest[1:], s, b.traits&(pytestFixture|contextManager) != 0)
 		}
 	}
 	inner.scope, inner.symbol, body.owner = body, index, p.bind(s, name, b)
@@ -131,7 +131,7 @@ func (p *parser) decorate(s *scope) (traits trait) {
 		case "classmethod":
 			traits |= classMethod
 		case "fixture":
-			traits |= fixture
+			traits |= pytestFixture
 		case "contextmanager", "asynccontextmanager":
 			traits |= contextManager
 		}

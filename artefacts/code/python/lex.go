@@ -238,7 +238,8 @@ func (l *lexer) quoted(start int) {
 func (l *lexer) text(quote string, formatted, raw, spec bool) {
 	for l.pos < len(l.src) {
 		switch c := l.src[l.pos]; {
-		case c == quote[0] && strings.HasPrefix(l.src[l.pos:], quote), c == '\n' && len(quote) == 1 && !spec, c == '}' && spec:
+		case c == quote[0] && strings.HasPrefix(l.src[l.pos:], quote), c == '}' && spec,
+			c == '\n' && len(quote) == 1 && (!spec || startsStatement(l.src[l.pos+1:])):
 			return
 		case c == '\n':
 			l.line++

@@ -77,7 +77,7 @@ const (
 	secondary // an overload, or a property's setter or deleter
 	static
 	classMethod
-	fixture
+	pytestFixture
 	contextManager
 )
 

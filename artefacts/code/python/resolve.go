@@ -237,7 +237,7 @@ func (r *resolver) fixture(name string, s *scope) []value {
 			values = r.global(conftest, name, 0)
 		}
 	}
-	if len(values) != 1 || values[0].kind != isFunction || values[0].def.traits&fixture == 0 {
+	if len(values) != 1 || values[0].kind != isFunction || values[0].def.traits&pytestFixture == 0 {
 		return nil
 	}
 	return r.computed(values[0])
