@@ -173,11 +173,13 @@ func (r *resolver) global(m *module, name string, at int) []value {
 	seen := map[*module]bool{m: true}
 	var through func(*module) []value
 	through = func(m *module) (values []value) {
+		outside := false // a module that cannot be read may give the name instead
 		for _, star := range m.stars {
 			if r.fuel--; r.fuel < 0 {
 				break
 			}
 			source := r.find(m, star.name)
+			outside = outside || source == nil && (m.either || values != nil)
 			if source == nil || seen[source] || !source.exports(name) {
 				continue
 			}
@@ -187,6 +189,9 @@ func (r *resolver) global(m *module, name string, at int) []value {
 			} else if deeper := through(source); deeper != nil {
 				values = merge(values, deeper)
 			}
+		}
+		if outside && values != nil {
+			return merge(values, nil)
 		}
 		return values
 	}

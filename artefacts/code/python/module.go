@@ -11,6 +11,7 @@ type module struct {
 	path     string
 	top      *scope
 	stars    []*expr         // from … import *
+	either   bool            // one of them is under if or try, so it may stand in for another
 	all      map[string]bool // __all__, or nil if it has none
 	computed bool            // __all__ is more than a list of strings
 	dotted   map[string]bool // "a.b" and "a.b.c", for import a.b.c
@@ -145,7 +146,7 @@ func (e *expr) unindexed() *expr {
 // shape digests the bindings that other files can reach: those of the module and its
 // classes, and the locals that their values mention.
 func (p *parser) shape() string {
-	parts := []string{strconv.FormatBool(p.module.relative), strconv.FormatBool(p.module.computed)}
+	parts := []string{strconv.FormatBool(p.module.relative), strconv.FormatBool(p.module.computed), strconv.FormatBool(p.module.either)}
 	parts = append(append(parts, sortedKeys(p.module.all)...), sortedKeys(p.module.dotted)...)
 	var queue []*binding
 	queued := map[*binding]bool{}

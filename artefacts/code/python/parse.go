@@ -254,6 +254,7 @@ func (p *parser) imports(ts []token, s *scope, from *expr) {
 		switch {
 		case from != nil && starts(item, "*"):
 			p.module.stars = append(p.module.stars, from)
+			p.module.either = p.module.either || len(p.blocks) > 1
 			p.use(graph.Imports, from, nil, s, item[0].line)
 			continue
 		case value == nil || !named(source):

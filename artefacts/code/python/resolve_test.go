@@ -73,6 +73,12 @@ from ..core import run
 run(), json.loads(), loads() #> lib/src/kit/core.py#run ?json.loads ?loads
 -- space/inner/mod.py --
 def f(): pass
+-- twins.py --
+try:
+    from fast import *
+except ImportError:
+    from kit.core import *
+run() #> ~lib/src/kit/core.py#run
 -- use.py --
 import kit.core as c, kit, space.inner.mod
 from space.inner import mod

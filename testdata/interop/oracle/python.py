@@ -5,6 +5,7 @@ python.py calls DIR         a call site -> the definitions that jedi finds for i
 """
 
 import ast
+import glob
 import os
 import sys
 import warnings
@@ -36,7 +37,9 @@ def calls(site):
     import jedi
 
     path, line = site.split("\t")
-    script = jedi.Script(path=path, project=jedi.Project(".", sys_path=[os.path.abspath("src"), os.getcwd(), *sys.path[1:]]))
+    roots = [os.path.dirname(config) for config in glob.glob("*/*/pyproject.toml")] + ["src", "."]
+    project = jedi.Project(".", sys_path=[*map(os.path.abspath, roots), *sys.path[1:]])
+    script = jedi.Script(path=path, project=project)
     found = set()
     for node in ast.walk(parse(path)):
         if isinstance(node, ast.Call) and node.func.end_lineno == int(line):
