@@ -77,16 +77,9 @@ func (p *program) checkBuild(b *build, whole map[*source]*parsed) *checked {
 // check type-checks the files, taking the outline of each that is not in bodies. It fills result, if there is one.
 // A package's path is its folder.
 func (p *program) check(f *folder, name string, files []*source, bodies map[*source]*ast.File, load func(*folder) *types.Package, result *checked) (pkg *types.Package) {
-	var syntax []*ast.File
 	mentioned := map[string][]string{}
 	for _, s := range files {
-		o := p.outline(s)
-		if bodies[s] != nil {
-			syntax = append(syntax, bodies[s])
-		} else {
-			syntax = append(syntax, o.syntax)
-		}
-		for _, t := range o.types {
+		for _, t := range p.outline(s).types {
 			mentioned[t[0]] = append(mentioned[t[0]], t[1])
 		}
 	}
@@ -121,8 +114,30 @@ func (p *program) check(f *folder, name string, files []*source, bodies map[*sou
 			}
 		}
 	}()
-	types.NewChecker(&config, p.fset, pkg, info).Files(syntax) // errors are expected, and go to config.Error
+	types.NewChecker(&config, p.fset, pkg, info).Files(p.trees(files, bodies)) // errors are expected, and go to config.Error
 	return pkg
+}
+
+// trees returns what to check of each file. Functions are most of the checker's time and memory,
+// so an outline keeps only those that a body, a variable or an importer may name.
+func (p *program) trees(files []*source, bodies map[*source]*ast.File) []*ast.File {
+	named := map[string]bool{}
+	for _, s := range files {
+		if bodies[s] != nil && len(bodies) < len(files) {
+			addNames(named, bodies[s])
+		}
+		for _, name := range p.outline(s).values {
+			named[name] = true
+		}
+	}
+	unused := func(name string) bool { return !named[name] && (bodies != nil || !token.IsExported(name)) }
+	trees := make([]*ast.File, len(files))
+	for i, s := range files {
+		if trees[i] = bodies[s]; trees[i] == nil {
+			trees[i] = p.outline(s).without(unused)
+		}
+	}
+	return trees
 }
 
 type importer func(string) (*types.Package, error)

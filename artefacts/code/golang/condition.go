@@ -141,6 +141,9 @@ func conditionOf(name string, header *ast.File) constraint.Expr {
 
 // together reports whether some build holds both files.
 func (p *program) together(a, b *source) bool {
+	if a.conditionText == b.conditionText || b.condition == nil {
+		return true
+	}
 	key := [2]string{a.conditionText, b.conditionText}
 	known, ok := p.overlaps.Load(key)
 	if !ok {

@@ -133,9 +133,13 @@ func (p *program) outline(s *source) *outline {
 		text, _ := p.tree.Read(s.path) // a file that has gone declares nothing
 		syntax, _ := parse(p.fset, s.path, text)
 		s.outlined = newOutline(p.fset, syntax)
+		p.forgetLines(syntax)
 	})
 	return s.outlined
 }
+
+// forgetLines frees a file's table of lines. Other files know its symbols by offset.
+func (p *program) forgetLines(file *ast.File) { p.fset.File(file.FileStart).SetLines([]int{0}) }
 
 // declarations returns what a name of package pkg in f may mean to the file from: one, or twins for several platforms.
 func (p *program) declarations(from *source, f *folder, pkg, name string) []declaration {

@@ -97,6 +97,7 @@ func (p *program) indexFolder(dir string, want []string, emit func(*graph.File))
 		result := p.checkBuild(b, whole)
 		for _, s := range b.subjects {
 			emit(newReader(p, result, whole[s]).read())
+			p.forgetLines(whole[s].syntax)
 			delete(whole, s)
 		}
 	}

@@ -3,6 +3,7 @@ package golang
 import (
 	"go/ast"
 	"go/token"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 type outline struct {
 	syntax *ast.File   // no bodies, and only the imports that the rest may use
 	names  []named     // in the order of the text
+	values []string    // the identifiers in its declarations of variables
 	types  [][2]string // import path and name of each imported type that the declarations mention
 }
 
@@ -32,15 +34,55 @@ func newOutline(fset *token.FileSet, file *ast.File) *outline {
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			o.syntax.Decls = append(o.syntax.Decls, &ast.FuncDecl{Recv: decl.Recv, Name: decl.Name, Type: decl.Type})
+			o.syntax.Decls = append(o.syntax.Decls, &ast.FuncDecl{Recv: unnamed(decl.Recv), Name: decl.Name, Type: &ast.FuncType{
+				Func: decl.Type.Func, TypeParams: decl.Type.TypeParams, Params: unnamed(decl.Type.Params), Results: unnamed(decl.Type.Results)}})
 		case *ast.GenDecl:
 			if decl.Tok != token.IMPORT {
 				o.syntax.Decls = append(o.syntax.Decls, &ast.GenDecl{TokPos: decl.TokPos, Tok: decl.Tok, Specs: slimSpecs(decl.Specs)})
 			}
 		}
 	}
+	values := map[string]bool{}
+	for _, decl := range o.syntax.Decls {
+		if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.VAR {
+			addNames(values, decl)
+		}
+	}
+	o.values = slices.Collect(maps.Keys(values))
 	o.addImports(file.Imports)
 	return o
+}
+
+// unnamed drops the names of parameters, for which the checker would keep a scope.
+func unnamed(list *ast.FieldList) *ast.FieldList {
+	if list == nil {
+		return nil
+	}
+	out := &ast.FieldList{Opening: list.Opening, Closing: list.Closing}
+	for _, field := range list.List {
+		out.List = append(out.List, slices.Repeat([]*ast.Field{{Type: field.Type}}, max(1, len(field.Names)))...)
+	}
+	return out
+}
+
+// without returns the outline's tree less the functions, other than methods, that nothing at hand can name.
+func (o *outline) without(unused func(name string) bool) *ast.File {
+	file := *o.syntax
+	file.Decls = slices.DeleteFunc(slices.Clone(file.Decls), func(decl ast.Decl) bool {
+		function, ok := decl.(*ast.FuncDecl)
+		return ok && function.Recv == nil && unused(function.Name.Name)
+	})
+	return &file
+}
+
+// addNames adds the identifiers under a node to a set.
+func addNames(set map[string]bool, root ast.Node) {
+	ast.Inspect(root, func(n ast.Node) bool {
+		if ident, ok := n.(*ast.Ident); ok {
+			set[ident.Name] = true
+		}
+		return true
+	})
 }
 
 func slimSpecs(specs []ast.Spec) []ast.Spec {
