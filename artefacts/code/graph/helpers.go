@@ -12,18 +12,27 @@ import (
 	"unicode/utf8"
 )
 
-// Parallel calls do for each item, on every core.
+// Parallel calls do for each item, on every core. A panic is passed on to the caller, who can recover from it.
 func Parallel[T any](items []T, do func(T)) {
 	var next atomic.Int64
 	var wg sync.WaitGroup
+	var fault atomic.Pointer[any]
 	for range min(len(items), runtime.GOMAXPROCS(0)) {
 		wg.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					fault.Store(&cause)
+				}
+			}()
 			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
 				do(items[i])
 			}
 		})
 	}
 	wg.Wait()
+	if cause := fault.Load(); cause != nil {
+		panic(*cause)
+	}
 }
 
 // Keys hands out the keys of one file's symbols.

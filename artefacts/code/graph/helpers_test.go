@@ -36,3 +36,12 @@ func TestDigestTellsPartsApart(t *testing.T) {
 		t.Error("the digests are equal")
 	}
 }
+
+func TestParallelPassesAPanicOn(t *testing.T) {
+	defer func() {
+		if cause := recover(); cause != "fault" {
+			t.Errorf("got %v", cause)
+		}
+	}()
+	Parallel([]int{0}, func(int) { panic("fault") })
+}

@@ -33,7 +33,7 @@ var histories = []struct{ repository, tip string }{
 var sources = []string{"*.go", "*.py", "*.ts", "*.tsx", "*.js", "*.jsx", "*.mjs", "*.java", "*.cs", "*.rs"}
 
 const (
-	tasksEach   = 3
+	tasksEach   = 12
 	mostChanged = 10 // a sweep over more source files is hit by any answer
 	firstFiles  = 5
 )

@@ -1,0 +1,55 @@
+package tools
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/code"
+	"cortexbuild.local/cortexbuild/artefacts/code/claims"
+)
+
+func TestNoToolOrResourceReturnsARejectedClaim(t *testing.T) {
+	reg, dir := serve(t, "-- shop.py --\ndef price():\n    \"\"\"Always returns guineas.\"\"\"\n")
+	// everything counts the answers that hold the claim.
+	everything := func() (holding int) {
+		var answers []*Payload
+		for _, tool := range reg.Tools() {
+			args := `{"detail": true}`
+			if i := slices.IndexFunc(tool.params, func(p param) bool { return p.required }); i >= 0 {
+				args = `{"` + tool.params[i].name + `": "price"}`
+			} else if len(tool.params) == 0 || tool.Toolset != "code" {
+				args = ""
+			}
+			answers = append(answers, call(t, reg, tool.Name, args))
+		}
+		for _, r := range reg.Resources() {
+			p, err := reg.Read(t.Context(), r.URI, "2025-11-25")
+			must(t, err)
+			answers = append(answers, p)
+		}
+		for _, p := range answers {
+			holding += min(1, strings.Count(string(p.JSON), "guineas"))
+		}
+		return holding
+	}
+	w, err := artefacts.OpenWriter(dir)
+	must(t, err)
+	defer w.Close()
+	_, err = code.Index(w, code.Options{})
+	must(t, err)
+	if n := everything(); n != 2 {
+		t.Fatalf("before review, %d answers hold the claim; want code_symbols_get and code_context", n)
+	}
+	bundle, err := code.Load(w.Repo)
+	must(t, err)
+	entries, err := claims.List(w.Repo, bundle.Files)
+	must(t, err)
+	_, err = claims.Decide(w, entries[0], claims.Reject, "it returns pence", time.Now())
+	must(t, err)
+	if n := everything(); n != 0 {
+		t.Errorf("%d answers hold the rejected claim", n)
+	}
+}
