@@ -1,0 +1,176 @@
+// Package lessons keeps misses, decisions, rejections, preventions and distilled
+// learnings, in the files of the cma tool. Begin with Store: Load gives a Log to
+// search and count, and Writer is the only way to add to it.
+package lessons
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+)
+
+// Dir is the folder that holds a repository's lessons.
+const Dir = artefacts.Dir + "/lessons"
+
+const eventsFile = "surface_events.jsonl"
+
+// fileOf names the file that each type of record is written to.
+var fileOf = map[string]string{
+	Miss: "misses.jsonl", Decision: "decisions.jsonl", Rejection: "rejections.jsonl",
+	Prevention: "preventions.jsonl", Core: "core.jsonl",
+}
+
+// Store is a folder of lessons, which need not exist. It is safe for concurrent
+// use, and keeps what it has parsed, so hold on to it.
+type Store struct {
+	repo    *artefacts.Repo // nil for a folder outside any repository
+	outside string          // that folder
+	dir     string          // the folder, from the root that open gives
+
+	log    artefacts.Memo[*Log]
+	events artefacts.Memo[*file]
+
+	mu    sync.Mutex
+	files map[string]*file // by name, as last read
+}
+
+// In returns a repository's own store.
+func In(repo *artefacts.Repo) *Store {
+	return &Store{repo: repo, dir: Dir, files: map[string]*file{}}
+}
+
+// At returns the store in any folder, such as the one that CMA_DIR names.
+func At(dir string) *Store { return &Store{outside: dir, dir: ".", files: map[string]*file{}} }
+
+// open calls use with the root that the store lies under.
+func (s *Store) open(use func(*artefacts.Repo) error) error {
+	if s.repo != nil {
+		return use(s.repo)
+	}
+	root, err := artefacts.Open(s.outside)
+	var fault *artefacts.Error
+	if errors.As(err, &fault) {
+		fault.Remedy = "set CMA_DIR to a folder that you can read"
+		return fault
+	}
+	defer root.Close()
+	return use(root)
+}
+
+// pathOf is how a file of the store is named to people.
+func (s *Store) pathOf(name string) string {
+	return path.Join(filepath.ToSlash(s.outside), s.dir, name)
+}
+
+// Load returns the lessons as they are now. It leaves the surface events to the
+// two views that need them, so logging one changes nothing made from the rest.
+func (s *Store) Load() (*Log, error) {
+	var log *Log
+	err := s.open(func(root *artefacts.Repo) (err error) {
+		log, err = s.log.Get(root, 0, s.load)
+		return err
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return newLog(s, nil), nil
+	}
+	return log, err
+}
+
+func (s *Store) load(root *artefacts.Repo) (*Log, error) {
+	entries, err := root.ReadDir(s.dir)
+	if err != nil {
+		return nil, err
+	}
+	var files []*file
+	for _, e := range entries {
+		name := e.Name()
+		if path.Ext(name) != ".jsonl" || name[0] == '.' || name == eventsFile || e.IsDir() {
+			continue
+		}
+		f, err := s.read(root, name)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, f)
+	}
+	return newLog(s, files), nil
+}
+
+// loadEvents returns the surface events, oldest first, and the count of damaged lines.
+func (s *Store) loadEvents() ([]*Record, int, error) {
+	f := &file{}
+	err := s.open(func(root *artefacts.Repo) (err error) {
+		f, err = s.events.Get(root, 0, func(root *artefacts.Repo) (*file, error) { return s.read(root, eventsFile) })
+		return err
+	})
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, 0, err
+	}
+	return slices.SortedStableFunc(slices.Values(f.records), byTime), f.damaged, nil
+}
+
+// read parses a file of the store. One that is absent is empty.
+func (s *Store) read(root *artefacts.Repo, name string) (*file, error) {
+	content, err := root.ReadFile(path.Join(s.dir, name))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	// Where the whole will not decode, the lines that are sound are still read.
+	if text, err := artefacts.Decode(name, content); err == nil {
+		content = []byte(text)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f, err := parseFile(s.pathOf(name), content, s.files[name])
+	s.files[name] = f
+	return f, err
+}
+
+// file is what one file held. It never changes once made.
+type file struct {
+	records []*Record          // in the order of their lines
+	byLine  map[string]*Record // by the line's text
+	damaged int
+}
+
+// parseFile takes from old, which may be nil, each record that has not moved, so
+// that after an append only the new line is decoded.
+func parseFile(name string, content []byte, old *file) (*file, error) {
+	if old == nil {
+		old = &file{}
+	}
+	f := &file{byLine: make(map[string]*Record, len(old.byLine))}
+	n := 0
+	for line := range bytes.Lines(content) {
+		n++
+		// A merge can repeat a line, or move a byte order mark down the file.
+		if line = bytes.Trim(line, " \t\r\n\uFEFF"); len(line) == 0 || f.byLine[string(line)] != nil {
+			continue
+		}
+		r := old.byLine[string(line)]
+		if r == nil || r.Line != n {
+			if r = parseRecord(line); r == nil {
+				f.damaged++
+				continue
+			}
+			r.Path, r.Line = name, n
+		}
+		major, _, _ := strings.Cut(r.SchemaVersion, ".")
+		if v, _ := strconv.Atoi(major); v > 1 {
+			return nil, &artefacts.Error{Path: name, Line: n, Cause: "has schema_version " + r.SchemaVersion + ", which is newer than " + schemaVersion, Remedy: "upgrade cortexbuild"}
+		}
+		f.byLine[string(line)] = r
+		f.records = append(f.records, r)
+	}
+	return f, nil
+}
+
+func byTime(a, b *Record) int { return a.at.Compare(b.at) }
