@@ -4,6 +4,7 @@
 // Begin at Run, which gathers the facts once and hands them to each report.
 // The conformance checks are one table, in checks.go; score.go weighs them.
 // truth.go brings the findings of package check into all four.
+// lessons.go and learnings.go make proposals and plans of the stored lessons.
 // Nothing is executed, and only Reports.Write writes.
 package assess
 

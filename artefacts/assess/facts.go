@@ -11,6 +11,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/check"
 	"cortexbuild.local/cortexbuild/artefacts/evals"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
+	"cortexbuild.local/cortexbuild/artefacts/lessons"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
@@ -27,6 +28,9 @@ type facts struct {
 	driftErr error // a rule source or the lock is broken, so drift is empty
 	loads    []rules.Load
 	evals    []evals.Summary // the latest run of each suite, by suite name
+
+	recurring []lessons.Pair
+	learnings []learning
 
 	folders map[string][]string // the files directly in each folder, by its lower-case path
 	units   []unit              // the packages that ship, most source files first
@@ -69,6 +73,7 @@ func gather(repo *artefacts.Repo) (*facts, error) {
 	}
 	// A damaged trend is for the eval tool to report; it says nothing of conformance.
 	f.evals, _ = evals.Status(repo)
+	f.readLessons()
 	return f, nil
 }
 

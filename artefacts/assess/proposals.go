@@ -57,7 +57,7 @@ var causes = map[string][]string{
 }
 
 func propose(f *facts, c Conformance, g Gaps, r Remediations) Proposals {
-	all := slices.Concat(regressionTasks(f), driftTasks(f), gapTasks(g), truthTasks(f), checkTasks(c))
+	all := slices.Concat(regressionTasks(f), driftTasks(f), gapTasks(g), truthTasks(f), recurringTasks(f), learningTasks(f), checkTasks(c))
 	standing := map[string]bool{}
 	for _, p := range all {
 		standing[p.ID] = true

@@ -42,7 +42,7 @@ func planRemediations(f *facts, g Gaps) Remediations {
 		{commandsPlan, "Name the project's commands in the instructions", nameCommands(f, g, rendered)},
 		{importPlan, "Import AGENTS.md for Gemini", importAgents(f, rendered)},
 	}
-	plans = append(replacementPlans(f), plans...)
+	plans = append(append(replacementPlans(f), plans...), lessonPlans(f)...)
 	return Remediations{Plans: slices.DeleteFunc(plans, func(p Plan) bool { return len(p.Files) == 0 })}
 }
 

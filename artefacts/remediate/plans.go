@@ -44,8 +44,11 @@ func List(repo *artefacts.Repo) ([]Listed, error) {
 // readPlans returns the stored plans or, where there is no report, makes them.
 func readPlans(repo *artefacts.Repo) ([]assess.Plan, error) {
 	var stored assess.Remediations
-	if err := repo.ReadJSON(assess.RemediationsPath, replan, &stored); !errors.Is(err, fs.ErrNotExist) {
-		return stored.Plans, err
+	switch err := repo.ReadJSON(assess.RemediationsPath, replan, &stored); {
+	case err == nil:
+		return assess.WithCurrentLessons(repo, stored.Plans)
+	case !errors.Is(err, fs.ErrNotExist):
+		return nil, err
 	}
 	reports, err := assess.Run(repo)
 	if err != nil {

@@ -14,7 +14,7 @@ var remediateCommands = &command{
 		name:    "list",
 		summary: "List the remediation plans",
 		details: `Plans come from the report that "cortexbuild assess" stored. With no report, they
-are made in memory. Nothing is written.`,
+are made in memory, as those for learnings always are. Nothing is written.`,
 		options:  []option{jsonOption},
 		examples: []string{"cortexbuild remediate list"},
 		run:      listPlans,
