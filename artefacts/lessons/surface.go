@@ -38,7 +38,7 @@ func (l *Log) Search(f Filter) (records []Record, total int) {
 		scores = l.index().scores(f.Query)
 	}
 	context := strings.ToLower(f.Surface + " " + f.File)
-	var found []int
+	found := make([]int, 0, len(l.newest))
 	for i, r := range l.newest {
 		if (scores == nil || scores[i] > 0) && f.matches(r, context) {
 			found = append(found, i)
