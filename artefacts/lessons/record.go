@@ -97,11 +97,21 @@ func parseRecord(line []byte) *Record {
 		}
 		json.Unmarshal(members["matched"], &r.shown) // entries of another shape show nothing
 	}
-	r.at, _ = time.Parse(time.RFC3339, r.Timestamp)
+	r.at = parseTime(r.Timestamp)
 	if r.Type == Decision {
 		r.keywords = strings.Fields(strings.ReplaceAll(strings.ToLower(r.AppliesWhen), ",", " "))
 	}
 	return r
+}
+
+// parseTime also takes the forms of ISO 8601 that scripts write. No zone means UTC.
+func parseTime(text string) time.Time {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", time.DateOnly} {
+		if at, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+			return at
+		}
+	}
+	return time.Time{}
 }
 
 // MarshalJSON gives the known fields in cma's order, then the others by name.

@@ -94,6 +94,12 @@ func TestUnknownFieldsAreKept(t *testing.T) {
 	equal(t, "JSON", string(must(json.Marshal(r))), `{"type":"miss","Type":"x","files":["a.go","b.go"],"fm":null,"n":12345678901234567890}`)
 }
 
+func TestTimes(t *testing.T) {
+	for _, text := range []string{"2026-01-02T09:00:00.000000Z", "2026-01-02 09:00:00Z", "2026-01-02T10:00:00+0100", "2026-01-02T09:00:00"} {
+		equal(t, text, parseTime(text).UTC(), epoch)
+	}
+}
+
 func TestNewerSchemaIsRefused(t *testing.T) {
 	s := storeOf(t, "misses.jsonl", line(Miss, "a", 0, `"schema_version":"1.7"`)+line(Miss, "b", 0, `"schema_version":"2.0"`))
 	if _, _, err := s.Writer().Capture(Record{Type: Miss, Description: "x"}, epoch); err == nil || !strings.Contains(err.Error(), "misses.jsonl:2: has schema_version 2.0") {
