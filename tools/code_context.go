@@ -29,12 +29,14 @@ type contextArgs struct {
 
 type contextResult struct {
 	indexed
-	Symbols []query.Symbol `json:"symbols" doc:"best first; empty when nothing matches"`
-	Files   []contextFile  `json:"files" doc:"where those are, in the same order"`
-	Rules   []contextRule  `json:"rules" doc:"those whose globs cover the files"`
-	Tests   []contextTest  `json:"tests"`
+	Symbols []query.Symbol  `json:"symbols" doc:"best first; empty when nothing matches"`
+	Files   []contextFile   `json:"files" doc:"where those are, in the same order"`
+	Rules   []contextRule   `json:"rules" doc:"those whose globs cover the files"`
+	Lessons []contextLesson `json:"lessons" doc:"those for the files, newest first"`
+	Tests   []contextTest   `json:"tests"`
 	gated
-	Cut int `json:"cut" doc:"how many items the budget left out"`
+	Cut     int `json:"cut" doc:"how many items the budget left out"`
+	Damaged int `json:"damaged_lines,omitempty" doc:"lines of the lessons that were skipped"`
 }
 
 type contextFile struct {
@@ -48,6 +50,14 @@ type contextRule struct {
 	Text        string   `json:"text,omitempty" doc:"only if it is short; otherwise read the file"`
 }
 
+type contextLesson struct {
+	ID          string `json:"id"`
+	Type        string `json:"type" doc:"miss, decision, rejection or core (a learning)"`
+	Description string `json:"description" doc:"cut if long, like the next two; lessons_surface gives whole records"`
+	Corrected   string `json:"corrected,omitempty"`
+	RevisitWhen string `json:"revisit_when,omitempty"`
+}
+
 type contextTest struct {
 	ID     string `json:"id"`
 	Name   string `json:"name"`
@@ -56,8 +66,11 @@ type contextTest struct {
 	Covers string `json:"covers" doc:"the id of a symbol above"`
 }
 
-// shortRule is the most text of a rule that is quoted, in bytes.
-const shortRule = 400
+// The most text of a rule, and of each field of a lesson, that is quoted, in bytes.
+const (
+	shortRule   = 400
+	shortLesson = 300
+)
 
 // A budget is the bytes that an answer's lists may still use.
 type budget struct{ room, cut int }
@@ -95,6 +108,8 @@ func codeContext(req *Request, args contextArgs) (contextResult, Guidance, error
 	r.gated = l.claimsOf(r.Symbols...)
 	r.Files = spend(b, 1, r.Files)
 	r.Rules = spend(b, 2, rulesCovering(req, paths))
+	learnt, damaged, lessonsErr := lessonsFor(req, paths)
+	r.Lessons, r.Damaged = spend(b, 2, learnt), damaged
 	r.Tests = spend(b, 2, r.Tests)
 	r.Claims = spend(b, 1, r.Claims)
 	r.Cut = b.cut
@@ -105,6 +120,14 @@ func codeContext(req *Request, args contextArgs) (contextResult, Guidance, error
 	next := append(r.advice(), "Read the symbols' lines before you edit them, and call code_change_impact on those that you change.")
 	if len(r.Rules) > 0 {
 		next = append(next, "Follow the rules; read those whose text is not given.")
+	}
+	switch {
+	case lessonsErr != nil: // the code is still worth having
+		next = append(next, "The lessons could not be read: "+lessonsErr.Error())
+	case len(r.Lessons) < len(learnt):
+		next = append(next, "These files have more lessons than fit; call lessons_surface with each file before you edit it.")
+	case len(learnt) > 0:
+		next = append(next, "Heed the lessons: they come from earlier work on these files.")
 	}
 	return r, l.guide(fmt.Sprintf("The task touches %s in %s", count(len(r.Symbols), "symbol"), count(len(r.Files), "file")), next...), nil
 }
@@ -122,4 +145,21 @@ func rulesCovering(req *Request, paths []string) []contextRule {
 		}
 	}
 	return covering
+}
+
+func lessonsFor(req *Request, paths []string) (found []contextLesson, damaged int, err error) {
+	log, err := req.lessons()
+	if err != nil {
+		return nil, 0, err
+	}
+	short := func(text string) string {
+		if len(text) > shortLesson {
+			return strings.ToValidUTF8(text[:shortLesson], "") + "…"
+		}
+		return text
+	}
+	for _, r := range log.ForFiles(paths) {
+		found = append(found, contextLesson{r.ID, r.Type, short(r.Description), short(r.Corrected), short(r.RevisitWhen)})
+	}
+	return found, log.Damaged, nil
 }

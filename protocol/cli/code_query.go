@@ -9,6 +9,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts/code/claims"
 	"cortexbuild.local/cortexbuild/artefacts/code/query"
+	"cortexbuild.local/cortexbuild/artefacts/lessons"
 	"cortexbuild.local/cortexbuild/protocol"
 	"cortexbuild.local/cortexbuild/tools"
 )
@@ -46,7 +47,10 @@ func codeQuery(name, tool, key, summary, example string, options ...option) *com
 		options:  append(options, jsonOption),
 		examples: []string{strings.TrimSpace("cortexbuild code " + name + " " + example)},
 		run: func(c *call) error {
-			analysis, guidance, err := c.ask(tool, key)
+			if _, err := c.repo(); err != nil {
+				return err
+			}
+			analysis, guidance, err := c.ask(tool, c.arguments(key))
 			if err != nil {
 				return err
 			}
@@ -70,12 +74,8 @@ func codeQuery(name, tool, key, summary, example string, options ...option) *com
 	}
 }
 
-// ask calls a tool with the command's words as the argument key, and its flags as the arguments of the same names.
-func (c *call) ask(name, key string) (json.RawMessage, tools.Guidance, error) {
-	var payload struct {
-		Analysis json.RawMessage `json:"analysis"`
-		Guidance tools.Guidance  `json:"agent_guidance"`
-	}
+// arguments gives the command's words as a tool's argument key, and its flags as the arguments of the same names.
+func (c *call) arguments(key string) map[string]any {
 	args := map[string]any{}
 	if key != "" && len(c.args) > 0 {
 		args[key] = strings.Join(c.args, " ")
@@ -88,8 +88,14 @@ func (c *call) ask(name, key string) (json.RawMessage, tools.Guidance, error) {
 			}
 		}
 	}
-	if _, err := c.repo(); err != nil {
-		return nil, payload.Guidance, err
+	return args
+}
+
+// ask calls a tool, and returns its analysis and guidance.
+func (c *call) ask(name string, args map[string]any) (json.RawMessage, tools.Guidance, error) {
+	var payload struct {
+		Analysis json.RawMessage `json:"analysis"`
+		Guidance tools.Guidance  `json:"agent_guidance"`
 	}
 	reg, err := c.registry()
 	if err != nil {
@@ -121,6 +127,7 @@ type codeAnswer struct {
 	Claims                           []claims.Claim
 	Languages, Folders               []query.Share
 	Rules                            []struct{ Path, Description string }
+	Lessons                          []lessons.Record
 	GateClosed                       string                   `json:"gate_closed"`
 	Unindexed                        struct{ Paths []string } `json:"unindexed_changes"`
 	NextOffset                       int                      `json:"next_offset"`
@@ -169,6 +176,9 @@ func (a codeAnswer) print(c *call, summary string) {
 	section(c, "Tests", listOf[query.Symbol](a.Tests), func(s query.Symbol) string { return fmt.Sprintf("%s:%d: %s", s.Path, s.Line, keyOf(s.ID)) })
 	section(c, "Claims", a.Claims, func(claim claims.Claim) string { return keyOf(claim.Symbols[0]) + ": " + claim.Claim })
 	section(c, "Rules", a.Rules, func(r struct{ Path, Description string }) string { return r.Path + "  " + r.Description })
+	section(c, "Lessons", a.Lessons, func(r lessons.Record) string {
+		return r.Type + " " + r.ID + "  " + strings.Join(strings.Fields(r.Description), " ")
+	})
 	section(c, `Changed since "cortexbuild code index"`, a.Unindexed.Paths, func(path string) string { return path })
 	if a.GateClosed != "" {
 		fmt.Fprintln(c.stderr, "warning: no claim is shown:", a.GateClosed)
