@@ -1,6 +1,6 @@
 // Package artefacts is the repository on disk. Begin with Repo, which can only
 // read, and only inside the root; Walk lists its files and Memo caches what was
-// made of them. Writer is the only way to change anything.
+// made of them. Writer is the only way here to change anything.
 //
 // Every name is a slash path from the root.
 package artefacts
