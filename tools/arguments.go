@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 )
@@ -78,9 +79,13 @@ func bound(f reflect.StructField, tag string, none float64) float64 {
 	return n
 }
 
-// span puts a number's range into words, or returns "" if it has none.
+// span puts a number's range or a string's length into words, or returns "" if it has no bounds.
 func (p param) span() string {
 	switch hasMin, hasMax := !math.IsInf(p.min, 0), !math.IsInf(p.max, 0); {
+	case p.kind.schema == "string" && hasMin && hasMax:
+		return fmt.Sprintf(" of %g to %g characters", p.min, p.max)
+	case p.kind.schema == "string" && hasMax:
+		return fmt.Sprintf(" of up to %g characters", p.max)
 	case hasMin && hasMax:
 		return fmt.Sprintf(" from %g to %g", p.min, p.max)
 	case hasMin:
@@ -125,7 +130,8 @@ func (t *Tool) InputSchema() json.RawMessage {
 		if s.Type == "array" {
 			s.Items, s.Enum = &schema{Type: "string", Enum: p.enum}, nil
 		}
-		if span := p.span(); span != "" {
+		// A string's upper bound alone is rarely met, and not worth a host's context.
+		if span := p.span(); span != "" && (s.Type != "string" || p.min > 0) {
 			s.Description += "," + span
 		}
 		root.Properties[p.name] = s
@@ -185,7 +191,9 @@ func (p param) set(field reflect.Value, value []byte) bool {
 	case *float64:
 		return json.Unmarshal(value, target) == nil && p.min <= *target && *target <= p.max
 	case *string:
-		return json.Unmarshal(value, target) == nil && listed(*target)
+		err := json.Unmarshal(value, target)
+		n := float64(utf8.RuneCountInString(*target))
+		return err == nil && listed(*target) && p.min <= n && n <= p.max
 	case *[]string:
 		var items []*string // so that a null is not taken for ""
 		err := json.Unmarshal(value, &items)

@@ -18,7 +18,11 @@ func TestNoToolOrResourceReturnsARejectedClaim(t *testing.T) {
 		var answers []*Payload
 		for _, tool := range reg.Tools() {
 			args := `{"detail": true}`
-			if i := slices.IndexFunc(tool.params, func(p param) bool { return p.required }); i >= 0 {
+			if tool.Name == "lessons_distill" {
+				args = `{"mode": "review"}`
+			} else if tool.Needs() == Write {
+				args = `{"description": "price was misread"}`
+			} else if i := slices.IndexFunc(tool.params, func(p param) bool { return p.required }); i >= 0 {
 				args = `{"` + tool.params[i].name + `": "price"}`
 			} else if len(tool.params) == 0 || tool.Toolset != "code" {
 				args = ""

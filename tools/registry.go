@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,17 +10,21 @@ import (
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/lessons"
 )
 
 // Options chooses which tools are served.
 type Options struct {
 	Toolsets []string // empty means all
 	Allow    []Effect // Read is always allowed
+
+	LessonsDir string // a store of lessons to use instead of the repository's
 }
 
 // A Registry is a fixed set of tools over one repository. It is safe for concurrent use.
 type Registry struct {
 	repo      *artefacts.Repo
+	lessons   *lessons.Store // nil with neither a repository nor Options.LessonsDir
 	opts      Options
 	served    []*Tool
 	byName    map[string]*Tool // those not served too, and aliases
@@ -33,7 +38,15 @@ type Registry struct {
 // With a nil repo, answers say how to name one.
 func New(repo *artefacts.Repo, opts Options, all []*Tool) (*Registry, error) {
 	r := &Registry{repo: repo, opts: opts, byName: map[string]*Tool{}}
+	if opts.LessonsDir != "" {
+		r.lessons = lessons.At(opts.LessonsDir)
+	} else if repo != nil {
+		r.lessons = lessons.In(repo)
+	}
 	for _, t := range all {
+		if t.recording != nil && slices.Contains(opts.Allow, Write) {
+			t = t.recording
+		}
 		for _, name := range append([]string{t.Name}, t.Aliases...) {
 			if r.byName[name] != nil {
 				return nil, fmt.Errorf("two tools are named %q", name)
@@ -42,7 +55,7 @@ func New(repo *artefacts.Repo, opts Options, all []*Tool) (*Registry, error) {
 		}
 		if r.flagsFor(t) == "" {
 			r.served = append(r.served, t)
-			r.resources = append(r.resources, t.resources()...)
+			r.resources = append(r.resources, cmp.Or(t.plain, t).resources()...)
 		}
 	}
 	if err := r.checkOptions(all); err != nil {
@@ -117,6 +130,12 @@ func (r *Registry) Call(ctx context.Context, t *Tool, revision string, args []by
 	if len(args) == 0 {
 		args = noArguments
 	}
+	if t.Effect == Write && ctx.Value(readOnlyKey{}) != nil {
+		if t.plain == nil {
+			return nil, fmt.Errorf("%s writes, and this caller may only read", t.Name)
+		}
+		t = t.plain
+	}
 	if p := r.answers.get(t, revision, args); p != nil {
 		return p, nil
 	}
@@ -124,11 +143,14 @@ func (r *Registry) Call(ctx context.Context, t *Tool, revision string, args []by
 		return nil, err
 	}
 	req := &Request{Context: ctx, reg: r}
+	if t.Effect == Write && r.lessons != nil {
+		req.writer = r.lessons.Writer()
+	}
 	analysis, guidance, err := settle(t.run(req, args))
 	if err != nil {
 		return nil, err
 	}
-	if t.Effect != Read {
+	if t.Needs() != Read {
 		req.window.form = long // only a read can be repeated for the text that was cut
 	}
 	p, err := newPayload(analysis, guidance, revision, req)
@@ -143,7 +165,8 @@ type Resource struct {
 	URI, Name, Title, Description string
 	Args                          string // a JSON object, or "" for none
 
-	tool *Tool
+	tool  *Tool  // if not set, the tool that lists it among its Views
+	alias string // a URI that reads also accept, never listed
 }
 
 // ErrNoResource is wrapped by Read's error for a URI that is not served.
@@ -159,7 +182,7 @@ func (t *Tool) resources() []Resource {
 	}
 	list = append(list, t.Views...)
 	for i := range list {
-		list[i].tool = t
+		list[i].tool = cmp.Or(list[i].tool, t)
 	}
 	return list
 }
@@ -169,7 +192,8 @@ func (r *Registry) Resources() []Resource { return r.resources }
 
 // Read returns a resource's payload, as Call does.
 func (r *Registry) Read(ctx context.Context, uri, revision string) (*Payload, error) {
-	if i := slices.IndexFunc(r.resources, func(res Resource) bool { return res.URI == uri }); i >= 0 {
+	named := func(res Resource) bool { return uri == res.URI || uri == cmp.Or(res.alias, res.URI) }
+	if i := slices.IndexFunc(r.resources, named); i >= 0 {
 		return r.Call(ctx, r.resources[i].tool, revision, []byte(r.resources[i].Args))
 	}
 	var uris []string

@@ -96,7 +96,7 @@ func TestOptionsChooseTools(t *testing.T) {
 		{Options{Allow: []Effect{Write}}, "record", "record"},
 		{Options{Toolsets: []string{"code"}}, "drift", "only with --toolsets code,repo"},
 		{Options{Toolsets: []string{"code"}}, "record", "only with --toolsets code,notes --allow write"},
-		{Options{Toolsets: []string{"cod"}}, "", `unknown toolset "cod" (did you mean "code"?); choose from repo, code, notes`},
+		{Options{Toolsets: []string{"cod"}}, "", `unknown toolset "cod" (did you mean "code"?); choose from repo, code, lessons, notes`},
 		{Options{Toolsets: []string{"notes"}}, "", "notes serves nothing without --allow write"},
 		{Options{Allow: []Effect{"all"}}, "", `unknown effect "all"; choose from write, network`},
 	} {
@@ -121,7 +121,8 @@ func TestResourcesAreReadToolsThatNeedNoArgument(t *testing.T) {
 	for _, r := range reg.Resources() {
 		uris = append(uris, strings.TrimPrefix(r.URI, "cortexbuild://"))
 	}
-	if got := strings.Join(uris, " "); got != "surface conformance context_gaps drift proposals remediations eval code_repo_describe code_relations_search code/main" {
+	if got := strings.Join(uris, " "); got != "surface conformance context_gaps drift proposals remediations eval code_repo_describe code_relations_search "+
+		"lessons_surface lessons_stats lessons/decisions lessons/rejections lessons/core lessons/stats code/main" {
 		t.Errorf("resources: %s", got)
 	}
 	p, err := reg.Read(t.Context(), "cortexbuild://code/main", "2024-11-05")

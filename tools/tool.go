@@ -9,12 +9,14 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"reflect"
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/lessons"
 )
 
 // Effect is the most that a tool may do.
@@ -40,13 +42,29 @@ type Tool struct {
 	params []param
 	result reflect.Type
 	run    func(req *Request, args []byte) (any, Guidance, error)
+
+	// A read that is worth recording has two forms, so that the one which only reads never holds a writer.
+	recording *Tool // of the Read form: what is served instead where writing is allowed
+	plain     *Tool // of the Write form: what runs instead for a ReadOnly caller
+}
+
+// Needs returns the effect that a caller must be allowed. It is less than Effect
+// for a tool that can answer a ReadOnly caller without writing.
+func (t *Tool) Needs() Effect { return cmp.Or(t.plain, t).Effect }
+
+type readOnlyKey struct{}
+
+// ReadOnly marks a caller who may not write, whatever the registry allows.
+// A tool that Needs Write is then refused, and no other records anything.
+func ReadOnly(ctx context.Context) context.Context {
+	return context.WithValue(ctx, readOnlyKey{}, true)
 }
 
 // Define completes t with its handler, whose two struct types are the tool's contract.
 //
 // Each field of A is an argument: a string, bool, int, float64 or []string, named by its
 // json tag and described by its doc tag. The tags required:"true", enum:"a,b", min and max
-// constrain it. R becomes the payload's analysis, and must have a "present" field.
+// (of a string, its characters) constrain it. R becomes the payload's analysis, and must have a "present" field.
 func Define[A, R any](t Tool, handler func(*Request, A) (R, Guidance, error)) *Tool {
 	t.params, t.result = paramsOf(reflect.TypeFor[A]()), reflect.TypeFor[R]()
 	t.run = func(req *Request, raw []byte) (any, Guidance, error) {
@@ -63,7 +81,7 @@ func Define[A, R any](t Tool, handler func(*Request, A) (R, Guidance, error)) *T
 }
 
 // Builtin returns the tools of this package, in the order that hosts list them.
-func Builtin() []*Tool { return slices.Concat(repoTools(), codeTools()) }
+func Builtin() []*Tool { return slices.Concat(repoTools(), codeTools(), lessonTools()) }
 
 // OutputSchema describes every tool's result. It is only the envelope, because
 // a host sends each listed schema to the model; docs/tools.md has the full shapes.
@@ -75,6 +93,7 @@ type Request struct {
 	Context context.Context
 
 	reg      *Registry
+	writer   *lessons.Writer // only for a Write tool, and only if there is a store
 	window   window
 	uses     []use
 	sources  []fileDigest

@@ -29,10 +29,12 @@ var commands = []*command{
 	evalCommands,
 	reportCommand,
 	codeCommands,
+	lessonsCommands,
 	mcpCommands,
 	a2aCommands,
 	authCommands,
 	infoCommand,
+	selfTestCommand,
 	versionCommand,
 }
 

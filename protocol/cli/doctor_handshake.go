@@ -22,7 +22,7 @@ const handshakeLimit = 30 * time.Second
 
 // serverVariables are all that the server reads of its environment, and all that the child is given.
 // The rest of an entry's env could make the child load a repository's code (LD_PRELOAD).
-var serverVariables = []string{"CORTEXBUILD_LICENSE_REQUIRED", "CORTEXBUILD_LICENSE_TOKEN", "CORTEXBUILD_MCP_TOKEN", "CORTEXBUILD_MCP_AUTHORIZATION"}
+var serverVariables = []string{"CORTEXBUILD_LICENSE_REQUIRED", "CORTEXBUILD_LICENSE_TOKEN", "CORTEXBUILD_MCP_TOKEN", "CORTEXBUILD_MCP_AUTHORIZATION", "CMA_DIR"}
 
 // handshakeRequests is what a host sends first. Each id is the method's name.
 var handshakeRequests = fmt.Sprintf(`{"jsonrpc":"2.0","id":"initialize","method":"initialize","params":{"protocolVersion":%q,"capabilities":{},"clientInfo":{"name":"cortexbuild doctor","version":%q}}}

@@ -22,7 +22,7 @@ var globalOptions = []option{
 }
 
 // aliases are other spellings of a word, tried only while the command is still being named.
-var aliases = map[string]string{"help": "--help", "--version": "version", "-version": "version", "-v": "version", "-V": "version"}
+var aliases = map[string]string{"help": "--help", "--test": "self-test", "--version": "version", "-version": "version", "-v": "version", "-V": "version"}
 
 // parse finds the command that the words name, with its flags and arguments.
 // Package flag is not used because it stops at the first positional argument.

@@ -77,7 +77,7 @@ func (c *call) registry() (*tools.Registry, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := tools.Options{Toolsets: c.list("toolsets")}
+	options := tools.Options{Toolsets: c.list("toolsets"), LessonsDir: c.lessonsDir()}
 	for _, effect := range c.list("allow") {
 		options.Allow = append(options.Allow, tools.Effect(effect))
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"os"
 	"runtime"
 	"runtime/debug"
 
@@ -10,9 +11,10 @@ import (
 )
 
 var versionCommand = &command{
-	name:     "version",
-	summary:  "Print the version as one line of JSON",
-	details:  `git_sha is "unknown" unless Go stamped the binary, as "go build" does in a clone.`,
+	name:    "version",
+	summary: "Print the version as one line of JSON",
+	details: `git_sha is "unknown" unless Go stamped the binary, as "go build" does in a clone.
+It ends in "+dirty" if that clone had uncommitted changes.`,
 	options:  []option{jsonOption},
 	examples: []string{"cortexbuild version", "cortexbuild --version"},
 	ungated:  true,
@@ -30,6 +32,7 @@ type build struct {
 	GoVersion        string   `json:"go_version"`
 	Platform         string   `json:"platform"`
 	License          string   `json:"license"`
+	Path             string   `json:"path"`
 }
 
 func thisBuild() build {
@@ -43,15 +46,23 @@ func thisBuild() build {
 		Platform:         runtime.GOOS + "/" + runtime.GOARCH,
 		License:          "Apache-2.0",
 	}
+	b.Path, _ = os.Executable() // empty where the system cannot tell
 	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			switch setting.Key {
-			case "vcs.revision":
-				b.GitSHA = setting.Value
-			case "vcs.modified":
-				b.GitModified = setting.Value == "true"
-			}
-		}
+		b.stamp(info.Settings)
 	}
 	return b
+}
+
+func (b *build) stamp(settings []debug.BuildSetting) {
+	for _, setting := range settings {
+		switch setting.Key {
+		case "vcs.revision":
+			b.GitSHA = setting.Value
+		case "vcs.modified":
+			b.GitModified = setting.Value == "true"
+		}
+	}
+	if b.GitModified {
+		b.GitSHA += "+dirty"
+	}
 }
