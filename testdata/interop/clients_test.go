@@ -3,6 +3,7 @@ package interop
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"reflect"
@@ -77,18 +78,22 @@ func TestGoSDK(t *testing.T) {
 			command, records := tapped(t, example(t))
 			cmd := exec.Command(command[0], command[1:]...)
 			cmd.Stderr = t.Output()
-			client := mcp.NewClient(&mcp.Implementation{Name: "interop", Version: "0"}, nil)
-			session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, &mcp.ClientSessionOptions{ProtocolVersion: revision})
-			check(t, err)
-			defer session.Close()
-			if got := session.InitializeResult(); got.ProtocolVersion != revision || got.Instructions == "" {
-				t.Errorf("opened with %+v", got)
-			}
-			goTour(t, session).verify(t, revision)
-			check(t, session.Close()) // fails unless the server exits 0
+			useGoSDK(t, &mcp.CommandTransport{Command: cmd}, revision)
 			validateRecords(t, revision, records)
 		})
 	}
+}
+
+func useGoSDK(t *testing.T, transport mcp.Transport, revision string) {
+	client := mcp.NewClient(&mcp.Implementation{Name: "interop", Version: "0"}, nil)
+	session, err := client.Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+	check(t, err)
+	defer session.Close()
+	if got := session.InitializeResult(); got.ProtocolVersion != revision || got.Instructions == "" {
+		t.Errorf("opened with %+v", got)
+	}
+	goTour(t, session).verify(t, revision)
+	check(t, session.Close()) // on stdio, fails unless the server exits 0
 }
 
 func goTour(t *testing.T, session *mcp.ClientSession) tour {
@@ -128,28 +133,41 @@ func goTour(t *testing.T, session *mcp.ClientSession) tour {
 	return got
 }
 
+// typeScriptClients are the clients in tour.js, and the revision that each should settle on.
+var typeScriptClients = []struct{ client, revision string }{
+	{"sdk", "2025-11-25"},
+	{"client", "2025-11-25"},
+	{"client-auto", stateless},
+	{"client-pinned", stateless},
+}
+
 func TestTypeScriptClients(t *testing.T) {
-	for _, c := range []struct{ client, revision string }{
-		{"sdk", "2025-11-25"},
-		{"client", "2025-11-25"},
-		{"client-auto", stateless},
-		{"client-pinned", stateless},
-	} {
+	for _, c := range typeScriptClients {
 		t.Run(c.client, func(t *testing.T) {
-			_, noNode := exec.LookPath("node")
-			_, noModules := os.Stat("node_modules/@modelcontextprotocol")
-			if err := errors.Join(noNode, noModules); err != nil {
-				missing(t, err.Error()+`; install Node.js and run "npm ci --ignore-scripts"`)
-			}
 			command, records := tapped(t, example(t))
-			cmd := exec.CommandContext(t.Context(), "node", append([]string{"tour.js", c.client, task}, command...)...)
-			cmd.Stderr = t.Output()
-			out, err := cmd.Output()
-			check(t, err)
-			var got tour
-			check(t, json.Unmarshal(out, &got))
-			got.verify(t, c.revision)
+			typeScriptTour(t, c.client, "stdio", command...).verify(t, c.revision)
 			validateRecords(t, c.revision, records)
 		})
+	}
+}
+
+func typeScriptTour(t *testing.T, client, transport string, target ...string) (got tour) {
+	needNode(t, 20)
+	out := pipe(t, append([]string{"node", "tour.js", client, task, transport}, target...), nil)
+	check(t, json.Unmarshal([]byte(out), &got))
+	return got
+}
+
+// needNode requires Node.js of at least the given major version, and the npm packages.
+func needNode(t *testing.T, major int) {
+	t.Helper()
+	version, noNode := exec.Command("node", "--version").Output()
+	_, noModules := os.Stat("node_modules/@modelcontextprotocol")
+	if err := errors.Join(noNode, noModules); err != nil {
+		missing(t, err.Error()+`; install Node.js and run "npm ci --ignore-scripts"`)
+	}
+	var got int
+	if _, err := fmt.Sscanf(string(version), "v%d", &got); err != nil || got < major {
+		missing(t, fmt.Sprintf("this needs Node.js %d or later, and PATH has %s", major, version))
 	}
 }

@@ -2,7 +2,7 @@
 // It is a module of its own, so that the product depends on none of them.
 //
 // Begin with clients_test.go. Each client starts the server through the tap in this file,
-// and schema_test.go then validates all that the tap recorded.
+// and schema_test.go then validates all that the tap recorded. http_test.go takes the same clients over HTTP.
 package interop
 
 import (

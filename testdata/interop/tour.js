@@ -1,26 +1,37 @@
 // Uses everything that a server lists through an official TypeScript client, and prints
 // the tour that clients_test.go verifies. The client throws on a reply that it finds wrong.
 //
-//   node tour.js CLIENT TASK COMMAND [ARG...]
-const [kind, task, command, ...args] = process.argv.slice(2);
+//   node tour.js CLIENT TASK stdio COMMAND [ARG...]
+//   node tour.js CLIENT TASK http|sse URL [CLIENT_ID CLIENT_SECRET ISSUER]
+const [kind, task, transport, target, ...args] = process.argv.slice(2);
 
-const v1 = ["@modelcontextprotocol/sdk/client/index.js", "@modelcontextprotocol/sdk/client/stdio.js"];
+const v1 = ["index", "stdio", "streamableHttp", "sse", "auth-extensions"].map((name) => `@modelcontextprotocol/sdk/client/${name}.js`);
 const v2 = ["@modelcontextprotocol/client", "@modelcontextprotocol/client/stdio"];
-const [clientModule, transportModule, options] = {
-  sdk: v1,
-  client: v2,
-  "client-auto": [...v2, { versionNegotiation: { mode: "auto" } }],
-  "client-pinned": [...v2, { versionNegotiation: { mode: { pin: "2026-07-28" } } }],
+const [modules, options] = {
+  sdk: [v1],
+  client: [v2],
+  "client-auto": [v2, { versionNegotiation: { mode: "auto" } }],
+  "client-pinned": [v2, { versionNegotiation: { mode: { pin: "2026-07-28" } } }],
 }[kind];
-const { Client } = await import(clientModule);
-const { StdioClientTransport } = await import(transportModule);
+const sdk = Object.assign({}, ...(await Promise.all(modules.map((name) => import(name)))));
 
-const client = new Client({ name: "interop", version: "0" }, options);
+// The issuer only says where the secret may be sent. The client must still find it through the server.
+function credentials() {
+  const [clientId, clientSecret, expectedIssuer] = args;
+  return clientId && { authProvider: new sdk.ClientCredentialsProvider({ clientId, clientSecret, expectedIssuer }) };
+}
+const transports = {
+  stdio: () => new sdk.StdioClientTransport({ command: target, args }),
+  http: () => new sdk.StreamableHTTPClientTransport(new URL(target), credentials()),
+  sse: () => new sdk.SSEClientTransport(new URL(target), credentials()),
+};
+
+const client = new sdk.Client({ name: "interop", version: "0" }, options);
 client.onerror = (error) => {
   console.error(error);
   process.exitCode = 1;
 };
-await client.connect(new StdioClientTransport({ command, args }));
+await client.connect(transports[transport]());
 
 const tour = { tools: {}, resources: {}, prompts: {} };
 for (const { name, inputSchema } of (await client.listTools()).tools) {

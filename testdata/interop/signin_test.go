@@ -1,0 +1,89 @@
+package interop
+
+import (
+	"crypto/ed25519"
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+)
+
+const clientID, clientSecret = "interop", "not-a-secret"
+
+// startTokenIssuer is an authorization server for the client credentials grant. It grants the scope and
+// audience that the client asks for, so a token works only if the client learnt both from the server under test.
+func startTokenIssuer(t *testing.T, note func(step string)) (issuerURL string) {
+	public, private, err := ed25519.GenerateKey(nil)
+	check(t, err)
+	encode := base64.RawURLEncoding.EncodeToString
+	mux := http.NewServeMux()
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	reply := func(w http.ResponseWriter, format string, args ...any) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, format, args...)
+	}
+	mux.HandleFunc("GET /.well-known/", func(w http.ResponseWriter, r *http.Request) {
+		reply(w, `{"issuer":"%[1]s","authorization_endpoint":"%[1]s/authorize","token_endpoint":"%[1]s/token",`+
+			`"jwks_uri":"%[1]s/jwks","response_types_supported":["code"],"grant_types_supported":["client_credentials"]}`, server.URL)
+	})
+	mux.HandleFunc("GET /jwks", func(w http.ResponseWriter, r *http.Request) {
+		reply(w, `{"keys":[{"kty":"OKP","crv":"Ed25519","kid":"1","x":%q}]}`, encode(public))
+	})
+	mux.HandleFunc("POST /token", func(w http.ResponseWriter, r *http.Request) {
+		if id, secret, _ := r.BasicAuth(); id != clientID || secret != clientSecret {
+			http.Error(w, `{"error":"invalid_client"}`, http.StatusUnauthorized)
+			return
+		}
+		note("token")
+		claims := fmt.Appendf(nil, `{"iss":%q,"sub":%q,"aud":%q,"scope":%q,"exp":%d}`,
+			server.URL, clientID, r.FormValue("resource"), r.FormValue("scope"), time.Now().Add(time.Hour).Unix())
+		signed := encode([]byte(`{"alg":"EdDSA","kid":"1"}`)) + "." + encode(claims)
+		reply(w, `{"token_type":"Bearer","expires_in":3600,"access_token":"%s.%s"}`, signed, encode(ed25519.Sign(private, []byte(signed))))
+	})
+	return server.URL
+}
+
+func TestClientSignsInFromA401(t *testing.T) {
+	var mu sync.Mutex
+	var steps []string
+	note := func(step string) {
+		mu.Lock()
+		defer mu.Unlock()
+		steps = append(steps, step)
+	}
+	issuer := startTokenIssuer(t, note)
+
+	// A proxy in front gives the server its public address before it has picked a port, and sees each step.
+	front := httptest.NewUnstartedServer(nil)
+	defer front.Close()
+	resource := "http://" + front.Listener.Addr().String() + "/mcp"
+	back, err := url.Parse(startHTTP(t, nil, "--auth", "--issuer", issuer, "--resource", resource))
+	check(t, err)
+	proxy := httputil.NewSingleHostReverseProxy(back)
+	proxy.ModifyResponse = func(r *http.Response) error {
+		note(fmt.Sprint(r.Request.Method, " ", r.Request.URL.Path, " ", r.StatusCode))
+		return nil
+	}
+	front.Config.Handler = proxy
+	front.Start()
+
+	for _, c := range typeScriptClients {
+		t.Run(c.client, func(t *testing.T) {
+			typeScriptTour(t, c.client, "http", resource, clientID, clientSecret, issuer).verify(t, c.revision)
+			mu.Lock()
+			defer mu.Unlock()
+			want := []string{"POST /mcp 401", "GET /.well-known/oauth-protected-resource/mcp 200", "token", "POST /mcp 200"}
+			if got := steps[:min(len(want), len(steps))]; !slices.Equal(got, want) {
+				t.Errorf("the client began with %q, want %q", got, want)
+			}
+			steps = nil
+		})
+	}
+}
