@@ -1,7 +1,9 @@
-// Package auth holds what decides who may run the program: the licence gate and its token.
+// Package auth holds what decides who may run the program: the licence gate, roles and API keys.
 //
-// Begin with Check. The token is unsigned and anyone can write one, so the gate
-// is a policy switch for an organisation, and not a security control.
+// For the licence, begin with Check. Its token is unsigned and anyone can write one, so
+// the gate is a policy switch for an organisation, and not a security control.
+//
+// For API keys, which are one, begin with Keys.Verify in keys.go; keyfile.go stores them.
 package auth
 
 import (
