@@ -9,7 +9,7 @@ import (
 
 var authCommands = &command{
 	name:    "auth",
-	summary: "Manage the licence token",
+	summary: "Manage the licence token and API keys",
 	sub: []*command{{
 		name:    "activate",
 		summary: "Store a licence token for this clone",
@@ -26,7 +26,7 @@ checked offline, and is needed only where the licence gate has been turned on.`,
 		examples: []string{"cortexbuild auth status", "cortexbuild auth status --json"},
 		ungated:  true,
 		run:      authStatus,
-	}},
+	}, keyCommands},
 }
 
 // checkLicense is the gate that every command passes, unless it is marked ungated.
