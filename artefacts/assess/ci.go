@@ -1,12 +1,12 @@
 package assess
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 )
 
@@ -74,7 +74,7 @@ func ciGates(f *facts) Check {
 }
 
 // pinned matches an action that cannot change: a local one, or one named by its digest.
-var pinned = regexp.MustCompile(`^[.$]/|@[0-9a-fA-F]{40}$|@sha256:`)
+var pinned = lazy.Compile(`^[.$]/|@[0-9a-fA-F]{40}$|@sha256:`)
 
 func actionsHardened(f *facts) Check {
 	var x faults

@@ -3,12 +3,12 @@ package assess
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // matching returns the files that a sign's glob names, from each of dirs.
@@ -44,7 +44,7 @@ func (f *facts) find(signs []sign, dirs ...string) (artefacts.Evidence, bool) {
 // lineHolding returns the number of the first line that matches and is not a
 // comment, or 0. With no pattern a comment will do, as it does in a template.
 func lineHolding(text, pattern string) int {
-	holds := regexp.MustCompile(pattern)
+	holds := lazy.Compile(pattern)
 	for i, line := range strings.Split(text, "\n") {
 		line = strings.TrimSpace(line)
 		comment := strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "<!--")

@@ -3,11 +3,11 @@ package assess
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
 
@@ -17,7 +17,7 @@ const (
 )
 
 // designPath matches the lower-case path of an architecture document or a decision record.
-var designPath = regexp.MustCompile(`architecture|(^|/)(arch|adrs?|decisions|designs?|rfcs?|internals)[/.]|design[-_]?doc`)
+var designPath = lazy.Compile(`architecture|(^|/)(arch|adrs?|decisions|designs?|rfcs?|internals)[/.]|design[-_]?doc`)
 
 func readme(f *facts) Check {
 	c := f.shown("README", readmeSigns, ".")
@@ -34,7 +34,7 @@ func readme(f *facts) Check {
 
 // section returns the line of the first heading that matches and has something under it, or 0.
 func (f *facts) section(name, title string) int {
-	matches, blocks := regexp.MustCompile(title), markdown.Blocks(f.text(name))
+	matches, blocks := lazy.Compile(title), markdown.Blocks(f.text(name))
 	for i, block := range blocks {
 		filled := i+1 < len(blocks) && (blocks[i+1].Kind != markdown.Heading || blocks[i+1].Level > block.Level)
 		if block.Kind == markdown.Heading && filled && len(block.Lines) > 0 && matches.MatchString(block.Lines[0].Text) {

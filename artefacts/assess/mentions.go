@@ -2,12 +2,12 @@ package assess
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
@@ -32,10 +32,10 @@ var shells = []string{"", "bash", "bat", "cmd", "console", "fish", "powershell",
 
 var (
 	// leadIn comes before a command that is written without backticks.
-	leadIn    = regexp.MustCompile(`(?i)\b(run|running|use|using|via|with) +|:[* ]+`)
-	trailsOff = regexp.MustCompile(`(\.\.\.|…|\betc\.?)\)?$`)
+	leadIn    = lazy.Compile(`(?i)\b(run|running|use|using|via|with) +|:[* ]+`)
+	trailsOff = lazy.Compile(`(\.\.\.|…|\betc\.?)\)?$`)
 	// ban ends just before a command that an agent is told not to run.
-	ban = regexp.MustCompile(`(?i)\b(never|not|don['’]t|avoid|forbidden|instead of|rather than)[*_: ]+((run|running|use|using|call) +)?` + "(`[^`]*`,? (or |and )?)*`*$")
+	ban = lazy.Compile(`(?i)\b(never|not|don['’]t|avoid|forbidden|instead of|rather than)[*_: ]+((run|running|use|using|call) +)?` + "(`[^`]*`,? (or |and )?)*`*$")
 )
 
 // named returns the places where the instructions name a command of that purpose.

@@ -3,10 +3,10 @@ package assess
 import (
 	"errors"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
@@ -34,7 +34,7 @@ const (
 const agentsFile = "AGENTS.md"
 
 // commandsTitle is the heading of a section that lists the project's commands.
-var commandsTitle = regexp.MustCompile(`(?i)^((and|build|common|dev|development|essential|key|test|useful) )*commands$`)
+var commandsTitle = lazy.Compile(`(?i)^((and|build|common|dev|development|essential|key|test|useful) )*commands$`)
 
 func planRemediations(f *facts, g Gaps) Remediations {
 	rendered := rules.Rendered(f.repo)

@@ -2,10 +2,10 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 )
@@ -90,7 +90,7 @@ func (s *session) verifyInputs(st step, text script) {
 }
 
 var (
-	sampleArgument = regexp.MustCompile(`(?i)(^|[/_-])(specific|particular|single|test[_-]?file|file[_.-]test|script\.\w+$)`)
+	sampleArgument = lazy.Compile(`(?i)(^|[/_-])(specific|particular|single|test[_-]?file|file[_.-]test|script\.\w+$)`)
 	makers         = setOf("mkdir touch cp mv ln tee git tar unzip curl wget")
 	outputFlags    = setOf("-o -O --out --output --outfile --out-dir --outdir --output-dir")
 )

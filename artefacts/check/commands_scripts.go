@@ -1,10 +1,10 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 )
@@ -26,15 +26,15 @@ type step struct {
 
 var (
 	shellLanguages = setOf("bash sh shell zsh fish console terminal shell-session shellsession sh-session powershell pwsh")
-	prompt         = regexp.MustCompile(`^\s*[$%❯] `)
+	prompt         = lazy.Compile(`^\s*[$%❯] `)
 	// blankToFill is <name>, which a shell would take for two redirections.
-	blankToFill = regexp.MustCompile(`<[\w./][^<>\n]*>`)
+	blankToFill = lazy.Compile(`<[\w./][^<>\n]*>`)
 	// remark is what people write after a command without making it a comment.
-	remark = regexp.MustCompile(`\s(-|–|—|→|->|=>|//|←|<-)\s.*|\s\s+[A-Z][a-z]+ .*|\s\([A-Za-z~].*`)
+	remark = lazy.Compile(`\s(-|–|—|→|->|=>|//|←|<-)\s.*|\s\s+[A-Z][a-z]+ .*|\s\([A-Za-z~].*`)
 	// sentenceLike tells "make sure that it builds" from a command.
-	sentenceLike = regexp.MustCompile(`(?i)^\s*(make|just|task)\s.*\b(sure|the|an?|it|is|are|to|of|for|that|this|with|and|changes|edits|your)(\s|$)`)
-	refusal      = regexp.MustCompile(`(?i)❌|✗|\b(bad|wrong|incorrect|don't|do not|never|avoid)\b`)
-	changesDir   = regexp.MustCompile(`^\s*cd\s`)
+	sentenceLike = lazy.Compile(`(?i)^\s*(make|just|task)\s.*\b(sure|the|an?|it|is|are|to|of|for|that|this|with|and|changes|edits|your)(\s|$)`)
+	refusal      = lazy.Compile(`(?i)❌|✗|\b(bad|wrong|incorrect|don't|do not|never|avoid)\b`)
+	changesDir   = lazy.Compile(`^\s*cd\s`)
 )
 
 // scripts returns the shell texts of a block.

@@ -2,11 +2,11 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
 
@@ -123,7 +123,7 @@ func blockEnd(b markdown.Block) int {
 	return last.Start + len(strings.TrimRight(last.Text, ".:* "))
 }
 
-var comment = regexp.MustCompile(`(?s)<!--.*?(-->|$)`)
+var comment = lazy.Compile(`(?s)<!--.*?(-->|$)`)
 
 // sentence returns the plain words before and after offset in its sentence; in code, in its line.
 func (d *document) sentence(b markdown.Block, offset int) (before, after string) {

@@ -1,12 +1,12 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // An Excerpt is the line that a finding is on.
@@ -55,5 +55,5 @@ func Excerpts(repo *artefacts.Repo, findings []Finding) []Excerpt {
 
 // MayHoldSecret reports whether a line is unfit to be quoted.
 func MayHoldSecret(line string) bool {
-	return redact(line) != line || slices.ContainsFunc(settingSecrets, func(p *regexp.Regexp) bool { return p.MatchString(line) })
+	return redact(line) != line || slices.ContainsFunc(settingSecrets, func(p lazy.Regexp) bool { return p.MatchString(line) })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // verifyGlobs finds the patterns of a rule's scope that match no file.
@@ -47,7 +48,7 @@ func verifyGlobs(d *document) {
 
 // globOffset returns where front matter has a pattern as a whole item of its scope, or -1.
 func globOffset(matter, pattern string) int {
-	item := regexp.MustCompile(`(?ms)^(?i:globs|paths|applyTo)\b.*?[\s"',:\[](` + regexp.QuoteMeta(pattern) + `)[\s"',\]]`)
+	item := lazy.Compile(`(?ms)^(?i:globs|paths|applyTo)\b.*?[\s"',:\[](` + regexp.QuoteMeta(pattern) + `)[\s"',\]]`)
 	if at := item.FindStringSubmatchIndex(matter); at != nil {
 		return at[2]
 	}

@@ -3,11 +3,11 @@ package check
 import (
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 func lintSettings(f *file) {
@@ -17,7 +17,7 @@ func lintSettings(f *file) {
 }
 
 var (
-	shellToken = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\\.|[^\s"'\\;&|<>()])+|[;&|\n()]+|[<>]`)
+	shellToken = lazy.Compile(`(?:"[^"]*"|'[^']*'|\\.|[^\s"'\\;&|<>()])+|[;&|\n()]+|[<>]`)
 	// With any of these, a command may run elsewhere, make its script, or expect it to be absent.
 	hedges = []string{"cd", "pushd", "test", "[", "[[", "if", "||", "command", "--directory", "--project"}
 )
@@ -51,8 +51,8 @@ func (f *file) hooks(n *data.Node) {
 var (
 	// runners are the words that may come before a script's path.
 	runners    = strings.Fields("bash sh zsh source . exec env node bun deno tsx npx python python3 uv run ruby perl php pwsh powershell -File -u -e -x")
-	rootPrefix = regexp.MustCompile(`^\$\{?((CLAUDE|GEMINI|CURSOR)_PROJECT_DIR(:-\.)?|workspaceFolder)\}?/`)
-	plainPath  = regexp.MustCompile(`^[\pL\pN_.][\pL\pN_. /-]*$`)
+	rootPrefix = lazy.Compile(`^\$\{?((CLAUDE|GEMINI|CURSOR)_PROJECT_DIR(:-\.)?|workspaceFolder)\}?/`)
+	plainPath  = lazy.Compile(`^[\pL\pN_.][\pL\pN_. /-]*$`)
 	scriptExts = strings.Fields(".sh .bash .py .js .mjs .cjs .ts .rb .pl .php .ps1")
 )
 

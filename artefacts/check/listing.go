@@ -2,11 +2,11 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
 
@@ -20,7 +20,7 @@ type entry struct {
 
 var listingLanguages = setOf("text txt plain plaintext tree ascii bash sh shell console markdown md")
 
-var labelFolder = regexp.MustCompile(`^[\w &-]+ \(([\w./-]+/)\)`)
+var labelFolder = lazy.Compile(`^[\w &-]+ \(([\w./-]+/)\)`)
 
 // parseListing returns the entries of a code block that draws or indents a tree, or lists paths.
 func parseListing(b markdown.Block) []entry {

@@ -2,18 +2,18 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 var (
 	// writeTarget finds the file that a redirection, tee, cp or mv makes.
-	writeTarget = regexp.MustCompile(`(?:[\w"'] +>>? *|\btee +(?:-a +)?|\b(?:cp|mv) +(?:-\w+ +)*[^\s-]\S* +)["']?([\w./-]+)`)
+	writeTarget = lazy.Compile(`(?:[\w"'] +>>? *|\btee +(?:-a +)?|\b(?:cp|mv) +(?:-\w+ +)*[^\s-]\S* +)["']?([\w./-]+)`)
 	// takenBranch finds the branch of a remote whose files are brought into the checkout.
-	takenBranch = regexp.MustCompile(`\bgit (?:merge|checkout) +(?:--[\w-]+ +)*\w[\w-]*/([\w/-]+)(?:\s|$)`)
+	takenBranch = lazy.Compile(`\bgit (?:merge|checkout) +(?:--[\w-]+ +)*\w[\w-]*/([\w/-]+)(?:\s|$)`)
 	trunks      = setOf(`main master develop dev trunk HEAD`)
 )
 

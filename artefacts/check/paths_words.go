@@ -2,11 +2,11 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
 
@@ -38,7 +38,7 @@ func (d *document) mentions(b markdown.Block) []mention {
 	})
 }
 
-var proseWord = regexp.MustCompile("<!--(?s:.*?)(?:-->|$)|[^\\s`|(),;\"“”—]+")
+var proseWord = lazy.Compile("<!--(?s:.*?)(?:-->|$)|[^\\s`|(),;\"“”—]+")
 
 func proseWords(text string, from int) []mention {
 	var found []mention
@@ -57,7 +57,7 @@ func proseWords(text string, from int) []mention {
 }
 
 // location is what may follow a file's name: a line, a symbol, a test's id or a fragment.
-var location = regexp.MustCompile(`(\.\w+)(::?[\w.:,()\[\]–-]+|#[\w-]+)$`)
+var location = lazy.Compile(`(\.\w+)(::?[\w.:,()\[\]–-]+|#[\w-]+)$`)
 
 const maxPath = 300
 
@@ -102,15 +102,15 @@ var (
 	standIns = setOf(`foo bar baz qux xxx xx yyy xyz abc my your yyyy nnn nnnn something whatever placeholder some specific particular`)
 	// These stand in only as a whole name: name.go does, name_parser.go does not.
 	standInNames = setOf(`x y z a b n name file filename path dir folder example module feature component thing`)
-	ownName      = regexp.MustCompile(`^(my|your|new)(app|command|cmd|component|feature|file|module|package|pkg|plugin|project|provider|script|service|test|tool)`)
-	apiVersion   = regexp.MustCompile(`^v\d+(/|$|alpha|beta)`)
-	rpcMethod    = regexp.MustCompile(`^\w+/(call|cancel|complete|create|get|list|read|result|send|set|subscribe|update)$`)
-	hostFile     = regexp.MustCompile(`^\.\w+/(agents|commands|hooks|rules|skills)/`)
-	goPackage    = regexp.MustCompile(`\bgo (build|run|test|vet) `)
-	typeName     = regexp.MustCompile(`^([A-Z][a-z0-9]+){2,}$`)
+	ownName      = lazy.Compile(`^(my|your|new)(app|command|cmd|component|feature|file|module|package|pkg|plugin|project|provider|script|service|test|tool)`)
+	apiVersion   = lazy.Compile(`^v\d+(/|$|alpha|beta)`)
+	rpcMethod    = lazy.Compile(`^\w+/(call|cancel|complete|create|get|list|read|result|send|set|subscribe|update)$`)
+	hostFile     = lazy.Compile(`^\.\w+/(agents|commands|hooks|rules|skills)/`)
+	goPackage    = lazy.Compile(`\bgo (build|run|test|vet) `)
+	typeName     = lazy.Compile(`^([A-Z][a-z0-9]+){2,}$`)
 	// A path with a placeholder for a folder, or of the machine, shows that its sentence is about a running system.
-	runTimePath = regexp.MustCompile(`[{<]\w+[}>]/| /(bin|etc|home|mnt|opt|usr|var)/`)
-	nameParts   = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+	runTimePath = lazy.Compile(`[{<]\w+[}>]/| /(bin|etc|home|mnt|opt|usr|var)/`)
+	nameParts   = lazy.Compile(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
 func capitalised(name string) bool { return 'A' <= name[0] && name[0] <= 'Z' }

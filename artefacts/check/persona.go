@@ -3,7 +3,6 @@ package check
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -11,19 +10,20 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // personaForms is what each host asks of a persona.
 var personaForms = map[string]struct {
 	required []string
 	only     []string            // if set, the host refuses any other key
-	name     *regexp.Regexp      // the names that it is documented to take
+	name     lazy.Regexp         // the names that it is documented to take
 	choices  map[string][]string // the documented values of a key
 	maxBody  int                 // in characters
 }{
 	"claude": {
 		required: []string{"name", "description"},
-		name:     regexp.MustCompile(`^[a-z0-9-]+$`),
+		name:     lazy.Compile(`^[a-z0-9-]+$`),
 		choices:  map[string][]string{"permissionMode": {"default", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan"}},
 	},
 	"codex": {
@@ -38,7 +38,7 @@ var personaForms = map[string]struct {
 	"gemini": {
 		required: []string{"name", "description"},
 		only:     strings.Fields("name description kind display_name tools mcp_servers model temperature max_turns timeout_mins"),
-		name:     regexp.MustCompile(`^[a-z0-9_-]+$`),
+		name:     lazy.Compile(`^[a-z0-9_-]+$`),
 	},
 }
 
@@ -127,7 +127,7 @@ const (
 	maxSkillCompatibility = 500
 )
 
-var skillName = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{Nd}]+(-[\p{Ll}\p{Lo}\p{Nd}]+)*$`)
+var skillName = lazy.Compile(`^[\p{Ll}\p{Lo}\p{Nd}]+(-[\p{Ll}\p{Lo}\p{Nd}]+)*$`)
 
 func lintSkill(f *file) {
 	doc := f.matter()

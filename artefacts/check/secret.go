@@ -1,8 +1,9 @@
 package check
 
 import (
-	"regexp"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // envFiles hold real values by convention, unlike .env.example.
@@ -13,33 +14,33 @@ var envFiles = []string{".env", ".env.development", ".env.local", ".env.producti
 // and captures the random part.
 var tokens = []struct {
 	what    string
-	pattern *regexp.Regexp
+	pattern lazy.Regexp
 }{
-	{"a GitHub token", regexp.MustCompile(`gh[pousr]_([A-Za-z0-9]{36,})`)},
-	{"a GitHub token", regexp.MustCompile(`github_pat_(\w{50,})`)},
-	{"a GitLab token", regexp.MustCompile(`glpat-([\w-]{20,})`)},
-	{"an Anthropic key", regexp.MustCompile(`sk-ant-([\w-]{32,})`)},
-	{"an OpenAI key", regexp.MustCompile(`sk-((?:proj|svcacct|admin)-[\w-]{32,}|[A-Za-z0-9]{40,})`)},
-	{"an AWS access key", regexp.MustCompile(`AKIA([A-Z0-9]{16})\b`)},
-	{"a Google API key", regexp.MustCompile(`AIza([\w-]{35})`)},
-	{"a Slack token", regexp.MustCompile(`xox[abprs]-(\d[A-Za-z0-9-]{20,})`)},
-	{"a Stripe key", regexp.MustCompile(`sk_live_([A-Za-z0-9]{24,})`)},
-	{"an npm token", regexp.MustCompile(`npm_([A-Za-z0-9]{36})\b`)},
-	{"a PyPI token", regexp.MustCompile(`pypi-AgE([\w-]{50,})`)},
-	{"a Hugging Face token", regexp.MustCompile(`hf_([A-Za-z0-9]{34})\b`)},
-	{"a private key", regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY-----(?:\s|\\n)+([A-Za-z0-9+/]{40,})`)},
+	{"a GitHub token", lazy.Compile(`gh[pousr]_([A-Za-z0-9]{36,})`)},
+	{"a GitHub token", lazy.Compile(`github_pat_(\w{50,})`)},
+	{"a GitLab token", lazy.Compile(`glpat-([\w-]{20,})`)},
+	{"an Anthropic key", lazy.Compile(`sk-ant-([\w-]{32,})`)},
+	{"an OpenAI key", lazy.Compile(`sk-((?:proj|svcacct|admin)-[\w-]{32,}|[A-Za-z0-9]{40,})`)},
+	{"an AWS access key", lazy.Compile(`AKIA([A-Z0-9]{16})\b`)},
+	{"a Google API key", lazy.Compile(`AIza([\w-]{35})`)},
+	{"a Slack token", lazy.Compile(`xox[abprs]-(\d[A-Za-z0-9-]{20,})`)},
+	{"a Stripe key", lazy.Compile(`sk_live_([A-Za-z0-9]{24,})`)},
+	{"an npm token", lazy.Compile(`npm_([A-Za-z0-9]{36})\b`)},
+	{"a PyPI token", lazy.Compile(`pypi-AgE([\w-]{50,})`)},
+	{"a Hugging Face token", lazy.Compile(`hf_([A-Za-z0-9]{34})\b`)},
+	{"a private key", lazy.Compile(`-----BEGIN [A-Z ]*PRIVATE KEY-----(?:\s|\\n)+([A-Za-z0-9+/]{40,})`)},
 }
 
 // settingSecrets find values that only their place marks as secret. They
 // capture the name, then the value.
-var settingSecrets = []*regexp.Regexp{
-	regexp.MustCompile(`(?i)([\w-]*(?:token|secret|password|passwd|(?:api|access|secret|private)[_-]?key|authorization))["']?[ \t]*[:=,][ \t]*["']?(?:(?:Bearer|Basic|token) )?([\w.+=!@#%^*-][\w.+/=!@#%^*-]{11,})`),
-	regexp.MustCompile(`(\w+)://[^\s:/@"']+:([^\s/@"'$<{%]{8,})@`),
+var settingSecrets = []lazy.Regexp{
+	lazy.Compile(`(?i)([\w-]*(?:token|secret|password|passwd|(?:api|access|secret|private)[_-]?key|authorization))["']?[ \t]*[:=,][ \t]*["']?(?:(?:Bearer|Basic|token) )?([\w.+=!@#%^*-][\w.+/=!@#%^*-]{11,})`),
+	lazy.Compile(`(\w+)://[^\s:/@"']+:([^\s/@"'$<{%]{8,})@`),
 }
 
 var (
-	placeholderWords = regexp.MustCompile(`(?i)example|sample|placeholder|your|dummy|fake|redacted|change.?me|replace|insert|xxxx|\*\*\*|\.\.\.|000000|123456|abcdef`)
-	variableName     = regexp.MustCompile(`^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$`)
+	placeholderWords = lazy.Compile(`(?i)example|sample|placeholder|your|dummy|fake|redacted|change.?me|replace|insert|xxxx|\*\*\*|\.\.\.|000000|123456|abcdef`)
+	variableName     = lazy.Compile(`^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$`)
 )
 
 // placeholder reports whether a person made the value up to show where one goes.
@@ -56,7 +57,7 @@ func lintSecrets(f *file, settings bool) {
 	const suggestion = "revoke it if it was ever committed, and read it from an environment variable"
 	f = f.under("secret")
 	reported := map[int]bool{}
-	find := func(pattern *regexp.Regexp, report func(line int, m []int) bool) {
+	find := func(pattern lazy.Regexp, report func(line int, m []int) bool) {
 		line, at := 1, 0
 		for _, m := range pattern.FindAllStringSubmatchIndex(f.text, -1) {
 			line, at = line+strings.Count(f.text[at:m[0]], "\n"), m[0]

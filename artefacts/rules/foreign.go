@@ -2,11 +2,11 @@ package rules
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // generators are the other tools that write host files.
@@ -23,8 +23,8 @@ var generators = []struct {
 // A generator's banner is a comment that says so, or an opening sentence about the file itself.
 // "Do not edit generated code" is neither.
 var (
-	bannerComment  = regexp.MustCompile(`(?i)(auto-?|automatically |@)generated|generated (by|from|with|file)|do not (edit|modify)|source: \.ruler/`)
-	bannerSentence = regexp.MustCompile(`(?i)^\W*((note|warning)\W+)?(do not edit\W+)?(this file (is|was) (auto-?|automatically )?generated|(auto-?)?generated (by|from) |auto-?generated\W*$)`)
+	bannerComment  = lazy.Compile(`(?i)(auto-?|automatically |@)generated|generated (by|from|with|file)|do not (edit|modify)|source: \.ruler/`)
+	bannerSentence = lazy.Compile(`(?i)^\W*((note|warning)\W+)?(do not edit\W+)?(this file (is|was) (auto-?|automatically )?generated|(auto-?)?generated (by|from) |auto-?generated\W*$)`)
 )
 
 // bannerLines is how far down a banner is looked for, front matter aside.

@@ -2,19 +2,19 @@ package wiring
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 var (
-	restOfLine  = regexp.MustCompile(`^[ \t]*(//[^\r\n]*)?\r?\n`)
-	firstIndent = regexp.MustCompile(`\n([ \t]+)"`)
-	gap         = regexp.MustCompile(`^(\s|(//|#)[^\r\n]*|/\*(?s:.*?)\*/)*`) // what may lie between two tokens
-	headerLine  = regexp.MustCompile(`(?m)^[ \t]*(\[[^\r\n#]*\])`)
+	restOfLine  = lazy.Compile(`^[ \t]*(//[^\r\n]*)?\r?\n`)
+	firstIndent = lazy.Compile(`\n([ \t]+)"`)
+	gap         = lazy.Compile(`^(\s|(//|#)[^\r\n]*|/\*(?s:.*?)\*/)*`) // what may lie between two tokens
+	headerLine  = lazy.Compile(`(?m)^[ \t]*(\[[^\r\n#]*\])`)
 )
 
 // A server is an entry to write.
@@ -226,4 +226,4 @@ func (c config) repoint(n *data.Node, dir string) string {
 }
 
 // absolute matches the paths of either system, since the file may be a colleague's.
-var absolute = regexp.MustCompile(`^([A-Za-z]:)?[/\\]`)
+var absolute = lazy.Compile(`^([A-Za-z]:)?[/\\]`)

@@ -7,16 +7,16 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 var (
 	errUnsafe = errors.New(`cannot be edited without changing something else, so nothing was written; edit it by hand ("cortexbuild mcp install --print" shows the entry)`)
-	notInName = regexp.MustCompile(`[^a-z0-9]+`)
+	notInName = lazy.Compile(`[^a-z0-9]+`)
 )
 
 // maxSuffix leaves room for a tool's name in the 64 characters that model APIs allow for both.

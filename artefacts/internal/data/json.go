@@ -1,11 +1,12 @@
 package data
 
 import (
-	"regexp"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
-var jsonLiteral = regexp.MustCompile(`^(true|false|-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?)$`)
+var jsonLiteral = lazy.Compile(`^(true|false|-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?)$`)
 
 type jsonParser struct{ scanner }
 

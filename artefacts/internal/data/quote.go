@@ -2,18 +2,19 @@ package data
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 var (
 	// notString matches unquoted text that some reader takes for another type.
 	// It errs on the wide side, since YAML 1.1 readers are still common.
-	notString = regexp.MustCompile(`(?i)^(~|null|true|false|y|n|yes|no|on|off|[-+]?\.?(inf|nan)` +
+	notString = lazy.Compile(`(?i)^(~|null|true|false|y|n|yes|no|on|off|[-+]?\.?(inf|nan)` +
 		`|0[xo][\da-f_]+|[-+]?\.?\d[-+\d_.:betz ]*)$`)
 	// safePlain leaves out commas and brackets, so the text is safe inside [ ] too.
-	safePlain = regexp.MustCompile(`^[\pL\pN_/][\pL\pN _/.()*'+;=-]*$`)
+	safePlain = lazy.Compile(`^[\pL\pN_/][\pL\pN _/.()*'+;=-]*$`)
 )
 
 // QuoteYAML writes s on one line so that any YAML reader gets s back: plain if

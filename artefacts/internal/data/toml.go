@@ -1,8 +1,9 @@
 package data
 
 import (
-	"regexp"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 const (
@@ -12,7 +13,7 @@ const (
 	tomlTime   = `\d\d:\d\d(:\d\d(\.\d+)?)?`
 )
 
-var tomlLiteral = regexp.MustCompile(`^(true|false|[-+]?(inf|nan)` +
+var tomlLiteral = lazy.Compile(`^(true|false|[-+]?(inf|nan)` +
 	`|[-+]?(0|[1-9](_?\d)*)(\.` + tomlDigits + `)?([eE][-+]?` + tomlDigits + `)?` +
 	`|0x[[:xdigit:]](_?[[:xdigit:]])*|0o[0-7](_?[0-7])*|0b[01](_?[01])*` +
 	`|` + tomlTime + `|` + tomlDate + `([Tt ]` + tomlTime + `([Zz]|[-+]\d\d:\d\d)?)?)$`)

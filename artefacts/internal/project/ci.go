@@ -2,12 +2,12 @@ package project
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // ciSystems lists where each CI system keeps its pipelines. Those that build
@@ -104,7 +104,7 @@ func scriptsUnder(keys string) func(*Project, string) Pipeline {
 	}
 }
 
-var jenkinsStep = regexp.MustCompile(`(?ms)^[ \t]*(?:sh|bat)[ (]+(?:script:\s*)?(?:'''(.*?)'''|"""(.*?)"""|'([^'\n]*)'|"([^"\n]*)")`)
+var jenkinsStep = lazy.Compile(`(?ms)^[ \t]*(?:sh|bat)[ (]+(?:script:\s*)?(?:'''(.*?)'''|"""(.*?)"""|'([^'\n]*)'|"([^"\n]*)")`)
 
 func jenkinsfile(p *Project, file string) Pipeline {
 	pipeline := Pipeline{OnPullRequest: true}

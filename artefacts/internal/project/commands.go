@@ -3,9 +3,10 @@ package project
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // The sources of a command, best first.
@@ -50,14 +51,14 @@ func (p *Project) findCommands() {
 
 var (
 	// sideEffects matches the names of tasks and commands that do more than check, or never end.
-	sideEffects = regexp.MustCompile(`(?i)(^|[^a-z])(watch|live|dev|serve|start|ui|debug|release|publish|deploy|push|install|clean|update|generate|gen|docs?|docker|image|setup|prepare|version)([^a-z]|$)`)
+	sideEffects = lazy.Compile(`(?i)(^|[^a-z])(watch|live|dev|serve|start|ui|debug|release|publish|deploy|push|install|clean|update|generate|gen|docs?|docker|image|setup|prepare|version)([^a-z]|$)`)
 	// kinds matches the names of other tasks that may stand for a purpose.
-	kinds = map[string]*regexp.Regexp{
-		Build:     regexp.MustCompile(`^(all$|compile$|build\b)`),
-		Test:      regexp.MustCompile(`^(tests?\b|unit|spec$|py$|check$|phpunit$|pytest$)`),
-		Lint:      regexp.MustCompile(`lint|^(check|vet|clippy|ruff|ruff-check|flake8|rubocop|cs|phpcs|phpstan|psalm|style)$`),
-		Format:    regexp.MustCompile(`format|fmt|^(prettier|black|style|cs-fix)$`),
-		Typecheck: regexp.MustCompile(`type|^(tsc|mypy|pyright|phpstan|psalm|check)$`),
+	kinds = map[string]lazy.Regexp{
+		Build:     lazy.Compile(`^(all$|compile$|build\b)`),
+		Test:      lazy.Compile(`^(tests?\b|unit|spec$|py$|check$|phpunit$|pytest$)`),
+		Lint:      lazy.Compile(`lint|^(check|vet|clippy|ruff|ruff-check|flake8|rubocop|cs|phpcs|phpstan|psalm|style)$`),
+		Format:    lazy.Compile(`format|fmt|^(prettier|black|style|cs-fix)$`),
+		Typecheck: lazy.Compile(`type|^(tsc|mypy|pyright|phpstan|psalm|check)$`),
 	}
 )
 
@@ -142,7 +143,7 @@ func (p *Project) stepCommands() []candidate {
 	return found
 }
 
-var ciOnly = regexp.MustCompile(`[$\\]|\{\{|%\w+%|<<|--no-sync|[ =]["']?[/~]|^(sudo|xargs) |\b(release|publish|deploy|push|watch)\b`)
+var ciOnly = lazy.Compile(`[$\\]|\{\{|%\w+%|<<|--no-sync|[ =]["']?[/~]|^(sudo|xargs) |\b(release|publish|deploy|push|watch)\b`)
 
 func portable(call Call) bool {
 	return !ciOnly.MatchString(strings.ReplaceAll(call.Text, "--release", ""))

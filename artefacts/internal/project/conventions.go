@@ -3,12 +3,12 @@ package project
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // A convention is a command that needs no task, with the sign that it applies.
@@ -22,8 +22,8 @@ type convention struct {
 type sign func(*Project, Package) artefacts.Evidence
 
 var (
-	requirementName = regexp.MustCompile(`^[\w.-]+`)
-	pythonSource    = regexp.MustCompile(`\.py$`)
+	requirementName = lazy.Compile(`^[\w.-]+`)
+	pythonSource    = lazy.Compile(`\.py$`)
 	manifest        = func(_ *Project, pkg Package) artefacts.Evidence { return at(pkg.Manifest, 1) }
 )
 
@@ -155,7 +155,7 @@ func config(names string) sign {
 }
 
 func saying(names, pattern string) sign {
-	re := regexp.MustCompile("(?m)" + pattern)
+	re := lazy.Compile("(?m)" + pattern)
 	return func(p *Project, pkg Package) artefacts.Evidence {
 		for name := range strings.FieldsSeq(names) {
 			file := path.Join(pkg.Dir, name)
@@ -170,7 +170,7 @@ func saying(names, pattern string) sign {
 
 // holding cites the manifest, so that the evidence does not move as files come and go.
 func holding(pattern string) sign {
-	re := regexp.MustCompile(pattern)
+	re := lazy.Compile(pattern)
 	return func(p *Project, pkg Package) artefacts.Evidence {
 		if p.holds(pkg.Dir, re) == "" {
 			return artefacts.Evidence{}
@@ -180,7 +180,7 @@ func holding(pattern string) sign {
 }
 
 // holds returns the first file below dir whose path matches, or "".
-func (p *Project) holds(dir string, re *regexp.Regexp) string {
+func (p *Project) holds(dir string, re lazy.Regexp) string {
 	for _, file := range p.tree.Under(dir) {
 		if re.MatchString(file) {
 			return file

@@ -2,9 +2,10 @@ package project
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 var (
@@ -95,4 +96,4 @@ func (c Call) gitInputs() (inputs []Input) {
 }
 
 // fileOrFolder matches an extension or a final slash, but not the end of release/1.x.
-var fileOrFolder = regexp.MustCompile(`(\D\.[a-z]+|/)$`)
+var fileOrFolder = lazy.Compile(`(\D\.[a-z]+|/)$`)

@@ -2,10 +2,10 @@ package project
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // maxExpansions bounds the variables replaced in one line, so that variables
@@ -13,11 +13,11 @@ import (
 const maxExpansions = 100
 
 var (
-	makeAssignment = regexp.MustCompile(`^(?:(?:export|override|private)\s+)*([^\s:=#?+!]+)\s*(\?=|\+=|!=|:{0,3}=)\s*(.*)`)
-	makeWildcard   = regexp.MustCompile(`\$\(wildcard ([^)]*)\)`)
-	makeEval       = regexp.MustCompile(`^\$[({](call\s|(.*\$[({])?eval\s)`)
+	makeAssignment = lazy.Compile(`^(?:(?:export|override|private)\s+)*([^\s:=#?+!]+)\s*(\?=|\+=|!=|:{0,3}=)\s*(.*)`)
+	makeWildcard   = lazy.Compile(`\$\(wildcard ([^)]*)\)`)
+	makeEval       = lazy.Compile(`^\$[({](call\s|(.*\$[({])?eval\s)`)
 	// makeSettings matches the included files that hold variables or a compiler's dependencies, and no rules to type.
-	makeSettings   = regexp.MustCompile(`(^|[/.])env(rc)?(\.[\w.]+)?$|\.d\)?$`)
+	makeSettings   = lazy.Compile(`(^|[/.])env(rc)?(\.[\w.]+)?$|\.d\)?$`)
 	makeDirectives = set("ifeq ifneq ifdef ifndef else endif export unexport undefine vpath")
 	makeIncludes   = set("include -include sinclude")
 )
@@ -200,7 +200,7 @@ func withoutCalls(text string) string {
 	return b.String()
 }
 
-var makeReference = regexp.MustCompile(`\$(\$|@|\([\w.-]+\)|\{[\w.-]+\})`)
+var makeReference = lazy.Compile(`\$(\$|@|\([\w.-]+\)|\{[\w.-]+\})`)
 
 // expand replaces the variables that the files set, and leaves functions and the others.
 func (m *makefile) expand(text string) string {

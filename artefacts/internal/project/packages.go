@@ -3,11 +3,11 @@ package project
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // An ecosystem says how its packages show themselves.
@@ -125,7 +125,7 @@ func (p *Project) manage(e ecosystem, pkg *Package) {
 	pkg.Manager = cmp.Or(declared, fallback, manager)
 }
 
-func submatch(re *regexp.Regexp, text string) string {
+func submatch(re lazy.Regexp, text string) string {
 	if m := re.FindStringSubmatch(text); m != nil {
 		return m[1]
 	}
@@ -133,7 +133,7 @@ func submatch(re *regexp.Regexp, text string) string {
 }
 
 func nameBy(pattern string) func(*Project, string) (string, bool) {
-	re := regexp.MustCompile(pattern)
+	re := lazy.Compile(pattern)
 	return func(p *Project, file string) (string, bool) { return submatch(re, p.text(file)), true }
 }
 
@@ -150,11 +150,11 @@ func jsonName(p *Project, file string) (string, bool) {
 }
 
 var (
-	setupName  = regexp.MustCompile(`\bname\s*=\s*["']([^"']+)`)
-	setupCall  = regexp.MustCompile(`\b(setuptools|distutils)\b`)
-	pomParent  = regexp.MustCompile(`(?s)<parent>.*?</parent>|<!--.*?-->`)
-	pomName    = regexp.MustCompile(`<artifactId>\s*([^<\s]+)`)
-	gradleName = regexp.MustCompile(`rootProject\.name\s*=\s*["']([^"']+)`)
+	setupName  = lazy.Compile(`\bname\s*=\s*["']([^"']+)`)
+	setupCall  = lazy.Compile(`\b(setuptools|distutils)\b`)
+	pomParent  = lazy.Compile(`(?s)<parent>.*?</parent>|<!--.*?-->`)
+	pomName    = lazy.Compile(`<artifactId>\s*([^<\s]+)`)
+	gradleName = lazy.Compile(`rootProject\.name\s*=\s*["']([^"']+)`)
 )
 
 const gradleSettings = "settings.gradle.kts settings.gradle"

@@ -2,9 +2,10 @@ package project
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 var allPurposes = []string{Build, Test, Lint, Format, Typecheck}
@@ -80,7 +81,7 @@ func (t *trace) script(text, dir string, depth int) {
 
 var (
 	chores  = set("echo printf exit true false : set export rm rimraf mkdir")
-	shebang = regexp.MustCompile(`^#!.*\b(ba|z|da)?sh\b`)
+	shebang = lazy.Compile(`^#!.*\b(ba|z|da)?sh\b`)
 )
 
 func (t *trace) command(words []string, dir string, depth int) {

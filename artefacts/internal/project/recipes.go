@@ -3,22 +3,22 @@ package project
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 const justfiles = "justfile Justfile JUSTFILE .justfile"
 
 var (
-	justRecipe   = regexp.MustCompile(`^@?([A-Za-z_][\w-]*)((?:\s+(?:[^:'"]|'[^']*'|"[^"]*")*)?):($|[^=].*)`)
-	justAlias    = regexp.MustCompile(`^alias\s+([\w-]+)\s*:=\s*([\w:-]+)`)
-	justInclude  = regexp.MustCompile(`^(?:import\??|mod\??\s+([\w-]+))\s*(?:['"]([^'"]+)['"])?\s*(?:#.*)?$`)
-	justWorkDir  = regexp.MustCompile(`working-directory\s*(?::=?|\()\s*['"]([^'"]+)`)
-	justNeed     = regexp.MustCompile(`\(\s*([\w:-]+)[^)]*\)|([\w:-]+)`)
-	justDefaults = regexp.MustCompile(`\*\$?[\w-]+|[+$]*[\w-]+\s*=\s*('[^']*'|"[^"]*"|\S+)`)
+	justRecipe   = lazy.Compile(`^@?([A-Za-z_][\w-]*)((?:\s+(?:[^:'"]|'[^']*'|"[^"]*")*)?):($|[^=].*)`)
+	justAlias    = lazy.Compile(`^alias\s+([\w-]+)\s*:=\s*([\w:-]+)`)
+	justInclude  = lazy.Compile(`^(?:import\??|mod\??\s+([\w-]+))\s*(?:['"]([^'"]+)['"])?\s*(?:#.*)?$`)
+	justWorkDir  = lazy.Compile(`working-directory\s*(?::=?|\()\s*['"]([^'"]+)`)
+	justNeed     = lazy.Compile(`\(\s*([\w:-]+)[^)]*\)|([\w:-]+)`)
+	justDefaults = lazy.Compile(`\*\$?[\w-]+|[+$]*[\w-]+\s*=\s*('[^']*'|"[^"]*"|\S+)`)
 )
 
 func justTasks(p *Project, dir, file string) []Task {
@@ -86,13 +86,13 @@ func indented(lines []line) []string {
 }
 
 var (
-	rakeTask      = regexp.MustCompile(`^(?:multi)?task[ (]+([:"']*)([\w:-]*\w)["']?(.*)`)
-	rakeLibrary   = regexp.MustCompile(`^(?:::)?(\w[\w:]*Task)\.(?:new|create)\b[ (]*(?:[:"']+([\w:-]*\w))?`)
-	rakeNamespace = regexp.MustCompile(`^namespace[ (]+[:"']+([\w-]+)`)
-	rakeNeeds     = regexp.MustCompile(`^(?::|.*?=>)\s*(.*?)(?:\s+do\b.*|\s*[{#].*)?$`)
-	rakeLiteral   = regexp.MustCompile(`%[wi][\[(]([\w:\s-]*)|(?:^|[\[,]\s*)(?::(\w+)|:?["']([\w:-]+)["'])`)
-	rakeComputed  = regexp.MustCompile(`^[:/-]?#\{`)
-	rakeShell     = regexp.MustCompile(`^(?:sh|system|exec)[ (]+["'](.*)["']`)
+	rakeTask      = lazy.Compile(`^(?:multi)?task[ (]+([:"']*)([\w:-]*\w)["']?(.*)`)
+	rakeLibrary   = lazy.Compile(`^(?:::)?(\w[\w:]*Task)\.(?:new|create)\b[ (]*(?:[:"']+([\w:-]*\w))?`)
+	rakeNamespace = lazy.Compile(`^namespace[ (]+[:"']+([\w-]+)`)
+	rakeNeeds     = lazy.Compile(`^(?::|.*?=>)\s*(.*?)(?:\s+do\b.*|\s*[{#].*)?$`)
+	rakeLiteral   = lazy.Compile(`%[wi][\[(]([\w:\s-]*)|(?:^|[\[,]\s*)(?::(\w+)|:?["']([\w:-]+)["'])`)
+	rakeComputed  = lazy.Compile(`^[:/-]?#\{`)
+	rakeShell     = lazy.Compile(`^(?:sh|system|exec)[ (]+["'](.*)["']`)
 	// rakeLibraries gives each task library's default name, and a command that does the same.
 	rakeLibraries = map[string][2]string{
 		"Rake::TestTask": {"test", "testrb"}, "Minitest::TestTask": {"test", "testrb"},
@@ -151,9 +151,9 @@ func rakeTasks(p *Project, dir, file string) []Task {
 }
 
 var (
-	noxSession = regexp.MustCompile(`(?ms)^@(?:nox\.)?session\b(.*?)^def (\w+)\(.*?:[^\n]*\n((?:(?:[ \t][^\n]*)?(?:\n|\z))*)`)
-	noxRun     = regexp.MustCompile(`\.run\(([^)]*)`)
-	noxWord    = regexp.MustCompile(`["']([^"'\n]*)["']`)
+	noxSession = lazy.Compile(`(?ms)^@(?:nox\.)?session\b(.*?)^def (\w+)\(.*?:[^\n]*\n((?:(?:[ \t][^\n]*)?(?:\n|\z))*)`)
+	noxRun     = lazy.Compile(`\.run\(([^)]*)`)
+	noxWord    = lazy.Compile(`["']([^"'\n]*)["']`)
 )
 
 func noxTasks(p *Project, _, file string) []Task {
@@ -173,8 +173,8 @@ func noxTasks(p *Project, _, file string) []Task {
 }
 
 var (
-	toxKey    = regexp.MustCompile(`^(commands|env_?list)\s*=(.*)`)
-	toxFactor = regexp.MustCompile(`^([\w,!{}.-]+):\s+(.*)`)
+	toxKey    = lazy.Compile(`^(commands|env_?list)\s*=(.*)`)
+	toxFactor = lazy.Compile(`^([\w,!{}.-]+):\s+(.*)`)
 )
 
 // toxTasks reads tox.ini. The commands that environments share are the task

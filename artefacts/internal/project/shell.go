@@ -1,9 +1,10 @@
 package project
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // Call is one simple command of a shell script.
@@ -16,8 +17,8 @@ type Call struct {
 }
 
 var (
-	assignment = regexp.MustCompile(`^[A-Za-z_]\w*\+?=`)
-	redirect   = regexp.MustCompile(`^(\d?(<<<|<<-?|>>|[<>]&|>\||[<>])|&>>?)[ \t]*`)
+	assignment = lazy.Compile(`^[A-Za-z_]\w*\+?=`)
+	redirect   = lazy.Compile(`^(\d?(<<<|<<-?|>>|[<>]&|>\||[<>])|&>>?)[ \t]*`)
 	keywords   = set("if then elif else fi while until do done esac ! { } time")
 	headers    = set("for case select function")
 )
@@ -196,7 +197,7 @@ func (s *splitter) end() {
 	s.calls = append(s.calls, call)
 }
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+var plainWord = lazy.Compile(`^[\w@%+=:,./-]+$`)
 
 // quote writes a name from the repository as one shell word.
 func quote(word string) string {

@@ -3,11 +3,11 @@ package project
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 const taskfiles = "Taskfile.yml taskfile.yml Taskfile.yaml taskfile.yaml Taskfile.dist.yml taskfile.dist.yml Taskfile.dist.yaml taskfile.dist.yaml"
@@ -117,7 +117,7 @@ func taskfileTasks(p *Project, dir, file string) []Task {
 	return p.taskfile(file, "", dir, nil, &left)
 }
 
-var taskVariable = regexp.MustCompile(`\{\{\s*\.(\w+)\s*\}\}`)
+var taskVariable = lazy.Compile(`\{\{\s*\.(\w+)\s*\}\}`)
 
 // taskfile reads one Taskfile, which the files in chain included.
 func (p *Project) taskfile(file, prefix, cwd string, chain []string, left *int) []Task {
@@ -174,7 +174,7 @@ func taskName(prefix, name string) string {
 	return prefix + name
 }
 
-var miseAlias = regexp.MustCompile(`(?m)^(?:#|//) ?\[?MISE\]? alias(?:es)?\s*=(.*)`)
+var miseAlias = lazy.Compile(`(?m)^(?:#|//) ?\[?MISE\]? alias(?:es)?\s*=(.*)`)
 
 // miseConfigs returns the files that mise merges in dir, those of every environment included.
 func (p *Project) miseConfigs(dir, first string) []string {
