@@ -14,14 +14,15 @@ const (
 )
 
 // canned holds the JSON that never changes for one revision, each part encoded on its first use.
-type canned struct{ serverInfo, tools, resources func() []byte }
+type canned struct{ serverInfo, tools, readTools, resources func() []byte }
 
 func newCanned(reg *tools.Registry, rev *revision) *canned {
 	return &canned{
 		serverInfo: sync.OnceValue(func() []byte {
 			return encode(implementation{Name: "cortexbuild", Title: rev.title("CortexBuild"), Version: artefacts.Version})
 		}),
-		tools:     sync.OnceValue(func() []byte { return encodeTools(reg.Tools(), rev) }),
+		tools:     sync.OnceValue(func() []byte { return encodeTools(reg.Tools(), rev, false) }),
+		readTools: sync.OnceValue(func() []byte { return encodeTools(reg.Tools(), rev, true) }),
 		resources: sync.OnceValue(func() []byte { return encodeResources(reg.Resources(), rev) }),
 	}
 }
@@ -67,15 +68,18 @@ type (
 	}
 )
 
-func encodeTools(all []*tools.Tool, rev *revision) []byte {
+func encodeTools(all []*tools.Tool, rev *revision, readOnly bool) []byte {
 	list := []tool{}
 	for _, t := range all {
+		if readOnly && t.Needs() != tools.Read {
+			continue
+		}
 		entry := tool{listed: listed{t.Name, rev.title(t.Title), t.Description}, InputSchema: t.InputSchema()}
 		if rev.structured {
 			entry.OutputSchema = json.RawMessage(tools.OutputSchema)
 		}
 		if rev.annotations {
-			reads := t.Effect == tools.Read
+			reads := readOnly || t.Effect == tools.Read
 			entry.Annotations = &toolAnnotations{ReadOnly: reads, Idempotent: reads, OpenWorld: t.Effect == tools.Network}
 			if !rev.titles {
 				entry.Annotations.Title = t.Title

@@ -19,6 +19,8 @@ type method struct {
 	statelessOnly bool
 	paged         bool // takes a cursor
 	cacheable     bool // a stateless result says how long it may be kept
+
+	named string // the member of params that the Mcp-Name header repeats
 }
 
 // methods is the server's whole surface.
@@ -27,12 +29,12 @@ var methods = map[string]*method{
 	"ping":                     {handle: (*Server).ping, statefulOnly: true, immediate: true},
 	"server/discover":          {handle: (*Server).discover, statelessOnly: true, immediate: true, cacheable: true},
 	"tools/list":               {handle: (*Server).listTools, paged: true, cacheable: true},
-	"tools/call":               {handle: (*Server).callTool},
+	"tools/call":               {handle: (*Server).callTool, named: "name"},
 	"resources/list":           {handle: (*Server).listResources, paged: true, cacheable: true},
 	"resources/templates/list": {handle: (*Server).listTemplates, paged: true, cacheable: true},
-	"resources/read":           {handle: (*Server).readResource, cacheable: true},
+	"resources/read":           {handle: (*Server).readResource, cacheable: true, named: "uri"},
 	"prompts/list":             {handle: (*Server).listPrompts, paged: true, cacheable: true},
-	"prompts/get":              {handle: (*Server).getPrompt},
+	"prompts/get":              {handle: (*Server).getPrompt, named: "name"},
 }
 
 const instructions = "CortexBuild reports how this repository stands for coding agents. Start with the surface tool. " +
@@ -56,6 +58,9 @@ func (s *Server) discover(_ context.Context, dst []byte, _ *call) ([]byte, error
 func (s *Server) ping(_ context.Context, dst []byte, _ *call) ([]byte, error) { return dst, nil }
 
 func (s *Server) listTools(_ context.Context, dst []byte, c *call) ([]byte, error) {
+	if c.readOnly {
+		return appendMember(dst, `"tools":`, s.canned[c.rev].readTools()), nil
+	}
 	return appendMember(dst, `"tools":`, s.canned[c.rev].tools()), nil
 }
 
@@ -84,6 +89,7 @@ func (s *Server) callTool(ctx context.Context, dst []byte, c *call) ([]byte, err
 		if errors.As(err, &wrong) && !c.rev.argumentsTool {
 			return nil, jsonrpc.Errorf(jsonrpc.CodeInvalidParams, "%v", err)
 		}
+		c.failed = "tool_error"
 		// Text only: clients check even an error's structuredContent against the schema, and that hides the error.
 		return append(jsonrpc.AppendString(dst, err.Error()), `}],"isError":true`...), nil
 	}

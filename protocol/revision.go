@@ -9,6 +9,7 @@ const DefaultRevision = "2025-11-25"
 const (
 	codeUnauthorized       = -32001
 	codeResourceNotFound   = -32002
+	codeHeaderMismatch     = -32020
 	codeUnsupportedVersion = -32022
 )
 
@@ -82,18 +83,22 @@ func statelessRevision(params jsonrpc.Value) (*revision, *jsonrpc.Error) {
 	}
 	rev := findRevision(date)
 	if rev == nil || !rev.stateless {
-		err := jsonrpc.Errorf(codeUnsupportedVersion,
-			"unsupported protocol version %.40q; name %s in _meta, or open an older revision with initialize", date, revisions[0].date)
-		err.Data = encode(struct {
-			Supported []string `json:"supported"`
-			Requested string   `json:"requested"`
-		}{Revisions(), date})
-		return nil, err
+		return nil, unsupported(date)
 	}
 	if !meta.Get(metaCapabilities).IsObject() {
 		return nil, invalidParams("_meta[%q] must be an object", metaCapabilities)
 	}
 	return rev, nil
+}
+
+func unsupported(date string) *jsonrpc.Error {
+	err := jsonrpc.Errorf(codeUnsupportedVersion,
+		"unsupported protocol version %.40q; name %s in _meta, or open an older revision with initialize", date, revisions[0].date)
+	err.Data = encode(struct {
+		Supported []string `json:"supported"`
+		Requested string   `json:"requested"`
+	}{Revisions(), date})
+	return err
 }
 
 // title returns text if the revision has titles, and otherwise the empty string, which is left out.

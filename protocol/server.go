@@ -2,7 +2,7 @@
 //
 // Begin with server.go, the dispatcher: route decides what a message asks for and under which revision, and answer
 // appends the reply. Neither keeps state or knows a transport. They read two tables, in revision.go and methods.go.
-// stdio.go is the transport, and guard.go decides who is served at all.
+// stdio.go is one transport, and guard.go decides whom it serves. exchange.go is the way in for any other.
 package protocol
 
 import (
@@ -18,6 +18,10 @@ import (
 
 // maxBatch bounds the messages in a batch, whose replies must all be held until the last is ready.
 const maxBatch = 1024
+
+const cancelMethod = "notifications/cancelled"
+
+var errUnauthorized = jsonrpc.Errorf(codeUnauthorized, "unauthorized")
 
 // Server answers MCP requests from one registry. It is safe for concurrent use.
 type Server struct {
@@ -42,6 +46,10 @@ type call struct {
 	rev    *revision
 	method *method
 	err    *jsonrpc.Error
+
+	readOnly bool   // the sender may use only the tools that read
+	fault    Fault  // what kind of error err is
+	failed   string // once answered: "rpc_error", "tool_error" or nothing
 }
 
 func (c *call) isNotification() bool { return c.ID == nil && c.err == nil }
@@ -50,19 +58,20 @@ func (c *call) isNotification() bool { return c.ID == nil && c.err == nil }
 type peer struct {
 	rev     *revision // as negotiated by initialize
 	allowed bool
+	headers *Headers // nil if the transport has none
 }
 
 // routeText routes the message, or the batch of them, in text. It runs no handler and never waits.
 func routeText(text []byte, from peer) (calls []call, batch bool) {
 	message, id, err := jsonrpc.Check(text)
 	if err != nil {
-		return []call{{Request: jsonrpc.Request{ID: id}, rev: from.rev, err: err}}, false
+		return []call{{Request: jsonrpc.Request{ID: id}, rev: from.rev, err: err, fault: Malformed}}, false
 	}
 	if !message.IsArray() {
 		return []call{route(message, from)}, false
 	}
 	refuse := func(format string, args ...any) ([]call, bool) {
-		return []call{{rev: from.rev, err: jsonrpc.Errorf(jsonrpc.CodeInvalidRequest, "invalid request: "+format, args...)}}, false
+		return []call{{rev: from.rev, fault: Malformed, err: jsonrpc.Errorf(jsonrpc.CodeInvalidRequest, "invalid request: "+format, args...)}}, false
 	}
 	// A peer that is not allowed could not negotiate batches, and each of its requests is owed the true reason.
 	if !from.rev.batches && from.allowed {
@@ -88,32 +97,42 @@ func route(message jsonrpc.Value, from peer) call {
 	c := call{rev: from.rev}
 	c.Request, c.err = jsonrpc.Parse(message)
 	switch {
-	case c.err != nil || c.ID == nil:
+	case c.err != nil:
+		c.fault = Malformed
+	case c.ID == nil:
 	case !from.allowed:
 		// Before anything else, so that a stranger learns nothing, not even which methods exist.
-		c.err = jsonrpc.Errorf(codeUnauthorized, "unauthorized")
+		c.err = errUnauthorized
 	default:
-		c.err = c.resolve()
+		c.err = c.resolve(from.headers)
 	}
 	return c
 }
 
 // resolve sets the revision and the method of a well-formed request.
-func (c *call) resolve() *jsonrpc.Error {
+func (c *call) resolve(headers *Headers) *jsonrpc.Error {
 	rev, err := statelessRevision(c.Params)
+	if headers != nil {
+		err = headers.check(c, err)
+	}
 	if err != nil {
+		c.fault = Malformed
 		return err
 	}
 	if rev != nil {
 		c.rev = rev
 	}
 	m := methods[c.Method]
+	if c.rev.stateless && (m == nil || m.statefulOnly) {
+		c.fault = NoMethod
+	}
 	switch {
 	case m == nil:
 		return jsonrpc.Errorf(jsonrpc.CodeMethodNotFound, "method not found: %.80q", c.Method)
 	case m.statefulOnly && c.rev.stateless:
 		return jsonrpc.Errorf(jsonrpc.CodeMethodNotFound, "method not found: MCP %s has no %s", c.rev.date, c.Method)
 	case m.statelessOnly && !c.rev.stateless:
+		c.fault = Malformed
 		return invalidParams("%s needs _meta[%q]", c.Method, metaVersion)
 	case c.Params.IsArray():
 		return invalidParams(`"params" must be an object`)
@@ -142,11 +161,25 @@ func (s *Server) answer(ctx context.Context, dst []byte, c *call) []byte {
 		}
 		failure = asError(err)
 	}
+	c.failed = "rpc_error"
+	return c.appendError(dst, failure)
+}
+
+func (c *call) appendError(dst []byte, failure *jsonrpc.Error) []byte {
 	id := c.ID
 	if id == nil && !c.rev.omitID {
 		id = jsonrpc.Value("null")
 	}
 	return jsonrpc.AppendError(dst, id, failure)
+}
+
+// closeBatch makes an array of replies that each follow a comma. No replies make nothing.
+func closeBatch(replies []byte) []byte {
+	if len(replies) == 0 {
+		return replies
+	}
+	replies[0] = '['
+	return append(replies, ']')
 }
 
 func asError(err error) *jsonrpc.Error {

@@ -119,7 +119,7 @@ func (c *stdio) accept(ctx context.Context, line []byte) {
 	for i := range calls {
 		switch next := &calls[i]; {
 		case next.isNotification():
-			if next.Method == "notifications/cancelled" {
+			if next.Method == cancelMethod {
 				c.cancel(next.Params.Get("requestId"))
 			}
 		case batch || next.err == nil && !next.method.immediate:
@@ -179,9 +179,8 @@ func (c *stdio) serve(reply []byte, j job) []byte {
 		}
 		c.finish(t)
 	}
-	if j.batch && len(reply) > 0 {
-		reply[0] = '[' // in place of the first comma
-		reply = append(reply, ']')
+	if j.batch {
+		return closeBatch(reply)
 	}
 	return reply
 }

@@ -60,6 +60,20 @@ func ReadOnly(ctx context.Context) context.Context {
 	return context.WithValue(ctx, readOnlyKey{}, true)
 }
 
+type callerKey struct{}
+
+// WithCaller names who is calling, on a server that several people share.
+func WithCaller(ctx context.Context, id string) context.Context {
+	return context.WithValue(ctx, callerKey{}, id)
+}
+
+// Caller returns the id that WithCaller gave, or "" where there is only one caller.
+func (r *Request) Caller() string {
+	r.volatile = true // one caller's answer must not be kept for another
+	id, _ := r.Context.Value(callerKey{}).(string)
+	return id
+}
+
 // Define completes t with its handler, whose two struct types are the tool's contract.
 //
 // Each field of A is an argument: a string, bool, int, float64 or []string, named by its

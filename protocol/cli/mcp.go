@@ -16,22 +16,40 @@ import (
 var (
 	toolsetsOption = option{"toolsets", "A,B", "serve only these toolsets, such as repo"}
 	allowOption    = option{"allow", "write,network", "also serve the tools that have these effects"}
+	httpOption     = option{"http", "ADDR", "serve over HTTP at HOST:PORT; port 0 picks one"}
 )
+
+// httpOptions mean something only beside httpOption.
+var httpOptions = []option{
+	{"tls-cert", "FILE", "serve HTTPS with this PEM certificate chain"},
+	{"tls-key", "FILE", "the certificate's PEM private key"},
+	{"allow-origin", "ORIGIN,...", "admit web pages from these origins, and requests for their hosts"},
+	{"auth", "", "demand an API key or a token; also AUTH_ENABLED=true"},
+	{"keys", "FILE", "the API keys (default: .cortexbuild/local/keys.json)"},
+	{"token-role", "ROLE", "the role of CORTEXBUILD_MCP_TOKEN (default: viewer); also CORTEXBUILD_MCP_TOKEN_ROLE"},
+	{"issuer", "URL", "accept this OAuth issuer's tokens; also AUTH_OIDC_ISSUER"},
+	{"jwks", "FILE|URL", "the issuer's public keys (default: ask the issuer); also AUTH_JWKS_URI"},
+	{"resource", "URL", "this server's public URL, which tokens must name as audience; also AUTH_RESOURCE_INDICATOR"},
+}
 
 var mcpCommands = &command{
 	name:    "mcp",
 	summary: "Serve the repository to an MCP host, or see what a host would see",
 	sub: []*command{{
 		name:    "serve",
-		summary: "Run the MCP server on standard input and output",
+		summary: "Run the MCP server on standard input and output, or over HTTP",
 		details: `A host starts this command, and ends it by closing its input. Many hosts start
 servers outside the project, so give DIR or --repo-root an absolute path.
-By default the server only reads: it writes no file, opens no socket and starts no process.`,
+By default the server only reads: it writes no file, opens no socket and starts no process.
+
+With --http it serves a team at /mcp and /sse, until SIGTERM or Ctrl-C. Beyond
+loopback it needs access control, which --auth, --keys and --issuer each turn on.`,
 		args:    "[DIR]",
-		options: []option{toolsetsOption, allowOption},
+		options: append([]option{toolsetsOption, allowOption, httpOption}, httpOptions...),
 		examples: []string{
 			"cortexbuild mcp serve --repo-root /path/to/repo",
 			"cortexbuild mcp serve --toolsets repo  # for a host that caps the number of tools",
+			"cortexbuild mcp serve --http 127.0.0.1:8080 --auth",
 		},
 		run: serve,
 	}, {
@@ -94,7 +112,16 @@ func serve(c *call) error {
 		return err
 	}
 	guard := protocol.NewGuard(c.opened, c.getenv)
-	return protocol.NewServer(reg, guard, c.stderr).ServeStdio(c.ctx, c.stdin, c.stdout)
+	server := protocol.NewServer(reg, guard, c.stderr)
+	if c.on("http") {
+		return c.serveHTTP(server, guard)
+	}
+	for _, o := range httpOptions {
+		if c.on(o.name) {
+			return usagef("--%s needs --http ADDR", o.name)
+		}
+	}
+	return server.ServeStdio(c.ctx, c.stdin, c.stdout)
 }
 
 func listTools(c *call) error {
