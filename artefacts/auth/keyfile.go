@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 )
@@ -169,6 +170,8 @@ func (s *storedKey) decode(raw []byte, seen map[string]bool) error {
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.DisallowUnknownFields()
 	switch err := decoder.Decode(s); {
+	case errors.As(err, new(*time.ParseError)):
+		return errors.New("times must have the form 2030-01-31T09:00:00Z")
 	case err != nil:
 		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
 	case !hashPattern.MatchString(s.SHA256):

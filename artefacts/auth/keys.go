@@ -163,7 +163,10 @@ var idPattern = regexp.MustCompile(`^[\w-]{1,64}$`)
 
 // validate keeps out what would be unsafe in a terminal, a log or a URL.
 func (k Key) validate() error {
-	unprintable := func(c rune) bool { return !unicode.IsGraphic(c) || c == utf8.RuneError }
+	unprintable := func(c rune) bool {
+		// Joiners are part of Persian words and of emoji.
+		return !unicode.IsGraphic(c) && !unicode.Is(unicode.Join_Control, c) || c == utf8.RuneError
+	}
 	switch length := utf8.RuneCountInString(k.Name); {
 	case !idPattern.MatchString(k.ID):
 		return errors.New("the id must be 1 to 64 letters, digits, - or _")

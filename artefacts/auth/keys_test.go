@@ -117,6 +117,7 @@ func TestDamageClosesTheStoreAndIsKept(t *testing.T) {
 		second(`"editor"`, "null"):    ":3: key 2: the role must be",
 		second("created", "revokd"):   `:3: key 2: unknown field "revokd"`,
 		second(`256": "`, `256": "0`): ":3: key 2: sha256 must be",
+		second("01T", "01 "):          ":3: key 2: times must",
 		second(`"b"`, `"a"`):          ":3: key 2: an earlier key",
 		second(`"b"`, `"b\n"`):        ":3: key 2: the id must be",
 	} {
@@ -172,6 +173,8 @@ func TestCreateRefuses(t *testing.T) {
 	for _, name := range []string{" ", "a\nb", "\x1b[2J", "\xff", strings.Repeat("é", maxNameLength+1)} {
 		refused(empty, name, Viewer)
 	}
+	_, _, err := empty.Create("José 👩\u200d💻", Viewer, 0, now)
+	must(t, err)
 	refused(empty, "ci", 0)
 	refused(fullStore(t, maxKeys), "ci", Viewer)
 }
