@@ -105,4 +105,9 @@ func (s *server) health(r *request) {
 
 func (s *server) metadata(r *request) { s.Access.ServeMetadata(r, r.in) }
 
-func (s *server) keys(r *request) { s.Access.ServeKeys(r, r.in) }
+func (s *server) keys(r *request) {
+	if s.requests.take(r) {
+		defer s.requests.release(r)
+		s.Access.ServeKeys(r, r.in)
+	}
+}
