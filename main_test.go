@@ -138,6 +138,23 @@ func TestImportPolicy(t *testing.T) {
 	}
 }
 
+func TestOfflineBuildLinksNoNet(t *testing.T) {
+	for _, system := range []string{"linux", "darwin", "windows"} {
+		// The default build shows that this way of looking does find net.
+		for tags, want := range map[string]bool{"offline": false, "": true} {
+			list := exec.Command("go", "list", "-deps", "-tags="+tags, ".")
+			list.Env, list.Stderr = append(os.Environ(), "GOOS="+system), os.Stderr
+			out, err := list.Output()
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := slices.Contains(strings.Fields(string(out)), "net"); got != want {
+				t.Errorf("%s with tags %q: links net is %v, want %v", system, tags, got, want)
+			}
+		}
+	}
+}
+
 // A toolchain line would make an air-gapped machine try to download one.
 func TestModuleNeedsNothing(t *testing.T) {
 	text, err := os.ReadFile("go.mod")

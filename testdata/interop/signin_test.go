@@ -1,8 +1,6 @@
 package interop
 
 import (
-	"crypto/ed25519"
-	"encoding/base64"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -11,17 +9,16 @@ import (
 	"slices"
 	"sync"
 	"testing"
-	"time"
+
+	"github.com/golang-jwt/jwt/v5"
 )
 
 const clientID, clientSecret = "interop", "not-a-secret"
 
 // startTokenIssuer is an authorization server for the client credentials grant. It grants the scope and
-// audience that the client asks for, so a token works only if the client learnt both from the server under test.
+// audience that the client asks for, so a token works only if the client asked for the right ones.
 func startTokenIssuer(t *testing.T, note func(step string)) (issuerURL string) {
-	public, private, err := ed25519.GenerateKey(nil)
-	check(t, err)
-	encode := base64.RawURLEncoding.EncodeToString
+	keys := newSite(t)
 	mux := http.NewServeMux()
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
@@ -34,7 +31,7 @@ func startTokenIssuer(t *testing.T, note func(step string)) (issuerURL string) {
 			`"jwks_uri":"%[1]s/jwks","response_types_supported":["code"],"grant_types_supported":["client_credentials"]}`, server.URL)
 	})
 	mux.HandleFunc("GET /jwks", func(w http.ResponseWriter, r *http.Request) {
-		reply(w, `{"keys":[{"kty":"OKP","crv":"Ed25519","kid":"1","x":%q}]}`, encode(public))
+		http.ServeFile(w, r, keys.jwks)
 	})
 	mux.HandleFunc("POST /token", func(w http.ResponseWriter, r *http.Request) {
 		if id, secret, _ := r.BasicAuth(); id != clientID || secret != clientSecret {
@@ -42,10 +39,8 @@ func startTokenIssuer(t *testing.T, note func(step string)) (issuerURL string) {
 			return
 		}
 		note("token")
-		claims := fmt.Appendf(nil, `{"iss":%q,"sub":%q,"aud":%q,"scope":%q,"exp":%d}`,
-			server.URL, clientID, r.FormValue("resource"), r.FormValue("scope"), time.Now().Add(time.Hour).Unix())
-		signed := encode([]byte(`{"alg":"EdDSA","kid":"1"}`)) + "." + encode(claims)
-		reply(w, `{"token_type":"Bearer","expires_in":3600,"access_token":"%s.%s"}`, signed, encode(ed25519.Sign(private, []byte(signed))))
+		token := keys.token(t, "RS256", jwt.MapClaims{"iss": server.URL, "aud": r.FormValue("resource"), "scope": r.FormValue("scope")})
+		reply(w, `{"token_type":"Bearer","expires_in":3600,"access_token":%q}`, token)
 	})
 	return server.URL
 }
@@ -76,6 +71,9 @@ func TestClientSignsInFromA401(t *testing.T) {
 
 	for _, c := range typeScriptClients {
 		t.Run(c.client, func(t *testing.T) {
+			mu.Lock()
+			steps = nil
+			mu.Unlock()
 			typeScriptTour(t, c.client, "http", resource, clientID, clientSecret, issuer).verify(t, c.revision)
 			mu.Lock()
 			defer mu.Unlock()
@@ -83,7 +81,6 @@ func TestClientSignsInFromA401(t *testing.T) {
 			if got := steps[:min(len(want), len(steps))]; !slices.Equal(got, want) {
 				t.Errorf("the client began with %q, want %q", got, want)
 			}
-			steps = nil
 		})
 	}
 }

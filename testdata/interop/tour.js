@@ -18,7 +18,9 @@ const sdk = Object.assign({}, ...(await Promise.all(modules.map((name) => import
 // The issuer only says where the secret may be sent. The client must still find it through the server.
 function credentials() {
   const [clientId, clientSecret, expectedIssuer] = args;
-  return clientId && { authProvider: new sdk.ClientCredentialsProvider({ clientId, clientSecret, expectedIssuer }) };
+  // For this grant, version 1 ignores the scope in the challenge and sends only the one it was given.
+  const scope = modules === v1 ? "mcp:viewer" : undefined;
+  return clientId && { authProvider: new sdk.ClientCredentialsProvider({ clientId, clientSecret, expectedIssuer, scope }) };
 }
 const transports = {
   stdio: () => new sdk.StdioClientTransport({ command: target, args }),
@@ -27,7 +29,10 @@ const transports = {
 };
 
 const client = new sdk.Client({ name: "interop", version: "0" }, options);
+let closing = false;
 client.onerror = (error) => {
+  // Over SSE the client may read the last reply before that POST's 202, which closing then aborts.
+  if (closing && error.name === "AbortError") return;
   console.error(error);
   process.exitCode = 1;
 };
@@ -54,5 +59,6 @@ await client.listResourceTemplates();
 for (const { name } of (await client.listPrompts()).prompts) {
   tour.prompts[name] = (await client.getPrompt({ name, arguments: { task } })).messages[0].content.text;
 }
+closing = true;
 await client.close();
 console.log(JSON.stringify(tour));
