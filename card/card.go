@@ -1,6 +1,7 @@
-// Package card makes the A2A Agent Card, which tells other agents what this one offers.
+// Package card makes the A2A Agent Card, which tells other agents what this one offers, and validates anyone's.
 //
-// Begin with New, which derives the card from the tool registry. Types and fields are named as A2A names them.
+// Begin with New, which derives the card from the tool registry, or with Validate, which walks the tables in fields.go.
+// Types and fields are named as A2A names them.
 package card
 
 import (
