@@ -66,7 +66,11 @@ func TestClientSignsInFromA401(t *testing.T) {
 		note(fmt.Sprint(r.Request.Method, " ", r.Request.URL.Path, " ", r.StatusCode))
 		return nil
 	}
-	front.Config.Handler = proxy
+	front.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Otherwise a quick reply closes the request's body under the proxy, which then drops the connection.
+		http.NewResponseController(w).EnableFullDuplex()
+		proxy.ServeHTTP(w, r)
+	})
 	front.Start()
 
 	for _, c := range typeScriptClients {
