@@ -128,6 +128,10 @@ func (v *validator) chooseShape(doc object) []field {
 	case mentionsURL && !v.shape03:
 		v.warn("url is ignored: 0.3 clients need both url and protocolVersion; set both, or remove url")
 	}
+	if !mentionsURL && !v.shape10 && doc["protocolVersion"] == nil {
+		// Nothing says which version was meant, so ask for the current one.
+		v.shape03, v.shape10 = false, true
+	}
 	fields := slices.Clone(commonFields)
 	if v.shape03 {
 		fields = append(fields, fields03...)
