@@ -8,7 +8,7 @@ import (
 
 var a2aCommands = &command{
 	name:    "a2a",
-	summary: "Describe this agent to others, by the A2A protocol",
+	summary: "Describe this agent to others by the A2A protocol, and check their cards",
 	sub: []*command{{
 		name:    "card",
 		summary: "Print the A2A Agent Card, with a skill for each persona and each tool",
@@ -25,7 +25,7 @@ the URL should be that of an A2A agent which you run in front of it.`,
 			"cortexbuild a2a card --write --url https://agents.example.com/a2a",
 		},
 		run: agentCard,
-	}},
+	}, validateCardCommand},
 }
 
 func agentCard(c *call) error {
