@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"cortexbuild.local/cortexbuild/jsonrpc"
+	"cortexbuild.local/cortexbuild/tools"
 )
 
 const (
@@ -43,7 +44,9 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 		for range workers {
 			pool.Go(conn.work)
 		}
-		read <- conn.read(ctx, jsonrpc.NewReader(in))
+		closing := make(chan struct{})
+		read <- conn.read(tools.WithClosing(ctx, closing), jsonrpc.NewReader(in))
+		close(closing)
 		close(conn.queue)
 		pool.Wait()
 		conn.out.Close()

@@ -27,6 +27,7 @@ type param struct {
 	required  bool
 	enum      []string
 	min, max  float64
+	fallback  string // JSON; used when the argument is left out
 	index     []int
 }
 
@@ -62,7 +63,7 @@ func paramsOf(t reflect.Type) []param {
 			panic(fmt.Sprintf("tools: argument %s.%s has unsupported type %s", t, f.Name, f.Type))
 		}
 		p := param{name: jsonName(f), doc: f.Tag.Get("doc"), kind: k, required: f.Tag.Get("required") == "true",
-			min: bound(f, "min", math.Inf(-1)), max: bound(f, "max", math.Inf(1)), index: f.Index}
+			min: bound(f, "min", math.Inf(-1)), max: bound(f, "max", math.Inf(1)), fallback: f.Tag.Get("default"), index: f.Index}
 		if enum := f.Tag.Get("enum"); enum != "" {
 			p.enum = strings.Split(enum, ",")
 		}
@@ -171,6 +172,8 @@ func (t *Tool) decode(raw []byte, args reflect.Value) error {
 			}
 		} else if p.required {
 			return wrong("argument %q is required, and must be %s", p.name, p.allowed())
+		} else if p.fallback != "" {
+			p.set(args.FieldByIndex(p.index), []byte(p.fallback))
 		}
 	}
 	return nil

@@ -74,11 +74,26 @@ func (r *Request) Caller() string {
 	return id
 }
 
+type closingKey struct{}
+
+// WithClosing gives calls a channel that is closed when the server takes no more requests.
+func WithClosing(ctx context.Context, closing <-chan struct{}) context.Context {
+	return context.WithValue(ctx, closingKey{}, closing)
+}
+
+// Closing returns the channel that WithClosing gave, or nil. Once it is closed,
+// a handler that is only waiting should answer with what it has.
+func (r *Request) Closing() <-chan struct{} {
+	closing, _ := r.Context.Value(closingKey{}).(<-chan struct{})
+	return closing
+}
+
 // Define completes t with its handler, whose two struct types are the tool's contract.
 //
 // Each field of A is an argument: a string, bool, int, float64 or []string, named by its
 // json tag and described by its doc tag. The tags required:"true", enum:"a,b", min and max
-// (of a string, its characters) constrain it. R becomes the payload's analysis, and must have a "present" field.
+// (of a string, its characters) constrain it, and default gives its value when absent.
+// R becomes the payload's analysis, and must have a "present" field.
 func Define[A, R any](t Tool, handler func(*Request, A) (R, Guidance, error)) *Tool {
 	t.params, t.result = paramsOf(reflect.TypeFor[A]()), reflect.TypeFor[R]()
 	t.run = func(req *Request, raw []byte) (any, Guidance, error) {

@@ -28,6 +28,7 @@ type call struct {
 
 	opened *artefacts.Repo
 	locked *artefacts.Writer
+	hangUp func() // ends the A2A conversations
 }
 
 var errNoRepo = errors.New(`no repository found: neither this folder nor any above it holds .cortexbuild or .git; ` +
@@ -136,6 +137,9 @@ func (c *call) writer() (*artefacts.Writer, error) {
 }
 
 func (c *call) close() {
+	if c.hangUp != nil {
+		c.hangUp()
+	}
 	if c.opened != nil {
 		c.opened.Close()
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -14,9 +15,10 @@ import (
 )
 
 var (
-	toolsetsOption = option{"toolsets", "A,B", "serve only these toolsets, such as repo"}
-	allowOption    = option{"allow", "write,network", "also serve the tools that have these effects"}
-	httpOption     = option{"http", "ADDR", "serve over HTTP at HOST:PORT; port 0 picks one"}
+	toolsetsOption  = option{"toolsets", "A,B", "serve only these toolsets, such as repo"}
+	allowOption     = option{"allow", "write,network", "also serve the tools that have these effects"}
+	allowHostOption = option{"allow-host", "HOST,...", "the only hosts that the a2a tools may contact: HOST, HOST:PORT or an origin"}
+	httpOption      = option{"http", "ADDR", "serve over HTTP at HOST:PORT; port 0 picks one"}
 )
 
 // httpOptions mean something only beside httpOption.
@@ -43,12 +45,14 @@ servers outside the project, so give DIR or --repo-root an absolute path.
 By default the server only reads: it writes no file, opens no socket and starts no process.
 
 With --http it serves a team at /mcp and /sse, until SIGTERM or Ctrl-C. Beyond
-loopback it needs access control, which --auth, --keys and --issuer each turn on.`,
+loopback it needs access control, which --auth, --keys and --issuer each turn on.
+Over HTTP, --allow network needs --allow-host.`,
 		args:    "[DIR]",
-		options: append([]option{toolsetsOption, allowOption, httpOption}, httpOptions...),
+		options: append([]option{toolsetsOption, allowOption, allowHostOption, httpOption}, httpOptions...),
 		examples: []string{
 			"cortexbuild mcp serve --repo-root /path/to/repo",
 			"cortexbuild mcp serve --toolsets repo  # for a host that caps the number of tools",
+			"cortexbuild mcp serve --allow network --allow-host agents.example.com  # talk to an A2A agent",
 			"cortexbuild mcp serve --http 127.0.0.1:8080 --auth",
 		},
 		run: serve,
@@ -66,7 +70,7 @@ loopback it needs access control, which --auth, --keys and --issuer each turn on
 		options: []option{
 			{"args", "JSON", "the tool's arguments, as an object; - reads them from standard input"},
 			{"pretty", "", "indent the payload"},
-			toolsetsOption, allowOption, jsonOption,
+			toolsetsOption, allowOption, allowHostOption, jsonOption,
 		},
 		examples: []string{
 			"cortexbuild mcp call surface --pretty",
@@ -99,11 +103,21 @@ func (c *call) registry() (*tools.Registry, error) {
 	for _, effect := range c.list("allow") {
 		options.Allow = append(options.Allow, tools.Effect(effect))
 	}
-	reg, err := tools.New(repo, options, tools.Builtin())
+	a2a, err := c.a2aTools()
+	if err != nil {
+		return nil, err
+	}
+	reg, err := tools.New(repo, options, append(tools.Builtin(), a2a...))
 	if err != nil {
 		return nil, usagef("%v", err)
 	}
 	return reg, nil
+}
+
+// servesA2A reports whether the flags ask for the a2a toolset.
+func (c *call) servesA2A() bool {
+	sets := c.list("toolsets")
+	return slices.Contains(c.list("allow"), string(tools.Network)) && (len(sets) == 0 || slices.Contains(sets, "a2a"))
 }
 
 func serve(c *call) error {

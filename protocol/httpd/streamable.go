@@ -104,7 +104,7 @@ func (s *server) receive(r *request, from protocol.Sender) *protocol.Exchange {
 // An overdue call is answered with an error at once. But answer returns only when the call does,
 // so that work which cannot be interrupted still counts against the limits.
 func (s *server) answer(ctx context.Context, r *request, e *protocol.Exchange, send func(reply []byte)) {
-	timed, stop := context.WithTimeout(tools.WithCaller(ctx, r.caller.ID), s.callTime)
+	timed, stop := context.WithTimeout(tools.WithCaller(tools.WithClosing(ctx, s.draining), r.caller.ID), s.callTime)
 	defer stop()
 	var reply []byte
 	var outcome string

@@ -1,0 +1,124 @@
+//go:build !offline
+
+package connector
+
+import (
+	"cmp"
+	"slices"
+)
+
+// What is kept of one task's artifacts.
+const (
+	maxArtifacts     = 32
+	maxArtifactBytes = 1 << 20
+)
+
+// A task is what the agent's replies have told us so far.
+type task struct {
+	id, contextID string
+	state         string
+	said          message // the latest status message
+	artifacts     []artifact
+	overflow      bool // some artifact's text was not kept
+
+	heard    bool     // the agent has sent something since our last message
+	answered *message // the question that our last message answered, until the task is seen to move on
+	aside    string   // a bare message since our last; it says nothing of the task's state
+	checked  bool     // the state has been read since that message
+}
+
+// expect notes that a message is on its way.
+func (t *task) expect() {
+	t.heard, t.aside, t.checked = false, "", false
+	if question := t.said; settled[t.state] == phaseTurn {
+		t.answered = &question
+	}
+}
+
+// phase says what the task means for the conversation.
+func (t *task) phase() phase {
+	if t.stale() && !t.checked {
+		return phaseWaiting
+	}
+	return cmp.Or(settled[t.state], phaseWaiting)
+}
+
+// stale reports a question that has been answered. Some servers repeat the stored task before they take up
+// a reply, so a question is new only if it differs from the answered one, or the task ran in between.
+func (t *task) stale() bool {
+	return settled[t.state] == phaseTurn && t.answered != nil && (t.said == *t.answered || t.said == message{})
+}
+
+// words returns the agent's latest message, unless that is the answered question.
+func (t *task) words() string {
+	if t.stale() {
+		return t.aside
+	}
+	return cmp.Or(t.said.Text, t.aside)
+}
+
+// apply takes in one reply or event, and reports whether it moved us to another task.
+func (t *task) apply(s snapshot) (moved bool) {
+	t.heard, t.contextID = true, cmp.Or(s.ContextID, t.contextID)
+	if s.Direct {
+		t.aside, t.checked = s.Message.Text, false
+		if t.id == "" {
+			t.state = "completed" // an agent that keeps no task answers with a bare message
+		}
+		return false
+	}
+	if moved = t.id != "" && s.TaskID != "" && s.TaskID != t.id; moved {
+		t.state, t.said, t.answered = "", message{}, nil
+	}
+	t.id = cmp.Or(s.TaskID, t.id)
+	if s.State != "" {
+		t.state, t.said, t.checked = s.State, *cmp.Or(s.Message, &message{}), t.aside != ""
+	}
+	if t.state == "submitted" || t.state == "working" {
+		t.answered = nil
+	}
+	for _, a := range s.Artifacts {
+		t.keep(a)
+	}
+	return moved
+}
+
+// keep adds, replaces or extends an artifact, within the limits.
+func (t *task) keep(a artifact) {
+	i := slices.IndexFunc(t.artifacts, func(old artifact) bool {
+		// Without ids, only its content tells an artifact that each poll repeats from a new one.
+		return old.ID == a.ID && (a.ID != "" || a.Append || old.asText() == a.asText())
+	})
+	if i < 0 && len(t.artifacts) == maxArtifacts {
+		t.overflow = true
+		return
+	} else if i < 0 {
+		i, t.artifacts = len(t.artifacts), append(t.artifacts, artifact{})
+	}
+	old := t.artifacts[i]
+	if a.Append {
+		a.Name, a.Text = cmp.Or(old.Name, a.Name), old.Text+a.Text
+		a.Data, a.Files = append(old.Data, a.Data...), append(old.Files, a.Files...)
+	}
+	room := maxArtifactBytes + old.size()
+	for _, other := range t.artifacts {
+		room -= other.size()
+	}
+	if a.size() > room {
+		text := a.asText()
+		a, t.overflow = artifact{ID: a.ID, Name: a.Name, Text: text[:min(room, len(text))]}, true
+	}
+	t.artifacts[i] = a
+}
+
+// size counts the bytes of an artifact's parts.
+func (a artifact) size() int {
+	n := len(a.Text)
+	for _, data := range a.Data {
+		n += len(data)
+	}
+	for _, f := range a.Files {
+		n += len(f.Name) + len(f.MediaType) + len(f.URL) + len(f.Text)
+	}
+	return n
+}
