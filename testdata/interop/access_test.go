@@ -23,6 +23,9 @@ var roleNames = map[int]string{viewer: "viewer", editor: "editor", admin: "admin
 
 const lessonArgs, symbolArgs = `{"description":"Weights are compared in grams"}`, `{"symbol_id":"quote"}`
 
+// {agent} stands for the address of the test's own agent.
+const agentArgs = `{"agent_card_url":"{agent}"}`
+
 // toolRoles is written out, and not read from the server, so that a new tool fails here until it is given a role.
 var toolRoles = map[string]struct {
 	need int
@@ -51,6 +54,18 @@ var toolRoles = map[string]struct {
 	"lessons_reject":              {editor, lessonArgs},
 	"lessons_prevented":           {editor, lessonArgs},
 	"lessons_distill":             {editor, `{"mode":"default","description":"Weights are compared in grams"}`},
+	"a2a_validate":                {editor, agentArgs},
+	"a2a_connect":                 {editor, agentArgs},
+	"a2a_wait_turn":               {editor, `{}`},
+	"a2a_send":                    {editor, `{"message":"Oslo"}`},
+	"a2a_status":                  {editor, `{}`},
+	"a2a_leave":                   {editor, `{}`},
+}
+
+// leadUps are the calls that bring a conversation to where a tool can succeed.
+var leadUps = map[string][]string{
+	"a2a_connect": {"a2a_leave"},
+	"a2a_send":    {"a2a_leave", "a2a_connect", "a2a_wait_turn"},
 }
 
 // spellings returns the names that reach a tool: its own and its alias, with underscores and with dots.
@@ -179,14 +194,14 @@ func TestEveryRoleAgainstEveryTool(t *testing.T) {
 	s := newSite(t)
 	s.run(t, "code", "index")
 	s.run(t, "lessons", "miss", "Weights were compared in pounds") // something for lessons_surface to log
-	credentials := s.goodCredentials(t)
-	for most, flags := range map[int][]string{viewer: nil, editor: {"--allow", "write,network"}} {
+	credentials, a := s.goodCredentials(t), startAgent(t, sdks[1], true)
+	for most, flags := range map[int][]string{viewer: nil, editor: {"--allow", "write,network", "--allow-host", a.host()}} {
 		base := s.serve(t, nil, flags...)
 		for _, c := range credentials {
-			t.Run(fmt.Sprint(flags, c.name), func(t *testing.T) {
+			t.Run(roleNames[most]+" tools/"+c.name, func(t *testing.T) {
 				before := contents(t, s.root)
 				for way, ask := range askers(t, base, c.secret) {
-					t.Run(way, func(t *testing.T) { tryEveryTool(t, ask, c.role, most) })
+					t.Run(way, func(t *testing.T) { tryEveryTool(t, ask, a.url, c.role, most) })
 				}
 				if wrote, may := !maps.Equal(before, contents(t, s.root)), min(c.role, most) >= editor; wrote != may {
 					t.Errorf("wrote to the repository: %v, want %v", wrote, may)
@@ -197,14 +212,20 @@ func TestEveryRoleAgainstEveryTool(t *testing.T) {
 }
 
 // tryEveryTool checks the list and each call, on a server that allows the tools of roles up to most.
-func tryEveryTool(t *testing.T, ask asker, role, most int) {
+func tryEveryTool(t *testing.T, ask asker, agentURL string, role, most int) {
+	call := func(name, tool string) httpReply {
+		return ask("tools/call", name, strings.ReplaceAll(toolRoles[tool].args, "{agent}", agentURL))
+	}
 	var usable, listed []string
 	for tool, row := range toolRoles {
 		if row.need <= min(role, most) {
 			usable = append(usable, tool)
 		}
 		for _, name := range spellings(tool) {
-			reply := ask("tools/call", name, row.args)
+			for _, step := range leadUps[tool] {
+				call(step, step)
+			}
+			reply := call(name, tool)
 			var got toolReply
 			ok := json.Unmarshal([]byte(reply.body), &got) == nil
 			switch {

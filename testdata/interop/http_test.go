@@ -48,6 +48,9 @@ func startHTTP(t *testing.T, env []string, args ...string) (baseURL string) {
 	t.Cleanup(func() {
 		<-drained // the test's context has ended, and the server with it
 		cmd.Wait()
+		if strings.Contains(log.String(), agentBearer) {
+			t.Error("an agent's bearer is in the log")
+		}
 		if t.Failed() {
 			t.Logf("the server's log:\n%s", &log)
 		}

@@ -2,7 +2,8 @@
 // It is a module of its own, so that the product depends on none of them.
 //
 // Begin with clients_test.go. Each client starts the server through the tap in this file,
-// and schema_test.go then validates all that the tap recorded. http_test.go takes the same clients over HTTP.
+// and schema_test.go then validates all that the tap recorded. http_test.go takes the same clients over HTTP,
+// and a2a_test.go talks to the agents of a2a_agents_test.go, which are built on the official A2A SDKs.
 package interop
 
 import (
