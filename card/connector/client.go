@@ -21,7 +21,7 @@ import (
 
 // The limits on what another agent can make us read, or wait for.
 const (
-	maxCardBytes    = 1 << 20
+	maxCardBytes    = card.MaxSize
 	maxReplyBytes   = 4 << 20  // one reply, or one event of a stream
 	maxStreamBytes  = 32 << 20 // all the events of one stream
 	maxBearerBytes  = 8 << 10

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	cardPath       = "/.well-known/agent-card.json"
+	cardPath       = "/" + card.Path
 	legacyCardPath = "/.well-known/agent.json"
 )
 
@@ -181,11 +181,14 @@ func (r *remote) locate(ctx context.Context) (*url.URL, error) {
 		switch {
 		case err != nil:
 			failure = cmp.Or(failure, err)
-		case wantsBearer(resp):
+		case resp.StatusCode == http.StatusForbidden: // some gateways say this of every unknown path
 			failure = cmp.Or(failure, r.statusError(resp))
-		case isResponse(body):
+		case isResponse(body) && !wantsBearer(resp):
 			r.address.Store(resp.Request.URL)
 			return resp.Request.URL, nil
+		case wantsBearer(resp) || resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode >= http.StatusBadGateway:
+			// The agent is here but out of reach, and a later candidate may be a different agent.
+			return nil, r.statusError(resp)
 		case !nothingThere(resp):
 			doubtful = cmp.Or(doubtful, resp.Request.URL)
 		}
