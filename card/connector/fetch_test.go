@@ -68,8 +68,8 @@ func TestWireFallsBackOnlyWhenNothingAnswers(t *testing.T) {
 	}{
 		"web page":                {wireReply(200, "text/html", "<p>"), "/a2a", ""},
 		"gateway's own 403":       {wireReply(403, "application/json", "{}"), "/a2a", ""},
-		"redirect on this origin": {http.RedirectHandler("/moved", 301).ServeHTTP, "/moved", ""},
-		"redirect elsewhere":      {http.RedirectHandler(elsewhere, 307).ServeHTTP, "/a2a", ""},
+		"redirect on this origin": {http.RedirectHandler("/moved", http.StatusMovedPermanently).ServeHTTP, "/moved", ""},
+		"redirect elsewhere":      {http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect).ServeHTTP, "/a2a", ""},
 		"bearer refused":          {wireReply(401, "text/plain", ""), "", "check the bearer"},
 		"agent is down":           {wireReply(503, "text/plain", ""), "", "HTTP 503"},
 	} {
@@ -92,9 +92,9 @@ func TestWireFallsBackOnlyWhenNothingAnswers(t *testing.T) {
 func TestWireCardFailures(t *testing.T) {
 	elsewhere := wireElsewhere(t)
 	for want, page := range map[string]http.HandlerFunc{
-		"redirect to another origin": http.RedirectHandler(elsewhere+cardPath, 302).ServeHTTP,
-		"redirected more than 5":     http.RedirectHandler(cardPath, 302).ServeHTTP,
-		"[redacted] answered":        http.RedirectHandler("/"+wireToken, 302).ServeHTTP,
+		"redirect to another origin": http.RedirectHandler(elsewhere+cardPath, http.StatusFound).ServeHTTP,
+		"redirected more than 5":     http.RedirectHandler(cardPath, http.StatusFound).ServeHTTP,
+		"[redacted] answered":        http.RedirectHandler("/"+wireToken, http.StatusFound).ServeHTTP,
 		"has no Agent Card":          http.NotFound,
 		"check the bearer":           wireReply(401, "text/plain", wireToken),
 		"size limit of 1 MiB":        wireReply(200, "application/json", strings.Repeat(" ", maxCardBytes+1)),

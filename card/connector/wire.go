@@ -71,8 +71,6 @@ func (r *remote) encode(method string, p params) []byte {
 	return body
 }
 
-func (r *remote) streams() bool { return r.streaming }
-
 // send delivers m at most once, and emits what comes back until the reply or
 // stream ends. Unless the error is errMaybeSent, the agent did not take m.
 func (r *remote) send(ctx context.Context, m outgoing, emit func(snapshot)) error {

@@ -180,7 +180,7 @@ func TestWireSendsOnceWhateverComesBack(t *testing.T) {
 		"error echoing the bearer":   {answer: wireReply(200, plain, wireRefusal(-32602, "bad "+wireToken)), err: `"bad [redacted]"`, code: -32602},
 		"bearer refused":             {answer: wireReply(401, plain, wireToken), err: "check the bearer"},
 		"gateway error":              {answer: wireReply(502, plain, `{"error":{"code":502,"message":"down"}}`), err: "HTTP 502", maybe: true},
-		"redirect of the message":    {answer: http.RedirectHandler("/other", 307).ServeHTTP, err: "never follows a redirect"},
+		"redirect of the message":    {answer: http.RedirectHandler("/other", http.StatusTemporaryRedirect).ServeHTTP, err: "never follows a redirect"},
 		"web page":                   {answer: wireReply(200, "text/html", "<p>"), err: "not a JSON-RPC response", maybe: true},
 		"dropped connection":         {answer: abort, err: "no answer", maybe: true},
 		"empty stream":               {answer: wireReply(200, sse, ": hi\n\n"), err: "before its first event", maybe: true},
