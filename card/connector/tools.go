@@ -13,6 +13,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -60,7 +61,11 @@ type cardArgs struct {
 type verdict struct {
 	Present bool `json:"present"`
 	card.Report
+	Total int `json:"total"` // of checks
 }
+
+// maxChecks is more than a valid card has.
+const maxChecks = 30
 
 func (b *switchboard) validate(req *tools.Request, a cardArgs) (verdict, tools.Guidance, error) {
 	report, err := Validate(req.Context, a.URL, a.Bearer, b.allowHosts)
@@ -69,7 +74,14 @@ func (b *switchboard) validate(req *tools.Request, a cardArgs) (verdict, tools.G
 	if !report.Valid {
 		g.Summary, g.Next = "The card is not valid.", []string{"Show your human each failed check, with its field and its fix."}
 	}
-	return verdict{true, report}, g, err
+	v := verdict{true, report, len(report.Checks)}
+	v.Name = (&budget{left: maxLabel}).take(v.Name)
+	if v.Total > maxChecks {
+		v.Checks = slices.DeleteFunc(v.Checks, func(c card.Check) bool { return c.Status != "fail" })
+		v.Checks = v.Checks[:min(len(v.Checks), maxChecks)]
+		g.Next = append(g.Next, "Only the first failures are listed; `cortexbuild a2a validate URL` prints more.")
+	}
+	return v, g, err
 }
 
 type connectArgs struct {
