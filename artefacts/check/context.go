@@ -105,6 +105,11 @@ func (d *document) contextAt(offset int) context {
 		c.example = c.example || illustrating.in(lead) && !d.blocks[i].IsCode()
 		c.doubtful = c.doubtful || authoring.in(lead) || producing.in(lead) || illustrating.in(lead)
 	}
+	// Markup that follows "An example:" is that example.
+	if i > 0 && d.blocks[i-1].Kind == markdown.Paragraph && strings.HasPrefix(d.text[o[i].start:], "<") {
+		lead, _ := d.sentence(d.blocks[i-1], blockEnd(d.blocks[i-1]))
+		c.example = c.example || illustrating.in(lead)
+	}
 	// A sentence that ends "x exists" is a condition to test.
 	c.negated = c.negated || d.isProcedure() && (strings.HasSuffix(near, " exists ") || strings.HasSuffix(near, " exist "))
 	if c.consulted = consulting.in(near) && !supposing.in(before); c.consulted {

@@ -44,7 +44,7 @@ var (
 	authoring  = cuesOf(`create, creating, write, writing, new, add, adding, named, called, rename, copy, extract`)
 	defining   = cuesOf(`implement, implementing, define, defining, introduce, expose`)
 	into       = cuesOf(`in *, in the *, under *, inside *, from *, to *, to the *, into *, with *, using *, following *`)
-	consulting = cuesOf(`see *, read *, open *, run *, via *, by *, edit *, update *, consult *, refer to *, defined in *, lives in *, live in *`)
+	consulting = cuesOf(`see *, read *, open *, run *, via *, by *, by the *, edit *, update *, consult *, refer to *, defined in *, lives in *, live in *`)
 	producing  = cuesOf(`creates, created, generate, generates, generating, writes, written, write to, write it, save, saves, saved, output, outputs, emit, emits,
 		produce, produces, scaffold, scaffolds, copies, copied, mkdir, touch, stored, persist, persists, persisted, becomes, installs, deploys, deployed, unpacked`)
 	made         = cuesOf(`is created, are created, be created, gets created, is generated, are generated, be generated, is written, are written, * new, * create, * created, * generated, auto-generated, managed *, belongs in *`)

@@ -73,7 +73,7 @@ func (d *document) reading() *reading {
 		}
 	}
 	for _, c := range r.misses {
-		if around := d.contextAt(c.offset); around.created || around.negated {
+		if around := d.contextAt(c.offset); around.created && !around.example || around.negated {
 			r.notClaiming[path.Clean(c.text)] = true
 		}
 	}
@@ -155,6 +155,12 @@ func (d *document) listLedBy(offset int) (list, bool) {
 func (d *document) inInventory(offset int) bool {
 	l, ok := d.listLedBy(offset)
 	return ok && d.reading().inventories[l] >= 2
+}
+
+// amongFolders reports whether an always-on file lists a folder beside one that is found.
+func (d *document) amongFolders(c claim) bool {
+	l, listed := d.listLedBy(c.offset)
+	return listed && d.Kind == rules.Always && strings.HasSuffix(c.text, "/") && d.reading().exact[l] > 0
 }
 
 // leadsBlock reports whether only markup comes before offset in its block, as in a list of files.

@@ -29,7 +29,9 @@ func (d *document) judge(c claim, from []string) {
 	switch {
 	case severity == Warning && p.depth == 0 && !moved && !d.inInventory(c.offset) && runTimePath.MatchString(d.lineAt(c.offset)):
 		return
-	case around.example && !(r.grounded() && (moved || p.depth > 1 || d.inInventory(c.offset))) && !(c.certain && p.depth > 0 && d.Kind == rules.Always):
+	case severity == Warning && p.depth == 0 && !moved && (d.inAbsentFolder(c) || d.listsAlternatives(c.text)):
+		return
+	case around.example && !(r.grounded() && (moved || p.depth > 1 || d.inInventory(c.offset))) && !(d.Kind == rules.Always && (p.depth > 1 || c.certain && p.depth > 0)):
 		return
 	case around.doubtful && !moved && severity == Warning && !d.inInventory(c.offset) && (p.depth == 0 || !r.grounded() && !d.describesRepo()):
 		return
@@ -113,7 +115,7 @@ func (d *document) shorthandSeverity(c claim, p place, longer []string) string {
 	if d.strayInInventory(c) {
 		return Warning
 	}
-	if len(longer) > 1 || below || whole && d.dwellsOn(prefix) || !whole || !nested || !codeFolders[first] && p.depth == 0 ||
+	if len(longer) > 1 || below || inToolFolder(name) && !hostFile.MatchString(name) || whole && d.dwellsOn(prefix) || !whole || !nested || !codeFolders[first] && p.depth == 0 ||
 		!d.describesRepo() || d.sectionNames(path.Base(prefix), c.offset) {
 		d.checked("path")
 		return ""
@@ -152,7 +154,7 @@ func (d *document) severity(c claim, p place) string {
 		// The first folder is gone too, or the path is another project's.
 		familiar := codeFolders[first] || d.leadsBlock(c.offset) || len(d.index().endingIn(first)) > 0 || r.strange <= 1+r.hits/4
 		source := sourceKinds[path.Ext(name)] && d.index().kinds[path.Ext(name)] > 0
-		local := moved || d.inInventory(c.offset) || d.captions(c) || codeFolders[first] || familiar && source
+		local := moved || d.inInventory(c.offset) || d.captions(c) || codeFolders[first] || familiar && (source || manifests[path.Base(name)])
 		return severityIf(shaped && !strings.Contains(first[1:], ".") && local && (ours || d.describesRepo() && codeFolders[first]), false)
 	case !shaped && !codeFolders[first] && p.depth < 2:
 		return severityIf(ours && (moved || r.plainly[path.Dir(p.full)]) && !c.bare, false)
@@ -200,7 +202,7 @@ func (d *document) nameLooksLocal(c claim, moved bool) bool {
 		return false // a member, such as sandbox.fs
 	case ext == "" && (codeFolders[name] || everyday[name]) && !d.describesRepo():
 		return false // a folder that any project may have
-	case moved || d.inInventory(c.offset) || d.captions(c):
+	case moved || d.inInventory(c.offset) || d.captions(c) || d.amongFolders(c):
 		return true
 	case c.certain:
 		return sourceKinds[ext] && strings.HasPrefix(c.text, "./") || d.describesRepo() && hasKind(name) && !outputKinds[ext] && !everyday[stem(name)]

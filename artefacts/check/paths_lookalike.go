@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // startsWithOwnName reports whether a path is found after what may be the repository's name, with or without
@@ -38,4 +40,33 @@ func (d *document) namesSymbol(p place) bool {
 		return path.Dir(name) == path.Dir(p.full) && (lowerCaseKinds[path.Ext(name)] && typeName.MatchString(p.missing) ||
 			dialectOf(name) != nil && containsAny(d.sources().text(name), "def "+p.missing+"(", "func "+p.missing+"(", "fn "+p.missing+"(", "function "+p.missing+"("))
 	})
+}
+
+// inAbsentFolder reports whether a lone file is named after a folder that is not here, and so is taken to be in it.
+func (d *document) inAbsentFolder(c claim) bool {
+	if strings.Contains(c.text, "/") || d.inInventory(c.offset) {
+		return false
+	}
+	r := d.reading()
+	i := r.outline.blockAt(c.offset)
+	start := r.outline[i].start
+	if intro := r.outline[i].intro; intro >= 0 && d.leadsBlock(c.offset) {
+		start = r.outline[intro].start
+		c.offset = max(start, blockEnd(d.blocks[intro]))
+	}
+	folders := quotedFolder.FindAllStringSubmatch(d.text[max(start, c.offset-reach):c.offset], -1)
+	if len(folders) == 0 {
+		return false
+	}
+	folder := folders[len(folders)-1][1]
+	_, found := d.locate(folder, r.bases)
+	return !found && len(d.index().endingIn(path.Clean(folder))) == 0
+}
+
+var quotedFolder = lazy.Compile("`([^`\\s]+/)`")
+
+// listsAlternatives reports whether slashes stand for "or", as in lexer/parser/printer.go where there is a lexer.go.
+func (d *document) listsAlternatives(name string) bool {
+	first, _, nested := strings.Cut(name, "/")
+	return nested && hasKind(name) && first != "" && !codeFolders[first] && !everyday[first] && strings.Count(name, "/") > 1 && len(d.index().endingIn(first+path.Ext(name))) > 0
 }

@@ -86,3 +86,37 @@ func TestALoneLookalikeIsNoFinding(t *testing.T) {
 	}
 	wantInSapling(t, cases)
 }
+
+func TestAnExcuseReachesNoFartherThanItsReason(t *testing.T) {
+	wantInSapling(t, []textCase{
+		{"Read `@docs/gone.md` first.", "error docs/gone.md"},
+		{"Rows created by the `src/seed/` job are kept.", "error src/seed/"},
+		{"Tests are named so (e.g. `src/pool_test.go`).\n\nRun `src/pool_test.go`.", "error src/pool_test.go"},
+		{"Versions are in `daemon/package.json`.", "warning daemon/package.json"},
+		{"- **main.go** starts it\n- **db.go** keeps rows\n- **mailer.go** sends mail", "warning mailer.go"},
+	})
+}
+
+func TestAnAlwaysOnFileIsTakenAtItsWord(t *testing.T) {
+	for text, want := range map[string]string{
+		"Working examples:\n- `src/store/cache.go`":     "src/store/cache.go",
+		"- `docs/` is the manual\n- `site/` is the web": "site/",
+	} {
+		got := runIn(t, fixture.Dir(t, sapling+"-- AGENTS.md --\n"+text+"\n"), Options{})
+		if len(got) != 1 || !strings.HasPrefix(got[0], "warning") || !strings.Contains(got[0], want) {
+			t.Errorf("%q: got %q, want a warning of %s", text, got, want)
+		}
+	}
+}
+
+func TestWhatBelongsElsewhereIsNoWarning(t *testing.T) {
+	wantInSapling(t, []textCase{
+		{text: "Each job's `.jobs/NNN/` holds `brief.md` and `verdict.md`."},
+		{text: "A job's folder is `jobs/<id>/`:\n- `brief.md`\n- `verdict.md`"},
+		{text: "- run/stop/pause.go control it"},
+		{text: `<img src="/src/shots/home.png" alt="Home">`},
+		{text: "An example page:\n\n<Step>\nOpen `src/gone.go`.\n</Step>"},
+		{"To begin:\n\n<Step>\nOpen `src/gone.go`.\n</Step>", "error src/gone.go"},
+		{text: "Import `@docs/kit` or `@acme/kit/notes.md`."},
+	})
+}

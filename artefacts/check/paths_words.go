@@ -27,15 +27,28 @@ func (d *document) mentions(b markdown.Block) []mention {
 	for _, ref := range b.Refs(d.text) {
 		found = append(found, proseWords(d.text[:ref.Start], at)...)
 		if at = ref.End; ref.Kind == markdown.Code {
-			found = append(found, mention{text: ref.Text, offset: ref.Start})
+			found = append(found, d.withoutAt(mention{text: ref.Text, offset: ref.Start}))
 		}
 	}
 	last := b.Lines[len(b.Lines)-1]
 	found = append(found, proseWords(d.text[:last.Start+len(last.Text)], at)...)
-	// A link's label may be shortened at will; its target is what is checked.
+	// A list of files may set their names in bold instead of as code.
+	if len(found) > 0 && b.Kind == markdown.Item && hasKind(found[0].text) && !capitalised(found[0].text) && strings.HasPrefix(d.text[b.Lines[0].Start:], "**"+found[0].text+"**") {
+		found[0].bare = false
+	}
+	// A link's label may be shortened at will; its target is what is checked. An attribute's /x.png is a web site's.
 	return slices.DeleteFunc(found, func(m mention) bool {
-		return strings.HasPrefix(strings.TrimLeft(d.text[m.offset+len(m.text):], "`*"), "](")
+		return strings.HasPrefix(strings.TrimLeft(d.text[m.offset+len(m.text):], "`*"), "](") ||
+			strings.HasSuffix(d.text[:m.offset], `="`) && strings.HasPrefix(m.text, "/")
 	})
+}
+
+// withoutAt takes the sign off a quoted @docs/x.md. Unlike a package's scope, its folder is here.
+func (d *document) withoutAt(m mention) mention {
+	if name, ok := strings.CutPrefix(m.text, "@"); ok && path.Ext(name) == ".md" && strings.Contains(name, "/") && d.tree.HasDir(path.Dir(name)) {
+		return mention{text: name, offset: m.offset + 1}
+	}
+	return m
 }
 
 var proseWord = lazy.Compile("<!--(?s:.*?)(?:-->|$)|[^\\s`|(),;\"“”—]+")
@@ -96,6 +109,8 @@ var (
 	outputKinds    = setOf(`.json .jsonl .txt .csv .html .xml .png .svg .gif .pdf`)
 	// A word that starts with one of these is a path even without an extension, unlike tools/list.
 	codeFolders = setOf(`src lib pkg internal cmd packages apps crates libs script scripts tests .github`)
+	// A path that ends in one of these names a package, whatever its folder is called.
+	manifests = setOf(`package.json Cargo.toml pyproject.toml go.mod`)
 	// These come and go with builds, tools and users, whether or not git ignores them.
 	transient = setOf(`node_modules dist build target out vendor tmp temp coverage .git .venv venv __pycache__ .next .cache obj .env worktrees
 		settings.local.json CLAUDE.local.md AGENTS.override.md`)
