@@ -96,6 +96,7 @@ func (d *document) contextAt(offset int) context {
 	c.negated = negating.in(near) || denying.in(lastWords(before, 7)) || absent.in(near) || elsewhere.in(before+after)
 	// "Add a route in x" makes something, but not x.
 	c.created = made.in(near) || producing.in(lastWords(before, 6)) || authoring.in(lastWords(before, 4)) && !into.in(near)
+	c.created = c.created && !maker.in(near)
 	c.example = illustrating.in(before)
 	c.doubtful = authoring.in(before) || producing.in(before) || supposing.in(before) || denying.in(before) || absent.in(before+after) && !d.leadsBlock(offset)
 	if intro := o[i].intro; intro >= 0 {

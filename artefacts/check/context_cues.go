@@ -44,6 +44,7 @@ var (
 	authoring  = cuesOf(`create, creating, write, writing, new, add, adding, named, called, rename, copy, extract`)
 	defining   = cuesOf(`implement, implementing, define, defining, introduce, expose`)
 	into       = cuesOf(`in *, in the *, under *, inside *, from *, to *, to the *, into *, with *, using *, following *`)
+	maker      = cuesOf(`by *, by the *`)
 	consulting = cuesOf(`see *, read *, open *, run *, via *, by *, by the *, edit *, update *, consult *, refer to *, defined in *, lives in *, live in *`)
 	producing  = cuesOf(`creates, created, generate, generates, generating, writes, written, write to, write it, save, saves, saved, output, outputs, emit, emits,
 		produce, produces, scaffold, scaffolds, copies, copied, mkdir, touch, stored, persist, persists, persisted, becomes, installs, deploys, deployed, unpacked`)

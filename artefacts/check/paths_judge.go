@@ -213,7 +213,7 @@ func (d *document) nameLooksLocal(c claim, moved bool) bool {
 	case strings.HasPrefix(d.text[c.offset+len(c.text):], "::") && !strings.ContainsAny(name, "-_"):
 		return false // as is the place in a library's source where something happens
 	}
-	return d.describesRepo() && sourceKinds[ext] && d.index().kinds[ext] > 0 && !everyday[stem(name)]
+	return d.describesRepo() && sourceKinds[ext] && d.index().kinds[ext] > 0 && !everyday[strings.ToLower(strings.TrimSuffix(name, ext))]
 }
 
 func severityIf(likely, certain bool) string {

@@ -92,6 +92,9 @@ func TestAnExcuseReachesNoFartherThanItsReason(t *testing.T) {
 		{"Read `@docs/gone.md` first.", "error docs/gone.md"},
 		{"Rows created by the `src/seed/` job are kept.", "error src/seed/"},
 		{"Tests are named so (e.g. `src/pool_test.go`).\n\nRun `src/pool_test.go`.", "error src/pool_test.go"},
+		{"Its stories are in `app.stories.go`.", "warning app.stories.go"},
+		{"Pages: docs/Guide.md, FAQ.md", "warning FAQ.md"},
+		{"You may keep rows created by the `src/seed/` job.", "warning src/seed/"},
 		{"Versions are in `daemon/package.json`.", "warning daemon/package.json"},
 		{"- **main.go** starts it\n- **db.go** keeps rows\n- **mailer.go** sends mail", "warning mailer.go"},
 	})
@@ -113,6 +116,7 @@ func TestWhatBelongsElsewhereIsNoWarning(t *testing.T) {
 	wantInSapling(t, []textCase{
 		{text: "Each job's `.jobs/NNN/` holds `brief.md` and `verdict.md`."},
 		{text: "A job's folder is `jobs/<id>/`:\n- `brief.md`\n- `verdict.md`"},
+		{text: "The tool reads AGENTS.md, TOOL.md and others."},
 		{text: "- run/stop/pause.go control it"},
 		{text: `<img src="/src/shots/home.png" alt="Home">`},
 		{text: "An example page:\n\n<Step>\nOpen `src/gone.go`.\n</Step>"},

@@ -36,6 +36,14 @@ func (d *document) mentions(b markdown.Block) []mention {
 	if len(found) > 0 && b.Kind == markdown.Item && hasKind(found[0].text) && !capitalised(found[0].text) && strings.HasPrefix(d.text[b.Lines[0].Start:], "**"+found[0].text+"**") {
 		found[0].bare = false
 	}
+	// Prose needs no marks for a name that follows a file of its kind: README.md, INSTALL.md.
+	for i := 1; i < len(found); i++ {
+		prior, m := found[i-1], &found[i]
+		anyProjects := prior.text == "AGENTS.md" || prior.text == "CLAUDE.md" // a list of what agents read
+		if m.bare && !anyProjects && hasKind(m.text) && path.Ext(m.text) == path.Ext(prior.text) && strings.HasSuffix(d.text[:m.offset], prior.text+", ") && d.tree.Has(path.Join(d.home, prior.text)) {
+			m.bare = false
+		}
+	}
 	// A link's label may be shortened at will; its target is what is checked. An attribute's /x.png is a web site's.
 	return slices.DeleteFunc(found, func(m mention) bool {
 		return strings.HasPrefix(strings.TrimLeft(d.text[m.offset+len(m.text):], "`*"), "](") ||
