@@ -4,6 +4,7 @@ package connector
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -80,7 +81,10 @@ func (a *wireAgent) rpc(answer http.HandlerFunc) http.HandlerFunc {
 		}
 		body, _ := io.ReadAll(req.Body)
 		json.Unmarshal(body, &call)
-		if strings.Contains(strings.ToLower(call.Method), "get") && !strings.Contains(string(call.Params), `"id":"T`) {
+		// The search for the address asks for a task by a long random id; the tests' own ids are short.
+		var task struct{ ID string }
+		json.Unmarshal(call.Params, &task)
+		if strings.Contains(strings.ToLower(call.Method), "get") && len(task.ID) >= len(rand.Text()) {
 			io.WriteString(w, wireRefusal(-32001, "no such task"))
 			return
 		}
