@@ -1,7 +1,7 @@
 // Package check finds what is wrong in a repository's instruction files and
 // host configuration.
 //
-// Begin with Run. It has Lint check each file's form, then hands each
+// Begin with Run. It has lintFiles check each file's form, then hands each
 // instruction text (document.go) to the verifiers, which test what it says
 // against the repository. An error is certain; what is only likely is a warning.
 package check

@@ -94,7 +94,7 @@ func FuzzCommands(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	for _, seed := range []string{"cd api && make gone", "pnpm --filter= -r x:y", "npm run '' -w ''", "go test ./api/x -- \\", "just a::b", "task a -d=api b"} {
+	for _, seed := range []string{"cd api && make gone", "pnpm --filter= -r x:y", "npm run '' -w ''", "go test ./api/x -- \\", "just a::b", "task a -d=api b", "make a b a"} {
 		f.Add(shellFence(seed) + "\n> `" + seed + "`")
 	}
 	f.Fuzz(func(t *testing.T, text string) {

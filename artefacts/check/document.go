@@ -42,7 +42,7 @@ func (r *run) documents() []*document {
 		}
 		t, err := rules.ReadText(r.repo, f)
 		if rendition, ok := r.rendered[t.Real]; err != nil || ok && len(rendition.ByHand) == 0 {
-			continue // Lint reports what cannot be read
+			continue // lintFiles reports what cannot be read
 		}
 		if d := byPath[t.Real]; d != nil {
 			d.hosts = append(d.hosts, t.Hosts...)

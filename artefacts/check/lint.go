@@ -29,10 +29,10 @@ var linters = map[rules.Kind]struct {
 	rules.Settings:      {"hook", lintSettings},
 }
 
-// Lint checks that each file has the form its host requires, and that neither
+// lintFiles checks that each file has the form its host requires, and that neither
 // they nor a .env that git would commit hold a secret. Findings are in order of
 // place, and a file with several names is reported once.
-func Lint(repo *artefacts.Repo, tree *artefacts.Tree, files []rules.File) []Finding {
+func lintFiles(repo *artefacts.Repo, tree *artefacts.Tree, files []rules.File) []Finding {
 	l := &linter{repo: repo, tree: tree, findings: []Finding{}, seen: map[Finding]bool{}, personas: map[personaName]*file{}}
 	l.personaFaults = sync.OnceValue(func() error {
 		_, err := rules.Personas(repo)
@@ -59,7 +59,7 @@ func Lint(repo *artefacts.Repo, tree *artefacts.Tree, files []rules.File) []Find
 	return l.findings
 }
 
-// linter is one run of Lint.
+// linter is one run of lintFiles.
 type linter struct {
 	repo     *artefacts.Repo
 	tree     *artefacts.Tree

@@ -23,7 +23,7 @@ func lintDir(t *testing.T, dir string) []Finding {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Lint(repo, tree, rules.Classify(tree))
+	return lintFiles(repo, tree, rules.Classify(tree))
 }
 
 func matterOf(lines ...string) string { return "---\n" + strings.Join(lines, "\n") + "\n---\nBody.\n" }

@@ -59,7 +59,7 @@ func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
 			r.opts.Paths = slices.Concat(r.opts.Paths, rendition.Sources)
 		}
 	}
-	for _, f := range slices.Concat(Lint(repo, tree, r.files), r.oversize()) {
+	for _, f := range slices.Concat(lintFiles(repo, tree, r.files), r.oversize()) {
 		r.result.Findings = append(r.result.Findings, r.atSource(f))
 	}
 	for _, d := range r.documents() {

@@ -133,8 +133,8 @@ func commaGlobs(globs []string) string {
 	return strings.Join(all, ",")
 }
 
-// HostIDs returns every host's name.
-func HostIDs() []string {
+// hostIDs returns every host's name.
+func hostIDs() []string {
 	var ids []string
 	for _, h := range hosts {
 		ids = append(ids, h.id)
@@ -148,7 +148,7 @@ func CheckHosts(names []string) ([]string, error) {
 	for _, name := range names {
 		h := findHost(strings.ToLower(strings.TrimSpace(name)))
 		if h == nil {
-			return nil, fmt.Errorf("unknown host %q (the hosts are %s)", name, strings.Join(HostIDs(), ", "))
+			return nil, fmt.Errorf("unknown host %q (the hosts are %s)", name, strings.Join(hostIDs(), ", "))
 		}
 		ids = append(ids, h.id)
 	}

@@ -152,7 +152,7 @@ func TestAdoptingChangesNothingAndSharingLosesNothing(t *testing.T) {
 		if setup := b.init(); len(setup.Imported) != len(before) || b.render() != 0 {
 			t.Fatalf("seed %d: adopting %q left %v, or changed it to %q", seed, before, setup.Left, b.hostFiles())
 		}
-		b.init(HostIDs()...)
+		b.init(hostIDs()...)
 		b.render()
 		b.settled()
 		for name, text := range before {

@@ -69,7 +69,7 @@ alwaysApply: true
 A paragraph that is long enough not to recur by chance.
 `)
 	var got []string
-	for _, l := range Loads(repo, tree, HostIDs()) {
+	for _, l := range Loads(repo, tree, hostIDs()) {
 		got = append(got, fmt.Sprint(l.Host, l.Files, l.Bytes, l.Twice))
 	}
 	want := []string{

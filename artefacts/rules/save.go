@@ -22,7 +22,7 @@ func (s *Source) document() *document {
 		matter += "read-only: true\n"
 	}
 	matter += yamlList("hosts", s.Hosts, data.QuoteYAML) + yamlList("from", s.from, strconv.Quote)
-	for _, id := range HostIDs() {
+	for _, id := range hostIDs() {
 		if s.extra[id] != "" {
 			matter += id + ": |\n"
 		}

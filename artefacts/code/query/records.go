@@ -29,8 +29,8 @@ func (l List[T]) Page(offset, limit int) []T {
 	return page
 }
 
-// FileKind is the kind of a Symbol that stands for a whole file.
-const FileKind graph.Kind = "file"
+// fileKind is the kind of a Symbol that stands for a whole file.
+const fileKind graph.Kind = "file"
 
 // Symbol is a definition, or a file.
 type Symbol struct {
@@ -88,7 +88,7 @@ func (g *Graph) ID(n Node) string {
 func (g *Graph) Symbol(n Node) Symbol {
 	f, s := g.file(n), g.symbol(n)
 	if s == nil {
-		return Symbol{ID: f.Path, Name: path.Base(f.Path), QualifiedName: f.Path, Kind: FileKind,
+		return Symbol{ID: f.Path, Name: path.Base(f.Path), QualifiedName: f.Path, Kind: fileKind,
 			Language: f.Language, Path: f.Path, Line: 1, EndLine: max(f.Lines, 1)}
 	}
 	qualified := s.Key

@@ -67,7 +67,7 @@ func (p *Project) Resolve(call Call) []Answer {
 	}
 	var answers []Answer
 	for i, task := range in.names {
-		if i > 0 && unknownFlag(args[slices.Index(args, task)-1]) {
+		if at := slices.Index(args, task); i > 0 && at > 0 && unknownFlag(args[at-1]) {
 			break
 		}
 		a := p.answer(l, in, task)
