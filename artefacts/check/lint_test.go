@@ -12,17 +12,23 @@ import (
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
-func lintDir(t *testing.T, dir string) []Finding {
+func walkDir(t *testing.T, dir string) (*artefacts.Repo, *artefacts.Tree) {
 	t.Helper()
 	repo, err := artefacts.Open(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer repo.Close()
+	t.Cleanup(func() { repo.Close() })
 	tree, err := repo.Walk()
 	if err != nil {
 		t.Fatal(err)
 	}
+	return repo, tree
+}
+
+func lintDir(t *testing.T, dir string) []Finding {
+	t.Helper()
+	repo, tree := walkDir(t, dir)
 	return lintFiles(repo, tree, rules.Classify(tree))
 }
 

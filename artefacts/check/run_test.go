@@ -14,15 +14,7 @@ import (
 // runIn checks dir, and spells each finding as "severity rule path:line subject [-> replacement]".
 func runIn(t *testing.T, dir string, opts Options) []string {
 	t.Helper()
-	repo, err := artefacts.Open(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer repo.Close()
-	tree, err := repo.Walk()
-	if err != nil {
-		t.Fatal(err)
-	}
+	repo, tree := walkDir(t, dir)
 	var got []string
 	for _, f := range Run(repo, tree, opts).Findings {
 		got = append(got, strings.TrimSuffix(fmt.Sprintf("%s %s %s:%d %s -> %s", f.Severity, f.Rule, f.Path, f.Line, f.Subject, f.Replacement), " -> "))
