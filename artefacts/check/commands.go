@@ -17,6 +17,8 @@ type session struct {
 	made     map[string]bool // the words that earlier commands may have created
 	found    map[string]bool // the tasks that exist
 	absent   []absence
+	missing  map[string]bool // their names
+	replaced map[string]bool // the runners without a file, a task of which another runner has
 	managers map[string]bool // those already reported
 }
 
@@ -24,7 +26,7 @@ type session struct {
 var scaffolders = cuesOf(`npm create, npm init, pnpm create, pnpm init, yarn create, yarn init, bun create, bun init, composer create-project, git init, cargo new, uv init, npx degit`)
 
 func verifyCommands(d *document) {
-	s := &session{document: d, made: map[string]bool{}, found: map[string]bool{}, managers: map[string]bool{}}
+	s := &session{document: d, made: map[string]bool{}, found: map[string]bool{}, missing: map[string]bool{}, replaced: map[string]bool{}, managers: map[string]bool{}}
 	away := false
 	for _, b := range d.blocks {
 		away = away && (b.Kind != markdown.Heading || !d.describesRepo())
@@ -130,10 +132,18 @@ func (s *session) verifyManager(st step) {
 	if around := s.commandContext(st); around.negated || around.example || strings.Contains(" "+s.lineAt(st.Starts[0]), " "+pkg.Manager+" ") {
 		return
 	}
+	// Any manager can run a script; that is a fault only in a text which knows no other.
+	if len(p.Resolve(st.in(st.dirs[0]))) > 0 && s.namesOtherManager(manager) {
+		return
+	}
 	s.managers[manager] = true
 	s.checked("package-manager")
 	s.report(Finding{Rule: "package-manager", Severity: Warning, Subject: manager, Suggestion: "use " + pkg.Manager,
 		Message: "this runs " + manager + ", but " + pkg.Lockfile + " belongs to " + pkg.Manager}, st.Starts[0])
+}
+
+func (s *session) namesOtherManager(manager string) bool {
+	return slices.ContainsFunc([]string{"npm", "pnpm", "yarn", "bun"}, func(other string) bool { return other != manager && hasWord(s.text, other) })
 }
 
 // lineAt returns the text near offset in its line, without code marks.

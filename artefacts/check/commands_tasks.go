@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 // An absence is a task that is in none of the folders where its step may run.
@@ -23,6 +24,7 @@ var taskRunners = map[string]struct{ noun, file, run string }{
 	"composer": {"script", "composer.json", "composer run"},
 	"just":     {"recipe", "justfile", "just"},
 	"task":     {"task", "Taskfile", "task"},
+	"poe":      {"task", "pyproject.toml", "poe"},
 	"mise":     {"task", "mise.toml", "mise run"},
 }
 
@@ -47,7 +49,10 @@ func (s *session) verifyTasks(st step) {
 			s.found[a.Name] = true
 			s.checked("command")
 		} else if !taskStandsIn(a.Name) {
-			s.absent = append(s.absent, absence{st, a})
+			s.absent, s.missing[a.Name] = append(s.absent, absence{st, a}), true
+			if _, ok := s.successor(a); ok {
+				s.replaced[a.Runner] = true
+			}
 		}
 	}
 }
@@ -101,13 +106,13 @@ func (s *session) judgeTask(a absence) {
 	case project.NoPackage:
 		f.Message = fmt.Sprintf("no package in the workspace is named %q", a.Name)
 	case project.NoFile:
-		if len(elsewhere) > 0 || !s.runnerReplaced(a, &f) {
+		if len(elsewhere) > 0 || !s.runnerGone(a, &f) {
 			return
 		}
 	default:
 		if a.Verdict == project.Doubtful {
 			// Where many tasks are unseen, they come from the part that could not be read.
-			if a.Runner != "npm" && len(s.found) < 3*len(s.absent) {
+			if a.Runner != "npm" && len(s.found) < 3*len(s.missing) {
 				return
 			}
 			f.Severity, f.Message = Warning, f.Message+", though "+a.Doubt
@@ -118,7 +123,7 @@ func (s *session) judgeTask(a absence) {
 				f.Suggestion = "run it in " + elsewhere[0]
 			}
 			if !a.Pinned && !a.moved {
-				if f.Severity = Warning; a.Verdict == project.Doubtful || !s.folderUnsaid(a, elsewhere) {
+				if f.Severity = Warning; a.Verdict == project.Doubtful || s.found[a.Name] || !s.folderUnsaid(a, elsewhere) {
 					return
 				}
 			}
@@ -126,12 +131,16 @@ func (s *session) judgeTask(a absence) {
 	}
 	// A text for any project would not name so rare a runner.
 	rare := a.Runner == "just" || a.Runner == "task" || a.Runner == "mise"
+	ours := s.commandsAreOurs() || rare && len(s.found) > 0
+	// Nor would it name a task of one project's own, or one of its packages.
+	peculiar := len(elsewhere) == 0 && (rare || !project.Usual(a.Name)) && s.Kind != rules.PersonaFile && inToolFolder(s.Path) &&
+		(a.Verdict == project.Missing && len(s.missing) <= len(s.found)+2 || a.Pinned && a.Verdict <= project.Missing)
 	switch {
-	case !s.commandsAreOurs() && !(rare && len(s.found) > 0), around.example && (f.Severity == Warning || !s.describesRepo() || project.Usual(a.Name)):
+	case !ours && !peculiar, around.example && (f.Severity == Warning || !s.describesRepo() || project.Usual(a.Name)):
 		return
-	case !s.describesRepo() && (f.Severity == Warning || around.doubtful):
+	case !s.describesRepo() && (f.Severity == Warning || around.doubtful) && !peculiar:
 		return
-	case around.example, !s.describesRepo() && project.Usual(a.Name) && !a.Pinned && !rare:
+	case !ours, around.example, !s.describesRepo() && around.doubtful, !s.describesRepo() && project.Usual(a.Name) && !a.Pinned && !rare:
 		f.Severity = Warning
 	}
 	word := slices.IndexFunc(a.Words[1:], func(w string) bool { return w == a.Name || strings.HasSuffix(w, "="+a.Name) }) + 1
@@ -153,7 +162,7 @@ func (s *session) commandsAreOurs() bool {
 			own++
 		}
 	}
-	return (own > 0 || len(s.found) > 2) && len(s.found) >= len(s.absent) || s.reading().grounded() && s.reading().hits > len(s.absent)
+	return (own > 0 || len(s.found) > 2) && len(s.found) >= len(s.missing) || s.reading().grounded() && s.reading().hits > len(s.missing)
 }
 
 // folderUnsaid reports whether a task that only other folders have is given
@@ -180,21 +189,37 @@ func (d *document) introduces(name string, offset int) bool {
 	return strings.Contains(words(text), words(name))
 }
 
-// runnerReplaced words f for a runner that has no file here, if another has the task.
-// Without that sign, the file may be generated, or the command be for the project's users.
-func (s *session) runnerReplaced(a absence, f *Finding) bool {
+// runnerGone words f for a runner that has no file here, unless the file may be
+// generated, or the command be for the project's users or no command at all.
+func (s *session) runnerGone(a absence, f *Finding) bool {
+	f.Severity = Warning
+	f.Message = fmt.Sprintf("there is no %s for %s to read", taskRunners[a.Runner].file, a.Words[0])
+	if t, ok := s.successor(a.Answer); ok {
+		f.Message += fmt.Sprintf(", but %s has %q", t.At.Path, t.Name)
+		if t.Runner != "npm" {
+			f.Suggestion = taskRunners[t.Runner].run + " " + t.Name
+		}
+		return true
+	}
+	// "task" and "just" start phrases, and other programs' subcommands, too.
+	plain := a.Runner == "make" || a.Runner == "npm" || a.Runner != "composer" && project.Usual(a.Name)
+	return s.replaced[a.Runner] || plain && s.Kind == rules.Always && !s.index().sparse && !s.project().MayGain(a.Runner, a.Dir)
+}
+
+// successor returns the task that another runner has in place of an absent one, however it is punctuated.
+func (s *session) successor(a project.Answer) (project.Task, bool) {
+	if a.Verdict != project.NoFile || a.Pinned {
+		return project.Task{}, false
+	}
 	for _, t := range s.project().Tasks {
-		if other, ok := taskRunners[t.Runner]; ok && t.Dir == a.Dir && t.Name == a.Name && !a.Pinned {
-			f.Severity, f.Replacement = Warning, ""
-			f.Message = fmt.Sprintf("there is no %s for %s to read, but %s has %q", taskRunners[a.Runner].file, a.Words[0], t.At.Path, a.Name)
-			if t.Runner != "npm" {
-				f.Suggestion = other.run + " " + a.Name
-			}
-			return true
+		if _, ok := taskRunners[t.Runner]; ok && t.Dir == a.Dir && unpunctuated.Replace(t.Name) == unpunctuated.Replace(a.Name) {
+			return t, true
 		}
 	}
-	return false
+	return project.Task{}, false
 }
+
+var unpunctuated = strings.NewReplacer("-", "", "_", "", ":", "")
 
 // renamed returns the one known name that a missing one became, or "". In
 // order: other punctuation or order of words, a slip, then one word more.

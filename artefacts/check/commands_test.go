@@ -43,6 +43,8 @@ func TestCommands(t *testing.T) {
 		{"unknown package", agents, "Run `pnpm --filter @x/site lint`.", "error command 1 @x/site"},
 		{"maybe a program", agents, "Run `pnpm report`.", "warning command 1 report"},
 		{"another runner has it", agents, "Run `just gen-docs`.", "warning command 1 gen-docs"},
+		{"runner replaced", agents, "Run `just gen_docs` and `just bundle`.", "warning command 1 gen_docs; warning command 1 bundle"},
+		{"runner gone", agents, "Run `just deploy`. It `just works`.", "warning command 1 deploy"},
 		{"no such runner", agents, "Users run `composer test`.", ""},
 		{"placeholders", agents, shellFence("make <target>", "pnpm test:<suite>", "make TARGET", "pnpm --filter <name> lint", "make my-target"), ""},
 		{"forbidden", agents, "Never run `make bundle`. There is no `make dist`.", ""},
@@ -61,17 +63,23 @@ func TestCommands(t *testing.T) {
 		{"folder nearby", agents, "In `api/`, run `make migrate`.", ""},
 		{"folder in heading", agents, "## API\n\nRun `make migrate`.", ""},
 		{"folder unsaid", agents, "Run `make migrate`.", "warning command 1 migrate"},
+		{"folder said before", agents, "In `api/`, run `make migrate`.\n\n## Later\n\nRun `make migrate`.", ""},
 		{"own folder", "api/AGENTS.md", "Run `make migrate` and `make build`.", ""},
 		{"another project", agents, shellFence("pnpm create vite", "pnpm dev") + "\n\n" + shellFence("pnpm preview"), ""},
 		{"outside", agents, shellFence("cd /tmp/app", "make dist"), ""},
 		{"for any project", skill, "Run `pnpm lint` and `pnpm test`.", ""},
 		{"for this project", skill, "Run `make gen-docs` and `make gen-mocks`.", "error command 1 gen-mocks"},
+		{"a project's own task", skill, "Run `make gen-mocks`.", "warning command 1 gen-mocks"},
+		{"a project's own package", skill, "Run `pnpm -F @x/web icons`.", "warning command 1 icons"},
+		{"another project's tasks", skill, "Run `make gen-mocks`, `make gen-sql` and `make gen-api`.", ""},
 		{"many usual tasks", skill, "Run `make build`, `pnpm lint`, `make gen-docs` and `make test`.", "warning command 1 test"},
 		{"listing", agents, "```\napi/gone/  # old\n```", ""},
 		{"script", agents, shellFence("./scripts/release.sh", "./scripts/deploy.sh"), "error path 3 ./scripts/deploy.sh"},
 		{"argument", agents, shellFence("cd api", "go test ./store/...", "go test ./store/cache"), "error path 4 ./store/cache"},
 		{"outputs", agents, shellFence("go build -o scripts/tool ./api/store", "./scripts/tool", "echo > scripts/once.sh", "sh scripts/once.sh"), ""},
 		{"manager, once", agents, shellFence("npm ci", "npm run lint"), "warning package-manager 2 npm"},
+		{"manager for a script", agents, "Run `npm run lint`.", "warning package-manager 1 npm"},
+		{"manager known", agents, "Run `pnpm install`.\n\nRun `npm run lint`.", ""},
 		{"manager for users", agents, "Run `npm install -g root` or `npm install root`.", ""},
 		{"manager forbidden", agents, "Use pnpm always, and `npm install` nowhere.", ""},
 	} {
@@ -81,6 +89,26 @@ func TestCommands(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestTasksOfOtherProjects(t *testing.T) {
+	const poe = "-- pyproject.toml --\n[tool.poe.tasks]\nlint = 'ruff check'\n"
+	for _, c := range []struct{ name, files, command, want string }{
+		{"no Makefile", "", "make bundle", "warning command 1 bundle"},
+		{"generated Makefile", "-- CMakeLists.txt --\n", "make bundle", ""},
+		{"ignored Makefile", "-- .gitignore --\nMakefile\n", "make bundle", ""},
+		{"poe", poe, "uv run poe lint && uv run poe bundle", "error command 1 bundle"},
+		{"poe with includes", poe + "[tool.poe]\ninclude = 'more.toml'\n", "poe bundle", ""},
+		{"no abbreviation", "-- composer.json --\n{}\n", "composer check && composer dump", "error command 1 check"},
+		{"inside a dependency's name", `-- package.json --
+{"dependencies": {"axios": "1", "@changesets/cli": "1"}}
+`, "pnpm ios && pnpm changeset", "warning command 1 ios"},
+	} {
+		got := runIn(t, fixture.Dir(t, c.files+"-- AGENTS.md --\nRun `"+c.command+"`.\n"), Options{})
+		if got := strings.ReplaceAll(strings.Join(got, "; "), "AGENTS.md:", ""); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
 	}
 }
 

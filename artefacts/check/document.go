@@ -24,6 +24,7 @@ type document struct {
 	home      string   // the folder that it is about
 	globs     []string // its scope, if it is a scoped rule
 	hosts     []string // who reads it
+	imported  bool     // they load it only through another's import
 
 	read *reading // use reading
 }
@@ -33,7 +34,8 @@ type document struct {
 func (r *run) documents() []*document {
 	var all []*document
 	byPath := map[string]*document{}
-	for _, f := range r.files {
+	imported, homes := r.importedFiles()
+	for _, f := range slices.Concat(r.files, imported) {
 		if within(r.opts.Paths, f.Path) {
 			r.result.Files++
 		}
@@ -54,8 +56,11 @@ func (r *run) documents() []*document {
 		if len(r.opts.Paths) > 0 && t.Real != f.Path {
 			r.opts.Paths = append(slices.Clip(r.opts.Paths), t.Real)
 		}
-		d := &document{run: r, File: f, text: t.Text, dir: t.LinkDir, importDir: t.ImportDir, home: homeOf(f), hosts: t.Hosts}
-		d.globs, _, _ = rules.Scope(r.repo, f)
+		d := &document{run: r, File: f, text: t.Text, dir: t.LinkDir, importDir: t.ImportDir, home: homes[f.Path], hosts: t.Hosts}
+		if d.imported = d.home != ""; !d.imported {
+			d.home = homeOf(f)
+			d.globs, _, _ = rules.Scope(r.repo, f)
+		}
 		if doc, err := front.Parse(f.Path, t.Text); err == nil && doc.Present {
 			d.matter = t.Text[:len(t.Text)-len(doc.Body)]
 			d.text = blank(d.matter) + doc.Body

@@ -126,8 +126,8 @@ func (d *document) missingImport(m mention, p place) {
 // followImports warns of a chain that leads back to the document, or farther than its hosts go.
 func (d *document) followImports(m mention, target string) {
 	limit := d.hops()
-	if limit == 0 {
-		return
+	if limit == 0 || d.imported {
+		return // a chain is judged where it starts
 	}
 	self := path.Join(d.importDir, path.Base(d.Path))
 	seen, level := map[string]bool{target: true}, []string{target}

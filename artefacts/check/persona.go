@@ -66,7 +66,7 @@ func lintPersona(f *file) {
 	if !doc.Present {
 		// Notes for people, or for the personas to read, are kept in these folders too.
 		if len(form.required) > 0 && !isReadme(f.Path) && path.Base(path.Dir(f.Path)) == "agents" {
-			f.noMatter(form.required...)
+			f.noMatter(Error, form.required...)
 		}
 		return
 	}
@@ -96,7 +96,7 @@ func lintPersona(f *file) {
 		}
 	}
 	if form.maxBody > 0 {
-		f.limit(doc.BodyLine, "body", doc.Body, form.maxBody)
+		f.limit(Error, doc.BodyLine, "body", doc.Body, form.maxBody)
 	}
 	e := doc.Get("name")
 	if e == nil || e.Value.Text == "" {
@@ -130,31 +130,28 @@ const (
 var skillName = lazy.Compile(`^[\p{Ll}\p{Lo}\p{Nd}]+(-[\p{Ll}\p{Lo}\p{Nd}]+)*$`)
 
 func lintSkill(f *file) {
+	// Claude Code loads a skill that breaks the specification, taking its name from the folder.
+	severity := severityIf(true, !strings.Contains("/"+f.Path, "/.claude/skills/"))
 	doc := f.matter()
 	if doc == nil {
 		return
 	}
 	if !doc.Present {
-		f.noMatter("name", "description")
+		f.noMatter(severity, "name", "description")
 		return
 	}
-	if e := f.require(doc, Error, "description"); e != nil {
-		f.limit(e.Line, e.Key, e.Value.Text, maxSkillDescription)
+	if e := f.require(doc, severity, "description"); e != nil {
+		f.limit(severity, e.Line, e.Key, e.Value.Text, maxSkillDescription)
 	}
 	if e := doc.Get("compatibility"); e != nil {
-		f.limit(e.Line, e.Key, e.Value.Text, maxSkillCompatibility)
+		f.limit(severity, e.Line, e.Key, e.Value.Text, maxSkillCompatibility)
 	}
-	if e := f.require(doc, f.skillNameSeverity(), "name"); e != nil {
-		f.skillName(e)
+	if e := f.require(doc, severity, "name"); e != nil {
+		f.skillName(severity, e)
 	}
 }
 
-// skillNameSeverity is lenient with Claude Code's skills, since it falls back to the folder's name.
-func (f *file) skillNameSeverity() string {
-	return severityIf(true, !strings.Contains("/"+f.Path, "/.claude/skills/"))
-}
-
-func (f *file) skillName(e *front.Entry) {
+func (f *file) skillName(severity string, e *front.Entry) {
 	name, folder := e.Value.Text, path.Base(path.Dir(f.Path))
 	suggestion := "give the skill and its folder one name, of lower-case letters, digits and single hyphens"
 	if skillName.MatchString(folder) {
@@ -162,20 +159,20 @@ func (f *file) skillName(e *front.Entry) {
 	}
 	switch {
 	case !skillName.MatchString(name):
-		f.add(Error, e.Line, name, "a skill's name may hold only lower-case letters, digits and single inner hyphens", suggestion)
+		f.add(severity, e.Line, name, "a skill's name may hold only lower-case letters, digits and single inner hyphens", suggestion)
 	case name != folder:
-		f.add(f.skillNameSeverity(), e.Line, name, fmt.Sprintf("a skill's name must be that of its folder, %q", folder), suggestion)
+		f.add(severity, e.Line, name, fmt.Sprintf("a skill's name must be that of its folder, %q", folder), suggestion)
 	default:
-		f.limit(e.Line, e.Key, name, maxSkillName)
+		f.limit(severity, e.Line, e.Key, name, maxSkillName)
 	}
 }
 
-func (f *file) noMatter(keys ...string) {
-	f.add(Error, 1, f.Path, "it has no front matter", "start it with "+strings.Join(keys, " and ")+" between two lines of ---")
+func (f *file) noMatter(severity string, keys ...string) {
+	f.add(severity, 1, f.Path, "it has no front matter", "start it with "+strings.Join(keys, " and ")+" between two lines of ---")
 }
 
-func (f *file) limit(line int, what, text string, most int) {
+func (f *file) limit(severity string, line int, what, text string, most int) {
 	if n := utf8.RuneCountInString(strings.TrimSpace(text)); n > most {
-		f.add(Error, line, what, fmt.Sprintf("the %s has %d characters, over the limit of %d", what, n, most), "shorten it")
+		f.add(severity, line, what, fmt.Sprintf("the %s has %d characters, over the limit of %d", what, n, most), "shorten it")
 	}
 }

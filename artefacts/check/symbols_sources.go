@@ -167,9 +167,22 @@ func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-// speaks reports whether a folder holds code in a language, or in none, so that its instructions may mean that one.
+// unreadLanguages are the extensions of code whose members are not looked up.
+var unreadLanguages = setOf(".rb .kt .swift .php .dart .scala .ex .c .cc .cpp .m .lua .zig .groovy .fs .hs .clj")
+
+// speaks reports whether a folder's instructions may mean a language: it holds
+// code in that one or in none, and not more in those that are not read.
 func (s *sources) speaks(l *dialect, dir string) bool {
-	files := s.tree.Under(dir)
-	return slices.ContainsFunc(files, func(name string) bool { return dialectOf(name) == l }) ||
-		!slices.ContainsFunc(files, func(name string) bool { return dialectOf(name) != nil })
+	var own, others, unread int
+	for _, name := range s.tree.Under(dir) {
+		switch d := dialectOf(name); {
+		case d == l:
+			own++
+		case d != nil:
+			others++
+		case unreadLanguages[path.Ext(name)]:
+			unread++
+		}
+	}
+	return own >= unread && (own > 0 || others == 0)
 }

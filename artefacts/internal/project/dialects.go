@@ -20,6 +20,7 @@ var dialects = map[string]dialect{
 	"make": {otherwise: implicitRule},
 	"just": {passes: true},
 	"task": {},
+	"poe":  {passes: true},
 	"mise": {passes: true, otherwise: miseName, builtins: `activate alias backends bin-paths cache completion config deactivate doctor en env exec fmt generate
 		help implode install i latest link lock ls list ls-remote outdated plugins prune registry reshim search self-update set settings shell
 		sync tasks tool trust uninstall unset unuse upgrade up use u version watch w where which x`},
@@ -47,7 +48,7 @@ var dialects = map[string]dialect{
 // owns reports whether name is one of the program's own subcommands.
 func (d dialect) owns(name string) bool {
 	return slices.ContainsFunc(strings.Fields(d.builtins), func(builtin string) bool {
-		return builtin == name || d.abbreviates && strings.HasPrefix(builtin, name)
+		return builtin == name || d.abbreviates && !Usual(name) && strings.HasPrefix(builtin, name)
 	})
 }
 
@@ -92,6 +93,9 @@ func composerPlugin(p *Project, a *Answer, run bool) bool {
 // otherPrograms are programs whose name is not part of their package's, or that every machine has.
 var otherPrograms = set("tsc tsserver tsgo node npm npx pnpm yarn bun bunx git sh bash env ng sb run-s run-p svelte-kit vsce cap rw blitz attw ncu depcruise")
 
+// nameBreaks part a package's name, so that "ios" is not taken for a program of axios.
+var nameBreaks = strings.NewReplacer("@", "-", "/", "-", ".", "-", "_", "-")
+
 // installed passes over a file or an installed program, which pnpm, Yarn and Bun run as they do a script.
 func installed(p *Project, a *Answer, _ bool) bool {
 	if strings.ContainsAny(a.Name, "/.") || otherPrograms[a.Name] || p.first(a.Dir, a.Name+".ts "+a.Name+".js "+a.Name+"/index.ts") != "" {
@@ -103,7 +107,7 @@ func installed(p *Project, a *Answer, _ bool) bool {
 	for _, dir := range p.folders("npm") {
 		doc := p.doc(path.Join(dir, "package.json"))
 		for _, n := range slices.Concat(doc.Get("dependencies").Members(), doc.Get("devDependencies").Members(), doc.Get("bin").Members()) {
-			if strings.Contains(strings.ReplaceAll(n.Key, "/", "-"), a.Name) {
+			if strings.Contains(nameBreaks.Replace("-"+n.Key), "-"+a.Name) {
 				return false
 			}
 		}

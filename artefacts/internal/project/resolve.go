@@ -202,6 +202,20 @@ func (p *Project) Defining(runner, name string) []string {
 	})
 }
 
+// makeGenerators are the files from which a Makefile is made.
+const makeGenerators = "CMakeLists.txt configure configure.ac configure.py Configure autogen.sh Makefile.am Makefile.in Makefile.PL config.m4 extconf.rb premake5.lua"
+
+// MayGain reports whether a runner's file, which dir lacks, may be there in a working copy.
+func (p *Project) MayGain(runner, dir string) bool {
+	for _, r := range runners {
+		if r.id == runner && slices.ContainsFunc(strings.Fields(r.files), func(name string) bool { return p.repo.Ignored(path.Join(dir, name), false) }) {
+			return true
+		}
+	}
+	generators := set(makeGenerators)
+	return len(p.tree.Submodules) > 0 || runner == "make" && slices.ContainsFunc(p.tree.Files, func(file string) bool { return generators[path.Base(file)] })
+}
+
 func (p *Project) packageName(dir string) string {
 	return p.doc(path.Join(dir, "package.json")).Get("name").String()
 }

@@ -28,7 +28,7 @@ var runners = []struct {
 	{"npm", "package.json", "npm run", npmTasks},
 	{"composer", "composer.json", "composer run", composerTasks},
 	{"rake", "rakefile Rakefile rakefile.rb Rakefile.rb", "rake", rakeTasks},
-	{"poe", "pyproject.toml", "poe", scriptsAt("tool", "poe", "tasks")},
+	{"poe", "pyproject.toml", "poe", poeTasks},
 	{"pdm", "pyproject.toml", "pdm run", scriptsAt("tool", "pdm", "scripts")},
 	{"hatch", "hatch.toml pyproject.toml", "hatch run", hatchTasks},
 	{"nox", "noxfile.py", "nox -s", noxTasks},
@@ -236,6 +236,14 @@ func miseTable(table *data.Node, dir, file string) []Task {
 			task.Needs = append(task.Needs, cmp.Or(step.Get("task"), step.Get("tasks")).Strings()...)
 		}
 		tasks = append(append(tasks, task), aliases(n.Get("alias"), "", n.Key, file)...)
+	}
+	return tasks
+}
+
+func poeTasks(p *Project, dir, file string) []Task {
+	tasks, poe := scriptsAt("tool", "poe", "tasks")(p, dir, file), p.doc(file).Get("tool", "poe")
+	if len(tasks) == 0 || cmp.Or(poe.Get("include"), poe.Get("include_script"), poe.Get("groups")) != nil {
+		tasks = append(tasks, Task{Name: "*", gap: "poe may find it elsewhere"})
 	}
 	return tasks
 }
