@@ -4,149 +4,213 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
-// An entry is a line of a tree listing.
-type entry struct {
-	mention
-	path   string // with the entries above it
-	parent int    // -1 at the top
-	note   string // the rest of its line
+// A listing is a code block of entries, and the place in the repository that it fits best.
+type listing struct {
+	fit
+	entries []entry
+	caption string // its heading and the text that leads into it, as plain words
+
+	doubtful bool // that text is about making things, or is an example
+	grounded bool // the document's other paths are found
 }
 
-var listingLanguages = setOf("text txt plain plaintext tree ascii bash sh shell console markdown md")
+var (
+	// In a caption: the listing is a wish or a mistake, is one of many alike, is of a site, or is a map.
+	wishedLayout = cuesOf(`recommended, suggested, proposed, planned, target structure, target layout, desired, ideal, future, might look, would look, could look,
+		incorrect, wrong, bad, anti-pattern`)
+	sampleLayout = cuesOf(`each, every, typical, typically, should, pattern, convention, conventions, scaffold, generated, template, example, examples, like, correct, good`)
+	routeLayout  = cuesOf(`route, routes, routing, url, urls, endpoints`)
+	actualLayout = cuesOf(`structure, layout, map, tree, organization, organisation, architecture, directories, files, existing`)
+	// In a note: the entry need not be there.
+	optionalEntry = cuesOf(`* if, * only if, * when, optional, submodule, generated, ignored, future, todo, to be, coming soon, * e.g, * built, build output`)
+	// Such a folder is often empty, and so in no checkout.
+	runTimeFolders = setOf(`log logs data cache output outputs results reports uploads downloads artifacts backups bin`)
 
-var labelFolder = lazy.Compile(`^[\w &-]+ \(([\w./-]+/)\)`)
+	notedFile = lazy.Compile(`[\s(,]([a-zA-Z][\w.-]*\.[a-z]+)\b[^\s(),]*`)
+)
 
-// parseListing returns the entries of a code block that draws or indents a tree, or lists paths.
-func parseListing(b markdown.Block) []entry {
-	if !b.IsCode() || b.Language != "" && !listingLanguages[b.Language] {
-		return nil
-	}
-	const deepest, widestStep = 32, 8
-	var entries []entry
-	var open, columns []int
-	for _, line := range b.Lines {
-		text := strings.TrimLeft(line.Text, " \t\u00a0│├└┌─┬╰┃┣┗━|+-`\\*📁📂📄")
-		word, note, _ := strings.Cut(strings.ReplaceAll(text, "\t", " "), " ")
-		if word == "" || strings.HasPrefix(word, "#") || word == "//" {
-			continue
-		}
-		drawn := line.Text[:len(line.Text)-len(text)]
-		column := utf8.RuneCountInString(drawn)
-		if len(open) > 0 && column > columns[len(open)-1]+widestStep {
-			continue // the note of the entry above goes on
-		}
-		for len(open) > 0 && (columns[len(open)-1] >= column || len(open) > deepest) {
-			open, columns = open[:len(open)-1], columns[:len(open)-1]
-		}
-		e := entry{mention: mention{text: strings.TrimRight(word, ",:*"), offset: line.Start + len(drawn)}, parent: lastOr(open, -1), note: note}
-		if e.path = path.Clean("./" + e.text); e.parent >= 0 {
-			e.path = path.Join(entries[e.parent].path, e.path)
-		}
-		// A label may give its folder from the root: Storage layer (src/store/).
-		if at := labelFolder.FindStringSubmatchIndex(text); at != nil && !e.named() {
-			e.text, e.offset = text[at[2]:at[3]], e.offset+at[2]
-			e.path = path.Clean("./" + e.text)
-		}
-		open, columns, entries = append(open, len(entries)), append(columns, column), append(entries, e)
-	}
-	return entries
-}
-
-// named reports whether the entry is plainly a file or a folder, and not a word of a diagram or a command.
-func (e entry) named() bool {
-	name, ok := pathOf(e.text)
-	return ok && name == e.text && (hasKind(name) || strings.HasSuffix(name, "/"))
-}
-
-// A fit is one guess at where a listing stands in the repository.
-type fit struct {
-	base  string
-	title string // the first entry, if that only names the base
-	found int
-}
-
-func (f fit) of(e entry) string {
-	if rest, ok := strings.CutPrefix(e.path+"/", f.title+"/"); ok && f.title != "" {
-		return path.Join(f.base, rest)
-	}
-	return path.Join(f.base, e.path)
-}
-
-// bestFit returns the place under which most of the entries exist.
-func (d *document) bestFit(entries []entry, nearby []string) (best fit) {
-	bases := slices.Concat(d.reading().bases, nearby)
-	top := entries[0].path
-	for _, p := range d.index().endingIn(top) {
-		if base, ok := strings.CutSuffix(p, "/"+top); ok && len(bases) < 2*maxFolders {
-			bases = append(bases, base)
-		}
-	}
-	titles := []string{""}
-	if !slices.ContainsFunc(entries[1:], func(e entry) bool { return e.parent < 0 }) {
-		titles = append(titles, top)
-	}
-	for _, title := range titles {
-		for _, base := range bases {
-			f := fit{base: base, title: title}
-			for _, e := range entries {
-				if full := f.of(e); e.named() && e.path != title && (d.tree.Has(full) || d.tree.HasDir(full)) {
-					f.found++
-				}
-			}
-			if f.found > best.found {
-				best = f
-			}
-		}
-	}
-	return best
-}
-
-// verifyListings checks each listing that is evidently of this repository, because most of it is found here.
+// verifyListings checks each listing that is evidently of this repository.
 func verifyListings(d *document) {
-	for _, b := range d.blocks {
+	heading, grounded := "", d.reading().grounded()
+	for i, b := range d.blocks {
+		if b.Kind == markdown.Heading {
+			heading = captionOf(b)
+		}
 		entries := parseListing(b)
-		if !slices.ContainsFunc(entries, entry.named) {
+		if !slices.ContainsFunc(entries, func(e entry) bool { return !e.label }) {
 			continue
 		}
 		around := d.contextAt(entries[0].offset)
-		f := d.bestFit(entries, around.folders)
-		missing := d.missingEntries(entries, f)
-		// A sketch of some other folder shares a README.md or a src/ with any.
-		sketch := !d.describesRepo() || around.doubtful || f.title != "" && standsIn(f.title)
-		if f.found < 2 || f.found < len(missing) || around.negated || sketch && (f.found < 5 || f.found < 3*len(missing)) {
-			continue
+		l := listing{entries: entries, caption: heading, doubtful: around.doubtful, grounded: grounded}
+		if i > 0 && !d.blocks[i-1].IsCode() {
+			l.caption += captionOf(d.blocks[i-1])
 		}
-		for range f.found + len(missing) {
-			d.checked("path")
-		}
-		for _, e := range missing {
-			p := place{base: f.base, full: f.of(e)}
-			if e.parent >= 0 {
-				p.base = f.of(entries[e.parent])
-			}
-			d.reportMissing("path", severityIf(true, f.found >= 2*len(missing) && f.found > 3 && !sketch && !inToolFolder(p.full)), e.mention, p)
+		if !around.negated && !wishedLayout.in(l.caption) {
+			l.fit = d.bestFit(entries, around.folders)
+			d.verifyListing(l)
+			grounded = grounded || l.telling >= 3
 		}
 	}
 }
 
-// missingEntries returns the entries that should exist and do not, but not those inside such a one.
-func (d *document) missingEntries(entries []entry, f fit) []entry {
-	var missing []entry
-	for _, e := range entries {
-		full, note := f.of(e), " *"+plainWords(e.note)
-		if !e.named() || outside(full) || e.parent >= 0 && !d.tree.HasDir(f.of(entries[e.parent])) || d.finds(full, e.text) {
-			continue
+// captionOf returns the last two lines of a block as plain words.
+func captionOf(b markdown.Block) string {
+	text := ""
+	for _, line := range b.Lines[max(0, len(b.Lines)-2):] {
+		text += line.Text + " "
+	}
+	return plainWords(text)
+}
+
+func (d *document) verifyListing(l listing) {
+	missing := d.missingEntries(l)
+	severity := d.listingSeverity(l, missing)
+	if severity == "" {
+		return
+	}
+	for range l.found + len(missing) {
+		d.checked("path")
+	}
+	if top := l.entries[0]; d.titleIsStale(l) {
+		d.report(Finding{Rule: "path", Severity: Warning, Subject: top.text, Message: top.text + " does not exist", Suggestion: l.base + "/"}, top.offset)
+	}
+	for _, e := range missing {
+		p := place{base: l.base, full: l.of(e)}
+		if e.parent >= 0 {
+			p.base = l.of(l.entries[e.parent])
 		}
-		if !standsIn(e.text) && !strings.Contains(e.text, "*") && !absent.in(note) && !negating.in(note) && !made.in(note) &&
-			!d.reading().notClaiming[full] && !d.supplied(full, place{full: full}) && !d.unknowable(place{full: full, missing: e.text}) {
-			missing = append(missing, e)
+		if state := inToolFolder(p.full) && !hostFile.MatchString(p.full); severity == Error || !state {
+			d.reportMissing("path", severityIf(true, severity == Error && d.surelyMissing(e, p)), e.mention, p)
 		}
 	}
-	return missing
+	if l.telling >= 2 {
+		d.verifyNotes(l)
+	}
+}
+
+// listingSeverity weighs the evidence that a listing is of this repository; "" if there is too little.
+func (d *document) listingSeverity(l listing, missing []entry) string {
+	gone, top := len(missing), l.entries[0]
+	own := d.describesRepo() || d.Kind == rules.Skill && l.found > 0 && within([]string{d.dir}, l.of(top))
+	beyondDoubt := l.telling >= 6 && l.found >= 4*gone
+	switch {
+	case l.doubtful || l.ofAnotherFolder():
+		return severityIf(l.found >= 5 && l.found >= 3*gone, false)
+	case sampleLayout.in(l.caption):
+		return severityIf(l.telling >= 2 && l.found >= 2*gone, own && beyondDoubt)
+	case own && l.found > 3 && l.found >= 2*gone && (l.telling >= 2 || l.found >= 4*gone):
+		return Error
+	case own && l.found >= max(2, gone), l.telling >= 2 && (own || l.found >= gone):
+		return severityIf(true, beyondDoubt)
+	}
+	// Little or nothing of it is left, so the text around must vouch for it.
+	captioned := actualLayout.in(l.caption)
+	depth := 0
+	for _, e := range missing {
+		p, _ := d.locate(e.path, []string{l.base})
+		depth = max(depth, p.depth)
+	}
+	if depth > 0 {
+		return severityIf(own && (depth > 1 || l.telling > 0 || captioned || l.grounded) || captioned && l.grounded, false)
+	}
+	// All of it lay in one folder, whose name is no project's.
+	whole := gone == 1 && missing[0].offset == top.offset && strings.HasSuffix(top.text, "/")
+	usual := whole && (everyday[stem(top.path)] || commonplace[stem(top.path)] || d.movedTo(l.of(top)) != "")
+	return severityIf(own && usual && (captioned || l.grounded), false)
+}
+
+// ofAnotherFolder reports whether a listing shows a template, a site's routes,
+// or a folder such as my-plugin/, <name>/ or ~/.tool/.
+func (l listing) ofAnotherFolder() bool {
+	top := l.entries[0].text
+	if l.distant && slices.ContainsFunc(strings.Split(l.base, "/"), func(folder string) bool { return asides[folder] }) {
+		return true
+	}
+	if strings.HasPrefix(top, "/") {
+		return l.title != "" || routeLayout.in(l.caption)
+	}
+	dotted := strings.HasPrefix(l.title, ".") && l.title != "."
+	return top == "project/" || dotted || strings.IndexAny(top, "~$") == 0 || l.entries[0].path != "." && standsIn(top)
+}
+
+// titleIsStale reports whether the top line is a path of this repository, but not the one where its entries are.
+func (d *document) titleIsStale(l listing) bool {
+	first, _, nested := strings.Cut(l.title, "/")
+	if !plainName(l.entries[0].text) || l.title == "" || standsIn(l.title) || l.base == "." || len(d.index().endingIn(l.title)) > 0 {
+		return false
+	}
+	return (nested && d.tree.HasDir(first) || l.distant) && !d.unknowable(place{full: l.title, missing: l.title})
+}
+
+// missingEntries returns the entries that should exist and do not, but not those inside such a one.
+func (d *document) missingEntries(l listing) []entry {
+	var missing []entry
+	bare := 0
+	for _, e := range l.entries {
+		full := l.of(e)
+		if e.label || outside(full) || e.parent >= 0 && !d.tree.HasDir(l.of(l.entries[e.parent])) || d.finds(full, e.text) {
+			continue
+		}
+		// A slash may stand for "or", and *.x for a convention.
+		if d.standsAlone(e, l.base) || hasKind(path.Dir(path.Clean(e.text))) || standsIn(e.text) || excuses(e.note.text) || strings.HasPrefix(e.text, "*") ||
+			d.reading().notClaiming[full] || d.supplied(full, place{full: full}) || d.unknowable(place{full: full, missing: strings.TrimPrefix(e.text, "/")}) {
+			continue
+		}
+		if missing = append(missing, e); e.bare {
+			bare++
+		}
+	}
+	// Bare words are names if those that exist outnumber them, or if they hang on a tree that is mostly found.
+	return slices.DeleteFunc(missing, func(e entry) bool {
+		among := e.drawn && l.telling >= 3 && l.found >= 3*bare
+		return e.bare && !among && (l.bare < 2 || l.bare < bare)
+	})
+}
+
+// standsAlone reports whether a top entry, or one that repeats the folders above it, is found as prose would be.
+func (d *document) standsAlone(e entry, base string) bool {
+	_, found := d.locate(e.text, append([]string{base}, d.reading().bases...))
+	return found && (e.parent < 0 || strings.Contains(path.Clean("./"+e.text), "/"))
+}
+
+// excuses reports whether a note says that its entry need not exist.
+func excuses(note string) bool {
+	words := " *" + plainWords(note)
+	return absent.in(words) || negating.in(words) || made.in(words) || optionalEntry.in(words)
+}
+
+// surelyMissing reports whether a missing entry is not a mere word, a pattern, made at run time,
+// short for a longer path, or only indented one step too far.
+func (d *document) surelyMissing(e entry, p place) bool {
+	runTime := inToolFolder(p.full) || outputKinds[path.Ext(p.full)] || runTimeFolders[path.Base(p.full)] || runTimeFolders[path.Base(p.base)]
+	misdrawn := d.present(path.Join(path.Dir(p.base), e.text))
+	shorthand := e.parent < 0 && len(d.index().endingIn(e.path)) > 0
+	return !e.bare && !strings.Contains(e.text, "*") && !runTime && !shorthand && !misdrawn
+}
+
+// verifyNotes checks the source files that the note of a folder names. They may lie at any depth, or elsewhere.
+func (d *document) verifyNotes(l listing) {
+	for _, e := range l.entries {
+		if e.label || !d.tree.HasDir(l.of(e)) || excuses(e.note.text) || illustrating.in(plainWords(e.note.text)) {
+			continue
+		}
+		for _, at := range notedFile.FindAllStringSubmatchIndex(e.note.text, -1) {
+			m := mention{text: e.note.text[at[2]:at[3]], offset: e.note.offset + at[2]}
+			ext, p := path.Ext(m.text), place{base: l.of(e), full: path.Join(l.of(e), m.text), missing: m.text}
+			// Libraries are named like Next.js.
+			if at[3] != at[1] || !sourceKinds[ext] || ext == ".js" || standsIn(m.text) || len(d.index().endingIn(m.text)) > 0 || d.unknowable(p) {
+				continue
+			}
+			if d.index().kinds[ext] > 0 {
+				d.checked("path")
+				d.reportMissing("path", Warning, m, p)
+			}
+		}
+	}
 }
