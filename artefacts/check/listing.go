@@ -100,13 +100,15 @@ func (d *document) listingSeverity(l listing, missing []entry) string {
 	own := d.describesRepo() || d.Kind == rules.Skill && l.found > 0 && within([]string{d.dir}, l.of(top))
 	beyondDoubt := l.telling >= 6 && l.found >= 4*gone
 	switch {
-	case l.doubtful || l.ofAnotherFolder():
+	case l.ofAnotherFolder():
 		return severityIf(l.found >= 5 && l.found >= 3*gone, false)
+	case l.doubtful:
+		return severityIf(l.found >= 5 && l.found >= 3*gone || own && l.telling >= 2 && l.found >= gone, false)
 	case sampleLayout.in(l.caption):
 		return severityIf(l.telling >= 2 && l.found >= 2*gone, own && beyondDoubt)
 	case own && l.found > 3 && l.found >= 2*gone && (l.telling >= 2 || l.found >= 4*gone):
 		return Error
-	case own && l.found >= max(2, gone), l.telling >= 2 && (own || l.found >= gone):
+	case own && (l.found >= max(2, gone) || l.base != "." && l.title == path.Base(l.base)), l.telling >= 2 && (own || l.found >= gone):
 		return severityIf(true, beyondDoubt)
 	}
 	// Little or nothing of it is left, so the text around must vouch for it.
@@ -135,8 +137,8 @@ func (l listing) ofAnotherFolder() bool {
 	if strings.HasPrefix(top, "/") {
 		return l.title != "" || routeLayout.in(l.caption)
 	}
-	dotted := strings.HasPrefix(l.title, ".") && l.title != "."
-	return top == "project/" || dotted || strings.IndexAny(top, "~$") == 0 || l.entries[0].path != "." && standsIn(top)
+	hidden := strings.IndexAny(l.title, ".~$") == 0 && l.title != "."
+	return top == "project/" || hidden || l.entries[0].path != "." && standsIn(top)
 }
 
 // titleIsStale reports whether the top line is a path of this repository, but not the one where its entries are.
@@ -166,9 +168,11 @@ func (d *document) missingEntries(l listing) []entry {
 			bare++
 		}
 	}
-	// Bare words are names if those that exist outnumber them, or if they hang on a tree that is mostly found.
+	// Bare words are names if those that exist outnumber them, if they start
+	// in a folder that exists, or if they hang on a tree that is mostly found.
 	return slices.DeleteFunc(missing, func(e entry) bool {
-		among := e.drawn && l.telling >= 3 && l.found >= 3*bare
+		inFolder := strings.Contains(path.Clean("./"+e.text), "/") && d.tree.HasDir(path.Dir(l.of(e)))
+		among := inFolder && l.telling > 0 || e.drawn && l.telling >= 3 && l.found >= 3*bare
 		return e.bare && !among && (l.bare < 2 || l.bare < bare)
 	})
 }

@@ -39,7 +39,8 @@ func (d *document) bestFit(entries []entry, nearby []string) fit {
 	near := slices.Concat(d.reading().bases, nearby)
 	for _, title := range titles {
 		for _, base := range near {
-			if f := d.measure(fit{base: base, title: title}, entries); f.found > best.found && (title == "" || f.found >= 2) {
+			f := d.measure(fit{base: base, title: title}, entries)
+			if f.found > best.found && (title == "" || title == path.Base(base) || f.found >= 2) {
 				best = f
 			}
 		}

@@ -45,6 +45,8 @@ func TestListingsThatAreMostlyStale(t *testing.T) {
 		{"## Layout\n" + fenced("brewery/\n├── kiln/\n└── dock/"), ""},
 		{fenced("src/juicer/\n├── screw.go\n├── basket.go\n└── tray.go"), "warning path src/juicer/"},
 		{fenced("work/main/\n├── main.go\n├── tools/\n├── tasks/\n├── mill/\n├── docs/\n└── kiln/\n(and more)"), "error path kiln/"},
+		{fenced("├── mill/vat   Brewing\n└── mill/kiln  Drying"), "warning path mill/kiln"},
+		{"Batches are saved by these:\n" + fenced("mill/press/\n├── screw.go\n└── lever.go"), "warning path lever.go"},
 		{fenced("press/\n├── screw.go\n├── basket.go\n└── tray.go"), ""},
 	})
 }
@@ -66,6 +68,7 @@ func TestListingsInASkill(t *testing.T) {
 		{fenced(millTree + "└── kiln/"), "error path kiln/"},
 		{fenced("mill/vat/yeast.go\nmill/press/tray.go\nmill/vat/foam.go"), "warning path mill/vat/foam.go"},
 		{fenced("pick/\n├── SKILL.md\n└── references/\n    ├── ripeness.md\n    └── weather.md"), "warning path weather.md"},
+		{fenced("pick/\n├── SKILL.md\n└── scripts/"), "warning path scripts/"},
 		{"## Layout\n" + fenced("src/\n├── api/\n├── models/\n└── views/"), ""},
 	})
 }
