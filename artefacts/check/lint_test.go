@@ -76,7 +76,7 @@ var cases = []struct{ path, text, want string }{
 	{".agents/skills/a/SKILL.md", matterOf("name: b", "description: "+strings.Repeat("x", 1025)), "error skill 2 b, error skill 3 description"},
 	{".claude/skills/a/SKILL.md", matterOf("description: d"), "warning skill 1 name"},
 	{".claude/skills/a/SKILL.md", matterOf("name: b", "description: d"), "warning skill 2 b"},
-	{".claude/skills/a--b/SKILL.md", matterOf("name: a--b"), "warning skill 1 description, warning skill 2 a--b"},
+	{".claude/skills/a--b/SKILL.md", matterOf("name: a--b"), "error skill 1 description, warning skill 2 a--b"},
 	{".github/skills/a--b/SKILL.md", matterOf("name: a--b"), "error skill 1 description, error skill 2 a--b"},
 
 	{".vscode/mcp.json", "// ours\n{\"servers\": {\"a\": {\"url\": \"u\"},}}", ""},

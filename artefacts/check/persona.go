@@ -66,7 +66,7 @@ func lintPersona(f *file) {
 	if !doc.Present {
 		// Notes for people, or for the personas to read, are kept in these folders too.
 		if len(form.required) > 0 && !isReadme(f.Path) && path.Base(path.Dir(f.Path)) == "agents" {
-			f.noMatter(Error, form.required...)
+			f.noMatter(form.required...)
 		}
 		return
 	}
@@ -130,17 +130,17 @@ const (
 var skillName = lazy.Compile(`^[\p{Ll}\p{Lo}\p{Nd}]+(-[\p{Ll}\p{Lo}\p{Nd}]+)*$`)
 
 func lintSkill(f *file) {
-	// Claude Code loads a skill that breaks the specification, taking its name from the folder.
+	// Claude Code falls back to the folder's name, and accepts longer values than the specification does.
 	severity := severityIf(true, !strings.Contains("/"+f.Path, "/.claude/skills/"))
 	doc := f.matter()
 	if doc == nil {
 		return
 	}
 	if !doc.Present {
-		f.noMatter(severity, "name", "description")
+		f.noMatter("name", "description")
 		return
 	}
-	if e := f.require(doc, severity, "description"); e != nil {
+	if e := f.require(doc, Error, "description"); e != nil {
 		f.limit(severity, e.Line, e.Key, e.Value.Text, maxSkillDescription)
 	}
 	if e := doc.Get("compatibility"); e != nil {
@@ -167,8 +167,8 @@ func (f *file) skillName(severity string, e *front.Entry) {
 	}
 }
 
-func (f *file) noMatter(severity string, keys ...string) {
-	f.add(severity, 1, f.Path, "it has no front matter", "start it with "+strings.Join(keys, " and ")+" between two lines of ---")
+func (f *file) noMatter(keys ...string) {
+	f.add(Error, 1, f.Path, "it has no front matter", "start it with "+strings.Join(keys, " and ")+" between two lines of ---")
 }
 
 func (f *file) limit(severity string, line int, what, text string, most int) {
