@@ -88,6 +88,25 @@ func (r *Repo) open(name string) (*os.File, error) {
 	return r.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
+// OpenRegular opens a regular file for reading, and gives its size. It sees
+// the disk only, not the changes given to With.
+func (r *Repo) OpenRegular(name string) (*os.File, int64, error) {
+	f, err := access(r, probe{name: name}, r.open)
+	if err != nil {
+		return nil, 0, err
+	}
+	info, err := f.Stat()
+	if err != nil {
+		f.Close()
+		return nil, 0, failure(name, err, readRemedy)
+	}
+	if !info.Mode().IsRegular() {
+		f.Close()
+		return nil, 0, notRegular(name)
+	}
+	return f, info.Size(), nil
+}
+
 // ReadFile returns the bytes of a regular file of at most 64 MiB. If the file
 // is absent, the error is fs.ErrNotExist by errors.Is.
 func (r *Repo) ReadFile(name string) ([]byte, error) {
@@ -96,26 +115,19 @@ func (r *Repo) ReadFile(name string) ([]byte, error) {
 	} else if ok {
 		return c.Data, nil
 	}
-	f, err := access(r, probe{name: name}, r.open)
+	f, size, err := r.OpenRegular(name)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return nil, failure(name, err, readRemedy)
-	}
-	if !info.Mode().IsRegular() {
-		return nil, notRegular(name)
-	}
 	var content bytes.Buffer
-	if info.Size() <= maxFileSize {
-		content.Grow(int(info.Size()) + bytes.MinRead)
+	if size <= maxFileSize {
+		content.Grow(int(size) + bytes.MinRead)
 		if _, err := content.ReadFrom(io.LimitReader(f, maxFileSize+1)); err != nil {
 			return nil, failure(name, err, readRemedy)
 		}
 	}
-	if max(info.Size(), int64(content.Len())) > maxFileSize {
+	if max(size, int64(content.Len())) > maxFileSize {
 		return nil, &Error{Path: name, Cause: fmt.Sprintf("is larger than the limit of %d MiB", maxFileSize>>20), Remedy: "shorten or split it"}
 	}
 	return content.Bytes(), nil

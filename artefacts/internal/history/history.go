@@ -1,8 +1,185 @@
-// Package history reads which files a git repository once had.
+// Package history reads which files a git repository once had, straight from
+// its .git folder. Begin with Paths.
+//
+// Nothing in .git is trusted, and ids are not verified against content, so
+// objects may form cycles: every step is charged to one budget.
 package history
 
-import "cortexbuild.local/cortexbuild/artefacts"
+import (
+	"bytes"
+	"encoding/hex"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
 
-// Paths returns, sorted, the paths of the files that earlier commits of the
-// checked-out branch had.
-func Paths(repo *artefacts.Repo) []string { return nil }
+	"cortexbuild.local/cortexbuild/artefacts"
+)
+
+const (
+	maxCommits = 10_000 // first parents followed
+	gapGrowth  = 10     // the gap between snapshots is their distance from HEAD over this
+	maxSymrefs = 5      // as in git
+	maxPath    = 4096   // bytes; it also bounds the depth of folders
+
+	// The budget counts bytes inflated, patched or listed. Steps that take time
+	// or memory whatever their size count as so many bytes more.
+	budget      = 128 << 20
+	searchCost  = 1024 // searching one pack's index
+	inflateCost = 2048 // starting a zlib stream
+	openCost    = 4096 // opening a loose object
+	pathCost    = 256  // keeping a path
+)
+
+// Paths returns, sorted, the paths of the files in a sample of the commits of
+// the checked-out branch, the newest included. A path that is not listed may
+// still have existed: the sample thins with age, and whatever cannot be read,
+// or does not fit the budget, is left out in silence.
+func Paths(repo *artefacts.Repo) []string { return pathsWithin(repo, budget) }
+
+func pathsWithin(repo *artefacts.Repo, left int) []string {
+	id := head(repo)
+	if id == "" {
+		return nil
+	}
+	l := lister{store: openStore(repo), files: map[string]bool{}, done: map[folder]bool{}}
+	defer l.close()
+	spendUpTo := func(share int, work func()) {
+		l.allowance = share
+		work()
+		left -= share - l.allowance
+	}
+	var trees []string
+	spendUpTo(left/2, func() { trees = sample(l.rootTrees(id)) })
+	for i, tree := range trees {
+		// Four times an even share, as the first snapshots have the most to list.
+		// The next one takes up the folders that this one had to leave.
+		spendUpTo(left/(len(trees)-i+3)*4, func() { l.list(folder{"", tree}) })
+	}
+	return slices.Sorted(maps.Keys(l.files))
+}
+
+// head returns the raw id of the commit that is checked out, or "".
+func head(repo *artefacts.Repo) string {
+	name := "HEAD"
+	for range maxSymrefs {
+		content, err := repo.ReadFile(".git/" + name)
+		if err != nil {
+			return packedRef(repo, name)
+		}
+		target, symbolic := bytes.CutPrefix(content, []byte("ref:"))
+		if !symbolic {
+			return parseID(content)
+		}
+		if name = string(bytes.TrimSpace(target)); len(name) > maxPath || !strings.HasPrefix(name, "refs/") || !fs.ValidPath(name) {
+			break
+		}
+	}
+	return ""
+}
+
+func packedRef(repo *artefacts.Repo, name string) string {
+	content, _ := repo.ReadFile(".git/packed-refs")
+	for line := range bytes.Lines(content) {
+		if id, ref, _ := bytes.Cut(bytes.TrimSpace(line), []byte(" ")); string(ref) == name {
+			return parseID(id)
+		}
+	}
+	return ""
+}
+
+// parseID returns the bytes of a SHA-1 or SHA-256 id, or "".
+func parseID(text []byte) string {
+	if text = bytes.TrimSpace(text); len(text) != 40 && len(text) != 64 {
+		return ""
+	}
+	id, err := hex.AppendDecode(nil, text)
+	if err != nil {
+		return ""
+	}
+	return string(id)
+}
+
+// rootTrees returns the tree of a commit and of each first parent, newest first.
+func (s *store) rootTrees(id string) (trees []string) {
+	for id != "" && len(trees) < maxCommits {
+		commit := s.read(id, 0)
+		tree, parent := parseCommit(commit.data)
+		if commit.kind != "commit" || tree == "" {
+			break
+		}
+		trees, id = append(trees, tree), parent
+	}
+	return trees
+}
+
+// parseCommit reads the first two lines, where git always puts these fields.
+func parseCommit(data []byte) (tree, parent string) {
+	field := func(name string) string {
+		line, rest, _ := bytes.Cut(data[:min(len(data), 256)], []byte("\n"))
+		value, ok := bytes.CutPrefix(line, []byte(name))
+		if data = rest; !ok {
+			return ""
+		}
+		return parseID(value)
+	}
+	return field("tree "), field("parent ")
+}
+
+// sample keeps all of the newest, ever fewer of the older, and the oldest.
+func sample(trees []string) (kept []string) {
+	last := len(trees) - 1
+	for i := 0; i < last; i += max(1, i/gapGrowth) {
+		kept = append(kept, trees[i])
+	}
+	return append(kept, trees[max(last, 0):]...)
+}
+
+// folder is one state of one folder. Its prefix is empty or ends in a slash.
+type folder struct{ prefix, tree string }
+
+type lister struct {
+	*store
+	files map[string]bool
+	done  map[folder]bool
+}
+
+func (l *lister) list(f folder) {
+	if l.done[f] || !l.spend(pathCost) {
+		return
+	}
+	tree := l.read(f.tree, 0)
+	path := []byte(f.prefix)
+	for data := tree.data; tree.kind == "tree"; {
+		e, rest, ok := parseTreeEntry(data, len(f.tree))
+		if !ok || len(f.prefix)+len(e.name) > maxPath || !l.spend(len(f.prefix)+len(data)-len(rest)) {
+			break
+		}
+		data, path = rest, append(path[:len(f.prefix)], e.name...)
+		if e.folder {
+			l.list(folder{string(path) + "/", string(e.id)})
+		} else if !l.files[string(path)] && l.spend(pathCost) {
+			l.files[string(path)] = true
+		}
+	}
+	if l.allowance >= 0 {
+		l.done[f] = true
+	}
+}
+
+type treeEntry struct {
+	folder   bool
+	name, id []byte
+}
+
+// parseTreeEntry reads "mode name\0id" from the start of data.
+func parseTreeEntry(data []byte, idSize int) (e treeEntry, rest []byte, ok bool) {
+	text, rest, _ := bytes.Cut(data[:min(len(data), 2*maxPath)], []byte{0})
+	mode, name, _ := bytes.Cut(text, []byte(" "))
+	if len(rest) < idSize || len(name) == 0 || string(name) == "." || string(name) == ".." || bytes.IndexByte(name, '/') >= 0 {
+		return treeEntry{}, nil, false
+	}
+	// Some old tools wrote the mode with a leading zero.
+	folder := string(mode) == "40000" || string(mode) == "040000"
+	return treeEntry{folder, name, rest[:idSize]}, data[len(text)+1+idSize:], true
+}
