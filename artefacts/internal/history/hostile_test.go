@@ -108,6 +108,28 @@ func TestRefDeltas(t *testing.T) {
 	}
 }
 
+func TestFindAmongManyIDs(t *testing.T) {
+	const count = 5*window + 3
+	index := []byte(indexMagic)
+	for b := range 256 {
+		index = binary.BigEndian.AppendUint32(index, map[bool]uint32{true: count}[b >= '0'])
+	}
+	var offsets []byte
+	for n := range count {
+		index, offsets = append(index, id(2*n+1)...), binary.BigEndian.AppendUint32(offsets, uint32(2*n+1))
+	}
+	dir := t.TempDir()
+	write(t, dir, ".git/objects/pack/p.idx", string(slices.Concat(index, make([]byte, 4*count), offsets)))
+	write(t, dir, ".git/objects/pack/p.pack", "")
+	s := openStore(open(t, dir))
+	defer s.close()
+	for n := range 2*count + 1 {
+		if offset, ok := s.packs[0].find(id(n)); ok != (n%2 == 1) || ok && offset != int64(n) {
+			t.Fatalf("id %d: got %d, %v", n, offset, ok)
+		}
+	}
+}
+
 func TestApplyDelta(t *testing.T) {
 	for delta, want := range map[string]string{
 		"\x04\x03\x91\x01\x02\x01x": "bcx",

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"io"
 	"os"
-	"sort"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 )
@@ -14,6 +13,7 @@ import (
 const (
 	indexMagic = "\xfftOc\x00\x00\x00\x02"
 	indexIDs   = 8 + 256*4 // where an index's ids begin
+	window     = 256       // ids read at once; reading them singly took half of all the time
 	maxChain   = 4095      // the most deltas that git puts on one base
 	maxHeader  = 64        // bytes of an entry before its compressed data
 
@@ -54,7 +54,8 @@ func openPack(repo *artefacts.Repo, name string) *pack {
 
 // find returns the offset of an object's entry.
 func (p *pack) find(id string) (offset int64, ok bool) {
-	buffer, failed := make([]byte, len(id)), false
+	var buffer [window * 32]byte
+	failed := false
 	read := func(at, n int64) []byte {
 		_, err := p.index.ReadAt(buffer[:n], at)
 		failed = failed || err != nil
@@ -62,15 +63,18 @@ func (p *pack) find(id string) (offset int64, ok bool) {
 	}
 	size, count := int64(len(id)), p.fanout[256]
 	first, end := p.fanout[id[0]], p.fanout[int(id[0])+1]
-	row := int64(-1)
-	sort.Search(int(end-first), func(i int) bool {
-		other := read(indexIDs+(first+int64(i))*size, size)
-		if string(other) == id {
-			row = first + int64(i)
+	for end-first > window {
+		if middle := (first + end) / 2; string(read(indexIDs+middle*size, size)) <= id {
+			first = middle
+		} else {
+			end = middle
 		}
-		return string(other) >= id
-	})
-	if row < 0 {
+	}
+	row, ids := first, read(indexIDs+first*size, max(0, end-first)*size)
+	for row < end && string(ids[:size]) != id {
+		row, ids = row+1, ids[size:]
+	}
+	if row >= end {
 		return 0, false
 	}
 	offsets := indexIDs + count*(size+4) // past the ids and their checksums
