@@ -71,6 +71,10 @@ func captionOf(b markdown.Block) string {
 func (d *document) verifyListing(l listing) {
 	missing := d.missingEntries(l)
 	severity := d.listingSeverity(l, missing)
+	if severity == "" && !l.ofAnotherFolder() {
+		missing = slices.DeleteFunc(missing, func(e entry) bool { return !d.past().gone[l.of(e)] })
+		severity = severityIf(len(missing) > 0 && (d.describesRepo() || l.grounded) && !l.doubtful, false)
+	}
 	if severity == "" {
 		return
 	}

@@ -14,6 +14,7 @@ type reading struct {
 	outline     outline
 	bases       []string        // the folders that any of its paths may start from
 	misses      []claim         // its prose's paths that are not found from those
+	loose       []claim         // the words of its code and prose that may be paths
 	hits, dead  int             // how many of its paths with a folder in them are found, and not
 	strange     int             // how many of the dead do not even start in a folder that exists
 	plainly     map[string]bool // the folders in which it names, without an extension, something that is found
@@ -22,6 +23,8 @@ type reading struct {
 	written     map[string]bool // the files that its commands make
 	merges      bool            // it brings in the files of another branch
 	notClaiming map[string]bool // the paths that it somewhere says to create, or calls absent
+	denied      map[string]bool // the latter alone
+	judged      map[int]bool    // the offsets of the paths that have had their verdict
 }
 
 // A claim is a mention that spells a path.
@@ -34,13 +37,18 @@ func (d *document) reading() *reading {
 	if d.read != nil {
 		return d.read
 	}
-	r := &reading{outline: newOutline(d.text, d.blocks), bases: d.bases(), plainly: map[string]bool{}, inventories: map[list]int{}, exact: map[list]int{}, written: map[string]bool{}, notClaiming: map[string]bool{}}
+	r := &reading{outline: newOutline(d.text, d.blocks), bases: d.bases(), plainly: map[string]bool{}, inventories: map[list]int{}, exact: map[list]int{}, written: map[string]bool{}, notClaiming: map[string]bool{}, denied: map[string]bool{}, judged: map[int]bool{}}
 	d.read = r
 	for _, b := range d.blocks {
 		d.noteWrites(b)
-		for _, m := range d.mentions(b) {
+		for _, m := range append(d.mentions(b), d.looseWords(b)...) {
 			name, ok := pathOf(m.text)
 			if m.text = name; !ok || !pathShaped(m) {
+				continue
+			}
+			// Such a word is too often no path to count for or against the document.
+			if m.loose = m.loose || m.bare && !strings.Contains(name, "/"); m.loose {
+				r.loose = append(r.loose, claim{mention: m})
 				continue
 			}
 			p, found := d.locate(name, r.bases)
@@ -74,15 +82,16 @@ func (d *document) reading() *reading {
 	}
 	for _, c := range r.misses {
 		if around := d.contextAt(c.offset); around.created && !around.example || around.negated {
-			r.notClaiming[path.Clean(c.text)] = true
+			name := path.Clean(c.text)
+			r.notClaiming[name], r.denied[name] = true, r.denied[name] || around.negated
 		}
 	}
 	return r
 }
 
 func pathShaped(m mention) bool {
-	if m.bare {
-		return strings.Contains(m.text, "/") && (hasKind(m.text) || strings.HasSuffix(m.text, "/") || strings.Count(m.text, "/") > 1)
+	if m.bare || m.loose {
+		return hasKind(m.text) || strings.HasSuffix(m.text, "/") || strings.Count(m.text, "/") > 1 || strings.HasPrefix(m.text, "./")
 	}
 	return strings.Contains(m.text, "/") || hasKind(m.text)
 }
@@ -119,7 +128,7 @@ func (d *document) isRule() bool {
 func (r *reading) grounded() bool { return r.hits >= 2 && r.hits >= 2*r.dead }
 
 func verifyPaths(d *document) {
-	for _, c := range d.reading().misses {
+	for _, c := range slices.Concat(d.reading().misses, d.reading().loose) {
 		d.judge(c, nil)
 	}
 }

@@ -4,49 +4,74 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 // judge looks for a path wherever its context allows, from first of all, and reports it if it is nowhere.
 func (d *document) judge(c claim, from []string) {
-	r, around := d.reading(), d.contextAt(c.offset)
-	p, found := d.locate(c.text, slices.Concat(from, r.bases, around.folders))
+	r := d.reading()
+	if r.judged[c.offset] {
+		return
+	}
+	r.judged[c.offset] = true
+	around := d.contextAt(c.offset)
+	bases := slices.Concat(from, r.bases, around.folders)
+	p, found := d.locate(c.text, bases)
 	if found || d.exported(c.text) || d.inNamedPackage(c) || d.startsWithOwnName(c.text) {
-		d.checked("path")
+		if !c.loose {
+			d.checked("path")
+		}
 		return
 	}
-	if p.depth < 0 || around.negated || around.created || r.notClaiming[path.Clean(c.text)] || d.supplied(c.text, p) || standsIn(p.missing) || d.namesSymbol(p) || d.inOtherRepo(c, p) {
+	if p.depth < 0 || around.negated || r.denied[path.Clean(c.text)] || d.supplied(c.text, p) || d.namesSymbol(p) || d.inOtherRepo(c, p) {
 		return
 	}
-	severity := ""
-	if longer := d.longerPaths(c.text, p); len(longer) > 0 {
-		severity = d.shorthandSeverity(c, p, longer)
-	} else {
-		severity = d.severity(c, p)
-	}
-	moved := severity != "" && d.movedTo(p.full) != ""
-	switch {
-	case severity == Warning && p.depth == 0 && !moved && !d.inInventory(c.offset) && runTimePath.MatchString(d.lineAt(c.offset)):
-		return
-	case severity == Warning && p.depth == 0 && !moved && (d.inAbsentFolder(c) || d.listsAlternatives(c.text)):
-		return
-	case around.example && !(r.grounded() && (moved || p.depth > 1 || d.inInventory(c.offset))) && !(d.Kind == rules.Always && (p.depth > 1 || c.certain && p.depth > 0)):
-		return
-	case around.doubtful && !moved && severity == Warning && !d.inInventory(c.offset) && (p.depth == 0 || !r.grounded() && !d.describesRepo()):
-		return
-	case outputKinds[path.Ext(p.full)] && !moved && (around.doubtful || r.dead > 2+r.hits) && !d.inInventory(c.offset):
-		return
-	case severity == Error && (around.example || around.doubtful && !moved || d.mayAppear(c, p, moved) || d.inOtherPackage(c, p) || !moved && d.mayBeForeign(c, p)):
-		severity = Warning
-	}
-	if severity == Error && d.isProcedure() && !d.vouchedFor(c, p, around) {
-		severity = Warning
+	severity := d.weigh(c, p, around)
+	if severity != Error {
+		if former := d.formerPlace(c, bases, around); former.full != "" {
+			severity, p = Warning, former
+		} else if p.depth == 0 && d.past().long && d.movedTo(p.full) == "" && !c.certain && !d.inInventory(c.offset) {
+			return // nothing of it was ever here
+		}
 	}
 	if severity != "" && !d.unknowable(p) {
 		d.checked("path")
 		d.reportMissing("path", severity, c.mention, p)
 	}
+}
+
+// weigh returns how firmly the text and the tree alone show that a missing path is stale; "" if they do not.
+func (d *document) weigh(c claim, p place, around context) string {
+	r, longer := d.reading(), d.longerPaths(c.text, p)
+	severity := ""
+	switch {
+	case around.created || r.notClaiming[path.Clean(c.text)] || standsIn(p.missing):
+	case c.loose:
+		severity = severityIf(p.depth > 1 && sourceKinds[path.Ext(c.text)] && len(longer) == 0 && r.grounded() && !around.example && !around.doubtful && d.describesRepo(), false)
+	case len(longer) > 0:
+		severity = d.shorthandSeverity(c, p, longer)
+	default:
+		severity = d.severity(c, p)
+	}
+	if severity == "" {
+		return ""
+	}
+	moved, listed := d.movedTo(p.full) != "", d.inInventory(c.offset)
+	faint := severity == Warning && !moved
+	switch {
+	case faint && p.depth == 0 && (!listed && runTimePath.MatchString(d.lineAt(c.offset)) || d.inAbsentFolder(c)),
+		p.depth == 0 && d.listsAlternatives(c.text),
+		around.example && !(r.grounded() && (moved || p.depth > 1 || listed)) && !(d.Kind == rules.Always && (p.depth > 1 || c.certain && p.depth > 0)),
+		faint && around.doubtful && !listed && (p.depth == 0 || !r.grounded() && !d.describesRepo()),
+		outputKinds[path.Ext(p.full)] && !moved && (around.doubtful || r.dead > 2+r.hits) && !listed:
+		return ""
+	case around.example, around.doubtful && !moved, d.mayAppear(c, p, moved), d.inOtherPackage(c, p), !moved && d.mayBeForeign(c, p),
+		d.isProcedure() && !d.vouchedFor(c, p, around):
+		return Warning
+	}
+	return severity
 }
 
 // exported reports whether name is a subpath that a package around the document exports.
@@ -88,7 +113,7 @@ func (d *document) mayAppear(c claim, p place, moved bool) bool {
 // a library such as lib/pq, or a nested file's path whose first folder only the root has.
 func (d *document) mayBeForeign(c claim, p place) bool {
 	r := d.reading()
-	short := !c.certain && !hasKind(c.text) && strings.Count(c.text, "/") == 1 && !strings.HasPrefix(c.text, "src/") && !strings.HasPrefix(c.text, ".")
+	short := !hasKind(c.text) && strings.Count(c.text, "/") == 1 && !strings.HasPrefix(c.text, "src/") && !strings.HasPrefix(c.text, ".")
 	return short && !r.plainly[path.Dir(p.full)] && !d.inInventory(c.offset) || d.home != "." && p.base == "." && p.depth < 2 && !r.grounded()
 }
 
@@ -132,8 +157,8 @@ func (d *document) severity(c claim, p place) string {
 	moved := d.movedTo(p.full) != ""
 	ours := r.grounded() || d.inInventory(c.offset) || d.describesRepo() && r.strange <= max(2, r.hits)
 	switch {
-	case strings.ContainsAny(p.missing, "(),"), p.depth == 0 && strings.HasPrefix(c.text, "/"), hasKind(path.Dir(name)):
-		return "" // a call, a route, or two names with a slash for "or"
+	case strings.ContainsAny(p.missing, "(),"), !strings.ContainsFunc(path.Base(name), unicode.IsLetter), p.depth == 0 && strings.HasPrefix(c.text, "/"), hasKind(path.Dir(name)):
+		return "" // a call, a number, a route, or two names with a slash for "or"
 	case !shaped && first == path.Base(d.home), c.bare && p.depth == 0 && path.Ext(name) == ".js":
 		return "" // what the package exports, or prose such as Deno/Node.js
 	case !shaped && p.depth < 2 && (apiVersion.MatchString(p.missing) || rpcMethod.MatchString(name) && !codeFolders[first]):
@@ -154,7 +179,7 @@ func (d *document) severity(c claim, p place) string {
 		// The first folder is gone too, or the path is another project's.
 		familiar := codeFolders[first] || d.leadsBlock(c.offset) || len(d.index().endingIn(first)) > 0 || r.strange <= 1+r.hits/4
 		source := sourceKinds[path.Ext(name)] && d.index().kinds[path.Ext(name)] > 0
-		local := moved || d.inInventory(c.offset) || d.captions(c) || codeFolders[first] || familiar && (source || manifests[path.Base(name)])
+		local := moved || hostFile.MatchString(name) || d.inInventory(c.offset) || d.captions(c) || codeFolders[first] || familiar && (source || manifests[path.Base(name)])
 		return severityIf(shaped && !strings.Contains(first[1:], ".") && local && (ours || d.describesRepo() && codeFolders[first]), false)
 	case !shaped && !codeFolders[first] && p.depth < 2:
 		return severityIf(ours && (moved || r.plainly[path.Dir(p.full)]) && !c.bare, false)
@@ -196,7 +221,7 @@ func (d *document) nameLooksLocal(c claim, moved bool) bool {
 	name := path.Clean(c.text)
 	ext := path.Ext(name)
 	switch {
-	case strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") || c.bare:
+	case c.bare, strings.ContainsAny(name[:1], "._") && !d.inInventory(c.offset) && !strings.HasPrefix(c.text, "./"):
 		return false
 	case sourceKinds[ext] && d.index().kinds[ext] == 0 && !strings.Contains(ext, "js") && !c.certain && !d.inInventory(c.offset):
 		return false // a member, such as sandbox.fs

@@ -68,5 +68,5 @@ var quotedFolder = lazy.Compile("`([^`\\s]+/)`")
 // listsAlternatives reports whether slashes stand for "or", as in lexer/parser/printer.go where there is a lexer.go.
 func (d *document) listsAlternatives(name string) bool {
 	first, _, nested := strings.Cut(name, "/")
-	return nested && hasKind(name) && first != "" && !codeFolders[first] && !everyday[first] && strings.Count(name, "/") > 1 && len(d.index().endingIn(first+path.Ext(name))) > 0
+	return nested && hasKind(name) && first != "" && !codeFolders[first] && !everyday[first] && (strings.Count(name, "/") > 1 || capitalised(first)) && len(d.index().endingIn(first+path.Ext(name))) > 0
 }

@@ -129,6 +129,9 @@ func (r *run) unknowable(p place) bool {
 // reportMissing reports a reference that leads nowhere, with its new place if that is clear.
 func (d *document) reportMissing(rule, severity string, m mention, p place) {
 	f := Finding{Rule: rule, Severity: severity, Subject: m.text, Message: m.text + " does not exist"}
+	if severity == Warning && d.past().gone[p.full] {
+		f.Message += "; an earlier commit had " + p.full
+	}
 	if d.index().sparse {
 		f.Severity, f.Message = Warning, m.text+" is not in this sparse checkout"
 	}

@@ -15,6 +15,7 @@ type mention struct {
 	text   string
 	offset int
 	bare   bool // in running prose, not set apart as code
+	loose  bool // one word of a longer piece of code, or a lone name in prose
 }
 
 // mentions returns a block's code spans, and the words between its references that hold a slash or a dot.
@@ -51,6 +52,42 @@ func (d *document) mentions(b markdown.Block) []mention {
 	})
 }
 
+var (
+	codeWord    = lazy.Compile("[^\\s`|(),;=\"'“”—]+")
+	codeComment = lazy.Compile(`(^|\s)(//|#|--|/?\*)\s`)
+)
+
+// looseWords returns the words of a block's code that hold a slash or name a file: anywhere in a
+// command or in plain text, but only in the comments of a program, whose strings are its own affair.
+func (d *document) looseWords(b markdown.Block) []mention {
+	var found []mention
+	add := func(text string, start int) {
+		for _, at := range codeWord.FindAllStringIndex(text, -1) {
+			if word := strings.TrimRight(text[at[0]:at[1]], ".:"); strings.Contains(word, "/") || hasKind(word) {
+				found = append(found, mention{text: word, offset: start + at[0], loose: true})
+			}
+		}
+	}
+	for _, ref := range b.Refs(d.text) {
+		if ref.Kind == markdown.Code && strings.Contains(ref.Text, " ") {
+			add(ref.Text, ref.Start)
+		}
+	}
+	// The entries of a nested listing start from the lines above them.
+	if !b.IsCode() || slices.ContainsFunc(parseListing(b), func(e entry) bool { return e.parent >= 0 && !e.label && !e.bare }) {
+		return found
+	}
+	program := b.Language != "" && !plainLanguages[b.Language] && !shellLanguages[b.Language]
+	for _, line := range b.Lines {
+		if !program {
+			add(line.Text, line.Start)
+		} else if at := codeComment.FindStringIndex(line.Text); at != nil {
+			add(line.Text[at[1]:], line.Start+at[1])
+		}
+	}
+	return found
+}
+
 // withoutAt takes the sign off a quoted @docs/x.md. Unlike a package's scope, its folder is here.
 func (d *document) withoutAt(m mention) mention {
 	if name, ok := strings.CutPrefix(m.text, "@"); ok && path.Ext(name) == ".md" && strings.Contains(name, "/") && d.tree.HasDir(path.Dir(name)) {
@@ -71,7 +108,7 @@ func proseWords(text string, from int) []mention {
 		word := strings.TrimLeft(field, "*'")
 		offset := from + at[0] + len(field) - len(word)
 		if word = strings.TrimRight(word, "*'.:!?"); strings.ContainsAny(word, "/.") {
-			found = append(found, mention{word, offset, true})
+			found = append(found, mention{text: word, offset: offset, bare: true})
 		}
 	}
 	return found
@@ -109,7 +146,7 @@ func setOf(words string) map[string]bool {
 var (
 	// Files of these kinds are written by people. One of the data kinds may as well appear at run time.
 	sourceKinds = setOf(`.go .py .pyi .ts .tsx .mts .cts .js .jsx .mjs .cjs .rs .rb .php .java .kt .kts .scala .cs .fs .swift .c .h .cc .cpp .hpp .mm
-		.ex .exs .erl .hs .ml .lua .dart .zig .vue .svelte .astro .sh .bash .ps1 .sql .proto .graphql .tf .css .scss .md .mdx .mdc .rst .csproj .sln .gradle`)
+		.ex .exs .erl .hs .ml .lua .dart .zig .vue .svelte .astro .sh .bash .ps1 .sql .proto .graphql .graphqls .gql .tf .css .scss .md .mdx .mdc .rst .csproj .sln .gradle`)
 	dataKinds = setOf(`.json .jsonc .jsonl .yml .yaml .toml .xml .ini .cfg .conf .txt .html .csv .lock .mod .mk .nix .bat .png .svg .jpg .gif .pdf
 		.ipynb .tmpl .j2 .erb .properties .props .prisma .example .snap`)
 	// In these languages a file is not named in capitals after its type.
@@ -159,7 +196,7 @@ func stem(name string) string {
 
 // standsIn reports whether the missing part of a path is a name to be filled in, or only the start of one.
 func standsIn(missing string) bool {
-	if strings.Contains(missing, "path/to") || strings.ContainsAny(missing, "[{<$") || strings.HasSuffix(missing, "_") || strings.HasSuffix(missing, "-") {
+	if strings.Contains(missing, "path/to") || strings.Contains(missing, "path_to") || strings.ContainsAny(missing, "[{<$") || strings.HasSuffix(missing, "_") || strings.HasSuffix(missing, "-") {
 		return true
 	}
 	for segment := range strings.SplitSeq(missing, "/") {

@@ -24,6 +24,7 @@ var verifiers = []func(*document){
 type Options struct {
 	Paths   []string         // report only on these files and folders, given from the root; none means all
 	Strict  bool             // a hand edit of a rendered file is an error
+	History bool             // consult .git for the paths of earlier commits; only warnings depend on it
 	Project *project.Project // if the caller has it already
 }
 
@@ -44,6 +45,7 @@ type run struct {
 	result   Result
 	lines    map[string][]string // of the files that findings are in
 	paths    *pathIndex          // use index
+	history  *past               // use past
 	source   *sources            // use sources
 
 	sortedByName []string // the tree's files, on first use
@@ -76,9 +78,14 @@ func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
 	sortFindings(r.result.Findings)
 	kept, seen := []Finding{}, map[identity]bool{}
 	for _, f := range r.result.Findings {
+		if f.Severity == Error && f.Rule == "path" && !r.silenced(f) {
+			seen[identity{f.Rule, f.Path, f.Subject, 0, 0}] = true
+		}
+	}
+	for _, f := range r.result.Findings {
 		id := identity{f.Rule, f.Path, f.Subject, f.Line, f.Column}
 		if f.Severity == Warning && f.Rule == "path" {
-			id.line, id.column = 0, 0 // a doubt is worth raising once in a file
+			id.line, id.column = 0, 0 // a doubt is worth raising once in a file, and not beside an error
 		}
 		if !seen[id] && within(r.opts.Paths, f.Path) && !r.silenced(f) {
 			kept, seen[id] = append(kept, f), true

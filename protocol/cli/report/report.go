@@ -64,7 +64,7 @@ func Page(repo *artefacts.Repo, title string) ([]byte, error) {
 		Title:       cmp.Or(title, projectName(repo)),
 		Gaps:        len(reports.Gaps.Gaps),
 		Failed:      failed(reports.Conformance),
-		Findings:    arrange(repo, check.Run(repo, tree, check.Options{})),
+		Findings:    arrange(repo, check.Run(repo, tree, check.Options{History: true})),
 		Trends:      trends(history),
 		Proposals:   proposals[:min(len(proposals), maxProposals)],
 		Proposed:    len(proposals),
