@@ -48,7 +48,7 @@ func (s *session) verifyTasks(st step) {
 		if a.Verdict == project.Found {
 			s.found[a.Name] = true
 			s.checked("command")
-		} else if !taskStandsIn(a.Name) {
+		} else if first, _, several := strings.Cut(a.Name, "/"); !taskStandsIn(a.Name) && !(several && slices.Contains(a.Known, first)) {
 			s.absent, s.missing[a.Name] = append(s.absent, absence{st, a}), true
 			if _, ok := s.successor(a); ok {
 				s.replaced[a.Runner] = true

@@ -17,6 +17,7 @@ type context struct {
 	consulted bool     // the reader is sent to it
 	example   bool     // it illustrates
 	doubtful  bool     // the wider passage is about making things, or is an example
+	words     int      // how many its sentence has
 	folders   []string // those named nearby that exist, the nearest first
 }
 
@@ -93,12 +94,13 @@ func (d *document) contextAt(offset int) context {
 	c := context{folders: d.foldersNear(i)}
 	before, after := d.sentence(d.blocks[i], offset)
 	near := nearWords(before, after)
+	c.words = len(strings.Fields(before + after))
 	c.negated = negating.in(near) || denying.in(lastWords(before, 7)) || absent.in(near) || elsewhere.in(before+after)
 	// "Add a route in x" makes something, but not x.
 	c.created = made.in(near) || producing.in(lastWords(before, 6)) || authoring.in(lastWords(before, 4)) && !into.in(near)
 	c.created = c.created && !maker.in(near)
 	c.example = illustrating.in(before)
-	c.doubtful = authoring.in(before) || producing.in(before) || supposing.in(before) || denying.in(before) || absent.in(before+after) && !d.leadsBlock(offset)
+	c.doubtful = authoring.in(before) || producing.in(before) || supposing.in(before) || placing.in(near) || recounting.in(before) || denying.in(before) || absent.in(before+after) && !d.leadsBlock(offset)
 	if intro := o[i].intro; intro >= 0 {
 		lead, _ := d.sentence(d.blocks[intro], blockEnd(d.blocks[intro]))
 		c.negated = c.negated || absent.in(lastWords(lead, 8)) || elsewhere.in(lead)
@@ -120,6 +122,10 @@ func (d *document) contextAt(offset int) context {
 		title, _ := d.sentence(d.blocks[h], blockEnd(d.blocks[h]))
 		c.negated = c.negated || pastTitles.in(title)
 		c.doubtful = c.doubtful || sampleTitles.in(title)
+	}
+	// The entries of a log of changes may have headings of their own.
+	for h := o[i].heading; h >= 0 && !c.negated; h = o[h].heading {
+		c.negated = o[h].heading >= 0 && logTitles.in(captionOf(d.blocks[h]))
 	}
 	return c
 }

@@ -25,7 +25,7 @@ func (c cues) in(words string) bool {
 // A bare "never" is no cue: "never edit x" still says that x is there.
 var (
 	negating = cuesOf(`no *, not *, never *, not in *, not a *, not under *, without *, without a *, nor *, instead of *, instead of the *,
-		rather than *, avoid *, old *, legacy *, was *, was in *, was at *, not use *, don't use *, never use *, renamed *,
+		rather than *, avoid *, old *, previous *, legacy *, was *, was in *, was at *, not use *, don't use *, never use *, renamed *,
 		replaces *, replaces the *, replaced *, delete *, remove *, rm *, bad *, wrong *, incorrect *, ❌ *, deleted *, removed *,
 		* removed, * deleted, * optional, optional *, instead *, check for *, check for a *, checks for *, look for *, looks for *,
 		check if *, check whether *, if *, if a *, if the *, still contains *, * was, * were, * had, * used to`)
@@ -39,7 +39,7 @@ var (
 		not exist, doesn't exist, don't exist, not yet, planned, if present, when present, if it exists, if exists, if one exists, if they exist, when it exists,
 		if any, if available, if missing, if absent, is optional, optionally, gitignored, git-ignored, untracked, not committed, not tracked, not checked in,
 		never commit, not commit, don't commit, never committed, at runtime, at run time, locally installed, all deleted, all removed`)
-	elsewhere = cuesOf(`another repo, other repo, separate repo, separate repository, sibling repo, another repository, _ repo, _ repository, ported to,
+	elsewhere = cuesOf(`another repo, other repo, that repo, separate repo, separate repository, sibling repo, another repository, _ repo, _ repository, ported to,
 		their repo, their project, target repo, target project, user's project, user's repo, consumer repo, upstream repo, upstream's, upstream _, their _`)
 	authoring  = cuesOf(`create, creating, write, writing, new, add, adding, named, called, rename, copy, extract`)
 	defining   = cuesOf(`implement, implementing, define, defining, introduce, expose`)
@@ -52,6 +52,9 @@ var (
 	illustrating = cuesOf(`e.g, eg, example, examples, for instance, such as, like _, something like, imagine, suppose, hypothetical, sample, good, ✅`)
 	probing      = cuesOf(`skip, already, check if, check whether, check for, if all, if any, if these`)
 	supposing    = cuesOf(`would, could, might, may, will, your, generated`)
+	placing      = cuesOf(`go in *, goes in *, go under *, goes under *`)
+	recounting   = cuesOf(`updated, added, fixed, changed, moved, introduced, used to, had`)
+	logTitles    = cuesOf(`changelog, change log, recent changes, release notes`)
 	pastTitles   = cuesOf(`removed, deleted, changelog, history, planned, future, roadmap, proposed`)
 	sampleTitles = cuesOf(`example, examples, sample, template, output, outputs, naming, anti-patterns`)
 )

@@ -53,6 +53,9 @@ func (d *document) verifyLink(m mention) {
 	}
 	first, _, nested := strings.Cut(name, "/")
 	switch around := d.contextAt(m.offset); {
+	case rooted && p.depth == 0 && hasKind(name) && !d.unknowable(p) && d.past().gone[p.full]:
+		d.checked("link")
+		d.reportMissing("link", Warning, m, p)
 	case p.depth == 0 && !hasKind(name) && !strings.HasPrefix(name, "."), rooted && (p.depth == 0 || !hasKind(name)):
 		// A stand-in such as "url", or a page of a web site.
 	case nested && strings.Contains(strings.TrimLeft(first, "."), ".") && p.depth == 0:
@@ -117,9 +120,11 @@ func (d *document) verifyImport(m mention) {
 }
 
 func (d *document) missingImport(m mention, p place) {
-	if around := d.contextAt(m.offset); !standsIn(p.missing) && !around.example && !around.negated && !d.unknowable(p) {
-		d.checked("import")
-		d.reportMissing("import", Error, m, p)
+	if around := d.contextAt(m.offset); !around.negated && !d.unknowable(p) {
+		if sure := !standsIn(p.missing) && !around.example; sure || d.past().gone[p.full] {
+			d.checked("import")
+			d.reportMissing("import", severityIf(true, sure), m, p)
+		}
 	}
 }
 

@@ -54,6 +54,7 @@ func verifyListings(d *document) {
 		if !around.negated && !wishedLayout.in(l.caption) {
 			l.fit = d.bestFit(entries, around.folders)
 			d.verifyListing(l)
+			d.recallEntries(l)
 			grounded = grounded || l.telling >= 3
 		}
 	}
@@ -71,10 +72,6 @@ func captionOf(b markdown.Block) string {
 func (d *document) verifyListing(l listing) {
 	missing := d.missingEntries(l)
 	severity := d.listingSeverity(l, missing)
-	if severity == "" && !l.ofAnotherFolder() {
-		missing = slices.DeleteFunc(missing, func(e entry) bool { return !d.past().gone[l.of(e)] })
-		severity = severityIf(len(missing) > 0 && (d.describesRepo() || l.grounded) && !l.doubtful, false)
-	}
 	if severity == "" {
 		return
 	}
@@ -85,10 +82,7 @@ func (d *document) verifyListing(l listing) {
 		d.report(Finding{Rule: "path", Severity: Warning, Subject: top.text, Message: top.text + " does not exist", Suggestion: l.base + "/"}, top.offset)
 	}
 	for _, e := range missing {
-		p := place{base: l.base, full: l.of(e)}
-		if e.parent >= 0 {
-			p.base = l.of(l.entries[e.parent])
-		}
+		p := l.placeOf(e)
 		if state := inToolFolder(p.full) && !hostFile.MatchString(p.full); severity == Error || !state {
 			d.reportMissing("path", severityIf(true, severity == Error && d.surelyMissing(e, p)), e.mention, p)
 		}
@@ -96,6 +90,14 @@ func (d *document) verifyListing(l listing) {
 	if l.telling >= 2 {
 		d.verifyNotes(l)
 	}
+}
+
+func (l listing) placeOf(e entry) place {
+	p := place{base: l.base, full: l.of(e), missing: strings.TrimPrefix(e.text, "/")}
+	if e.parent >= 0 {
+		p.base = l.of(l.entries[e.parent])
+	}
+	return p
 }
 
 // listingSeverity weighs the evidence that a listing is of this repository; "" if there is too little.
@@ -165,7 +167,7 @@ func (d *document) missingEntries(l listing) []entry {
 		}
 		// A slash may stand for "or", and *.x for a convention.
 		if d.standsAlone(e, l.base) || hasKind(path.Dir(path.Clean(e.text))) || standsIn(e.text) || excuses(e.note.text) || strings.HasPrefix(e.text, "*") ||
-			d.reading().notClaiming[full] || d.supplied(full, place{full: full}) || d.unknowable(place{full: full, missing: strings.TrimPrefix(e.text, "/")}) {
+			d.reading().notClaiming[full] || d.supplied(full, place{full: full}) || d.unknowable(l.placeOf(e)) {
 			continue
 		}
 		if missing = append(missing, e); e.bare {

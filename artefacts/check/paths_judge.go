@@ -19,7 +19,7 @@ func (d *document) judge(c claim, from []string) {
 	around := d.contextAt(c.offset)
 	bases := slices.Concat(from, r.bases, around.folders)
 	p, found := d.locate(c.text, bases)
-	if found || d.exported(c.text) || d.inNamedPackage(c) || d.startsWithOwnName(c.text) {
+	if found || d.exported(c.text) || d.startsWithOwnName(c.text) {
 		if !c.loose {
 			d.checked("path")
 		}
@@ -48,6 +48,8 @@ func (d *document) weigh(c claim, p place, around context) string {
 	severity := ""
 	switch {
 	case around.created || r.notClaiming[path.Clean(c.text)] || standsIn(p.missing):
+	case d.inNamedPackage(c):
+		d.checked("path")
 	case c.loose:
 		severity = severityIf(p.depth > 1 && sourceKinds[path.Ext(c.text)] && len(longer) == 0 && r.grounded() && !around.example && !around.doubtful && d.describesRepo(), false)
 	case len(longer) > 0:
@@ -68,7 +70,7 @@ func (d *document) weigh(c claim, p place, around context) string {
 		outputKinds[path.Ext(p.full)] && !moved && (around.doubtful || r.dead > 2+r.hits) && !listed:
 		return ""
 	case around.example, around.doubtful && !moved, d.mayAppear(c, p, moved), d.inOtherPackage(c, p), !moved && d.mayBeForeign(c, p),
-		d.isProcedure() && !d.vouchedFor(c, p, around):
+		d.needsVouching(around) && !d.vouchedFor(c, p, around):
 		return Warning
 	}
 	return severity
@@ -106,7 +108,9 @@ func (d *document) inOtherPackage(c claim, p place) bool {
 // mayAppear reports whether a path is of a kind that tools and their users make as they work.
 func (d *document) mayAppear(c claim, p place, moved bool) bool {
 	own := d.Kind == rules.Skill && strings.HasPrefix(p.full, d.dir+"/")
-	return inToolFolder(p.full) && !own || outputKinds[path.Ext(p.full)] && !moved && !d.inInventory(c.offset)
+	installed := hostFile.MatchString(p.full) && strings.Contains(p.missing, "/") && !moved
+	built := runTimeFolders[path.Base(path.Dir(p.full))] && !sourceKinds[path.Ext(p.full)]
+	return (inToolFolder(p.full) || installed || built) && !own || outputKinds[path.Ext(p.full)] && !moved && !d.inInventory(c.offset)
 }
 
 // mayBeForeign reports whether a path may start in one of this repository's folders by chance:

@@ -54,7 +54,7 @@ func (d *document) formerPlace(c claim, bases []string, around context) place {
 	}
 	// Any project has had a utils.py somewhere, and a result.json.
 	telling := !lone || sourceKinds[path.Ext(name)] && !everyday[stem(name)] || d.leadsBlock(c.offset) && !outputKinds[path.Ext(name)]
-	if len(longer) > 0 || !telling || c.loose && !c.bare || around.created || around.doubtful || d.inAbsentFolder(c) {
+	if len(longer) > 0 || !telling || strings.HasPrefix(c.text, "/") || c.loose && !c.bare || around.created || around.doubtful || d.inAbsentFolder(c) {
 		return place{}
 	}
 	for _, full := range d.past().byName[path.Base(name)] {
@@ -63,4 +63,18 @@ func (d *document) formerPlace(c claim, bases []string, around context) place {
 		}
 	}
 	return place{}
+}
+
+// recallEntries warns of a listing's entries that earlier commits had, but not of those inside such a one.
+func (d *document) recallEntries(l listing) {
+	if l.ofAnotherFolder() || !d.describesRepo() && !l.grounded {
+		return
+	}
+	for _, e := range l.entries {
+		p := l.placeOf(e)
+		if !e.label && d.tree.HasDir(p.base) && !d.finds(p.full, e.text) && !d.standsAlone(e, l.base) && !excuses(e.note.text) &&
+			!d.reading().denied[p.full] && !d.supplied(p.full, p) && !d.unknowable(p) && d.past().gone[p.full] {
+			d.reportMissing("path", Warning, e.mention, p)
+		}
+	}
 }

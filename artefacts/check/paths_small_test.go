@@ -31,18 +31,23 @@ var smallFiles = map[string]string{
 	".claude/agents/help.md": "---\nname: help\ndescription: Helps.\n---\n",
 }
 
+// verdicts shortens findings to "severity subject [-> replacement]".
+func verdicts(findings []string) string {
+	var short []string
+	for _, f := range findings {
+		w := strings.Fields(f)
+		short = append(short, strings.Join(append(w[:1], w[3:]...), " "))
+	}
+	return strings.Join(short, "; ")
+}
+
 func wantInSapling(t *testing.T, cases []textCase) {
 	t.Helper()
 	for name, matter := range smallFiles {
 		dir := fixture.Dir(t, sapling)
 		for _, c := range cases {
 			fixture.Write(t, dir, "-- "+name+" --\n"+matter+c.text+"\n")
-			var got []string
-			for _, f := range runIn(t, dir, Options{}) {
-				w := strings.Fields(f)
-				got = append(got, strings.Join(append(w[:1], w[3:]...), " "))
-			}
-			if got := strings.Join(got, "; "); got != c.want {
+			if got := verdicts(runIn(t, dir, Options{})); got != c.want {
 				t.Errorf("%s: %q: got %q, want %q", name, c.text, got, c.want)
 			}
 		}

@@ -48,7 +48,14 @@ func (d *document) supplied(name string, p place) bool {
 
 func (d *document) isProcedure() bool { return d.Kind == rules.Skill || d.Kind == rules.Command }
 
-// vouchedFor reports whether there is positive evidence that a skill or command relies on a path.
+// needsVouching reports whether the lack of an excuse shows too little: skills, commands and
+// long scoped rules are full of samples, and a long sentence may put an excuse in any words.
+func (d *document) needsVouching(around context) bool {
+	const longRule, longSentence = 4000, 25 // bytes and words
+	return d.isProcedure() || d.Kind != rules.Always && len(d.text) > longRule || around.words > longSentence
+}
+
+// vouchedFor reports whether there is positive evidence that the document relies on a path.
 func (d *document) vouchedFor(c claim, p place, around context) bool {
 	own := d.Kind == rules.Skill && strings.HasPrefix(p.full, d.dir+"/")
 	return own || d.movedTo(p.full) != "" || d.reading().grounded() && (around.consulted || d.inInventory(c.offset))

@@ -202,7 +202,7 @@ func standsIn(missing string) bool {
 	for segment := range strings.SplitSeq(missing, "/") {
 		parts := nameParts.FindAllString(strings.TrimSuffix(segment, path.Ext(segment)), -1)
 		if segment != "" && standInNames[stem(segment)] || len(parts) > 1 && strings.EqualFold(parts[len(parts)-1], "name") ||
-			len(parts) > 1 && (parts[0] == "example" || strings.EqualFold(parts[0], "new") || parts[len(parts)-1] == "Here") || ownName.MatchString(segment) ||
+			len(parts) > 1 && (parts[0] == "example" || strings.EqualFold(parts[0], "new") || parts[len(parts)-1] == "Here") || ownName.MatchString(segment) || strings.HasSuffix(segment, "_DIR") ||
 			slices.ContainsFunc(parts, func(p string) bool { return standIns[strings.ToLower(p)] || p == "X" || p == "N" }) {
 			return true
 		}

@@ -10,16 +10,6 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
-// verifiers each test one kind of claim that an instruction makes.
-var verifiers = []func(*document){
-	verifyGlobs,
-	verifyCommands,
-	verifyPaths,
-	verifyListings,
-	verifyLinks,
-	verifySymbols,
-}
-
 // Options narrows or sharpens a run.
 type Options struct {
 	Paths   []string         // report only on these files and folders, given from the root; none means all
@@ -64,11 +54,7 @@ func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
 	for _, f := range slices.Concat(lintFiles(repo, tree, r.files), r.oversize()) {
 		r.result.Findings = append(r.result.Findings, r.atSource(f))
 	}
-	for _, d := range r.documents() {
-		for _, verify := range verifiers {
-			verify(d)
-		}
-	}
+	r.verify(r.documents())
 	r.drift()
 
 	type identity struct {

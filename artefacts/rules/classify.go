@@ -112,7 +112,8 @@ func kindOf(name string) (string, Kind) {
 
 func inOtherProject(tree *artefacts.Tree, dir string) bool {
 	for dir = path.Clean(dir); dir != "."; dir = path.Dir(dir) {
-		if slices.Contains(foreignFolders, strings.Trim(strings.ToLower(path.Base(dir)), "_")) || tree.HasDir(dir+"/"+artefacts.Dir) {
+		name := strings.Trim(strings.ToLower(path.Base(dir)), "_")
+		if slices.Contains(foreignFolders, name) || strings.HasSuffix(name, "_templates") || strings.HasSuffix(name, "-templates") || tree.HasDir(dir+"/"+artefacts.Dir) {
 			return true
 		}
 	}

@@ -3,13 +3,13 @@ package history
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
 func must(t testing.TB, err error) {
@@ -39,25 +39,10 @@ func wantPaths(t *testing.T, dir string, want ...string) {
 	}
 }
 
-func git(t *testing.T, dir, command string) string {
-	t.Helper()
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("git is not installed")
-	}
-	cmd := exec.Command("git", strings.Fields("-c user.name=test -c user.email=test@example.com "+command)...)
-	cmd.Dir = dir
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "GIT_CONFIG_NOSYSTEM=1"}
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("git %s: %v\n%s", command, err, out)
-	}
-	return string(out)
-}
-
 // renames makes six commits. Each renames one file in a folder large enough to be stored as deltas.
 func renames(t *testing.T, format string) (dir string, all []string) {
 	dir = t.TempDir()
-	git(t, dir, "init --object-format="+format)
+	fixture.Git(t, dir, "init --object-format="+format)
 	for i := range 30 {
 		all = append(all, fmt.Sprintf("src/a b/kept%02d", i))
 		write(t, dir, all[i], all[i])
@@ -66,8 +51,8 @@ func renames(t *testing.T, format string) (dir string, all []string) {
 		name := fmt.Sprint("src/a b/moved", i)
 		all = append(all, name)
 		write(t, dir, name, "x")
-		git(t, dir, "add src")
-		git(t, dir, "commit -m change")
+		fixture.Git(t, dir, "add src")
+		fixture.Git(t, dir, "commit -m change")
 		must(t, os.Remove(filepath.Join(dir, name)))
 	}
 	return dir, all
@@ -79,8 +64,8 @@ func TestRealRepositories(t *testing.T) {
 			dir, all := renames(t, format)
 			wantPaths(t, dir, all...)
 			for _, command := range []string{"gc", "-c repack.useDeltaBaseOffset=false repack -adf"} {
-				git(t, dir, command)
-				if !strings.Contains(git(t, dir, "verify-pack -s "+packFile(t, dir)), "chain length") {
+				fixture.Git(t, dir, command)
+				if !strings.Contains(fixture.Git(t, dir, "verify-pack -s "+packFile(t, dir)), "chain length") {
 					t.Fatalf("%s made no delta", command)
 				}
 				wantPaths(t, dir, all...)
@@ -88,17 +73,17 @@ func TestRealRepositories(t *testing.T) {
 			// This puts every offset but the first in the table of 64-bit ones.
 			index := strings.TrimSuffix(packFile(t, dir), "pack") + "idx"
 			must(t, os.Remove(filepath.Join(dir, index)))
-			git(t, dir, "index-pack --index-version=2,12 "+packFile(t, dir))
+			fixture.Git(t, dir, "index-pack --index-version=2,12 "+packFile(t, dir))
 			wantPaths(t, dir, all...)
 
 			// A loose ref overrides the packed one, and loose objects lead to packed ones.
 			write(t, dir, "top", "x")
-			git(t, dir, "add top")
-			git(t, dir, "commit -m top")
+			fixture.Git(t, dir, "add top")
+			fixture.Git(t, dir, "commit -m top")
 			wantPaths(t, dir, append(all, "top")...)
-			git(t, dir, "repack -d")
+			fixture.Git(t, dir, "repack -d")
 			wantPaths(t, dir, append(all, "top")...)
-			git(t, dir, "checkout -f --detach HEAD~3")
+			fixture.Git(t, dir, "checkout -f --detach HEAD~3")
 			wantPaths(t, dir, all[:len(all)-2]...)
 		})
 	}
@@ -114,17 +99,17 @@ func packFile(t *testing.T, dir string) string {
 
 func TestClonesThatLackObjects(t *testing.T) {
 	dir, all := renames(t, "sha1")
-	git(t, dir, "clone --no-local --depth=2 . shallow")
+	fixture.Git(t, dir, "clone --no-local --depth=2 . shallow")
 	wantPaths(t, filepath.Join(dir, "shallow"), slices.Concat(all[:30], all[34:])...)
-	git(t, dir, "clone --shared . alternates")
+	fixture.Git(t, dir, "clone --shared . alternates")
 	wantPaths(t, filepath.Join(dir, "alternates"))
-	git(t, dir, "worktree add linked")
+	fixture.Git(t, dir, "worktree add linked")
 	wantPaths(t, filepath.Join(dir, "linked"))
 }
 
 func TestDamagedPacksInventNothing(t *testing.T) {
 	dir, all := renames(t, "sha1")
-	git(t, dir, "gc")
+	fixture.Git(t, dir, "gc")
 	repo, pack := open(t, dir), packFile(t, dir)
 	partial := false
 	for _, name := range []string{pack, strings.TrimSuffix(pack, "pack") + "idx"} {

@@ -1,0 +1,94 @@
+package check
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"cortexbuild.local/cortexbuild/testdata/fixture"
+)
+
+// felled returns the orchard as a clone whose last commit deleted these files.
+func felled(t *testing.T, names ...string) string {
+	t.Helper()
+	dir := fixture.Dir(t, orchard+"-- "+strings.Join(names, " --\n-- ")+" --\n")
+	fixture.Git(t, dir, "init -q")
+	fixture.Git(t, dir, "add -f "+strings.Join(names, " "))
+	fixture.Git(t, dir, "commit -qm before")
+	fixture.Git(t, dir, "rm -q "+strings.Join(names, " "))
+	fixture.Git(t, dir, "commit -qm after")
+	return dir
+}
+
+func TestEarlierCommitsSettleWhatTheTreeCannot(t *testing.T) {
+	dir := felled(t, "cellar/press.go", "src/api/seed_sort.go", "src/api/utils.go", "flags.ts", "local/plan.md", "src/store/pool.go", "notes/frost.md")
+	for _, c := range []struct{ text, without, with string }{
+		{"Juice comes from `cellar/`.", "", "warning cellar/"},
+		{"Sorting is in seed_sort.go, mostly.", "", "warning seed_sort.go"},
+		{"Flags are in `flags.ts`.", "", "warning flags.ts"},
+		{"```sh\nmake test FILE=cellar/press.go\n```", "", "warning cellar/press.go"},
+		{"```go\n// cellar/press.go\nopen(\"src/store/pool.go\")\n```", "", "warning cellar/press.go"},
+		{"Name it well, e.g. `notes/frost.md`.", "", "warning notes/frost.md"},
+		{"[Frost](/notes/frost.md)", "", "warning /notes/frost.md"},
+		{"```\ncellar/\n  press.go\n```", "", "warning cellar/"},
+		{"See `src/store/pool.go`.", "error src/store/pool.go", "error src/store/pool.go"},
+		{"`cellar/` was removed.", "", ""},
+		{"## Changelog\n### May\nThe press is in `cellar/press.go`.", "", ""},
+		{"Helpers are in utils.go.", "", ""},
+		{"Keep `local/plan.md` open.", "", ""},
+		{"Juice comes from `barrels/`.", "", ""},
+	} {
+		fixture.Write(t, dir, "-- AGENTS.md --\n# Orchard\n"+c.text+"\n")
+		for history, want := range map[bool]string{false: c.without, true: c.with} {
+			if got := verdicts(runIn(t, dir, Options{History: history})); got != want {
+				t.Errorf("%q, history %v: got %q, want %q", c.text, history, got, want)
+			}
+		}
+	}
+}
+
+func TestALongHistoryDropsGuessesButNoError(t *testing.T) {
+	var names []string
+	for n := range 20 {
+		names = append(names, fmt.Sprintf("old/%d.go", n))
+	}
+	dir := felled(t, names...)
+	fixture.Write(t, dir, "-- AGENTS.md --\nRetries are in `backoff.go`, and rows in `src/store/rows.go`.\n")
+	if got, want := verdicts(runIn(t, dir, Options{History: true})), "error src/store/rows.go"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if err := os.RemoveAll(filepath.Join(dir, ".git")); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := verdicts(runIn(t, dir, Options{History: true})), "warning backoff.go; error src/store/rows.go"; got != want {
+		t.Errorf("without .git: got %q, want %q", got, want)
+	}
+}
+
+func TestCopiedInstructionsGetOneWarning(t *testing.T) {
+	text := ""
+	for n := range 10 {
+		text += fmt.Sprintf("- [guide](./guide%d.md)\n", n)
+	}
+	dir := fixture.Dir(t, orchard+"-- runs/first/CLAUDE.md --\n"+text)
+	wantFindings(t, runIn(t, dir, Options{}), "warning path runs/first/CLAUDE.md:1 runs/first/")
+	if got := runIn(t, dir, Options{Paths: []string{"runs"}}); len(got) != 10 {
+		t.Errorf("asked for by name: got %q, want each finding", got)
+	}
+	fixture.Write(t, dir, "-- runs/first/go.mod --\nmodule first\n")
+	if got := runIn(t, dir, Options{}); len(got) != 10 {
+		t.Errorf("in a package: got %q, want each finding", got)
+	}
+}
+
+func TestWhatIsRecountedOrPlacedIsNoError(t *testing.T) {
+	wantInSapling(t, []textCase{
+		{"Drafts go in `docs/drafts/`.", "warning docs/drafts/"},
+		{"Fixed the race in `src/store/pool.go`.", "warning src/store/pool.go"},
+		{"Run `make build/lint/vet`, and `pytest src/path_to_test.py`.", ""},
+		{"Rows pass " + strings.Repeat("on and ", 12) + "on through `src/store/pool.go`.", "warning src/store/pool.go"},
+		{"Bump `PKG_DIR/package.json`.", ""},
+	})
+}

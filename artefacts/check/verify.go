@@ -1,0 +1,50 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/project"
+)
+
+// verifiers each test one kind of claim that an instruction makes.
+var verifiers = []func(*document){
+	verifyGlobs,
+	verifyCommands,
+	verifyPaths,
+	verifyListings,
+	verifyLinks,
+	verifySymbols,
+}
+
+// verify tests the documents, those of one folder together. Where a folder that is no
+// package has instructions of which many lead nowhere, they were likely copied from
+// another project, as into an archive: one warning then stands for all of its findings.
+func (r *run) verify(documents []*document) {
+	const many = 10
+	byHome := map[string][]*document{}
+	for _, d := range documents {
+		byHome[d.home] = append(byHome[d.home], d)
+	}
+	references := func() int { return r.result.Checked["path"] + r.result.Checked["link"] + r.result.Checked["command"] }
+	for _, home := range slices.Sorted(maps.Keys(byHome)) {
+		from, before := len(r.result.Findings), references()
+		for _, d := range byHome[home] {
+			for _, verify := range verifiers {
+				verify(d)
+			}
+		}
+		dead, all := len(r.result.Findings)-from, references()-before
+		if named := len(r.opts.Paths) > 0; named || home == "." || dead < many || 3*dead < all || r.inPackage(home) {
+			continue
+		}
+		r.result.Findings = append(r.result.Findings[:from], Finding{Rule: "path", Severity: Warning, Path: byHome[home][0].Path, Line: 1, Subject: home + "/",
+			Message:    fmt.Sprintf("%d references in the instructions under %s/ lead nowhere, so they may be another project's", dead, home),
+			Suggestion: "run check on that folder to see them, or list it under \"ignore\" in .cortexbuild/config.json"})
+	}
+}
+
+func (r *run) inPackage(dir string) bool {
+	return slices.ContainsFunc(r.project().Packages, func(p project.Package) bool { return p.Dir != "." && within([]string{p.Dir}, dir) })
+}
