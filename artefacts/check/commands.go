@@ -71,7 +71,8 @@ func (s *session) verifyInputs(st step, text script) {
 		read[input.Word] = true
 		// A line that begins with a path may as well be an entry of a listing.
 		listing := input.Word == 0 && (strings.HasSuffix(input.Path, "/") || !text.labelled && !strings.HasPrefix(input.Path, "./") && len(st.Words) == 1)
-		if listing || sampleArgument.MatchString(input.Path) {
+		spaced := input.Word == 0 && path.Ext(input.Path) == "" && len(st.Words) > 1 && st.Words[1] != "" && capitalised(st.Words[1]) && hasKind(st.Words[len(st.Words)-1]) // docs/User Guide.md
+		if listing || spaced || sampleArgument.MatchString(input.Path) {
 			continue
 		}
 		offset, literal := s.offsetOf(st, input.Word, input.Path)

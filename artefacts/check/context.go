@@ -99,7 +99,7 @@ func (d *document) contextAt(offset int) context {
 	// "Add a route in x" makes something, but not x.
 	c.created = made.in(near) || producing.in(lastWords(before, 6)) || authoring.in(lastWords(before, 4)) && !into.in(near)
 	c.created = c.created && !maker.in(near)
-	c.example = illustrating.in(before)
+	c.example = illustrating.in(before) || recounting.in(firstWord(before)) || d.quoted(offset)
 	c.doubtful = authoring.in(before) || producing.in(before) || supposing.in(before) || placing.in(near) || recounting.in(before) || denying.in(before) || absent.in(before+after) && !d.leadsBlock(offset)
 	if intro := o[i].intro; intro >= 0 {
 		lead, _ := d.sentence(d.blocks[intro], blockEnd(d.blocks[intro]))
@@ -128,6 +128,22 @@ func (d *document) contextAt(offset int) context {
 		c.negated = o[h].heading >= 0 && logTitles.in(captionOf(d.blocks[h]))
 	}
 	return c
+}
+
+func firstWord(words string) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(words), " ")
+	return " " + first + " "
+}
+
+// quoted reports whether the prose at offset is inside a quotation, and so is not the document's own voice.
+func (d *document) quoted(offset int) bool {
+	o := d.reading().outline
+	if d.blocks[o.blockAt(offset)].IsCode() {
+		return false
+	}
+	before := d.text[max(0, offset-reach):offset]
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	return strings.Count(before, `"`)%2 == 1 && strings.Contains(before[strings.LastIndexByte(before, '"'):], " ")
 }
 
 func blockEnd(b markdown.Block) int {

@@ -49,9 +49,9 @@ var (
 	producing  = cuesOf(`creates, created, generate, generates, generating, writes, written, write to, write it, save, saves, saved, output, outputs, emit, emits,
 		produce, produces, scaffold, scaffolds, copies, copied, mkdir, touch, stored, persist, persists, persisted, becomes, installs, deploys, deployed, unpacked`)
 	made         = cuesOf(`is created, are created, be created, gets created, is generated, are generated, be generated, is written, are written, * new, * create, * created, * generated, auto-generated, managed *, belongs in *`)
-	illustrating = cuesOf(`e.g, eg, example, examples, for instance, such as, like _, something like, imagine, suppose, hypothetical, sample, good, ✅`)
+	illustrating = cuesOf(`e.g, eg, example, examples, for instance, such as, like _, something like, imagine, suppose, hypothetical, sample, good, ✅, naming, typically`)
 	probing      = cuesOf(`skip, already, check if, check whether, check for, if all, if any, if these`)
-	supposing    = cuesOf(`would, could, might, may, will, your, generated`)
+	supposing    = cuesOf(`would, could, might, may, will, your, generated, avoid`)
 	placing      = cuesOf(`go in *, goes in *, go under *, goes under *`)
 	recounting   = cuesOf(`updated, added, fixed, changed, moved, introduced, used to, had`)
 	logTitles    = cuesOf(`changelog, change log, recent changes, release notes`)

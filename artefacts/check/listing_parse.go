@@ -56,7 +56,7 @@ func parseListing(b markdown.Block) []entry {
 	for _, line := range b.Lines {
 		drawn := drawing.FindString(line.Text)
 		text := strings.TrimRight(line.Text[len(drawn):], " \t\r")
-		boxed := strings.HasSuffix(text, "|") || strings.HasSuffix(text, "│")
+		boxed := strings.HasSuffix(text, "|") || strings.Contains(text, "│")
 		if text == "" || boxed || strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") {
 			continue
 		}

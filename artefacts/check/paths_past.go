@@ -39,12 +39,15 @@ func (d *document) formerPlace(c claim, bases []string, around context) place {
 	name := strings.TrimPrefix(path.Clean(c.text), "/")
 	lone := !strings.Contains(name, "/")
 	longer := d.index().endingIn(name)
+	if lone && c.text == "/"+name && path.Ext(name) == "" {
+		return d.formerCommand(name)
+	}
 	inHome := func(full string) bool { return d.home != "." && strings.HasPrefix(full, d.home+"/") }
 	// A src/ or a README.md that several packages have is each one's, wherever else it once was.
-	if slices.ContainsFunc(longer, inHome) && !d.inInventory(c.offset) || lone && len(longer) > 0 && (len(longer) > 1 || !d.describesRepo()) && !d.inInventory(c.offset) {
+	if slices.ContainsFunc(longer, inHome) || lone && len(longer) > 0 && (len(longer) > 1 || !d.describesRepo()) && !d.inInventory(c.offset) {
 		return place{}
 	}
-	if outputKinds[path.Ext(name)] && (around.created || around.doubtful) {
+	if (outputKinds[path.Ext(name)] || c.loose && lone) && (around.created || around.doubtful) {
 		return place{}
 	}
 	for _, base := range bases {
@@ -61,6 +64,18 @@ func (d *document) formerPlace(c claim, bases []string, around context) place {
 		if base, ok := strings.CutSuffix(full, "/"+name); ok {
 			return place{base: base, full: full, missing: name}
 		}
+	}
+	return place{}
+}
+
+// formerCommand returns the skill or command file that /name called, unless one of that name is left.
+func (d *document) formerCommand(name string) place {
+	defines := func(full string) bool {
+		return strings.HasSuffix(full, "/skills/"+name) || strings.HasSuffix(full, "/commands/"+name+".md")
+	}
+	former := slices.Concat(d.past().byName[name], d.past().byName[name+".md"])
+	if i := slices.IndexFunc(former, defines); i >= 0 && len(d.index().endingIn(name)) == 0 {
+		return place{base: ".", full: former[i], missing: name}
 	}
 	return place{}
 }

@@ -23,7 +23,7 @@ func felled(t *testing.T, names ...string) string {
 }
 
 func TestEarlierCommitsSettleWhatTheTreeCannot(t *testing.T) {
-	dir := felled(t, "cellar/press.go", "src/api/seed_sort.go", "src/api/utils.go", "flags.ts", "local/plan.md", "src/store/pool.go", "notes/frost.md")
+	dir := felled(t, "cellar/press.go", "src/api/seed_sort.go", "src/api/utils.go", "flags.ts", "local/plan.md", "src/store/pool.go", "notes/frost.md", ".claude/skills/prune/SKILL.md")
 	for _, c := range []struct{ text, without, with string }{
 		{"Juice comes from `cellar/`.", "", "warning cellar/"},
 		{"Sorting is in seed_sort.go, mostly.", "", "warning seed_sort.go"},
@@ -33,6 +33,7 @@ func TestEarlierCommitsSettleWhatTheTreeCannot(t *testing.T) {
 		{"Name it well, e.g. `notes/frost.md`.", "", "warning notes/frost.md"},
 		{"[Frost](/notes/frost.md)", "", "warning /notes/frost.md"},
 		{"```\ncellar/\n  press.go\n```", "", "warning cellar/"},
+		{"Run `/prune` in winter, `/pick` in autumn, and open `/cellar`.", "", "warning /prune"},
 		{"See `src/store/pool.go`.", "error src/store/pool.go", "error src/store/pool.go"},
 		{"`cellar/` was removed.", "", ""},
 		{"## Changelog\n### May\nThe press is in `cellar/press.go`.", "", ""},
@@ -86,7 +87,9 @@ func TestCopiedInstructionsGetOneWarning(t *testing.T) {
 func TestWhatIsRecountedOrPlacedIsNoError(t *testing.T) {
 	wantInSapling(t, []textCase{
 		{"Drafts go in `docs/drafts/`.", "warning docs/drafts/"},
-		{"Fixed the race in `src/store/pool.go`.", "warning src/store/pool.go"},
+		{"We fixed the race in `src/store/pool.go`.", "warning src/store/pool.go"},
+		{"Say \"see [the keys](docs/keys.md)\", not \"click here\".", "warning docs/keys.md"},
+		{"Read `docs/User Guide.md`.", ""},
 		{"Run `make build/lint/vet`, and `pytest src/path_to_test.py`.", ""},
 		{"Rows pass " + strings.Repeat("on and ", 12) + "on through `src/store/pool.go`.", "warning src/store/pool.go"},
 		{"Bump `PKG_DIR/package.json`.", ""},

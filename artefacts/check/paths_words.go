@@ -79,7 +79,9 @@ func (d *document) looseWords(b markdown.Block) []mention {
 	}
 	program := b.Language != "" && !plainLanguages[b.Language] && !shellLanguages[b.Language]
 	for _, line := range b.Lines {
-		if !program {
+		if strings.Contains(line.Text, "[ -") {
+			continue // it tests for a file
+		} else if !program {
 			add(line.Text, line.Start)
 		} else if at := codeComment.FindStringIndex(line.Text); at != nil {
 			add(line.Text[at[1]:], line.Start+at[1])

@@ -71,6 +71,7 @@ pub struct RowCache;
 pub struct CliArgs;
 pub fn evict() {}
 -- src/more.rs --
+impl From<RowCache> for HostFault {}
 impl<'a> RowCache {
     fn warm() {}
 }
@@ -107,7 +108,7 @@ func TestSymbolsThatMayExistAreNot(t *testing.T) {
 	for _, ref := range strings.Fields(`store.Connect store.Fetch() Store.Ping() Store.Share Store.row_limit Locked.Lock() client.Retry errors.Join
 		mocks.NewStore store.timeout store.afterEach() internal/store/db.go#L12 internal/store/db.go#Store.Share billing.enabled billing.addItem()
 		billing.run_batch() SalesLedger.post() SalesLedger.balance SalesLedger.__init__ src/shop/sales.py#SalesLedger.post OrderRow.model_dump()
-		LazyThing.anything CartView.render() CartView.prototype web/index.ts#CartView RowCache::warm RowCache::clone CliArgs::parse
+		LazyThing.anything CartView.render() CartView.prototype web/index.ts#CartView RowCache::warm RowCache::clone HostFault::raise CliArgs::parse
 		TaxTable.toString() TaxBean.getRate() MailBox.Drain() Unknown.thing() Store.Foo() src/shop/run_batch`) {
 		if got := symbolFindings(t, dir, "Always go through `"+ref+"`."); got != "" {
 			t.Errorf("%s: got %q", ref, got)

@@ -76,6 +76,7 @@ type declaration struct {
 	file  string
 	bases []string // and its decorators
 	alias bool     // it stands for something else
+	impl  bool     // it only adds to a type, which may be another crate's
 }
 
 type declarationKey struct {
@@ -119,7 +120,7 @@ func (l *dialect) declarationAt(text string, at, end int) (d declaration, ok boo
 	if len(lead) == 0 || text[at-1] != ' ' && text[at-1] != ':' {
 		return d, false
 	}
-	if lead[0] == "impl" {
+	if d.impl = lead[0] == "impl"; d.impl {
 		if i := slices.Index(lead, "for"); i > 0 {
 			d.bases = lead[i-1 : i]
 		}
@@ -174,7 +175,8 @@ func withoutBrackets(text string, opening, closing rune) string {
 // inTypes judges Type.member, or a longer path that starts so.
 func (s *sources) inTypes(l *dialect, ref symbolRef) verdict {
 	owner, member := ref.names[0], ref.names[1]
-	if ref.place != "" || !capitalised(owner) || hasWord(l.outside, owner) || len(s.declarations(l, owner, false)) == 0 {
+	if ref.place != "" || !capitalised(owner) || hasWord(l.outside, owner) ||
+		!slices.ContainsFunc(s.declarations(l, owner, false), func(d declaration) bool { return !d.impl }) {
 		return verdict{}
 	}
 	v := verdict{owner: owner, member: member}

@@ -18,7 +18,7 @@ import (
 
 const (
 	maxCommits = 10_000 // first parents followed
-	gapGrowth  = 10     // the gap between snapshots is their distance from HEAD over this
+	gapGrowth  = 30     // the gap between snapshots is their distance from HEAD over this
 	maxSymrefs = 5      // as in git
 	maxPath    = 4096   // bytes; it also bounds the depth of folders
 

@@ -145,7 +145,7 @@ func TestSample(t *testing.T) {
 			t.Errorf("of %d: %q", n, got)
 		}
 	}
-	if got := sample(trees); len(got) < 60 || len(got) > 100 || got[len(got)-1] != trees[maxCommits-1] {
+	if got := sample(trees); len(got) < 200 || len(got) > 240 || got[len(got)-1] != trees[maxCommits-1] {
 		t.Errorf("%d snapshots: %q", len(got), got)
 	}
 }
