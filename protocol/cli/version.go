@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"runtime"
@@ -13,13 +14,18 @@ import (
 var versionCommand = &command{
 	name:    "version",
 	summary: "Print the version as one line of JSON",
-	details: `git_sha is "unknown" unless Go stamped the binary, as "go build" does in a clone.
-It ends in "+dirty" if that clone had uncommitted changes.`,
+	details: `git_sha is the commit of a release binary, or of the clone that it was built in,
+with "+dirty" if that had uncommitted changes. An install from a module proxy has
+no commit, so git_sha is "unknown"; there, and in a release binary, module_sum is
+the h1: hash of the source.`,
 	options:  []option{jsonOption},
 	examples: []string{"cortexbuild version", "cortexbuild --version"},
 	ungated:  true,
 	run:      func(c *call) error { return json.NewEncoder(c.stdout).Encode(thisBuild()) },
 }
+
+// releaseCommit is set by the linker. A release is built from the module's zip, where Go finds no commit to record.
+var releaseCommit string
 
 // A build identifies the binary.
 type build struct {
@@ -29,6 +35,8 @@ type build struct {
 	ProtocolVersions []string `json:"protocol_versions"`
 	GitSHA           string   `json:"git_sha"`
 	GitModified      bool     `json:"git_modified"`
+	ModuleVersion    string   `json:"module_version,omitempty"`
+	ModuleSum        string   `json:"module_sum,omitempty"`
 	GoVersion        string   `json:"go_version"`
 	Platform         string   `json:"platform"`
 	License          string   `json:"license"`
@@ -41,7 +49,7 @@ func thisBuild() build {
 		ServerVersion:    artefacts.Version,
 		ProtocolVersion:  protocol.DefaultRevision,
 		ProtocolVersions: protocol.Revisions(),
-		GitSHA:           "unknown",
+		GitSHA:           cmp.Or(releaseCommit, "unknown"),
 		GoVersion:        runtime.Version(),
 		Platform:         runtime.GOOS + "/" + runtime.GOARCH,
 		License:          "Apache-2.0",
@@ -49,6 +57,9 @@ func thisBuild() build {
 	b.Path, _ = os.Executable() // empty where the system cannot tell
 	if info, ok := debug.ReadBuildInfo(); ok {
 		b.stamp(info.Settings)
+		if info.Main.Version != "(devel)" {
+			b.ModuleVersion, b.ModuleSum = info.Main.Version, info.Main.Sum
+		}
 	}
 	return b
 }
