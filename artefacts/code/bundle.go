@@ -1,6 +1,7 @@
 // Package code is the code bundle on disk. Begin with Index, which writes it,
 // and Load, which reads it. languages.go lists what can be indexed, source.go
-// says which files are, and encode.go describes the stored text.
+// says which files are, pass.go and job.go what an index must redo, encode.go
+// describes the stored text, and store.go how it is replaced.
 //
 // The sub-packages do the rest: graph defines the records, each language
 // produces them, query answers questions, and claims guards what people review.
@@ -17,6 +18,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
 )
 
 const (
@@ -78,7 +80,7 @@ func Load(repo *artefacts.Repo) (*Bundle, error) {
 func loadShards(repo *artefacts.Repo, m *manifest) (*Bundle, error) {
 	names := slices.Sorted(maps.Keys(m.Shards))
 	parts, errs := make([][]record, len(names)), make([]error, len(names))
-	graph.Parallel(names, func(name string) {
+	parallel.Each(names, func(name string) {
 		i, _ := slices.BinarySearch(names, name)
 		var text string
 		if text, errs[i] = m.read(repo, name); errs[i] == nil {

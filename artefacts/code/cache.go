@@ -67,9 +67,9 @@ func (c *cache) describes(repo *artefacts.Repo, m *manifest) bool {
 	if c.Build != build() || m.Indexer != artefacts.Version || !maps.Equal(c.Shards, m.Shards) {
 		return false
 	}
-	for name, digest := range m.Shards {
+	for name, want := range m.Shards {
 		stamp := settledStamp(repo, shardPath(name))
-		if (stamp == "" || stamp != c.Stamps[name]) && digestOnDisk(repo, name) != digest {
+		if (stamp == "" || stamp != c.Stamps[name]) && digestOnDisk(repo, name) != want {
 			return false
 		}
 	}

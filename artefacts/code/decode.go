@@ -77,7 +77,9 @@ func (d *decoder) line(f []string) bool {
 	case f[0] == fileTag:
 		d.finish()
 		return d.file(padded(f, 7))
-	case f[0] == skippedTag && len(f) == 3:
+	case f[0] == skippedTag && len(f) != 3:
+		return false
+	case f[0] == skippedTag:
 		d.finish()
 		d.records = append(d.records, record{&graph.File{Path: f[1]}, content{Skipped: f[2]}})
 		return f[1] != "" && f[2] != ""
@@ -171,7 +173,7 @@ func (d *decoder) related(predicate string, objects []string) bool {
 		}
 		for text := range strings.SplitSeq(object[space+1:], ",") {
 			offset, ok := number(text)
-			if r.Line = base + offset; !ok {
+			if r.Line = base + offset; !ok || r.Line < 0 || r.Line > maxNumber {
 				return false
 			}
 			d.order = append(d.order, uint64(r.Line)<<32|uint64(len(d.relations)))
@@ -181,9 +183,12 @@ func (d *decoder) related(predicate string, objects []string) bool {
 	return true
 }
 
+// maxNumber keeps a line, and the sum of two, within the 32 bits that queries hold it in.
+const maxNumber = 1<<30 - 1
+
 func number(text string) (int, bool) {
 	n, err := strconv.Atoi(text)
-	return n, err == nil && max(n, -n) <= 1<<30
+	return n, err == nil && -maxNumber <= n && n <= maxNumber
 }
 
 // expand is the inverse of encoder.id.

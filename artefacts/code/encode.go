@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // A shard is the records of its files, in path order. Each line is fields
@@ -120,7 +121,7 @@ func (e *encoder) appendRelations(out []byte, relations []graph.Relation, base i
 			if i > 0 {
 				out = append(out, '\n')
 			}
-			out = append(append(append(out, '\t'), r.Predicate...), statusMark(r.Status)...)
+			out = append(appendField(append(out, '\t'), string(r.Predicate)), statusMark(r.Status)...)
 		}
 		if sameLine && r.To == relations[i-1].To {
 			out = append(out, ',')
@@ -190,7 +191,7 @@ func appendField(out []byte, field string) []byte {
 // firstSentence returns the start of a comment, on one line.
 func firstSentence(doc string) string {
 	paragraph, _, _ := strings.Cut(strings.TrimSpace(doc), "\n\n")
-	line := graph.OneLine(paragraph)
+	line := lang.OneLine(paragraph)
 	for at := 2; at+2 < len(line); at++ {
 		// The stop in "e.g. Get" or "etc. and" ends no sentence.
 		if next := line[at+2]; line[at] == '.' && line[at+1] == ' ' && line[at-2] != '.' && (next < 'a' || next > 'z') {

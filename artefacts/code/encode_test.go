@@ -72,6 +72,19 @@ func TestRoundTrip(t *testing.T) {
 	}
 }
 
+func TestLinesThatCannotBeWrittenBackAreDamage(t *testing.T) {
+	for _, lines := range []string{
+		"skipped\t1-2\tk\t\n",
+		"class\t1-2\tk\n\tcalls\tf -2\n",
+		"class\t1000000000-2\tk\n\tcalls\tf 1000000000\n",
+		"class\t1-2\tk\n\tcalls\tf -9223372036854775808\n",
+	} {
+		if _, err := decode("s", "file\ta.go\td\tgo\t3\n"+lines); err == nil {
+			t.Errorf("%q is accepted", lines)
+		}
+	}
+}
+
 func TestFirstSentence(t *testing.T) {
 	for doc, want := range map[string]string{
 		"Get reads\na key. It may fail.":    "Get reads a key.",

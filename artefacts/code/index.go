@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
 )
 
 // Options are the choices of one index.
@@ -56,7 +56,7 @@ func Index(w *artefacts.Writer, options Options) (*Summary, error) {
 	for name, fresh := range p.fresh {
 		text, err := p.merge(old, name, fresh)
 		if delete(next.Shards, name); err == nil && text != "" {
-			next.Shards[name], err = graph.Digest(text), old.replace(w, name, text)
+			next.Shards[name], err = digest.Of(text), old.replace(w, name, text)
 		}
 		if err != nil {
 			return nil, err

@@ -147,6 +147,15 @@ func TestAnEditUndoneDuringIndexingIsRedone(t *testing.T) {
 	p.want(graphtest.Lines(p.load().Files...), "a.toy#f function 1-1")
 }
 
+func TestAFileThatGoesDuringIndexingIsNoFaultOfTheScanner(t *testing.T) {
+	var p project
+	p = newProject(t, toy{beforeRead: func(name string) { p.remove(name) }}, "-- a.toy --\ndef f\n")
+	if got := p.index().Warnings; len(got) != 1 || !strings.Contains(got[0].Message, "changed while it was read") {
+		t.Errorf("got %v", got)
+	}
+	p.want(p.load().Changes(p.Repo), "a.toy")
+}
+
 func TestDamageIsNamedAndRebuilt(t *testing.T) {
 	shard, conflict := shardPath(shardOf("a.toy")), "x\n<<<<<<< ours\n=======\n>>>>>>> theirs\n"
 	p := newProject(t, toy{}, chain)

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
 )
 
 const (
@@ -56,10 +56,10 @@ func readManifest(repo *artefacts.Repo) (*manifest, error) {
 func (m *manifest) read(repo *artefacts.Repo, name string) (string, error) {
 	path := shardPath(name)
 	text, err := repo.ReadText(path)
-	if err == nil && graph.Digest(text) == m.Shards[name] {
+	if err == nil && digest.Of(text) == m.Shards[name] {
 		return text, nil
 	}
-	if kept, err := repo.ReadText(keptPath(name)); err == nil && graph.Digest(kept) == m.Shards[name] {
+	if kept, err := repo.ReadText(keptPath(name)); err == nil && digest.Of(kept) == m.Shards[name] {
 		return kept, nil
 	}
 	if fault := (*artefacts.Error)(nil); errors.As(err, &fault) {
@@ -77,7 +77,7 @@ func digestOnDisk(repo *artefacts.Repo, name string) string {
 	if err != nil {
 		return ""
 	}
-	return graph.Digest(text)
+	return digest.Of(text)
 }
 
 // replace writes a shard, having first kept the one that readers still need.
@@ -85,7 +85,7 @@ func (m *manifest) replace(w *artefacts.Writer, name, text string) error {
 	switch now, err := w.ReadText(shardPath(name)); {
 	case err == nil && now == text:
 		return nil
-	case err == nil && graph.Digest(now) == m.Shards[name]:
+	case err == nil && digest.Of(now) == m.Shards[name]:
 		if err := put(w, keptPath(name), []byte(now)); err != nil {
 			return err
 		}

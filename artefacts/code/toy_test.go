@@ -10,6 +10,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
@@ -28,8 +29,11 @@ func (l toy) Index(tree graph.Tree, want []string, emit func(*graph.File)) {
 		}
 		f := &graph.File{Path: name, Language: "toy", Shape: "shape"}
 		f.Package, _ = tree.Read("toy.config")
-		text, _ := tree.Read(name)
-		keys := graph.Keys{}
+		text, err := tree.Read(name)
+		if err != nil {
+			continue
+		}
+		keys := lang.Keys{}
 		for line := range strings.Lines(text) {
 			f.Lines++
 			switch verb, word, _ := strings.Cut(strings.TrimSpace(line), " "); verb {

@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
 )
 
 // A binding identifies the code that was approved, wherever in its file it now is.
@@ -37,7 +37,7 @@ func sourceLines(repo *artefacts.Repo, name string) ([]string, error) {
 // bind returns the binding of a subject whose line numbers are current.
 func bind(lines []string, s subject) *binding {
 	start := min(max(s.symbol.Line, 1), len(lines)) - 1
-	b := &binding{First: graph.Digest(lines[start]), Lines: max(1, min(s.symbol.EndLine, len(lines))-start)}
+	b := &binding{First: digest.Of(lines[start]), Lines: max(1, min(s.symbol.EndLine, len(lines))-start)}
 	b.Digest = b.digestAt(lines, start, s)
 	return b
 }
@@ -49,11 +49,11 @@ func (b *binding) holds(repo *artefacts.Repo, s subject) bool {
 
 func (b *binding) foundIn(lines []string, s subject) bool {
 	// If it starts where the bundle says, a copy elsewhere cannot stand in for it.
-	if at := s.symbol.Line - 1; 0 <= at && at < len(lines) && graph.Digest(lines[at]) == b.First {
+	if at := s.symbol.Line - 1; 0 <= at && at < len(lines) && digest.Of(lines[at]) == b.First {
 		return b.digestAt(lines, at, s) == b.Digest
 	}
 	for at, line := range lines {
-		if graph.Digest(line) == b.First && b.digestAt(lines, at, s) == b.Digest {
+		if digest.Of(line) == b.First && b.digestAt(lines, at, s) == b.Digest {
 			return true
 		}
 	}
@@ -64,7 +64,7 @@ func (b *binding) foundIn(lines []string, s subject) bool {
 // headers of the blocks around it, which tell it from a twin in another class.
 func (b *binding) digestAt(lines []string, at int, s subject) string {
 	if s.symbol.Key == "" {
-		return graph.Digest(lines...)
+		return digest.Of(lines...)
 	}
 	end := at + min(b.Lines, len(lines)-at)
 	// Where no brace ends a body, lines added after it belong to it.
@@ -77,7 +77,7 @@ func (b *binding) digestAt(lines []string, at int, s subject) string {
 		}
 		end = i + 1
 	}
-	return graph.Digest(slices.Concat([]string{s.symbol.Signature}, headers(lines, at), lines[decorated(lines, at):end])...)
+	return digest.Of(slices.Concat([]string{s.symbol.Signature}, headers(lines, at), lines[decorated(lines, at):end])...)
 }
 
 // decorated returns the first line of the decorators, annotations or attributes above a line.

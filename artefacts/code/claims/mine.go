@@ -7,6 +7,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
 )
 
 // The kinds of claim.
@@ -49,7 +50,7 @@ func (s subject) claim(id, kind, text string, evidence artefacts.Evidence) Claim
 }
 
 // claimID depends on no line number and no other symbol, so decisions outlive edits and indexing.
-func claimID(symbol, kind, fact string) string { return "c-" + graph.Digest(symbol, kind, fact) }
+func claimID(symbol, kind, fact string) string { return "c-" + digest.Of(symbol, kind, fact) }
 
 // mine returns what the subject's records say of it. Each fact is cited where it first occurs.
 func (s subject) mine() []Claim {

@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // folder is the Go files of one directory. Each part is read when first asked for.
@@ -123,7 +124,7 @@ func parse(fset *token.FileSet, name, text string) (syntax *ast.File, warning st
 	var list scanner.ErrorList
 	if errors.As(err, &list) {
 		line := 1 + strings.Count(text[:min(list[0].Pos.Offset, len(text))], "\n") // whatever //line comments say
-		warning = fmt.Sprintf("line %d: %s", line, graph.OneLine(list[0].Msg))
+		warning = fmt.Sprintf("line %d: %s", line, lang.OneLine(list[0].Msg))
 	}
 	return syntax, warning
 }

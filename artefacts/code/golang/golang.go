@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
 )
 
 // Language is Go.
@@ -40,7 +41,7 @@ func (Language) Index(tree graph.Tree, want []string, emit func(*graph.File)) {
 	for _, name := range want {
 		wanted[path.Dir(name)] = append(wanted[path.Dir(name)], name)
 	}
-	graph.Parallel(slices.Sorted(maps.Keys(wanted)), func(dir string) { p.indexFolder(dir, wanted[dir], emit) })
+	parallel.Each(slices.Sorted(maps.Keys(wanted)), func(dir string) { p.indexFolder(dir, wanted[dir], emit) })
 }
 
 // program is what one run has learnt of the repository. It is safe for concurrent use.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
 )
 
 // methodSet returns the methods of an interface, or of a pointer to any other type, promoted ones too.
@@ -18,7 +19,7 @@ func (r *reader) methodSet(t types.Type) (methods []graph.Method) {
 		// Id qualifies an unexported name, which only its own package can implement.
 		form := spelling{object.Id()}
 		form.add(object.Type())
-		method := graph.Method{Form: object.Name() + " " + graph.Digest(form...)}
+		method := graph.Method{Form: object.Name() + " " + digest.Of(form...)}
 		if d, _, ok := r.declarationOf(object); ok {
 			method.ID = d.id()
 		}

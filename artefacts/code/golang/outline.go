@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strconv"
 
-	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // outline is all that other files can learn from a file. It is kept for the whole run, and never changed.
@@ -27,7 +28,7 @@ type named struct {
 
 func newOutline(fset *token.FileSet, file *ast.File) *outline {
 	o := &outline{syntax: &ast.File{Package: file.Package, Name: file.Name, FileStart: file.FileStart, FileEnd: file.FileEnd}}
-	keys := graph.Keys{}
+	keys := lang.Keys{}
 	for _, d := range definitions(file) {
 		o.names = append(o.names, named{fset.File(file.FileStart).Offset(d.ident.Pos()), d.name(), keys.Take(d.name())})
 	}
@@ -200,5 +201,5 @@ func shape(s *source, o *outline) string {
 		parts = append(parts, reflect.TypeOf(n).String(), detail)
 		return true
 	})
-	return graph.Digest(parts...)
+	return digest.Of(parts...)
 }

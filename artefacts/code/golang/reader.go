@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // reader turns one checked file into its records.
@@ -34,12 +35,12 @@ func newReader(p *program, result *checked, file *parsed) *reader {
 func (r *reader) read() *graph.File {
 	o := r.outline(r.source)
 	r.out = &graph.File{Path: r.path, Language: "go", Package: r.pkg, Doc: strings.TrimSpace(r.syntax.Doc.Text()), Test: r.test,
-		Lines: strings.Count(strings.TrimSuffix(r.text, "\n"), "\n") + min(len(r.text), 1), Warning: r.warning, Shape: shape(r.source, o)}
+		Lines: lang.Lines(r.text), Warning: r.warning, Shape: shape(r.source, o)}
 	if r.failed {
 		r.out.Warning = cmp.Or(r.warning, "line 1: the type checker gave up on this package, so some calls are unresolved")
 	}
 	r.readImports()
-	keys := graph.Keys{}
+	keys := lang.Keys{}
 	for _, d := range definitions(r.syntax) {
 		key := keys.Take(d.name())
 		r.out.Symbols = append(r.out.Symbols, r.symbol(d, key))
@@ -51,7 +52,7 @@ func (r *reader) read() *graph.File {
 	for _, decl := range r.syntax.Decls {
 		r.walk(decl)
 	}
-	slices.SortStableFunc(r.out.Relations, func(a, b graph.Relation) int { return a.Line - b.Line })
+	lang.SortByLine(r.out.Relations)
 	return r.out
 }
 

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // definition is a symbol in a file's tree. Struct fields and what functions declare inside them are not symbols.
@@ -119,7 +120,7 @@ func (r *reader) symbol(d definition, key string) graph.Symbol {
 	s := graph.Symbol{Key: key, Name: d.ident.Name, Kind: d.kind, Line: r.line(d.node.Pos()), Doc: strings.TrimSpace(d.doc.Text())}
 	s.EndLine = max(s.Line, r.line(r.end(d.node)-1))
 	start, end := r.place.Offset(d.node.Pos()), r.place.Offset(r.signatureEnd(d.node))
-	s.Signature = graph.OneLine(d.keyword + graph.OneLine(r.text[start:max(start, end)]))
+	s.Signature = lang.Signature(d.keyword + r.text[start:max(start, end)])
 	s.Test = r.test && isTest(d)
 	if d.owner != "" {
 		if owners := r.declarations(r.source, r.folder, r.pkg, d.owner); len(owners) > 0 {

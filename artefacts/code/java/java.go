@@ -86,13 +86,7 @@ func annotation(p *nominal.Parser, i int) (names []int, next int) {
 	if p.Text(i) != "@" || !p.IsName(i+1) {
 		return nil, i
 	}
-	for next = i + 2; p.Text(next) == "." && p.IsName(next+1); {
-		next += 2
-	}
-	if p.Text(next) == "(" {
-		next = p.After(next)
-	}
-	return []int{i + 1}, next
+	return []int{i + 1}, p.AfterAnnotation(i)
 }
 
 func directive(p *nominal.Parser, i int) int {

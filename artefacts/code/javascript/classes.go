@@ -1,6 +1,9 @@
 package javascript
 
-import "cortexbuild.local/cortexbuild/artefacts/code/graph"
+import (
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
+)
 
 // decorators reads "@a @b.c(x)". The uses that it returns are still to be given their subject.
 func (p *parser) decorators() []use {
@@ -97,7 +100,7 @@ func (p *parser) propertyName() string {
 	}
 	p.assignment()
 	p.expect("]")
-	return graph.OneLine(p.src[at:max(at, p.previous)])
+	return lang.OneLine(p.src[at:max(at, p.previous)])
 }
 
 // method reads a method or accessor from its parameters on, and adds it to holder.

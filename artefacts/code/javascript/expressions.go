@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 func (p *parser) expression() *ref {
@@ -201,9 +202,9 @@ func (p *parser) call(callee *ref, from mark, at int) *ref {
 	}
 	start, suite, symbol := p.start, p.suite, -1
 	p.assignment()
-	title := graph.OneLine(unquote(p.src[start:max(start+1, p.previous)]))
+	title := lang.OneLine(unquote(p.src[start:max(start+1, p.previous)]))
 	if role == "describe" {
-		p.suite = graph.OneLine(suite+title) + " > "
+		p.suite = lang.OneLine(suite+title) + " > "
 	} else if p.tok == "," {
 		symbol = p.open(&decl{name: title}, graph.TestCase, from)
 		p.definitions[symbol].label = suite + title

@@ -2,7 +2,7 @@
 //
 // Begin with Language.Index. A parser (parser.go, and a file for each part of the grammar) reads a file
 // into scopes, declarations and uses (module.go). A resolver (resolve.go) then follows each use,
-// parsing the files that its imports name (specifiers.go) only as it reaches them.
+// parsing the files that its imports name (specifiers.go, configs.go) only as it reaches them.
 package javascript
 
 import (
@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
 )
 
 // Language implements graph.Language.
@@ -62,7 +63,7 @@ func (l Language) Index(tree graph.Tree, want []string, emit func(*graph.File)) 
 		}
 	}
 	p.readConfigs(tree.Files())
-	graph.Parallel(want, func(name string) {
+	parallel.Each(want, func(name string) {
 		m := p.sources[name]()
 		if m == nil {
 			return

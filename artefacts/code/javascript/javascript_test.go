@@ -235,7 +235,7 @@ func indexOne(name, text string) *graph.File {
 func TestDocsAndSignatures(t *testing.T) {
 	f := indexOne("a.ts", "// The file.\n\n/**\n * Adds.\n */\nexport function add(\n  a: number): number { return a } // Not a doc.\nconst b = () => 1\n")
 	add, b := f.Symbols[0], f.Symbols[1]
-	if f.Doc != "The file." || add.Doc != "Adds." || add.Signature != "export function add( a: number): number" || b.Doc != "" || b.Signature != "const b = ()" {
+	if f.Doc != "The file." || add.Doc != "Adds." || add.Signature != "export function add(a: number): number" || b.Doc != "" || b.Signature != "const b = ()" {
 		t.Errorf("got %+v", f)
 	}
 }

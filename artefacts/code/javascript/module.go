@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
 )
 
 // A module is what is kept of a parsed file.
@@ -167,5 +168,5 @@ func (m *module) shape() string {
 			text = fmt.Appendln(text, k.name, k.space, number(d.members[k]))
 		}
 	}
-	return graph.Digest(string(text))
+	return digest.Of(string(text))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 const (
@@ -21,7 +22,7 @@ type parser struct {
 	*module
 	typed, jsx bool
 	lineStarts []int
-	names      map[string]string // copies, so that the source can be freed
+	names      lang.Copies
 
 	scope       *scope
 	owner       *decl // the innermost symbol
@@ -42,15 +43,6 @@ type mark struct {
 	comment string
 }
 
-// A definition is a symbol while its file is being parsed.
-type definition struct {
-	mark
-	*decl
-	parent    *decl
-	label     string // its key within the parent
-	body, end int
-}
-
 // A naming offers a name to the function or class that begins at an offset.
 type naming struct {
 	at   int
@@ -64,7 +56,7 @@ func parse(name, src string) *module {
 	p := &parser{
 		scanner: scanner{src: src}, module: &module{file: newFile(name), exports: &decl{id: name}},
 		typed: strings.Contains(ext, "ts"), jsx: !strings.HasSuffix(ext, "ts"),
-		names: map[string]string{}, scope: &scope{function: true}, fuel: maxRereads * (len(src) + 64),
+		names: lang.Copies{}, scope: &scope{function: true}, fuel: maxRereads * (len(src) + 64),
 	}
 	p.namespace = p.exports
 	offset := 0
@@ -203,15 +195,6 @@ func (p *parser) line(offset int) int {
 
 func (p *parser) mark() mark { return mark{p.start, p.comment} }
 
-func (p *parser) intern(text string) string {
-	name, ok := p.names[text]
-	if !ok {
-		name = strings.Clone(text)
-		p.names[name] = name
-	}
-	return name
-}
-
 // name reads a word, or the string or number that stands for one.
 func (p *parser) name() string {
 	text := p.tok
@@ -223,7 +206,7 @@ func (p *parser) name() string {
 		return ""
 	}
 	p.next()
-	return p.intern(text)
+	return p.names.Of(text)
 }
 
 func (p *parser) named(name string) *ref { return &ref{op: opName, name: name, scope: p.scope} }
@@ -236,67 +219,4 @@ func (p *parser) note(predicate graph.Predicate, to *ref, in space, offset int) 
 	if to != nil && !p.trying {
 		p.uses = append(p.uses, use{p.owner, to, predicate, in, p.line(offset)})
 	}
-}
-
-// open makes d a symbol, and the owner of all that is read until close is given the result.
-func (p *parser) open(d *decl, kind graph.Kind, from mark) int {
-	d.kind = kind
-	p.definitions = append(p.definitions, definition{mark: from, decl: d, parent: p.owner, label: d.name})
-	p.owner = d
-	return len(p.definitions) - 1
-}
-
-// endSignature ends a symbol's signature before the current token. Like close, it ignores -1.
-func (p *parser) endSignature(symbol int) {
-	if symbol >= 0 && p.definitions[symbol].body == 0 {
-		p.definitions[symbol].body = p.previous
-	}
-}
-
-func (p *parser) close(symbol int) {
-	if symbol >= 0 {
-		p.endSignature(symbol)
-		p.definitions[symbol].end, p.owner = p.previous, p.definitions[symbol].parent
-	}
-}
-
-// nameSymbols gives out keys, and folds each overload into the last of its run, which has the body.
-func (p *parser) nameSymbols() {
-	keys, prefix, doc := graph.Keys{}, len(p.file.Path)+1, ""
-	var overloads []*decl
-	for i, d := range p.definitions {
-		if d.comment != "" {
-			doc = prose(d.comment)
-		}
-		if p.isOverload(i) {
-			overloads = append(overloads, d.decl)
-			continue
-		}
-		s := graph.Symbol{
-			Key: d.label, Name: d.name, Kind: d.kind, Line: p.line(d.offset), EndLine: p.line(max(d.offset, d.end-1)),
-			Signature: strings.TrimSuffix(graph.OneLine(p.src[d.offset:max(d.offset, d.body)]), ";"), Doc: doc, Test: d.kind == graph.TestCase,
-		}
-		if d.parent != nil {
-			if s.Parent = d.parent.id; s.Parent != "" && len(s.Parent)-prefix <= maxKeyBytes {
-				s.Key = s.Parent[prefix:] + "." + s.Key
-			}
-		}
-		if s.Key == "" || strings.Contains(s.Key, "~") { // a quoted name must not look like a numbered key
-			s.Key = strings.ReplaceAll(s.Key, "~", "-") + "_"
-		}
-		s.Key = keys.Take(s.Key)
-		for _, same := range append(overloads, d.decl) {
-			same.id = graph.ID(p.file.Path, s.Key)
-		}
-		p.file.Symbols, overloads, doc = append(p.file.Symbols, s), nil, ""
-	}
-}
-
-func (p *parser) isOverload(i int) bool {
-	if i+1 == len(p.definitions) {
-		return false
-	}
-	d, next := p.definitions[i], p.definitions[i+1]
-	return (d.kind == graph.Function || d.kind == graph.Member) && d.body == d.end &&
-		next.kind == d.kind && next.name == d.name && next.parent == d.parent
 }

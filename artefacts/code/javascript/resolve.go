@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // A name that takes more than this to follow stays unresolved, which also ends cycles.
@@ -68,7 +69,7 @@ func (r *resolver) relate(m *module) (relations []graph.Relation, needs []string
 			}
 		}
 	}
-	slices.SortStableFunc(relations, func(a, b graph.Relation) int { return a.Line - b.Line })
+	lang.SortByLine(relations)
 	return relations, slices.Sorted(maps.Keys(r.needs))
 }
 

@@ -80,14 +80,14 @@ func (p *parser) primary(ts []token, s *scope) (e *expr, n int) {
 		p.bind(s, t, binding{})
 		return nil, 1
 	case t.kind == tName:
-		e = &expr{name: p.keep(t.text), at: t.at}
+		e = &expr{name: p.words.Of(t.text), at: t.at}
 	case t.kind == tOpen:
 		if first := p.group(inside(ts), s); t.text == "(" && find(inside(ts), ",") == n-2 {
 			e = first
 		}
 	case t.kind == tString:
 		if text := t.content(); text != "" && len(text) <= maxText && leadingWord(text) == text {
-			e = &expr{op: opText, name: p.keep(text)}
+			e = &expr{op: opText, name: p.words.Of(text)}
 		}
 	case t.text == "None":
 		return &expr{op: opNone}, 1
@@ -98,7 +98,7 @@ func (p *parser) primary(ts []token, s *scope) (e *expr, n int) {
 	line, pending := t.line, t.kind == tName
 	for n < len(ts) {
 		if ts[n].text == "." && named(ts[n+1:]) {
-			e, line, pending = &expr{op: opAttr, name: p.keep(ts[n+1].text), of: e}, ts[n+1].line, true
+			e, line, pending = &expr{op: opAttr, name: p.words.Of(ts[n+1].text), of: e}, ts[n+1].line, true
 			n += 2
 			continue
 		}

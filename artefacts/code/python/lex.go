@@ -3,6 +3,8 @@ package python
 import (
 	"fmt"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // maxNesting bounds brackets and blocks, and with them all recursion. CPython stops no later.
@@ -34,13 +36,7 @@ type lexer struct {
 	pos, line int
 	tokens    []token
 	open      []int // the unclosed brackets, as indexes of tokens
-	warning   string
-}
-
-func (l *lexer) warn(line int, cause string) {
-	if l.warning == "" {
-		l.warning = fmt.Sprintf("line %d: %s", line, cause)
-	}
+	warning   lang.Warning
 }
 
 // next returns the next logical line, with balanced brackets, or nothing at the end. It reuses the tokens.
@@ -103,11 +99,11 @@ func (l *lexer) code(field bool) {
 			l.push(start)
 		case c == ')' || c == ']' || c == '}':
 			if l.pos++; len(l.open) == floor {
-				l.warn(l.line, "a closing bracket matches nothing")
+				l.warning.Note(l.line, "a closing bracket matches nothing")
 				continue
 			}
 			if opener := l.tokens[l.open[len(l.open)-1]]; !strings.Contains("() [] {}", opener.text+string(c)) {
-				l.warn(opener.line, "a bracket is closed by one of another kind")
+				l.warning.Note(opener.line, "a bracket is closed by one of another kind")
 			}
 			l.pop(start, l.line)
 		default:
@@ -166,7 +162,7 @@ func (l *lexer) word() {
 func (l *lexer) operator() {
 	start, c := l.pos, l.peek(0)
 	if c < ' ' || c == '$' || c == '?' || c == '`' || c == '\\' {
-		l.warn(l.line, fmt.Sprintf("%q is not Python", c))
+		l.warning.Note(l.line, fmt.Sprintf("%q is not Python", c))
 	}
 	switch {
 	case strings.HasPrefix(l.src[start:], "..."):
@@ -191,7 +187,7 @@ func (l *lexer) push(start int) {
 	l.open = append(l.open, len(l.tokens))
 	l.emit(tOpen, start, l.line)
 	if len(l.open) > maxNesting {
-		l.warn(l.line, "brackets are nested too deeply")
+		l.warning.Note(l.line, "brackets are nested too deeply")
 		l.pos = len(l.src)
 	}
 }
@@ -206,7 +202,7 @@ func (l *lexer) pop(start, line int) {
 // abandon closes the brackets that were left open above floor.
 func (l *lexer) abandon(floor int) {
 	for len(l.open) > floor {
-		l.warn(l.tokens[l.open[floor]].line, "a bracket is never closed")
+		l.warning.Note(l.tokens[l.open[floor]].line, "a bracket is never closed")
 		l.pop(l.pos, l.tokens[len(l.tokens)-1].end)
 	}
 }
@@ -225,7 +221,7 @@ func (l *lexer) quoted(start int) {
 	if l.text(quote, formatted, strings.ContainsAny(prefix, "rR"), false); strings.HasPrefix(l.src[l.pos:], quote) {
 		l.pos += len(quote)
 	} else {
-		l.warn(line, "a string is never closed")
+		l.warning.Note(line, "a string is never closed")
 	}
 	if formatted {
 		l.pop(l.pos, l.line)
@@ -274,45 +270,3 @@ func (t token) content() string {
 	}
 	return strings.TrimSuffix(text[len(quote):], quote)
 }
-
-// find returns the index of the first token with this text outside brackets, or the length.
-// The parameters of a lambda count as bracketed.
-func find(ts []token, text string) int {
-	for i, lambdas := 0, 0; i < len(ts); i += ts[i].size {
-		switch t := ts[i].text; {
-		case t == text && lambdas == 0:
-			return i
-		case t == "lambda":
-			lambdas++
-		case t == ":" && lambdas > 0:
-			lambdas--
-		}
-	}
-	return len(ts)
-}
-
-// cut divides tokens around the first separator outside brackets.
-func cut(ts []token, separator string) (before, after []token) {
-	i := find(ts, separator)
-	return ts[:i], ts[min(i+1, len(ts)):]
-}
-
-// split yields the parts between separators that are not empty.
-func split(ts []token, separator string) func(func([]token) bool) {
-	return func(yield func([]token) bool) {
-		for part, rest := cut(ts, separator); len(part)+len(rest) > 0; part, rest = cut(rest, separator) {
-			if len(part) > 0 && !yield(part) {
-				return
-			}
-		}
-	}
-}
-
-// inside returns what the bracket at the start of ts encloses.
-func inside(ts []token) []token { return ts[1 : ts[0].size-1] }
-
-// starts reports whether the first token has this text.
-func starts(ts []token, text string) bool { return len(ts) > 0 && ts[0].text == text }
-
-// named reports whether the first token is a name.
-func named(ts []token) bool { return len(ts) > 0 && ts[0].kind == tName }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
 )
 
 // module is what other files can learn from a file. It holds no part of the source text.
@@ -196,5 +197,5 @@ func (p *parser) shape() string {
 			parts = append(parts, b.name)
 		}
 	}
-	return graph.Digest(parts...)
+	return digest.Of(parts...)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // parser reads a file's statements into scopes, symbols and uses.
@@ -11,11 +12,11 @@ type parser struct {
 	lexer
 	module   *module
 	file     *graph.File
-	keys     graph.Keys
+	keys     lang.Keys
 	uses     []use
 	bindings []*binding
 	methods  map[int]*binding // the classes of methods named like tests, by symbol
-	words    map[string]string
+	words    lang.Copies
 
 	blocks     []block
 	from       string // the key that uses are credited to
@@ -38,35 +39,22 @@ func parse(path, src string) *parser {
 	m := &module{path: path, dotted: map[string]bool{}}
 	m.top = &scope{module: m}
 	p := &parser{
-		lexer: lexer{src: src, line: 1}, module: m, keys: graph.Keys{}, methods: map[int]*binding{}, words: map[string]string{},
-		file:   &graph.File{Path: path, Language: "python", Lines: strings.Count(src, "\n"), Test: isTestFile(path)},
+		lexer: lexer{src: src, line: 1}, module: m, keys: lang.Keys{}, methods: map[int]*binding{}, words: lang.Copies{},
+		file:   &graph.File{Path: path, Language: "python", Lines: lang.Lines(src), Test: isTestFile(path)},
 		blocks: []block{{indent: -1, scope: m.top, symbol: -1}}, fresh: true, documented: -1,
-	}
-	if src != "" && !strings.HasSuffix(src, "\n") {
-		p.file.Lines++
 	}
 	for ts, indent := p.next(); len(ts) > 0; ts, indent = p.next() {
 		if p.dedent(indent); len(p.blocks) > maxNesting {
-			p.warn(ts[0].line, "blocks are nested too deeply")
+			p.warning.Note(ts[0].line, "blocks are nested too deeply")
 			break
 		}
 		p.statement(ts, indent)
 		p.last = ts[len(ts)-1].end
 	}
 	p.dedent(0)
-	p.file.Warning = p.warning
+	p.file.Warning = string(p.warning)
 	p.lexer = lexer{}
 	return p
-}
-
-// keep returns a copy of a word, so that the records do not hold the source in memory.
-func (p *parser) keep(word string) string {
-	kept, ok := p.words[word]
-	if !ok {
-		kept = strings.Clone(word)
-		p.words[kept] = kept
-	}
-	return kept
 }
 
 func (p *parser) block() block { return p.blocks[len(p.blocks)-1] }
@@ -105,7 +93,7 @@ func (p *parser) statement(ts []token, indent int) {
 	}
 	header, body := cut(ts, ":")
 	if len(header) == len(ts) {
-		p.warn(ts[0].line, "a colon is missing after "+keyword)
+		p.warning.Note(ts[0].line, "a colon is missing after "+keyword)
 	}
 	inner := block{indent, keyword, s, -1}
 	p.fresh = false
@@ -114,7 +102,7 @@ func (p *parser) statement(ts []token, indent int) {
 		if named(rest) {
 			p.define(&inner, header, rest)
 		} else {
-			p.warn(ts[0].line, "a name is missing after "+keyword)
+			p.warning.Note(ts[0].line, "a name is missing after "+keyword)
 		}
 	case "for":
 		targets, source := cut(rest, "in")
@@ -224,7 +212,7 @@ func (p *parser) share(ts []token, s *scope, global bool) {
 	for name := range split(ts, ",") {
 		for outer := s.parent; outer != nil; outer = outer.parent {
 			if global && outer.parent == nil || !global && outer.kind == functionScope && outer.names[name[0].text] != nil {
-				s.shared[p.keep(name[0].text)] = outer
+				s.shared[p.words.Of(name[0].text)] = outer
 				break
 			}
 		}
@@ -287,7 +275,7 @@ func (p *parser) bind(s *scope, name token, b binding) *binding {
 	if s.names == nil {
 		s.names = map[string][]*binding{}
 	}
-	b.name, b.at = p.keep(name.text), p.tokens[len(p.tokens)-1].at+1
+	b.name, b.at = p.words.Of(name.text), p.tokens[len(p.tokens)-1].at+1
 	s.names[b.name] = append(s.names[b.name], &b)
 	p.bindings = append(p.bindings, &b)
 	return &b

@@ -1,7 +1,7 @@
 // Package python indexes Python source with a scanner of its own. Begin with Language.Index.
 //
-// lex.go cuts a file into logical lines. parse.go, define.go and expr.go read those into the
-// scopes, bindings and uses of module.go. imports.go finds modules, resolve.go and class.go
+// lex.go cuts a file into logical lines. parse.go, define.go, assign.go and expr.go read those into
+// the scopes, bindings and uses of module.go. imports.go finds modules, resolve.go and class.go
 // say what an expression stands for, and relate.go turns each use into relations.
 package python
 
@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
 )
 
 // Language is Python, up to the syntax of 3.13.
@@ -58,7 +59,7 @@ func (l Language) Index(tree graph.Tree, want []string, emit func(*graph.File)) 
 	for _, name := range want {
 		p.sources[name] = &source{wanted: true}
 	}
-	graph.Parallel(want, func(name string) {
+	parallel.Each(want, func(name string) {
 		p.load(name)
 		parsed := p.sources[name].parser
 		p.sources[name].parser = nil

@@ -1,13 +1,13 @@
 package python
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // relate resolves a parsed file's uses, and returns its records.
@@ -29,7 +29,7 @@ func (p *project) relate(parsed *parser) *graph.File {
 			f.Symbols[i].Test, f.Test = true, true
 		}
 	}
-	slices.SortStableFunc(out.list, func(a, b graph.Relation) int { return cmp.Compare(a.Line, b.Line) })
+	lang.SortByLine(out.list)
 	delete(r.needs, f.Path)
 	f.Relations, f.Needs = slices.Clone(out.list), sortedKeys(r.needs)
 	return f

@@ -9,8 +9,8 @@ import (
 
 // Limits on the work for one use, beyond which it stays unresolved.
 const (
-	maxDepth = 64
-	maxSteps = 1000
+	maxDepth = 64   // of expressions, scopes and ancestors, which bounds recursion
+	maxSteps = 1000 // in all, as alternatives multiply
 )
 
 // resolver evaluates the expressions of one file, and notes the files that it consults.

@@ -15,6 +15,8 @@ const (
 	weakestFile    = 0.35 // of the best file's score; anything less is padding
 	weakestSymbol  = 0.6  // of the best score in its file
 	maxTask        = 2000 // bytes of a task that are read
+	maxNamed       = 8    // names in a task that are looked up, as each may scan every path
+	maxNamesakes   = 3    // a name that more symbols share points nowhere
 )
 
 // What goes into a score, beside the weights in terms.go.
@@ -137,14 +139,12 @@ func (t *terms) weigh(task string) bag {
 	return weights
 }
 
-// named returns the symbols and files that a task spells out as code, such as Store.Get, `close`
-// or db.go, unless so many share the name that it points nowhere.
+// named returns the symbols and files that a task spells out as code, such as Store.Get, `close` or db.go.
 func (g *Graph) named(task string) (found []Node) {
-	const mostNamesakes, mostNames = 3, 8
 	names := strings.FieldsFunc(task, func(r rune) bool { return !inWord(r) && !strings.ContainsRune("_.:#/`", r) })
 	names = slices.DeleteFunc(names, func(name string) bool { return name[0] != '`' && len(slices.Collect(words(name))) < 2 })
-	for _, name := range names[:min(len(names), mostNames)] {
-		if nodes := g.Lookup(strings.Trim(name, ".:`")); len(nodes) <= mostNamesakes {
+	for _, name := range names[:min(len(names), maxNamed)] {
+		if nodes := g.Lookup(strings.Trim(name, ".:`")); len(nodes) <= maxNamesakes {
 			found = append(found, nodes...)
 		}
 	}

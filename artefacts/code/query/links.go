@@ -6,12 +6,6 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 )
 
-// The predicates that are derived from the records, and not stored.
-const (
-	Defines  graph.Predicate = "defines"   // a file or a symbol, and what is declared directly in it
-	TestedBy graph.Predicate = "tested_by" // a symbol, and a test that uses it directly
-)
-
 // An edge holds its predicate and its status as indexes of the two tables below, which are in the order of answers.
 const (
 	calls uint8 = iota
@@ -22,8 +16,8 @@ const (
 	writes
 	references
 	imports
-	testedBy
-	defines
+	testedBy // derived: a symbol, and a test that uses it directly
+	defines  // derived: a file or a symbol, and what is declared directly in it
 )
 
 const (
@@ -34,7 +28,7 @@ const (
 
 var (
 	predicates = []graph.Predicate{graph.Calls, graph.InheritsFrom, graph.DecoratedBy, graph.Raises,
-		graph.Reads, graph.Writes, graph.References, graph.Imports, TestedBy, Defines}
+		graph.Reads, graph.Writes, graph.References, graph.Imports, "tested_by", "defines"}
 	statuses = []graph.Status{graph.Exact, graph.Inferred, graph.Unresolved}
 )
 

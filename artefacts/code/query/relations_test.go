@@ -19,9 +19,9 @@ func TestRelations(t *testing.T) {
 		{Subject: "Nothing"}:                            "",
 		{Object: "Counter.Get", Status: graph.Inferred}: "",
 		{Predicate: graph.InheritsFrom}:                 "Disk inherits_from Getter inferred; Memory inherits_from Getter inferred",
-		{Subject: "Disk", Predicate: Defines}:           "Disk defines Disk.Get exact",
-		{Object: "Boot", Predicate: Defines}:            "api/serve.go defines Boot exact",
-		{Subject: "readFile", Predicate: TestedBy}:      "readFile tested_by TestRead exact",
+		{Subject: "Disk", Predicate: "defines"}:         "Disk defines Disk.Get exact",
+		{Object: "Boot", Predicate: "defines"}:          "api/serve.go defines Boot exact",
+		{Subject: "readFile", Predicate: "tested_by"}:   "readFile tested_by TestRead exact",
 		{Object: "Getenv"}:                              "readFile calls os.Getenv unresolved",
 		{Object: "os.Getenv"}:                           "readFile calls os.Getenv unresolved",
 		{Object: "s.Getenv"}:                            "",
@@ -36,9 +36,9 @@ func TestRelations(t *testing.T) {
 func TestDerivedRelationsCiteTheirCause(t *testing.T) {
 	g := graphOf(t, shop)
 	for filter, want := range map[Filter]artefacts.Evidence{
-		{Subject: "Serve", Object: "Disk.Get"}:      {Path: "api/serve.go", Line: 6},
-		{Subject: "Getter.Get", Object: "Disk.Get"}: {Path: "store/db.go", Line: 9},
-		{Subject: "readFile", Predicate: TestedBy}:  {Path: "store/db_test.go", Line: 5},
+		{Subject: "Serve", Object: "Disk.Get"}:        {Path: "api/serve.go", Line: 6},
+		{Subject: "Getter.Get", Object: "Disk.Get"}:   {Path: "store/db.go", Line: 9},
+		{Subject: "readFile", Predicate: "tested_by"}: {Path: "store/db_test.go", Line: 5},
 	} {
 		if got := g.Relations(filter).Page(0, 1); len(got) != 1 || got[0].Evidence != want {
 			t.Errorf("%v: got %v", filter, got)

@@ -59,6 +59,7 @@ func foldAll(nodes []Node, spell func(Node) (qualifiers, name string)) folded {
 }
 
 func (g *Graph) indexSpellings() *spellings {
+	const afterAll = 1 << 20 // more than any length
 	s := &spellings{}
 	var symbols []Node
 	order := make([]int, len(g.fileOf)) // test code last; then the shortest name, which is the closest match
@@ -74,7 +75,7 @@ func (g *Graph) indexSpellings() *spellings {
 	}
 	for n := range order {
 		if g.forTests(Node(n)) {
-			order[n] += 1 << 20
+			order[n] += afterAll
 		}
 	}
 	sorted := func(nodes []Node) []Node {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
 )
 
 // workspace is all of the repository's packages.
@@ -79,7 +80,7 @@ func (c *cargoPackage) load() *cargoPackage {
 	c.once.Do(func() {
 		c.units, c.impls, c.folders = map[string]*unit{}, map[string][]*def{}, map[string]bool{}
 		var mu sync.Mutex
-		graph.Parallel(c.files, func(name string) {
+		parallel.Each(c.files, func(name string) {
 			u := c.read(name, c.workspace.wanted[name])
 			mu.Lock()
 			defer mu.Unlock()

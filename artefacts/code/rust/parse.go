@@ -5,10 +5,15 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
-// stepsPerToken bounds looking ahead, which keeps the time linear on any text.
-const stepsPerToken = 100
+// Past either of these the rest of a file is not read, and it gets a warning.
+const (
+	stepsPerToken = 100          // of looking ahead, which keeps the time linear on any text
+	maxRecursion  = 2 * maxDepth // one bracket may hold both an item and its body
+)
 
 // parser reads ranges of tokens, lo up to but not including hi, in which a bracketed group counts as one.
 type parser struct {
@@ -17,7 +22,7 @@ type parser struct {
 	wanted bool
 	steps  int
 	depth  int
-	names  map[string]string
+	names  lang.Copies
 	bodies [][2]int // ranges of tokens that other files learn nothing from
 
 	scope   *scope
@@ -28,17 +33,14 @@ type parser struct {
 }
 
 func parse(path, text string, wanted bool) *unit {
-	u := &unit{file: &graph.File{Path: path, Language: "rust", Lines: strings.Count(text, "\n")}}
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		u.file.Lines++
-	}
+	u := &unit{file: &graph.File{Path: path, Language: "rust", Lines: lang.Lines(text)}}
 	u.module = &def{unit: u, spaces: types}
 	u.module.inner = &scope{module: u.module, unit: u}
-	p := &parser{source: scan(text), unit: u, wanted: wanted, names: map[string]string{}, scope: u.module.inner, locals: map[string][]*expr{}}
+	p := &parser{source: scan(text), unit: u, wanted: wanted, names: lang.Copies{}, scope: u.module.inner, locals: map[string][]*expr{}}
 	p.steps = stepsPerToken * (len(p.tokens) + maxDepth)
 	p.items(0, len(p.tokens))
 	assignKeys(u.symbols)
-	u.file.Doc, u.file.Warning, u.file.Shape = strings.Clone(p.docs[-1]), p.warning, p.shape()
+	u.file.Doc, u.file.Warning, u.file.Shape = strings.Clone(p.docs[-1]), string(p.warning), p.shape()
 	return u
 }
 
@@ -58,7 +60,7 @@ func assignKeys(symbols []*def) {
 	for _, d := range symbols {
 		count[identify(d)]++
 	}
-	keys := graph.Keys{}
+	keys := lang.Keys{}
 	for _, d := range symbols {
 		m := identify(d)
 		key := m.typ + m.name
@@ -83,7 +85,7 @@ func (p *parser) shape() string {
 		b.WriteString(p.tokens[i].text)
 		b.WriteByte(' ')
 	}
-	return graph.Digest(b.String())
+	return digest.Of(b.String())
 }
 
 func (p *parser) token(i int) token {
@@ -100,15 +102,7 @@ func (p *parser) next(i int) int     { return p.last(i) + 1 }
 func (p *parser) isGroup(i int) bool { return p.last(i) > i }
 
 // name returns a word as a string that does not keep the file in memory.
-func (p *parser) name(i int) string {
-	text := strings.TrimPrefix(p.at(i), "r#")
-	name, ok := p.names[text]
-	if !ok {
-		name = strings.Clone(text)
-		p.names[name] = name
-	}
-	return name
-}
+func (p *parser) name(i int) string { return p.names.Of(strings.TrimPrefix(p.at(i), "r#")) }
 
 // str returns what a string literal holds, or "".
 func (p *parser) str(i int) string {
@@ -124,13 +118,13 @@ func (p *parser) spell(lo, hi int) string {
 	if hi = min(hi, len(p.tokens)); lo >= hi {
 		return ""
 	}
-	return graph.OneLine(p.text[p.tokens[lo].pos : int(p.tokens[hi-1].pos)+len(p.tokens[hi-1].text)])
+	return lang.Signature(p.text[p.tokens[lo].pos : int(p.tokens[hi-1].pos)+len(p.tokens[hi-1].text)])
 }
 
 // step reports whether there is still time to look at token i.
 func (p *parser) step(i int) bool {
-	if p.steps--; p.steps < 0 || p.depth > 2*maxDepth {
-		p.warn(p.token(i).line, "the code is too tangled to read")
+	if p.steps--; p.steps < 0 || p.depth > maxRecursion {
+		p.warning.Note(int(p.token(i).line), "the code is too tangled to read")
 		return false
 	}
 	return true

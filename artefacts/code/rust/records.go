@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // recorder turns a file's outline into its records.
@@ -33,7 +34,7 @@ func records(u *unit) *graph.File {
 		r.site(s)
 	}
 	u.sites = nil
-	slices.SortStableFunc(r.Relations, func(a, b graph.Relation) int { return cmp.Compare(a.Line, b.Line) })
+	lang.SortByLine(r.Relations)
 	needs := map[string]bool{}
 	for pkg := range r.consulted {
 		maps.Copy(needs, pkg.folders)

@@ -6,8 +6,13 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 )
 
-// maxCandidates is the most definitions that one name is taken to stand for.
-const maxCandidates = 16
+// These bound the work for one name. What lies past them stays unresolved.
+const (
+	maxCandidates = 16                // definitions that it is taken to stand for
+	maxNamesakes  = 2 * maxCandidates // definitions of it in one scope, some of which are in other namespaces
+	maxGlobs      = 200               // glob imports of one scope
+	maxGlobbed    = 1000              // scopes that are reached through those
+)
 
 // outside is what a name means when it is declared, but not in the repository. It hides namesakes further out.
 var outside = &def{}
@@ -130,7 +135,7 @@ func (r *resolver) declared(s *scope, name string, spaces space) []*def {
 
 // own returns what a scope itself defines under a name.
 func own(s *scope, name string, spaces space) (found []*def) {
-	for _, d := range s.defs[name][:min(len(s.defs[name]), 2*maxCandidates)] {
+	for _, d := range s.defs[name][:min(len(s.defs[name]), maxNamesakes)] {
 		if d.spaces&spaces != 0 {
 			found = merge(found, d)
 		}
@@ -163,12 +168,12 @@ func (r *resolver) inScope(s, viewer *scope, name string, spaces space, seen map
 	if seen == nil {
 		seen = map[*scope]bool{s: true}
 	}
-	for _, glob := range s.uses["*"][:min(len(s.uses["*"]), maxDepth)] {
+	for _, glob := range s.uses["*"][:min(len(s.uses["*"]), maxGlobs)] {
 		if !glob.public && !private {
 			continue
 		}
 		for _, d := range r.imported(glob, types) {
-			if d.inner != nil && !seen[d.inner] && len(seen) < 5*maxDepth {
+			if d.inner != nil && !seen[d.inner] && len(seen) < maxGlobbed {
 				seen[d.inner] = true
 				found = merge(found, r.inScope(d.inner, viewer, name, spaces, seen)...)
 			}

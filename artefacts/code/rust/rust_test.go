@@ -252,7 +252,7 @@ pub fn f() {}
 
 func TestDocsAndSignatures(t *testing.T) {
 	f := one("//! File.\n\n/// One.\n#[inline]\n/** Two. */\n//// Not this.\npub fn f(\n a: u8) -> u8 { a }")
-	if s := f.Symbols[0]; f.Doc != "File." || s.Doc != "One.\nTwo." || s.Signature != "pub fn f( a: u8) -> u8" {
+	if s := f.Symbols[0]; f.Doc != "File." || s.Doc != "One.\nTwo." || s.Signature != "pub fn f(a: u8) -> u8" {
 		t.Errorf("got %q and %+v", f.Doc, s)
 	}
 }

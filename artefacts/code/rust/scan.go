@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // maxDepth bounds the nesting of brackets, types and imports.
@@ -31,13 +33,7 @@ type source struct {
 	text    string
 	tokens  []token
 	docs    map[int]string // by the token that follows; the file's own is at -1
-	warning string
-}
-
-func (s *source) warn(line int32, cause string) {
-	if s.warning == "" {
-		s.warning = fmt.Sprintf("line %d: %s", line, cause)
-	}
+	warning lang.Warning
 }
 
 func scan(text string) *source {
@@ -58,7 +54,7 @@ func scan(text string) *source {
 			size, kind = len(firstLine(rest)), literal
 		}
 		if size < 0 {
-			s.warn(line, "a string or comment is not closed")
+			s.warning.Note(int(line), "a string or comment is not closed")
 			break
 		}
 		switch t := rest[:size]; {
@@ -74,7 +70,7 @@ func scan(text string) *source {
 			doc = append(doc, unmark(t))
 		}
 		if len(open) > maxDepth {
-			s.warn(line, fmt.Sprintf("brackets are nested over %d deep", maxDepth))
+			s.warning.Note(int(line), fmt.Sprintf("brackets are nested over %d deep", maxDepth))
 			break
 		}
 		if kind == literal {
@@ -83,7 +79,7 @@ func scan(text string) *source {
 		pos += size
 	}
 	if len(open) > 0 {
-		s.warn(s.tokens[open[0]].line, s.tokens[open[0]].text+" is not closed")
+		s.warning.Note(int(s.tokens[open[0]].line), s.tokens[open[0]].text+" is not closed")
 		last := s.tokens[len(s.tokens)-1]
 		for i := len(open) - 1; i >= 0; i-- {
 			s.tokens[open[i]].last = int32(len(s.tokens))
@@ -111,9 +107,9 @@ func (s *source) pair(open []int32) []int32 {
 			if o.text == "{" { // so that a fault stays within its block
 				break
 			}
-			s.warn(o.line, o.text+" is not closed")
+			s.warning.Note(int(o.line), o.text+" is not closed")
 		}
-		s.warn(t.line, t.text+" closes nothing")
+		s.warning.Note(int(t.line), t.text+" closes nothing")
 	}
 	return open
 }

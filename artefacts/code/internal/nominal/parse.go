@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // maxKey bounds the part of a key that a declaration takes from those around it.
@@ -17,7 +18,7 @@ type Parser struct {
 	all   []*decl // the file itself comes first
 	owner *decl   // whose members are being read
 	end   int     // the token at which they end
-	keys  graph.Keys
+	keys  lang.Keys
 }
 
 func parse(d *Dialect, path, text string) *Parser {
@@ -25,7 +26,7 @@ func parse(d *Dialect, path, text string) *Parser {
 		text = d.Decode(text)
 	}
 	root := &decl{path: path, kind: graph.Module, syntax: &syntax{}}
-	p := &Parser{Scanner: scan(d, text), all: []*decl{root}, keys: graph.Keys{}}
+	p := &Parser{Scanner: scan(d, text), all: []*decl{root}, keys: lang.Keys{}}
 	p.members(root, 1, p.Len())
 	return p
 }
@@ -42,7 +43,7 @@ func (p *Parser) Import(imp Import) {
 func (p *Parser) Namespace(name string, i int) int {
 	name = join(p.owner.qualified, name)
 	if strings.Count(name, ".") > maxParts {
-		p.warnAt(p.at(i).line, "a namespace has too many parts")
+		p.warning.Note(p.at(i).line, "a namespace has too many parts")
 		return p.After(i)
 	}
 	if !p.dialect.Namespaces {
@@ -113,7 +114,7 @@ func (p *Parser) member(i int) int {
 		if next := p.typedMember(d, i); next > 0 {
 			return next
 		}
-		p.warnAt(p.at(i).line, "expected a declaration")
+		p.warning.Note(p.at(i).line, "expected a declaration")
 	}
 	next := p.After(p.Find(i, ";", "{"))
 	p.owner.code = append(p.owner.code, [2]int{d.first, min(next, p.end)})

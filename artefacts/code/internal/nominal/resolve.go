@@ -7,8 +7,11 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 )
 
-// maxCandidates bounds the namesakes, and the ancestors of a type, that are looked at.
-const maxCandidates = 100
+// These bound the work for one name. What lies past them is not looked at.
+const (
+	maxCandidates = 100  // its namesakes, and the ancestors of a type
+	maxImports    = 1000 // of one file or namespace
+)
 
 // resolver finds what names mean, for one file. A type is a list of declarations: its parts, or its twins.
 type resolver struct {
@@ -90,7 +93,7 @@ func (r *resolver) lookup(from *decl, name string) []*decl {
 
 // imports returns the imports of a file or namespace.
 func (r *resolver) imports(scope *decl) []Import {
-	own := scope.imports[:min(len(scope.imports), 10*maxCandidates)]
+	own := scope.imports[:min(len(scope.imports), maxImports)]
 	if scope.parent != nil || r.dialect.Project == "" {
 		return own
 	}

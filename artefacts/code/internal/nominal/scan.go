@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // MaxDepth bounds nesting, and so recursion. The rest of a file that nests deeper is not read.
@@ -37,7 +39,7 @@ type Scanner struct {
 	tokens  []token // the first is blank, so that a match of 0 means none
 	line    int
 	own     func() bool
-	warning string
+	warning lang.Warning
 }
 
 func scan(d *Dialect, text string) *Scanner {
@@ -52,13 +54,7 @@ func scan(d *Dialect, text string) *Scanner {
 }
 
 // Warn records the first reason why the file could be read only in part.
-func (s *Scanner) Warn(reason string) { s.warnAt(s.line, reason) }
-
-func (s *Scanner) warnAt(line int, reason string) {
-	if s.warning == "" {
-		s.warning = fmt.Sprintf("line %d: %s", line, reason)
-	}
-}
+func (s *Scanner) Warn(reason string) { s.warning.Note(s.line, reason) }
 
 // Skip passes over n bytes, or all that are left.
 func (s *Scanner) Skip(n int) {
@@ -194,7 +190,7 @@ func (s *Scanner) pair() {
 		if t := s.at(open[len(open)-1]); t.text == "<" {
 			match = 0
 		} else {
-			s.warnAt(t.line, t.text+" is not closed")
+			s.warning.Note(t.line, t.text+" is not closed")
 		}
 		pop(match)
 	}
@@ -202,7 +198,7 @@ func (s *Scanner) pair() {
 		switch t := s.at(i); t.text {
 		case "(", "[", "{", "<":
 			if open = append(open, i); len(open) > MaxDepth {
-				s.warnAt(t.line, fmt.Sprintf("brackets nest more than %d deep", MaxDepth))
+				s.warning.Note(t.line, fmt.Sprintf("brackets nest more than %d deep", MaxDepth))
 				s.Truncate(i + 1)
 			}
 		case ">":
@@ -216,7 +212,7 @@ func (s *Scanner) pair() {
 			if both := top() + t.text; both == "()" || both == "[]" || both == "{}" {
 				pop(i)
 			} else {
-				s.warnAt(t.line, t.text+" closes nothing")
+				s.warning.Note(t.line, t.text+" closes nothing")
 			}
 		case ",", ".", "?", "&", "@", "::", "*", "extends", "super", "in", "out":
 		default:

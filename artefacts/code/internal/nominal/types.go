@@ -101,12 +101,18 @@ func (p *Parser) Type(i int) (name string, next int) {
 // skipAnnotations passes over the annotations that may stand within a type.
 func (p *Parser) skipAnnotations(i int) int {
 	for n := 0; n < maxParts && p.Text(i) == "@" && p.IsName(i+1); n++ {
-		for i += 2; p.Text(i) == "." && p.IsName(i+1); {
-			i += 2
-		}
-		if p.Text(i) == "(" {
-			i = p.After(i)
-		}
+		i = p.AfterAnnotation(i)
+	}
+	return i
+}
+
+// AfterAnnotation returns the token after the "@a.B(…)" at token i.
+func (p *Parser) AfterAnnotation(i int) int {
+	for i += 2; p.Text(i) == "." && p.IsName(i+1); {
+		i += 2
+	}
+	if p.Text(i) == "(" {
+		return p.After(i)
 	}
 	return i
 }

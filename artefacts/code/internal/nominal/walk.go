@@ -2,10 +2,10 @@ package nominal
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // walker finds the relations of one file, in one pass over the tokens of each body.
@@ -34,7 +34,7 @@ func walk(world *world, p *Parser) []graph.Relation {
 		locals: map[string][]*local{}, nested: map[int]*decl{}, referenced: map[[2]string]bool{},
 	}
 	w.decl(p.all[0])
-	slices.SortStableFunc(w.relations, func(a, b graph.Relation) int { return cmp.Compare(a.Line, b.Line) })
+	lang.SortByLine(w.relations)
 	return w.relations
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
 )
 
 // world is the declarations of all files, each read when it is first asked for. It is safe for concurrent use.
@@ -74,7 +75,7 @@ func (w *world) group(name string) *group {
 	g.once.Do(func() {
 		g.types, g.extensions = map[string][]*decl{}, map[string][]*decl{}
 		g.folders, g.globals = map[string][]string{}, map[string][]Import{}
-		graph.Parallel(g.files, func(outline func() []*decl) { outline() })
+		parallel.Each(g.files, func(outline func() []*decl) { outline() })
 		for _, outline := range g.files {
 			for _, d := range outline() {
 				w.file(g, d)

@@ -1,0 +1,79 @@
+package query
+
+import (
+	"slices"
+	"strings"
+)
+
+// Lookup returns what ref may mean, with test code last. It takes an id, a file's path or its end, a name, or a
+// name with any of its qualifiers: "Get", "Store.Get", "store.Store.Get", "db.go#Get". Case matters.
+func (g *Graph) Lookup(ref string) []Node {
+	ref = strings.TrimPrefix(strings.TrimSpace(ref), "./")
+	if n := g.byID(ref); n != none {
+		return []Node{n}
+	}
+	found := slices.Clone(g.names()[ref])
+	if found == nil {
+		found = g.qualified("", ref)
+	}
+	ref = strings.TrimPrefix(strings.ReplaceAll(ref, `\`, "/"), "./")
+	if path, name, ok := strings.Cut(ref, "#"); ok && found == nil {
+		found = g.qualified(path, name)
+	}
+	if found == nil {
+		for i, f := range g.files {
+			if endsWith(f.Path, ref, "/") {
+				found = append(found, g.first[i])
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b Node) int { return falseFirst(g.forTests(a), g.forTests(b)) })
+	return found
+}
+
+// qualified returns the symbols whose qualified name ends in name and, if a path is given, whose file's path ends in that.
+func (g *Graph) qualified(path, name string) (found []Node) {
+	name = dotted(strings.TrimSuffix(name, "()"))
+	for _, n := range g.names()[lastName(bare(name))] {
+		f, key := g.file(n), g.symbol(n).Key
+		if path != "" && !endsWith(f.Path, path, "/") {
+			continue
+		}
+		if full := dotted(f.Package + "."); endsWith(full+dotted(key), name, "./") || endsWith(full+dotted(bare(key)), name, "./") {
+			found = append(found, n)
+		}
+	}
+	return found
+}
+
+// endsWith reports whether end is all of text, or all that follows one of the separators.
+func endsWith(text, end, separators string) bool {
+	rest, ok := strings.CutSuffix(text, end)
+	return ok && (rest == "" || strings.IndexByte(separators, rest[len(rest)-1]) >= 0)
+}
+
+// bare returns a key without what tells it from its namesakes: parameter types or a number.
+func bare(key string) string {
+	if i := strings.LastIndexByte(key, '~'); i > 0 && strings.Trim(key[i+1:], "0123456789") == "" {
+		key = key[:i]
+	}
+	if i := strings.LastIndexByte(key, '('); i > 0 && strings.HasSuffix(key, ")") {
+		key = key[:i]
+	}
+	return key
+}
+
+func dotted(name string) string { return strings.ReplaceAll(name, "::", ".") }
+
+// lastName returns a name without its qualifiers.
+func lastName(name string) string { return name[strings.LastIndexAny(name, ".:")+1:] }
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}

@@ -1,0 +1,53 @@
+package code
+
+import (
+	"slices"
+	"sync"
+	"unicode/utf8"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
+)
+
+// survey follows the files that the languages claim. It is for one goroutine at a time.
+type survey struct {
+	claimed artefacts.Memo[[]string]
+	seen    map[string]sighting // replaced by each look, never changed
+}
+
+// look brings seen up to date, and returns its paths, sorted.
+func (s *survey) look(repo *artefacts.Repo) ([]string, error) {
+	paths, err := s.claimed.Get(repo, 0, claimedFiles)
+	if err == nil {
+		s.revisit(repo, paths)
+	}
+	return paths, err
+}
+
+func (s *survey) revisit(repo *artefacts.Repo, paths []string) {
+	var mu sync.Mutex
+	seen := make(map[string]sighting, len(paths))
+	parallel.Each(paths, func(name string) {
+		now := sight(repo, name, s.seen[name])
+		mu.Lock()
+		defer mu.Unlock()
+		seen[name] = now
+	})
+	s.seen = seen
+}
+
+func claimedFiles(repo *artefacts.Repo) ([]string, error) {
+	tree, err := repo.Walk()
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(tree.Files, func(name string) bool {
+		// An answer is JSON, and could not cite a name that is not UTF-8.
+		return !utf8.ValidString(name) || !slices.ContainsFunc(languages, func(l language) bool { return l.Claims(name) != graph.None })
+	}), nil
+}
+
+func isSource(name string) bool {
+	return slices.ContainsFunc(languages, func(l language) bool { return l.Claims(name) == graph.Source })
+}
