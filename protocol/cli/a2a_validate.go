@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/card"
@@ -54,15 +52,9 @@ func validateCard(c *call) error {
 }
 
 func validateCardFile(name string) (card.Report, error) {
-	const remedy = "name a card's file, or a URL that starts with https:// or http://"
-	file, err := os.Open(name)
+	text, err := readUpTo(name, card.MaxSize+1)
 	if err != nil {
-		return card.Report{}, fmt.Errorf("%w; %s", err, remedy)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, card.MaxSize+1))
-	if err != nil {
-		return card.Report{}, fmt.Errorf("%w; %s", err, remedy)
+		return card.Report{}, fmt.Errorf("%w; name a card's file, or a URL that starts with https:// or http://", err)
 	}
 	return card.Validate(text), nil
 }

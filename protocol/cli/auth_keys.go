@@ -3,11 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"text/tabwriter"
 	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts/auth"
 )
+
+var roleNames = []string{auth.Viewer.String(), auth.Editor.String(), auth.Admin.String()}
 
 var keyFileOption = option{"keys", "FILE", "the key file, in place of .cortexbuild/local/keys.json"}
 
@@ -50,9 +51,6 @@ an admin also manages keys.`,
 // keyStore returns the keys at --keys, which needs no repository, or else the repository's.
 func (c *call) keyStore() (*auth.Keys, error) {
 	if c.on("keys") {
-		if c.flag("keys") == "" {
-			return nil, usagef("--keys needs a file name")
-		}
 		return auth.KeysAt(c.flag("keys")), nil
 	}
 	dir, err := c.root()
@@ -107,12 +105,14 @@ func listKeys(c *call) error {
 	case err != nil:
 		return err
 	case c.on("json"):
-		return c.printJSON(map[string][]auth.Key{"keys": list})
+		return c.printJSON(struct {
+			Keys []auth.Key `json:"keys"`
+		}{list})
 	case len(list) == 0:
 		c.printf("No keys. Make one with \"cortexbuild auth keys create --name NAME --role viewer\".\n")
 		return nil
 	}
-	w := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
+	w := newTable(c.stdout)
 	fmt.Fprintln(w, "ID\tROLE\tSTATE\tCREATED\tEXPIRES\tNAME")
 	for _, key := range list {
 		state := keyStates[key.Check(time.Now())]

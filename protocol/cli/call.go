@@ -7,7 +7,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/wiring"
@@ -21,6 +23,7 @@ type call struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
+	top     *command // the whole table, for the commands in it that parse other command lines
 	command *command
 	path    []string            // the words that name the command, from "cortexbuild" on
 	args    []string            // positional arguments
@@ -146,4 +149,21 @@ func (c *call) close() {
 	if c.locked != nil {
 		c.locked.Close()
 	}
+}
+
+// readUpTo returns the start of a file that the user named, which may be a pipe or lie anywhere.
+func readUpTo(name string, limit int64) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+// untilSignal returns a context that Ctrl-C or SIGTERM ends. A second signal ends the process at once.
+func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }

@@ -2,7 +2,8 @@ package cli
 
 import (
 	"fmt"
-	"strconv"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -17,6 +18,8 @@ var checkFormats = map[string]func(*call, *checkReport){
 	"sarif":  func(c *call, r *checkReport) { c.stdout.Write(check.SARIF(r.repo, r.Findings)) },
 	"github": printAnnotations,
 }
+
+func checkFormatNames() []string { return slices.Sorted(maps.Keys(checkFormats)) }
 
 func printFindings(c *call, r *checkReport) {
 	for i, e := range check.Excerpts(r.repo, r.Findings) {
@@ -78,19 +81,6 @@ func cells(text []rune) (n int) {
 	return n
 }
 
-// printable keeps a repository's text from driving the terminal, one character for another.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r) && r < 0x3000:
-			return ' '
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
 // What GitHub's workflow commands must have escaped, in a message and in a property's value.
 var (
 	annotationMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
@@ -126,12 +116,4 @@ func printCheckSummary(c *call, r *checkReport) {
 	if r.Unused > 0 {
 		c.printf("The baseline lists %s no longer found; --write-baseline renews it.\n", count(r.Unused, "finding"))
 	}
-}
-
-// count puts a number before a noun whose plural ends in s.
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -2,7 +2,8 @@
 //
 // Begin with the commands table and Run in this file. Each group of commands
 // has a file of its own, and call.go holds what a running command can use.
-// Help and the reference page are both derived from the table.
+// ask.go answers a command with a tool. Help, completion and the reference page
+// are all derived from the table.
 package cli
 
 import (
@@ -11,8 +12,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-
-	"cortexbuild.local/cortexbuild/artefacts"
 )
 
 // commands is the whole command line, in the order that help lists it:
@@ -33,6 +32,7 @@ var commands = []*command{
 	mcpCommands,
 	a2aCommands,
 	authCommands,
+	completionCommands,
 	infoCommand,
 	selfTestCommand,
 	versionCommand,
@@ -47,6 +47,7 @@ type command struct {
 	options  []option // besides globalOptions
 	examples []string // whole command lines, each with an optional "  # comment"
 	ungated  bool     // runs without a licence
+	tool     string   // the tool that answers it, whose arguments its flags are
 	run      func(*call) error
 	sub      []*command
 }
@@ -93,7 +94,7 @@ func Run(ctx context.Context, args []string, getenv func(string) string, stdin i
 }
 
 func (c *call) dispatch(args []string) error {
-	if err := c.parse(args); err != nil {
+	if err := c.parse(program(), args); err != nil {
 		return err
 	}
 	switch {
@@ -114,14 +115,6 @@ func (c *call) dispatch(args []string) error {
 		}
 	}
 	return c.command.run(c)
-}
-
-// suggestion returns a hint that names the nearest known word, or "" if none is near.
-func suggestion(word string, known []string) string {
-	if near := artefacts.Nearest(word, known); near != "" {
-		return fmt.Sprintf("; did you mean %q?", near)
-	}
-	return ""
 }
 
 // output remembers the first failed write, so that a result lost to a full disk is not a success.

@@ -24,21 +24,11 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 		}
 		own := false
 		for _, example := range cmd.examples {
-			// An example may be a pipeline or a sequence; the command is its last call of the program.
-			words, err := splitWords(example[max(0, strings.LastIndex(example, "| cortexbuild")+1):], noEnv)
-			start := slices.Index(words, "cortexbuild")
-			if err != nil || start < 0 {
-				continue
-			}
-			words = words[start+1:]
-			if end := slices.IndexFunc(words, func(w string) bool { return w == "|" || w == ">" || w == "&&" }); end >= 0 {
-				words = words[:end]
-			}
-			var c call
-			if err := errors.Join(c.parse(words), c.checkArgs()); err != nil {
+			named, err := parseShown(example)
+			if err != nil {
 				t.Errorf("%s: %v", example, err)
 			}
-			own = own || c.command == cmd
+			own = own || named == cmd
 		}
 		if !own {
 			t.Errorf("no example of %s runs it", path)
@@ -55,7 +45,7 @@ func TestGateCoversEveryCommandButTheExempt(t *testing.T) {
 		// A nil stdin would panic if the gate prompted.
 		code := Run(t.Context(), args, gated, nil, &stdout, &stderr)
 		refused := code == exitFailure && stdout.Len() == 0 && strings.HasPrefix(stderr.String(), "license required: ")
-		if exempt := slices.Contains([]string{"version", "info", "auth"}, path[1]) || cmd == doctorCommand; refused == exempt {
+		if exempt := slices.Contains([]string{"version", "info", "auth", "completion"}, path[1]) || cmd == doctorCommand; refused == exempt {
 			t.Errorf("%s: exit %d, %s", path, code, &stderr)
 		}
 		stdout.Reset()
@@ -81,7 +71,7 @@ func TestFlagsMayComeInAnyOrderAndSpelling(t *testing.T) {
 		random.Shuffle(len(groups), func(i, j int) { groups[i], groups[j] = groups[j], groups[i] })
 		words := append([]string{"mcp", "call"}, slices.Concat(groups...)...)
 		var c call
-		if err := c.parse(words); err != nil || !reflect.DeepEqual(c.flags, want) || !slices.Equal(c.args, []string{"surface"}) {
+		if err := c.parse(program(), words); err != nil || !reflect.DeepEqual(c.flags, want) || !slices.Equal(c.args, []string{"surface"}) {
 			t.Fatalf("%q: flags %q, arguments %q, error %v", words, c.flags, c.args, err)
 		}
 	}
@@ -93,7 +83,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("-= --= ---")
 	f.Fuzz(func(t *testing.T, line string) {
 		var c call
-		if err := c.parse(strings.Split(line, " ")); err != nil && !errors.As(err, new(usageError)) {
+		if err := c.parse(program(), strings.Split(line, " ")); err != nil && !errors.As(err, new(usageError)) {
 			t.Errorf("%v is not a usage error", err)
 		}
 	})

@@ -1,19 +1,19 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts/code"
 )
+
+// maxWarningsShown keeps a folder of broken files from filling the screen. JSON has them all.
+const maxWarningsShown = 10
 
 var codeCommands = &command{
 	name:    "code",
@@ -97,10 +97,8 @@ func watchIndex(c *call) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(c.ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignal(c.ctx)
 	defer stop()
-	// The first signal lets an index under way finish; a second ends the program at once.
-	context.AfterFunc(ctx, stop)
 	fmt.Fprintln(c.stderr, "Watching for changes; press Ctrl-C to stop.")
 	return code.Watch(ctx, repo, indexOptions(c), func(summary *code.Summary, err error) {
 		if err != nil {
@@ -133,14 +131,13 @@ func indexOptions(c *call) code.Options {
 }
 
 func printIndex(c *call, s *code.Summary) error {
-	const shownWarnings = 10
 	if c.on("json") {
 		return c.printJSON(s)
 	}
-	for _, w := range s.Warnings[:min(len(s.Warnings), shownWarnings)] {
+	for _, w := range s.Warnings[:min(len(s.Warnings), maxWarningsShown)] {
 		fmt.Fprintf(c.stderr, "warning: %s: %s\n", w.Path, w.Message)
 	}
-	if more := len(s.Warnings) - shownWarnings; more > 0 {
+	if more := len(s.Warnings) - maxWarningsShown; more > 0 {
 		fmt.Fprintf(c.stderr, "and %d more; \"cortexbuild code index --json\" lists every warning\n", more)
 	}
 	var languages, skipped []string

@@ -4,14 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/claims"
 	"cortexbuild.local/cortexbuild/artefacts/code/query"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
-	"cortexbuild.local/cortexbuild/protocol"
-	"cortexbuild.local/cortexbuild/tools"
 )
 
 var (
@@ -41,7 +38,7 @@ var codeQueries = []*command{
 // codeQuery makes a command of a tool. Its words are the argument named by key, and each flag is the argument of that name.
 func codeQuery(name, tool, key, summary, example string, options ...option) *command {
 	return &command{
-		name: name, summary: summary,
+		name: name, summary: summary, tool: tool,
 		args:     map[string]string{"task": "TASK...", "query": "QUERY...", "symbol_id": "SYMBOL", "node_id": "SYMBOL"}[key],
 		details:  "It gives the answer of the tool " + tool + ".",
 		options:  append(options, jsonOption),
@@ -50,7 +47,7 @@ func codeQuery(name, tool, key, summary, example string, options ...option) *com
 			if _, err := c.repo(); err != nil {
 				return err
 			}
-			analysis, guidance, err := c.ask(tool, c.arguments(key))
+			analysis, guidance, err := c.ask(c.arguments(key))
 			if err != nil {
 				return err
 			}
@@ -74,48 +71,6 @@ func codeQuery(name, tool, key, summary, example string, options ...option) *com
 	}
 }
 
-// arguments gives the command's words as a tool's argument key, and its flags as the arguments of the same names.
-func (c *call) arguments(key string) map[string]any {
-	args := map[string]any{}
-	if key != "" && len(c.args) > 0 {
-		args[key] = strings.Join(c.args, " ")
-	}
-	for _, o := range c.command.options {
-		if argument := strings.ReplaceAll(o.name, "-", "_"); c.on(o.name) && o.value != "" {
-			args[argument] = c.flag(o.name)
-			if n, err := strconv.Atoi(c.flag(o.name)); err == nil && o.value == "N" {
-				args[argument] = n
-			}
-		}
-	}
-	return args
-}
-
-// ask calls a tool, and returns its analysis and guidance.
-func (c *call) ask(name string, args map[string]any) (json.RawMessage, tools.Guidance, error) {
-	var payload struct {
-		Analysis json.RawMessage `json:"analysis"`
-		Guidance tools.Guidance  `json:"agent_guidance"`
-	}
-	reg, err := c.registry()
-	if err != nil {
-		return nil, payload.Guidance, err
-	}
-	tool, err := reg.Lookup(name)
-	if err != nil {
-		return nil, payload.Guidance, err
-	}
-	encoded, _ := json.Marshal(args) // strings and integers always encode
-	answer, err := reg.Call(c.ctx, tool, protocol.DefaultRevision, encoded)
-	if wrong := new(*tools.ArgumentError); errors.As(err, wrong) {
-		err = usagef("%v", err)
-	}
-	if err == nil {
-		err = json.Unmarshal(answer.JSON, &payload)
-	}
-	return payload.Analysis, payload.Guidance, err
-}
-
 // A codeAnswer is the parts of any code tool's answer that people want to read.
 // Describe gives counts under three names that other tools give lists.
 type codeAnswer struct {
@@ -131,21 +86,6 @@ type codeAnswer struct {
 	GateClosed                       string                   `json:"gate_closed"`
 	Unindexed                        struct{ Paths []string } `json:"unindexed_changes"`
 	NextOffset                       int                      `json:"next_offset"`
-}
-
-// listOf decodes a list; a count gives none.
-func listOf[T any](raw json.RawMessage) (items []T) {
-	json.Unmarshal(raw, &items)
-	return items
-}
-
-func section[T any](c *call, title string, items []T, line func(T) string) {
-	if len(items) > 0 {
-		c.printf("\n%s:\n", title)
-	}
-	for _, item := range items {
-		c.printf("  %s\n", printable(line(item)))
-	}
 }
 
 func (a codeAnswer) print(c *call, summary string) {

@@ -18,6 +18,14 @@ import (
 // maxClaimsShown keeps a repository's every doc comment from filling the screen. JSON has them all.
 const maxClaimsShown = 30
 
+// maxCandidatesShown is enough to show how an ambiguous name is made exact.
+const maxCandidatesShown = 10
+
+var (
+	claimStatuses = []string{claims.Proposed, claims.Approved, claims.Rejected, claims.Deferred}
+	claimTiers    = []string{"3", "4"}
+)
+
 var codeClaimCommands = &command{
 	name:    "claim",
 	summary: "Say something about the code, for agents",
@@ -44,7 +52,7 @@ var codeReviewCommands = &command{
 			options: []option{
 				{"symbol", "ID", "only those about this symbol, or in this file"},
 				{"status", "STATUS", "only those that are proposed, approved, rejected or deferred"},
-				{"tier", "N", "only tier 3 (what the code says) or 4 (interpretations)"},
+				{"tier", "TIER", "only tier 3 (what the code says) or 4 (interpretations)"},
 				{"all", "", "show more than the first " + strconv.Itoa(maxClaimsShown) + ", as --json does"},
 				jsonOption,
 			},
@@ -149,7 +157,6 @@ func (c *call) reviewedBundle() (*artefacts.Repo, *code.Bundle, error) {
 
 // findSubject returns the one symbol that ref names; for a file, the symbol is nil.
 func findSubject(bundle *code.Bundle, ref string) (*graph.File, *graph.Symbol, error) {
-	const mostCandidates = 10
 	g := query.New(bundle)
 	nodes := g.Lookup(ref)
 	if len(nodes) == 0 {
@@ -157,7 +164,7 @@ func findSubject(bundle *code.Bundle, ref string) (*graph.File, *graph.Symbol, e
 	}
 	if len(nodes) > 1 {
 		var ids []string
-		for _, n := range nodes[:min(len(nodes), mostCandidates)] {
+		for _, n := range nodes[:min(len(nodes), maxCandidatesShown)] {
 			ids = append(ids, printable(g.ID(n)))
 		}
 		return nil, nil, fmt.Errorf("%q has %d meanings; give an id, such as:\n  %s", ref, len(nodes), strings.Join(ids, "\n  "))
@@ -178,10 +185,10 @@ func findSubject(bundle *code.Bundle, ref string) (*graph.File, *graph.Symbol, e
 
 func listClaims(c *call) error {
 	status, tier, about := c.flag("status"), c.flag("tier"), ""
-	if !slices.Contains([]string{"", claims.Proposed, claims.Approved, claims.Rejected, claims.Deferred}, status) {
+	if status != "" && !slices.Contains(claimStatuses, status) {
 		return usagef("--status is proposed, approved, rejected or deferred, not %q", status)
 	}
-	if tier != "" && tier != "3" && tier != "4" {
+	if tier != "" && !slices.Contains(claimTiers, tier) {
 		return usagef("--tier is 3 or 4, not %q", tier)
 	}
 	repo, bundle, err := c.reviewedBundle()

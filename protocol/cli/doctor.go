@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -21,10 +22,8 @@ command that a config names. The exit code is 1 if any check fails.`,
 	options:  []option{{"host", "HOST", "check only this host, which must have an entry"}, jsonOption},
 	examples: []string{"cortexbuild mcp doctor", "cortexbuild mcp doctor --host cursor --json"},
 	ungated:  true, // so as to say that the licence is missing; the server that it starts is gated
+	run:      diagnose,
 }
-
-// The doctor parses an entry's arguments with the table that holds it, which an initialiser may not do.
-func init() { doctorCommand.run = diagnose }
 
 // A verdict is the outcome of one check.
 type verdict struct {
@@ -120,24 +119,22 @@ func (d *doctor) license(getenv func(string) string) verdict {
 	return passed("the gate is " + describeGate(status))
 }
 
-// guard pings a server in this process, so that the verdict and its reason are the guard's own.
+// guard pings a server in this process, so that the verdict is the guard's own.
 func (d *doctor) guard(getenv func(string) string) verdict {
 	guard := protocol.NewGuard(d.repo, getenv)
 	if !guard.On() {
 		return passed("off")
 	}
-	var reply, log strings.Builder
-	reg, err := tools.New(nil, tools.Options{}, tools.Builtin())
-	if err == nil {
-		ping := strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"ping"}`)
-		err = protocol.NewServer(reg, guard, &log).ServeStdio(d.ctx, ping, &reply)
-	}
+	reg, err := tools.New(nil, tools.Options{}, nil)
 	if err != nil {
 		return faulted(err.Error())
 	}
-	if _, why, refused := strings.Cut(strings.TrimSpace(log.String()), "refusing every request: "); refused {
-		why, _, _ = strings.Cut(why, "; ")
-		return failed("unauthorized: "+why, `give the server CORTEXBUILD_MCP_TOKEN, and CORTEXBUILD_MCP_AUTHORIZATION as "Bearer <token>", through the env of the host's entry`)
+	if _, err := request(d.ctx, protocol.NewServer(reg, guard, io.Discard), "ping"); err != nil {
+		why := `CORTEXBUILD_MCP_AUTHORIZATION does not hold "Bearer", a space and the value of CORTEXBUILD_MCP_TOKEN`
+		if getenv("CORTEXBUILD_MCP_TOKEN") == "" {
+			why = artefacts.Dir + "/mcp/auth-required exists or cannot be checked, and no token is configured"
+		}
+		return failed(err.Error()+": "+why, `give the server CORTEXBUILD_MCP_TOKEN, and CORTEXBUILD_MCP_AUTHORIZATION as "Bearer <token>", through the env of the host's entry`)
 	}
 	return passed("on, and the authorization matches the token")
 }

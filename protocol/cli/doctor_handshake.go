@@ -12,9 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
-	"cortexbuild.local/cortexbuild/protocol"
 )
 
 // handshakeLimit is half of what the TypeScript clients allow one request.
@@ -24,12 +22,10 @@ const handshakeLimit = 30 * time.Second
 // The rest of an entry's env could make the child load a repository's code (LD_PRELOAD).
 var serverVariables = []string{"CORTEXBUILD_LICENSE_REQUIRED", "CORTEXBUILD_LICENSE_TOKEN", "CORTEXBUILD_MCP_TOKEN", "CORTEXBUILD_MCP_AUTHORIZATION", "CMA_DIR"}
 
-// handshakeRequests is what a host sends first. Each id is the method's name.
-var handshakeRequests = fmt.Sprintf(`{"jsonrpc":"2.0","id":"initialize","method":"initialize","params":{"protocolVersion":%q,"capabilities":{},"clientInfo":{"name":"cortexbuild doctor","version":%q}}}
-{"jsonrpc":"2.0","method":"notifications/initialized"}
-{"jsonrpc":"2.0","id":"tools/list","method":"tools/list"}
+// handshakeRequests are what a host sends after the opening.
+const handshakeRequests = `{"jsonrpc":"2.0","id":"tools/list","method":"tools/list"}
 {"jsonrpc":"2.0","id":"tools/call","method":"tools/call","params":{"name":"surface"}}
-`, protocol.DefaultRevision, artefacts.Version)
+`
 
 // A handshake is what the three results hold between them.
 type handshake struct {
@@ -78,7 +74,7 @@ func shakeHands(ctx context.Context, root string, getenv func(string) string) (*
 	var stdout, stderr strings.Builder
 	child := exec.CommandContext(ctx, self, "mcp", "serve", "--repo-root", root)
 	child.Dir = filepath.VolumeName(root) + string(filepath.Separator)
-	child.Stdin, child.Stdout, child.Stderr = strings.NewReader(handshakeRequests), &stdout, &stderr
+	child.Stdin, child.Stdout, child.Stderr = strings.NewReader(opening()+handshakeRequests), &stdout, &stderr
 	for _, name := range serverVariables {
 		child.Env = append(child.Env, name+"="+getenv(name))
 	}

@@ -12,9 +12,9 @@ import (
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
-// TestMain lets the doctor's handshake start the test binary as the server.
+// TestMain lets the test binary be the program: for the doctor's handshake, and for a shell that finds it by a link.
 func TestMain(m *testing.M) {
-	if len(os.Args) > 1 && os.Args[1] == "mcp" {
+	if len(os.Args) > 1 && os.Args[1] == "mcp" || filepath.Base(os.Args[0]) == "cortexbuild" {
 		os.Exit(Run(context.Background(), os.Args[1:], os.Getenv, os.Stdin, os.Stdout, os.Stderr))
 	}
 	os.Exit(m.Run())

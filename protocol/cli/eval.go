@@ -9,7 +9,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts/evals"
@@ -136,7 +135,7 @@ func evalTrend(c *call) error {
 
 func (c *call) printSuite(runs []evals.Summary) {
 	c.printf("%s\n", runs[0].Suite)
-	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
+	table := newTable(c.stdout)
 	fmt.Fprintln(table, "  RECORDED (UTC)\tSCORE\tCHANGE\tPASSED\tFAILED\tSKIPPED\tNEWLY FAILING")
 	for _, s := range runs {
 		fmt.Fprintf(table, "  %s\t%g\t%s\t%d\t%d\t%d\t%d\n", s.RecordedAt.UTC().Format(time.DateTime),

@@ -9,7 +9,7 @@ import (
 // An option is a flag that a command accepts.
 type option struct {
 	name  string // without dashes
-	value string // what help calls its value, such as "DIR"; "" for a switch
+	value string // what help calls its value, such as "DIR", which also tells completion what to offer; "" for a switch
 	help  string
 }
 
@@ -21,13 +21,28 @@ var globalOptions = []option{
 	{"help", "", "show help; also -h"},
 }
 
+func (cmd *command) allOptions() []option { return slices.Concat(cmd.options, globalOptions) }
+
+// option finds a flag as it is spelled, with one dash or two.
+func (cmd *command) option(spelled string) (option, bool) {
+	if spelled == "-h" || spelled == "--h" {
+		spelled = "--help"
+	}
+	for _, o := range cmd.allOptions() {
+		if spelled == "--"+o.name || spelled == "-"+o.name {
+			return o, true
+		}
+	}
+	return option{}, false
+}
+
 // aliases are other spellings of a word, tried only while the command is still being named.
 var aliases = map[string]string{"help": "--help", "--test": "self-test", "--version": "version", "-version": "version", "-v": "version", "-V": "version"}
 
 // parse finds the command that the words name, with its flags and arguments.
 // Package flag is not used because it stops at the first positional argument.
-func (c *call) parse(words []string) error {
-	c.command, c.path, c.flags = program(), []string{"cortexbuild"}, map[string][]string{}
+func (c *call) parse(top *command, words []string) error {
+	c.top, c.command, c.path, c.args, c.flags = top, top, []string{top.name}, nil, map[string][]string{}
 	for len(words) > 0 {
 		word := words[0]
 		words = words[1:]
@@ -71,7 +86,7 @@ func (c *call) descend(name string) error {
 		known = append(known, sub.name)
 	}
 	// The right word under the wrong group, or under none, is the commonest slip.
-	for path, other := range leaves(nil, program()) {
+	for path, other := range leaves(nil, c.top) {
 		if other.name == name {
 			return usagef("unknown command %q; did you mean %q?", name, strings.Join(path, " "))
 		}
@@ -85,24 +100,19 @@ func (c *call) descend(name string) error {
 // parseFlag records one flag, and returns the words that follow it and its value.
 func (c *call) parseFlag(word string, rest []string) ([]string, error) {
 	spelled, value, hasValue := strings.Cut(word, "=")
-	name := strings.TrimPrefix(spelled[1:], "-")
-	if name == "h" {
-		name = "help"
+	o, ok := c.command.option(spelled)
+	if !ok {
+		return nil, c.unknownFlag(spelled)
 	}
-	options := slices.Concat(c.command.options, globalOptions)
-	i := slices.IndexFunc(options, func(o option) bool { return o.name == name })
-	if i < 0 {
-		return nil, c.unknownFlag(spelled, options)
-	}
-	if options[i].value == "" {
+	if o.value == "" {
 		on, err := strconv.ParseBool(value)
 		switch {
 		case !hasValue || on:
-			c.flags[name] = []string{"true"}
+			c.flags[o.name] = []string{"true"}
 		case err == nil:
-			delete(c.flags, name)
+			delete(c.flags, o.name)
 		default:
-			return nil, usagef("--%s takes no value", name)
+			return nil, usagef("--%s takes no value", o.name)
 		}
 		return rest, nil
 	}
@@ -111,15 +121,15 @@ func (c *call) parseFlag(word string, rest []string) ([]string, error) {
 		value, rest = rest[0], rest[1:]
 	}
 	if value == "" {
-		return nil, usagef("--%s needs a value: --%[1]s %s", name, options[i].value)
+		return nil, usagef("--%s needs a value: %s", o.name, o)
 	}
-	c.flags[name] = append(c.flags[name], value)
+	c.flags[o.name] = append(c.flags[o.name], value)
 	return rest, nil
 }
 
-func (c *call) unknownFlag(spelled string, options []option) error {
+func (c *call) unknownFlag(spelled string) error {
 	var known []string
-	for _, o := range options {
+	for _, o := range c.command.allOptions() {
 		known = append(known, "--"+o.name)
 	}
 	if hint := suggestion(spelled, known); hint != "" {

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"text/tabwriter"
 )
 
 // program is the group that holds every command.
@@ -55,7 +54,7 @@ func synopsis(path []string, cmd *command) string {
 }
 
 func writeHelp(out io.Writer, path []string, cmd *command) {
-	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	w := newTable(out)
 	defer w.Flush()
 
 	fmt.Fprintf(w, "%s.\n\nUsage:\n  %s\n", cmd.summary, synopsis(path, cmd))
@@ -73,7 +72,7 @@ func writeHelp(out io.Writer, path []string, cmd *command) {
 		}
 	}
 	fmt.Fprint(w, "\nFlags:\n")
-	for _, o := range slices.Concat(cmd.options, globalOptions) {
+	for _, o := range cmd.allOptions() {
 		fmt.Fprintf(w, "  %s\t%s\n", o, o.help)
 	}
 	fmt.Fprint(w, "\nExamples:\n")

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -108,7 +107,7 @@ func (o *overview) survey(repo *artefacts.Repo) {
 }
 
 func (c *call) printOverview(o *overview) error {
-	w := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
+	w := newTable(c.stdout)
 	row := func(label string, lines ...string) {
 		fmt.Fprintf(w, "%s:\t%s\n", label, cmp.Or(strings.Join(lines, "\n\t"), "none"))
 	}

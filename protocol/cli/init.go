@@ -1,10 +1,15 @@
 package cli
 
 import (
+	"strings"
+
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
+
+// agentNames are the hosts that rules are rendered for. A test holds them to the table in package rules.
+var agentNames = []string{"claude", "codex", "copilot", "cursor", "gemini"}
 
 var initCommand = &command{
 	name:    "init",
@@ -12,8 +17,8 @@ var initCommand = &command{
 	details: `It writes only under .cortexbuild/, and is safe to run again. Each imported rule
 keeps the hosts that had it, so "cortexbuild render" then changes nothing.`,
 	options: []option{
-		{"hosts", "a,b", "render for these hosts, and share imported rules with them: claude, codex, copilot, cursor, gemini (default: those in use, else the first four)"},
-		{"personas", "a,b", "also render these built-in personas as host files"},
+		{"hosts", "AGENT,...", "render for these hosts, and share imported rules with them: " + strings.Join(agentNames, ", ") + " (default: those in use, else the first four)"},
+		{"personas", "PERSONA,...", "also render these built-in personas as host files"},
 		jsonOption,
 	},
 	examples: []string{

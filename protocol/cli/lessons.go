@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
 )
+
+var lessonTypes = []string{lessons.Miss, lessons.Decision, lessons.Rejection, lessons.Prevention, lessons.Core}
 
 var surfaceOption = option{"surface", "S", "the area of work, such as auth"}
 
@@ -26,12 +29,13 @@ standard input, and 5 seconds to print a tag.`,
 		args: "DESCRIPTION",
 		options: []option{surfaceOption,
 			{"fm", "TAG", "the failure mode: any tag; the same surface and tag make a repeat"},
-			{"files", "A,B", "the files concerned"},
+			{"files", "PATH,...", "the files concerned"},
 			{"intended", "TEXT", "what was about to be done"},
 			{"corrected", "TEXT", "what was right"},
 			{"excerpt", "TEXT", "the exchange in which it happened"},
 			{"excerpt-from", "FILE", "read the excerpt from a file"}, jsonOption},
 		examples: []string{`cortexbuild lessons miss "Compared expiry in local time" --surface auth --fm timezone --files auth/token.go`},
+		tool:     "lessons_miss",
 		run:      recordMiss,
 	}, {
 		name:     "decision",
@@ -39,28 +43,31 @@ standard input, and 5 seconds to print a tag.`,
 		args:     "DESCRIPTION",
 		options:  []option{surfaceOption, {"applies-when", "WORDS", "also surface it for a surface or file that holds one of these"}, jsonOption},
 		examples: []string{`cortexbuild lessons decision "Migrations only add: old pods still run" --applies-when migrate,schema`},
-		run:      recordWith("lessons_decision"),
+		tool:     "lessons_decision",
+		run:      recordLesson,
 	}, {
 		name:     "reject",
 		summary:  "Record an option that was ruled out",
 		args:     "DESCRIPTION",
 		options:  []option{surfaceOption, {"revisit-when", "TEXT", "what would reopen it"}, jsonOption},
 		examples: []string{`cortexbuild lessons reject "Redis for sessions: one more service" --revisit-when "a second region"`},
-		run:      recordWith("lessons_reject"),
+		tool:     "lessons_reject",
+		run:      recordLesson,
 	}, {
 		name:     "prevented",
 		summary:  "Record that a lesson stopped a repeat",
 		args:     "DESCRIPTION",
 		options:  []option{{"miss-id", "ID", "the miss that did not repeat"}, {"warning-id", "ID", "the lesson that gave the warning"}, jsonOption},
 		examples: []string{`cortexbuild lessons prevented "Used UTC for the refresh token" --miss-id 20260102-090000-5f3a9c1e`},
-		run:      recordWith("lessons_prevented"),
+		tool:     "lessons_prevented",
+		run:      recordLesson,
 	}, {
 		name:    "surface",
 		summary: "Show the lessons for an area, a file or a task",
 		args:    "[QUERY...]",
 		options: []option{surfaceOption,
 			{"file", "PATH", "only lessons whose files hold this text"},
-			{"type", "T", "only miss, decision, rejection, prevention or core"},
+			{"type", "TYPE", "only miss, decision, rejection, prevention or core"},
 			{"query", "WORDS", "rank by relevance to plain words; the same as QUERY"},
 			{"limit", "N", "show at most N (default 10)"},
 			{"no-log", "", "do not log a surface event"}, jsonOption},
@@ -75,6 +82,7 @@ standard input, and 5 seconds to print a tag.`,
 			{"retire", "PATTERN", "retire each learning that holds this text, or has this id"},
 			{"review", "", "list the failures that recur"}, jsonOption},
 		examples: []string{`cortexbuild lessons distill "Compare times in UTC" --surface auth`, "cortexbuild lessons distill --review"},
+		tool:     "lessons_distill",
 		run:      distillLessons,
 	}, statsCommand},
 }
@@ -102,9 +110,7 @@ func (c *call) lessonStore() (*lessons.Store, error) {
 	return lessons.In(repo), nil
 }
 
-func recordWith(tool string) func(*call) error {
-	return func(c *call) error { return c.askLessons(tool, c.arguments("description")) }
-}
+func recordLesson(c *call) error { return c.askLessons(c.arguments("description")) }
 
 func distillLessons(c *call) error {
 	args := c.arguments("description")
@@ -119,7 +125,7 @@ func distillLessons(c *call) error {
 	}
 	args["mode"], args["pattern"] = modes[0], args["retire"]
 	delete(args, "retire")
-	return c.askLessons("lessons_distill", args)
+	return c.askLessons(args)
 }
 
 // surfaceLessons asks the store and not the tool, since cma's command line takes any type and limit.
@@ -128,9 +134,7 @@ func surfaceLessons(c *call) error {
 	if err != nil || limit < 1 {
 		return usagef("--limit must be a whole number from 1")
 	}
-	switch c.flag("type") {
-	case "", lessons.Miss, lessons.Decision, lessons.Rejection, lessons.Prevention, lessons.Core:
-	default:
+	if c.on("type") && !slices.Contains(lessonTypes, c.flag("type")) {
 		return usagef("--type must be miss, decision, rejection, prevention or core")
 	}
 	store, err := c.lessonStore()

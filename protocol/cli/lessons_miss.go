@@ -1,23 +1,14 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
 	"strings"
-	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 )
 
-const (
-	classifierLimit = 5 * time.Second
-	maxTagBytes     = 2048        // what lessons_miss takes
-	maxExcerptBytes = 4*65536 + 4 // the most that its 65,536 characters take in any encoding
-)
+// maxExcerptBytes is the most that the 65,536 characters of an excerpt take in any encoding.
+const maxExcerptBytes = 4*65536 + 4
 
 func recordMiss(c *call) error {
 	args := c.arguments("description")
@@ -39,16 +30,11 @@ func recordMiss(c *call) error {
 		}
 		args["fm"] = tag
 	}
-	return c.askLessons("lessons_miss", args)
+	return c.askLessons(args)
 }
 
 func readExcerpt(name string) (string, error) {
-	f, err := os.Open(name)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, maxExcerptBytes+1))
+	data, err := readUpTo(name, maxExcerptBytes+1)
 	if err != nil {
 		return "", err
 	}
@@ -57,31 +43,4 @@ func readExcerpt(name string) (string, error) {
 	}
 	text, err := artefacts.Decode(name, data)
 	return strings.TrimRight(text, "\n"), err
-}
-
-// classify returns the first line that the user's command prints. The description
-// goes to its standard input, so the shell never reads it.
-func classify(ctx context.Context, command, description string, limit time.Duration) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	var out tagBuffer
-	child := exec.CommandContext(ctx, "sh", "-c", command)
-	child.Stdin, child.Stdout = strings.NewReader(description), &out
-	child.WaitDelay = 200 * time.Millisecond // what the shell started may keep the pipe open
-	switch err := child.Run(); {
-	case err != nil && ctx.Err() != nil:
-		return "", fmt.Errorf("it had not finished within %v", limit)
-	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return "", err
-	}
-	tag, _, _ := strings.Cut(string(out), "\n")
-	return strings.TrimSpace(tag), nil
-}
-
-// A tagBuffer keeps only the start of what is written to it.
-type tagBuffer []byte
-
-func (b *tagBuffer) Write(p []byte) (int, error) {
-	*b = append(*b, p[:min(len(p), maxTagBytes-len(*b))]...)
-	return len(p), nil
 }

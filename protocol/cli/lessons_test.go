@@ -1,7 +1,12 @@
 package cli
 
 import (
+	"context"
+	"io"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"testing"
@@ -27,6 +32,26 @@ stderr 'CMA_FM_CLASSIFIER failed'
 	}
 	if _, err := classify(t.Context(), "exec sleep 30", "", 10*time.Millisecond); err == nil || !strings.Contains(err.Error(), "within 10ms") {
 		t.Errorf("a slow classifier: %v", err)
+	}
+}
+
+func TestASlowClassifierLeavesNothingRunning(t *testing.T) {
+	pipe := filepath.Join(t.TempDir(), "pipe")
+	if runtime.GOOS == "windows" || exec.Command("mkfifo", pipe).Run() != nil {
+		t.Skip("it needs process groups and mkfifo")
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	go classify(ctx, "(sleep 20; echo survived) > '"+pipe+"' & wait", "", time.Hour)
+	// Opening waits for the shell's child to start, and reading for it to end.
+	file, err := os.Open(pipe)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	cancel()
+	if text, err := io.ReadAll(file); err != nil || len(text) > 0 {
+		t.Errorf("the classifier's child wrote %q (%v)", text, err)
 	}
 }
 

@@ -1,22 +1,15 @@
 package cli
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"slices"
-	"strings"
-	"text/tabwriter"
 
-	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/protocol"
 	"cortexbuild.local/cortexbuild/tools"
 )
 
 var (
-	toolsetsOption  = option{"toolsets", "A,B", "serve only these toolsets, such as repo"}
-	allowOption     = option{"allow", "write,network", "also serve the tools that have these effects"}
+	toolsetsOption  = option{"toolsets", "TOOLSET,...", "serve only these toolsets, such as repo"}
+	allowOption     = option{"allow", "EFFECT,...", "also serve the tools that have these effects: write, network"}
 	allowHostOption = option{"allow-host", "HOST,...", "the only hosts that the a2a tools may contact: HOST, HOST:PORT or an origin"}
 	httpOption      = option{"http", "ADDR", "serve over HTTP at HOST:PORT; port 0 picks one"}
 )
@@ -86,7 +79,7 @@ Over HTTP, --allow network needs --allow-host.`,
 	}, {
 		name:     "prompt",
 		summary:  "Print one persona's prompt",
-		args:     "NAME",
+		args:     "PERSONA",
 		options:  []option{{"task", "TEXT", "the work to hand to the persona"}, jsonOption},
 		examples: []string{`cortexbuild mcp prompt planner --task "Add rate limiting"`},
 		run:      getPrompt,
@@ -103,15 +96,21 @@ func (c *call) registry() (*tools.Registry, error) {
 	for _, effect := range c.list("allow") {
 		options.Allow = append(options.Allow, tools.Effect(effect))
 	}
-	a2a, err := c.a2aTools()
+	all, err := c.allTools()
 	if err != nil {
 		return nil, err
 	}
-	reg, err := tools.New(repo, options, append(tools.Builtin(), a2a...))
+	reg, err := tools.New(repo, options, all)
 	if err != nil {
 		return nil, usagef("%v", err)
 	}
 	return reg, nil
+}
+
+// allTools returns every tool of this build, served or not.
+func (c *call) allTools() ([]*tools.Tool, error) {
+	a2a, err := c.a2aTools()
+	return append(tools.Builtin(), a2a...), err
 }
 
 // servesA2A reports whether the flags ask for the a2a toolset.
@@ -136,132 +135,4 @@ func serve(c *call) error {
 		}
 	}
 	return server.ServeStdio(c.ctx, c.stdin, c.stdout)
-}
-
-func listTools(c *call) error {
-	reg, err := c.registry()
-	if err != nil {
-		return err
-	}
-	if c.on("json") {
-		return c.printList(reg, "tools/list")
-	}
-	w := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, "TOOL\tTOOLSET\tEFFECT\tTITLE")
-	for _, t := range reg.Tools() {
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", t.Name, t.Toolset, t.Effect, t.Title)
-	}
-	return w.Flush()
-}
-
-func callTool(c *call) error {
-	reg, err := c.registry()
-	if err != nil {
-		return err
-	}
-	tool, err := reg.Lookup(c.args[0])
-	if err != nil {
-		return usagef("%v", err)
-	}
-	args, err := c.toolArguments()
-	if err != nil {
-		return err
-	}
-	payload, err := reg.Call(c.ctx, tool, protocol.DefaultRevision, args)
-	if err != nil {
-		return err
-	}
-	if c.on("pretty") {
-		return c.printJSON(json.RawMessage(payload.JSON))
-	}
-	c.printf("%s\n", payload.JSON)
-	return nil
-}
-
-// toolArguments returns the JSON that --args gives.
-func (c *call) toolArguments() ([]byte, error) {
-	text := c.flag("args")
-	switch text {
-	case "":
-		return []byte("{}"), nil
-	case "-":
-		data, err := io.ReadAll(c.stdin)
-		if err != nil {
-			return nil, err
-		}
-		if text, err = artefacts.Decode("standard input", data); err != nil {
-			return nil, err
-		}
-	}
-	var args json.RawMessage
-	if err := json.Unmarshal([]byte(text), &args); err != nil {
-		return nil, usagef(`--args is not JSON: %v; if your shell drops the quotes, pipe the JSON to "--args -"`, err)
-	}
-	if args[0] != '{' {
-		return nil, usagef(`--args must be a JSON object, such as '{"detail": true}'`)
-	}
-	return args, nil
-}
-
-func listPrompts(c *call) error {
-	reg, err := c.registry()
-	if err != nil {
-		return err
-	}
-	// A damaged persona is reported after the usable ones, which a host would still see.
-	prompts, damage := reg.Prompts()
-	if c.on("json") {
-		return errors.Join(c.printList(reg, "prompts/list"), damage)
-	}
-	w := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, "PROMPT\tDESCRIPTION")
-	for _, p := range prompts {
-		fmt.Fprintf(w, "%s\t%s\n", p.Name, strings.Join(strings.Fields(p.Description), " "))
-	}
-	return errors.Join(w.Flush(), damage)
-}
-
-func getPrompt(c *call) error {
-	reg, err := c.registry()
-	if err != nil {
-		return err
-	}
-	description, text, err := reg.Prompt(c.args[0], c.flag("task"))
-	if errors.Is(err, tools.ErrNoPrompt) {
-		return usagef("%v", err)
-	} else if err != nil {
-		return err
-	}
-	if c.on("json") {
-		return c.printJSON(struct {
-			Name        string `json:"name"`
-			Description string `json:"description"`
-			Text        string `json:"text"`
-		}{c.args[0], description, text})
-	}
-	c.printf("%s\n", strings.TrimRight(text, "\n"))
-	return nil
-}
-
-// printList prints the server's own result for a list method, so that it cannot differ from what a host gets.
-// The guard is left off: it keeps out hosts, not someone who can already read the files.
-func (c *call) printList(reg *tools.Registry, method string) error {
-	requests := fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":%q,`+
-		`"capabilities":{},"clientInfo":{"name":"cortexbuild","version":%q}}}`+"\n"+
-		`{"jsonrpc":"2.0","id":2,"method":%q}`+"\n", protocol.DefaultRevision, artefacts.Version, method)
-	var replies strings.Builder
-	open := protocol.NewGuard(nil, func(string) string { return "" })
-	if err := protocol.NewServer(reg, open, c.stderr).ServeStdio(c.ctx, strings.NewReader(requests), &replies); err != nil {
-		return err
-	}
-	for line := range strings.Lines(replies.String()) {
-		var reply struct {
-			ID     int
-			Result json.RawMessage
-		}
-		if json.Unmarshal([]byte(line), &reply) == nil && reply.ID == 2 && reply.Result != nil {
-			return c.printJSON(reply.Result)
-		}
-	}
-	return fmt.Errorf("%s failed: %s", method, &replies)
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
@@ -151,13 +150,4 @@ func printDrift(c *call, report *rules.Report, detail bool) {
 	if report.InSync {
 		c.printf("Every host file is in sync.\n")
 	}
-}
-
-// some names the first few items of a list.
-func some(items []string) string {
-	const shown = 4
-	if len(items) <= shown {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown-1], ", "), len(items)-shown+1)
 }

@@ -4,11 +4,7 @@ package cli
 
 import (
 	"cmp"
-	"context"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"cortexbuild.local/cortexbuild/artefacts/auth"
 	"cortexbuild.local/cortexbuild/protocol"
@@ -34,9 +30,8 @@ func (c *call) serveHTTP(server *protocol.Server, guard *protocol.Guard) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(c.ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignal(c.ctx)
 	defer stop()
-	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
 	return httpd.Serve(ctx, httpd.Config{
 		Addr: c.flag("http"), TLSCert: c.flag("tls-cert"), TLSKey: c.flag("tls-key"), Origins: c.list("allow-origin"),
 		MCP: server, Access: control, Guarded: func() bool { return demanded || guard.On() }, Log: c.stderr,
@@ -76,10 +71,6 @@ func (c *call) accessConfig() (access.Config, error) {
 	if config.TokenRole, err = auth.ParseRole(cmp.Or(role, auth.Viewer.String())); err != nil {
 		return config, usagef("the role of CORTEXBUILD_MCP_TOKEN: %v", err)
 	}
-	if c.on("keys") {
-		config.Keys = auth.KeysAt(c.flag("keys"))
-	} else if dir, err := c.root(); err == nil {
-		config.Keys = auth.RepoKeys(dir)
-	}
+	config.Keys, _ = c.keyStore() // outside a repository, only --keys gives any
 	return config, nil
 }

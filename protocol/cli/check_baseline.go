@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/check"
+)
+
+// readBaseline also returns the file's text, if it could be read as text.
+func readBaseline(name string) (b *check.Baseline, text string, err error) {
+	content, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, "", fmt.Errorf("%s: %w; make it with \"cortexbuild check --write-baseline %[1]s\"", name, fs.ErrNotExist)
+	} else if err != nil {
+		return nil, "", err
+	}
+	if text, err = artefacts.Decode(name, content); err != nil {
+		return nil, "", err
+	}
+	b, err = check.ParseBaseline(name, text)
+	return b, text, err
+}
+
+// writeBaseline replaces only an empty file or a baseline, even one that a merge left in conflict.
+// Anything else is more likely a PATH that was taken for the flag's value.
+func writeBaseline(name string, b *check.Baseline) error {
+	if info, err := os.Stat(name); err == nil && info.Size() > 0 {
+		_, text, err := readBaseline(name)
+		conflicted := artefacts.ConflictLine(text) > 0 && strings.HasPrefix(text, "{") && strings.Contains(text, `"findings"`)
+		if errors.Is(err, artefacts.ErrNewerFormat) {
+			return err
+		} else if err != nil && !conflicted {
+			return fmt.Errorf("%s is not a baseline, so it was not replaced; name another file, or delete it", name)
+		}
+	}
+	w, err := artefacts.OpenWriter(filepath.Dir(name))
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", name, err)
+	}
+	defer w.Close()
+	return w.WriteJSON(filepath.Base(name), b)
+}
