@@ -3,7 +3,6 @@ package assess
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -12,11 +11,13 @@ import (
 
 // command returns the project's best command of a purpose.
 func (f *facts) command(purpose string) (project.Command, bool) {
+	// Building a documentation site or a side tool is not building the project.
+	central := map[string]bool{".": true}
+	for _, u := range f.units {
+		central[u.Dir] = central[u.Dir] || u.Ecosystem == f.units[0].Ecosystem
+	}
 	for _, c := range f.project.Commands {
-		// Building a documentation site or a side tool is not building the project.
-		central := c.Dir == "." || len(f.units) == 0 ||
-			slices.ContainsFunc(f.units, func(u unit) bool { return u.Dir == c.Dir && u.Ecosystem == f.units[0].Ecosystem })
-		if c.Purpose == purpose && (purpose == project.Test || central) && strings.TrimSpace(f.peek(c.At.Path)) != "" {
+		if c.Purpose == purpose && (purpose == project.Test || len(f.units) == 0 || central[c.Dir]) && strings.TrimSpace(f.peek(c.At.Path)) != "" {
 			return c, true
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/check"
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
 )
 
@@ -69,10 +68,9 @@ func (f *facts) edit(name string, splices ...Splice) []Edit {
 			return nil
 		}
 	}
-	// A diff quotes the lines around a change, and would spread a secret among them.
-	secret := slices.ContainsFunc(f.findings, func(x check.Finding) bool { return x.Rule == "secret" && f.real(x.Path) == name })
 	e, err := NewEdit(name, action, f.text(name), splices)
-	if err != nil || secret || f.owners.Editable(name) != nil {
+	// A diff quotes the lines around a change, and would spread a secret among them.
+	if err != nil || f.secrets[name] || f.owners.Editable(name) != nil {
 		return nil
 	}
 	return []Edit{e}

@@ -32,10 +32,12 @@ type facts struct {
 	recurring []lessons.Pair
 	learnings []learning
 
-	folders map[string][]string // the files directly in each folder, by its lower-case path
-	units   []unit              // the packages that ship, most source files first
-	told    *mentions           // read at first use
-	texts   map[string]string   // every file read through text
+	folders    map[string][]string // the files directly in each folder, by its lower-case path
+	units      []unit              // the packages that ship, most source files first
+	instructed map[string]bool     // the folders with instructions of their own
+	secrets    map[string]bool     // the real paths of the files that hold one
+	told       *mentions           // read at first use
+	texts      map[string]string   // every file read through text
 }
 
 // gather reads repo's facts.
@@ -55,6 +57,7 @@ func gather(repo *artefacts.Repo) (*facts, error) {
 		loads:   rules.Loads(repo, tree, rules.UsedHosts(repo, tree)),
 		owners:  rules.ReadOwners(repo, tree),
 		folders: map[string][]string{},
+		secrets: map[string]bool{},
 		texts:   map[string]string{},
 	}
 	for _, name := range tree.Files {
@@ -63,9 +66,14 @@ func gather(repo *artefacts.Repo) (*facts, error) {
 	}
 	// Commands are quoted in reports, which are committed and sent to agents.
 	f.project.Commands = slices.DeleteFunc(f.project.Commands, func(c project.Command) bool { return check.MayHoldSecret(c.Run) })
-	f.units = findUnits(f)
+	f.units, f.instructed = findUnits(f), instructedDirs(f)
 	result := check.Run(repo, tree, check.Options{Project: f.project})
 	f.findings, f.checked = result.Findings, result.Checked
+	for _, x := range f.findings {
+		if x.Rule == "secret" {
+			f.secrets[f.real(x.Path)] = true
+		}
+	}
 	if drift, err := rules.Drift(repo); err != nil {
 		f.driftErr = err
 	} else {

@@ -116,7 +116,7 @@ func configured(what, purpose string, signs []sign) func(*facts) Check {
 func (f *facts) packageDirs() []string {
 	dirs := []string{"."}
 	for _, p := range f.project.Packages {
-		if !slices.Contains(dirs, p.Dir) {
+		if p.Dir != "." && p.Dir != dirs[len(dirs)-1] {
 			dirs = append(dirs, p.Dir)
 		}
 	}

@@ -8,9 +8,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 // Gaps is what the repository shows and its instructions do not tell an agent, or tell wrongly.
@@ -180,13 +178,12 @@ func packageNeeds(f *facts, told *mentions) []need {
 	}
 	slices.SortFunc(members, func(a, b project.Package) int { return strings.Compare(a.Dir, b.Dir) })
 
-	instructed := instructedDirs(f)
 	var needs []need
 	for _, p := range members {
-		known := listed[p.Dir] || instructed[p.Dir]
+		known := listed[p.Dir] || f.instructed[p.Dir]
 		for dir := path.Dir(p.Dir); dir != "."; dir = path.Dir(dir) {
 			// "plugins/" describes all that it holds; a list of some of them leaves the rest out.
-			known = known || instructed[dir] || told.marked[dir] && !itemised[dir]
+			known = known || f.instructed[dir] || told.marked[dir] && !itemised[dir]
 		}
 		needs = append(needs, need{Gap{
 			ID:       packageGap + ":" + p.Dir,
@@ -197,33 +194,4 @@ func packageNeeds(f *facts, told *mentions) []need {
 		}, packagesWeight / float64(len(members)), known})
 	}
 	return needs
-}
-
-// instructedDirs returns the folders with instructions of their own: a nested
-// file, or a rule whose glob starts there. "**/*.go" is about no folder.
-func instructedDirs(f *facts) map[string]bool {
-	dirs := map[string]bool{}
-	for _, file := range f.files {
-		scoped := file.Kind == rules.Scoped || file.Kind == rules.RuleSource
-		if !scoped && file.Kind != rules.Always || !f.says(file.Path) {
-			continue
-		}
-		dirs[governed(file)] = true
-		if !scoped {
-			continue
-		}
-		globs, _, _ := rules.Scope(f.repo, file) // bad front matter is a finding of its own
-		for _, pattern := range globs {
-			for _, pattern := range glob.Expand(pattern) {
-				for _, p := range f.project.Packages {
-					depth := strings.Count(p.Dir, "/") + 1
-					parts := strings.Split(pattern, "/")
-					if len(parts) > 1 && !strings.HasPrefix(pattern, "*") && glob.Match(strings.Join(parts[:min(depth, len(parts))], "/"), p.Dir) {
-						dirs[p.Dir] = true
-					}
-				}
-			}
-		}
-	}
-	return dirs
 }

@@ -195,7 +195,7 @@ func renderedInSync(f *facts) Check {
 	}
 	var x faults
 	for _, file := range f.drift.Files {
-		if file.State != "unmanaged" {
+		if file.State != rules.Unmanaged {
 			x.add(file.Path+" ("+file.State+")", firstLines(slices.DeleteFunc([]string{file.Path, file.Source}, func(name string) bool { return !f.tree.Has(name) })...)...)
 		}
 	}
@@ -207,7 +207,6 @@ func renderedInSync(f *facts) Check {
 }
 
 func packageRules(f *facts) Check {
-	instructed := instructedDirs(f)
 	var x faults
 	var covered []string
 	dirs := map[string]bool{}
@@ -219,7 +218,7 @@ func packageRules(f *facts) Check {
 			continue
 		}
 		dir := u.Dir
-		for dir != "." && !instructed[dir] {
+		for dir != "." && !f.instructed[dir] {
 			dir = path.Dir(dir)
 		}
 		if dir == "." {

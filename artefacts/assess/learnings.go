@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/check"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
@@ -39,9 +39,9 @@ func (f *facts) readLessons() {
 	stated := f.statements()
 	seen := map[string]bool{}
 	for _, r := range records {
-		words := oneLine(r.Description)
+		words := tidy.OneLine(r.Description)
 		text := words
-		if surface := oneLine(r.Surface); surface != "" && surface != "general" {
+		if surface := tidy.OneLine(r.Surface); surface != "" && surface != "general" {
 			text = "When working on " + surface + ": " + words
 		}
 		l := learning{fmt.Sprintf("%s%.8s", lessonPlan, artefacts.Digest(sentences(text))), text, artefacts.Evidence{Path: r.Path, Line: r.Line}}
@@ -79,12 +79,8 @@ func (f *facts) statements() string {
 // that "Use UTC" is found in "Use **UTC**." and not in "Never use UTC".
 func sentences(text string) string {
 	text = strings.NewReplacer(`\`, "", "`", "", "*", "").Replace(strings.ToLower(text))
-	text = strings.NewReplacer(". ", "\n", "! ", "\n", "; ", "\n").Replace(oneLine(text) + " ")
+	text = strings.NewReplacer(". ", "\n", "! ", "\n", "; ", "\n").Replace(tidy.OneLine(text) + " ")
 	return "\n" + strings.TrimSpace(text) + "\n"
-}
-
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
 // literal escapes a line so that, in a list item, it starts no block, import, link or comment. Code spans stay.

@@ -6,6 +6,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/check"
+	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 )
 
 // recurringTask, with a digest of a surface and a failure mode, names the proposal for their misses.
@@ -16,7 +17,7 @@ const maxQuoted = 120
 
 // quoted returns a lesson's words as a report, which is committed and sent to agents, may show them.
 func quoted(text string) string {
-	if text = oneLine(text); check.MayHoldSecret(text) {
+	if text = tidy.OneLine(text); check.MayHoldSecret(text) {
 		return "(not quoted: it may hold a secret)"
 	}
 	if runes := []rune(text); len(runes) > maxQuoted {

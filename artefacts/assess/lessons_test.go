@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
@@ -70,7 +71,7 @@ func FuzzALearningStaysText(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if text = oneLine(text); text == "" {
+		if text = tidy.OneLine(text); text == "" {
 			return
 		}
 		rule := "- " + literal(text) + "\n"

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	importDepth = 4   // hops: the fewest that an importing host follows
-	proseReach  = 160 // bytes of a sentence read for a command, or for a ban on one
+	maxWord    = 256 // bytes; longer than any path that people write
+	proseReach = 160 // bytes of a sentence read for a command, or for a ban on one
 )
 
 // mentions is what the instructions tell an agent.
@@ -75,7 +75,7 @@ func (f *facts) mentions() *mentions {
 		}
 		for _, target := range f.told.read(name, f.text(name), next.dir) {
 			// Only the tree's files: an ignored one is one person's own.
-			if target = path.Join(from, target); next.hops < importDepth && f.tree.Has(target) {
+			if target = path.Join(from, target); next.hops < rules.MaxImportHops && f.tree.Has(target) {
 				queue = append(queue, source{target, next.dir, next.hops + 1})
 			}
 		}
@@ -159,7 +159,6 @@ func (m *mentions) noteCommand(command, dir, name string, line int) {
 }
 
 func (m *mentions) noteWords(text string, code bool) {
-	const maxWord = 256 // longer than any path that people write
 	sample := trailsOff.MatchString(text[max(0, len(text)-len(" etc.)")):])
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("@/._-", r)

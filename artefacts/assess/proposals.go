@@ -8,6 +8,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/evals"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 // Proposals is the work that would help agents most.
@@ -116,7 +117,7 @@ func driftTasks(f *facts) []Proposal {
 	}
 	task := `Run "cortexbuild render".`
 	for _, file := range f.drift.Files {
-		if file.State == "edited" || file.State == "conflict" {
+		if file.State == rules.Edited || file.State == rules.Conflict {
 			task = `Copy each hand edit, which the drift tool shows with detail, into its source under .cortexbuild/. Then run "cortexbuild render --force".`
 		}
 	}

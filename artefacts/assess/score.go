@@ -80,11 +80,15 @@ func skipped(reason string) Check { return Check{Status: NotApplicable, Message:
 type faults struct {
 	items []string
 	at    []artefacts.Evidence
+	seen  map[string]bool // the items
 }
 
 func (x *faults) add(item string, at ...artefacts.Evidence) {
-	if !slices.Contains(x.items, item) {
-		x.items = append(x.items, item)
+	if x.seen == nil {
+		x.seen = map[string]bool{}
+	}
+	if !x.seen[item] {
+		x.items, x.seen[item] = append(x.items, item), true
 	}
 	for _, e := range at {
 		if len(x.at) < maxEvidence && !slices.Contains(x.at, e) {

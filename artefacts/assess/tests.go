@@ -12,7 +12,7 @@ import (
 func testFiles(f *facts) Check {
 	var tests []string
 	for _, name := range f.tree.Files {
-		if (ecosystemOf(name) != "" || slices.Contains(nativeExtensions, path.Ext(name))) && isTest(name) {
+		if isTestCode(name) {
 			tests = append(tests, name)
 		}
 	}
@@ -24,7 +24,7 @@ func testFiles(f *facts) Check {
 		}
 		// The manifest stands for the tests, so that adding one changes no report.
 		at = append(at, firstLines(u.Manifest)...)
-		if !f.holdsTests(u, tests) {
+		if !f.holdsTests(u) {
 			untested = append(untested, u)
 		}
 	}
@@ -46,12 +46,16 @@ func testFiles(f *facts) Check {
 // nativeExtensions are those of languages that a package may wrap, and be tested in.
 var nativeExtensions = []string{".c", ".cc", ".cpp", ".swift"}
 
+func isTestCode(name string) bool {
+	return (ecosystemOf(name) != "" || slices.Contains(nativeExtensions, path.Ext(name))) && isTest(name)
+}
+
 // holdsTests reports whether there is a test in the unit's own folder.
-func (f *facts) holdsTests(u unit, tests []string) bool {
-	return slices.ContainsFunc(tests, func(name string) bool {
+func (f *facts) holdsTests(u unit) bool {
+	return slices.ContainsFunc(f.tree.Under(u.Dir), func(name string) bool {
 		// The root holds every other package, so only its own language counts there.
-		own := strings.HasPrefix(name, u.Dir+"/") || u.Dir == "." && ecosystemOf(name) == u.Ecosystem
-		return own && strings.TrimSpace(f.peek(name)) != ""
+		own := u.Dir != "." || ecosystemOf(name) == u.Ecosystem
+		return own && isTestCode(name) && strings.TrimSpace(f.peek(name)) != ""
 	}) || u.Ecosystem == "rust" && slices.ContainsFunc(u.sources, func(name string) bool {
 		text := f.peek(name)
 		return strings.Contains(text, "#[cfg(test)]") || strings.Contains(text, "#[test]")

@@ -52,13 +52,15 @@ type unit struct {
 	sources []string // its own source files, tests apart
 }
 
+// A home is where one package of an ecosystem lies.
+type home struct{ dir, ecosystem string }
+
 // findUnits returns the packages that ship. The first has the most source
 // files, and its ecosystem is the main one.
 func findUnits(f *facts) []unit {
-	type key struct{ dir, ecosystem string }
-	owned := map[key][]string{}
+	owned := map[home][]string{}
 	for _, p := range f.project.Packages {
-		owned[key{p.Dir, p.Ecosystem}] = nil
+		owned[home{p.Dir, p.Ecosystem}] = nil
 	}
 	for _, name := range f.tree.Files {
 		ecosystem := ecosystemOf(name)
@@ -67,15 +69,15 @@ func findUnits(f *facts) []unit {
 		}
 		for dir := name; dir != "."; {
 			dir = path.Dir(dir)
-			if sources, ok := owned[key{dir, ecosystem}]; ok {
-				owned[key{dir, ecosystem}] = append(sources, name)
+			if sources, ok := owned[home{dir, ecosystem}]; ok {
+				owned[home{dir, ecosystem}] = append(sources, name)
 				break
 			}
 		}
 	}
 	var units, asides []unit
 	for _, p := range f.project.Packages {
-		u := unit{p, owned[key{p.Dir, p.Ecosystem}]}
+		u := unit{p, owned[home{p.Dir, p.Ecosystem}]}
 		switch {
 		case strings.TrimSpace(f.text(p.Manifest)) == "":
 		case isAside(p.Dir):
@@ -137,9 +139,16 @@ func isTest(name string) bool {
 
 // roots returns the units, glue apart, that lie in no other of their ecosystem: where its tools are run.
 func (f *facts) roots() []unit {
+	homes := map[home]bool{}
+	for _, u := range f.units {
+		homes[home{u.Dir, u.Ecosystem}] = true
+	}
 	return slices.DeleteFunc(slices.Clone(f.units), func(u unit) bool {
-		return f.isGlue(u) || slices.ContainsFunc(f.units, func(o unit) bool {
-			return o.Ecosystem == u.Ecosystem && o.Dir != u.Dir && (o.Dir == "." || strings.HasPrefix(u.Dir, o.Dir+"/"))
-		})
+		for dir := u.Dir; dir != "."; {
+			if dir = path.Dir(dir); homes[home{dir, u.Ecosystem}] {
+				return true
+			}
+		}
+		return f.isGlue(u)
 	})
 }

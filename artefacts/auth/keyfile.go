@@ -8,13 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 const (
@@ -135,7 +135,7 @@ func (k *Keys) named(err error) error {
 	return err
 }
 
-var hashPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
+var hashPattern = lazy.Compile(`^[0-9a-f]{64}$`)
 
 // parseKeys refuses the whole file for any fault, even an unknown field:
 // a misspelt "revoked" or "expires" must not leave a key working.

@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // KeyPrefix begins every API key.
@@ -24,9 +24,9 @@ const KeyPrefix = "cc_"
 const (
 	secretBytes   = 32
 	idBytes       = 6
-	maxNameLength = 100  // in characters
+	maxNameLength = 100  // in characters; it fits a listing and a log line
 	maxKeys       = 2000 // in one file, which every request reads; revoked and expired keys count
-	maxExpiryDays = 3650
+	maxExpiryDays = 3650 // whoever wants longer means "never"
 	day           = 24 * time.Hour
 )
 
@@ -141,7 +141,7 @@ func (k *Keys) Revoke(id string, now time.Time) error {
 }
 
 var (
-	expiryPattern = regexp.MustCompile(`^([1-9]\d{0,8})([smhdw])$`)
+	expiryPattern = lazy.Compile(`^([1-9]\d{0,8})([smhdw])$`)
 	expiryUnits   = map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day}
 )
 
@@ -159,7 +159,7 @@ func ParseExpiry(text string) (time.Duration, error) {
 	return 0, fmt.Errorf("the expiry must be never, or from 1s to %dd: a whole number and s, m (minutes), h, d or w, such as 30d", maxExpiryDays)
 }
 
-var idPattern = regexp.MustCompile(`^[\w-]{1,64}$`)
+var idPattern = lazy.Compile(`^[\w-]{1,64}$`)
 
 // validate keeps out what would be unsafe in a terminal, a log or a URL.
 func (k Key) validate() error {

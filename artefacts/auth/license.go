@@ -10,11 +10,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"strings"
 	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 const (
@@ -145,7 +145,7 @@ func find(repo *artefacts.Repo, getenv func(string) string, now time.Time) (*Lic
 }
 
 // An organisation's name may hold underscores, so the date is the last run of eight digits between two.
-var tokenPattern = regexp.MustCompile(`^cbk_([A-Za-z0-9][\w.-]*)_(\d{8})_([A-Za-z0-9][\w.-]*)$`)
+var tokenPattern = lazy.Compile(`^cbk_([A-Za-z0-9][\w.-]*)_(\d{8})_([A-Za-z0-9][\w.-]*)$`)
 
 // parse reads a token that holds at the given time. Its errors follow a noun, and never quote the token.
 func parse(token string, now time.Time) (*License, error) {

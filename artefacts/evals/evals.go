@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 )
 
 const (
@@ -132,7 +132,7 @@ func verdict(ok bool) outcome {
 func caseName(parts []string) string {
 	var kept []string
 	for _, part := range parts {
-		part = oneLine(part)
+		part = tidy.OneLine(part)
 		if runes := []rune(part); len(runes) > maxNameRunes {
 			// The digest keeps apart two names that differ only after the cut.
 			part = string(runes[:maxNameRunes]) + "…" + artefacts.Digest(part)[:8]
@@ -146,11 +146,6 @@ func caseName(parts []string) string {
 	}
 	// Many runners repeat the suite as the class, or the class as the name.
 	return strings.Join(slices.Compact(kept), " > ")
-}
-
-// oneLine makes a name safe to print on a terminal.
-func oneLine(name string) string {
-	return strings.Join(strings.FieldsFunc(name, func(c rune) bool { return unicode.IsSpace(c) || unicode.IsControl(c) }), " ")
 }
 
 // score rounds down, so that only a run with no failure gets 100.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 )
 
 // TrendPath is the log of runs, one a line. It is only ever appended to.
@@ -34,7 +35,7 @@ type Summary struct {
 
 // Record appends run to the log, as of now. It leaves a log that it cannot read untouched.
 func Record(w *artefacts.Writer, run Run, now time.Time) (Summary, error) {
-	run.Suite, run.RecordedAt = oneLine(run.Suite), now.UTC()
+	run.Suite, run.RecordedAt = tidy.OneLine(run.Suite), now.UTC()
 	if !run.valid() {
 		return Summary{}, errors.New("a run needs a suite name and at least one case")
 	}
@@ -110,12 +111,12 @@ func decodeRun(line string) (Run, error) {
 	if err := artefacts.DecodeJSON(TrendPath, line, mendLine, &s); err != nil {
 		return Run{}, err
 	}
-	s.Suite = oneLine(s.Suite)
+	s.Suite = tidy.OneLine(s.Suite)
 	if !s.valid() {
 		return Run{}, &artefacts.Error{Path: TrendPath, Cause: "this run lacks its suite or time, or its counts do not add up", Remedy: mendLine}
 	}
 	for i, name := range s.Failing {
-		s.Failing[i] = oneLine(name)
+		s.Failing[i] = tidy.OneLine(name)
 	}
 	slices.Sort(s.Failing)
 	s.Score = score(s.Passed, s.Total)

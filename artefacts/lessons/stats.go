@@ -16,7 +16,7 @@ type Summary struct {
 	Retired     int `json:"retired"` // not in Total
 }
 
-// Summary counts the records. The rejections and preventions views are Surface
+// Summary counts the records. The rejections and preventions views are Search
 // with a Type.
 func (l *Log) Summary() Summary {
 	count := func(kind string) int { return len(l.byType[kind]) }

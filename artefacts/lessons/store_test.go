@@ -82,7 +82,7 @@ func TestFilesAsSavedAreReadAndExtended(t *testing.T) {
 		s := storeOf(t, "misses.jsonl", c.text)
 		added, _ := capture(s, Record{Type: Miss, Description: "new"})
 		log := must(s.Load())
-		equal(t, name, ids(log.Surface(Filter{})), added.ID+" b a")
+		equal(t, name, ids(log.surface(Filter{})), added.ID+" b a")
 		equal(t, name+": damaged", log.Damaged, c.damaged)
 		equal(t, name+": only appended", strings.HasPrefix(string(must(os.ReadFile(added.Path))), c.text), true)
 	}
@@ -153,6 +153,6 @@ func FuzzParseFile(f *testing.F) {
 				}
 			}
 		}
-		newLog(nil, []*file{whole}).Surface(Filter{Query: string(content)})
+		newLog(nil, []*file{whole}).surface(Filter{Query: string(content)})
 	})
 }

@@ -24,14 +24,8 @@ type Filter struct {
 
 func (f Filter) limit() int { return cmp.Or(max(f.Limit, 0), DefaultLimit) }
 
-// Surface returns the records that match: the newest first or, given a query,
-// the most relevant.
-func (l *Log) Surface(f Filter) []Record {
-	records, _ := l.Search(f)
-	return records
-}
-
-// Search is Surface, with the number of matches before the limit.
+// Search returns the records that match, the newest first or, given a query,
+// the most relevant; and how many matched before the limit.
 func (l *Log) Search(f Filter) (records []Record, total int) {
 	var scores []float32
 	if strings.TrimSpace(f.Query) != "" {

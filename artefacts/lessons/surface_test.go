@@ -33,7 +33,7 @@ func TestSurface(t *testing.T) {
 		{Query: "the"}:                       "m1",
 		{Query: "nothing like the old ones"}: "",
 	} {
-		equal(t, fmt.Sprintf("%+v", f), ids(log.Surface(f)), want)
+		equal(t, fmt.Sprintf("%+v", f), ids(log.surface(f)), want)
 	}
 	for file, want := range map[string]string{
 		"src/auth/token.go": "c1 m1", "x/clock.go": "c1 m1", "lock.go": "", "token.go": "",
@@ -57,9 +57,9 @@ func BenchmarkSurface(b *testing.B) {
 		Filter
 	}{{"all", Filter{}}, {"file", Filter{File: "p399/"}}, {"query", Filter{Query: "token expiry in local time 42"}}} {
 		b.Run(c.name, func(b *testing.B) {
-			must(s.Load()).Surface(c.Filter)
+			must(s.Load()).surface(c.Filter)
 			for b.Loop() {
-				if len(must(s.Load()).Surface(c.Filter)) != DefaultLimit {
+				if len(must(s.Load()).surface(c.Filter)) != DefaultLimit {
 					b.Fatal("too few records")
 				}
 			}
@@ -67,7 +67,13 @@ func BenchmarkSurface(b *testing.B) {
 	}
 	b.Run("cold", func(b *testing.B) {
 		for b.Loop() {
-			must(At(s.outside).Load()).Surface(Filter{})
+			must(At(s.outside).Load()).surface(Filter{})
 		}
 	})
+}
+
+// surface is Search without the total.
+func (l *Log) surface(f Filter) []Record {
+	records, _ := l.Search(f)
+	return records
 }

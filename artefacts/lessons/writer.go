@@ -22,6 +22,7 @@ type Repeat struct {
 	Previous []string `json:"previous"` // the ids of the latest five, newest first
 }
 
+// maxPrevious keeps a Repeat short, however often a failure recurs.
 const maxPrevious = 5
 
 // Capture stores a record of r's Type, and returns it with its id, time and Path.
@@ -60,11 +61,6 @@ func (l *Log) repeatOf(r *Record) Repeat {
 		}
 	}
 	return repeat
-}
-
-// Distill stores a learning. Scope and surface may be empty.
-func (w *Writer) Distill(learning, scope, surface string, now time.Time) (Record, Repeat, error) {
-	return w.Capture(Record{Type: Core, Description: learning, Scope: scope, Surface: surface}, now)
 }
 
 // Retire retires each learning whose description holds pattern, in the same

@@ -62,7 +62,7 @@ func TestRetire(t *testing.T) {
 	equal(t, "by text", ids(must(s.Writer().Retire("UTC", epoch))), "c1")
 	equal(t, "again", ids(must(s.Writer().Retire("UTC", epoch))), "")
 	equal(t, "by id", ids(must(s.Writer().Retire("c2", epoch))), "c2")
-	kept, _, err := s.Writer().Distill("New", "", "", epoch)
+	kept, _, err := s.Writer().Capture(Record{Type: Core, Description: "New"}, epoch)
 	equal(t, "left", ids(must(s.Load()).Learnings()), must(kept, err).ID)
 }
 
@@ -71,7 +71,7 @@ func TestLineTornAfterTheLook(t *testing.T) {
 	f := must(os.OpenFile(filepath.Join(s.outside, "misses.jsonl"), os.O_RDWR|os.O_APPEND, 0))
 	defer f.Close()
 	must(0, appendLine(f, 0, `{"id": "a"}`))
-	equal(t, "records", ids(must(s.Load()).Surface(Filter{})), "a")
+	equal(t, "records", ids(must(s.Load()).surface(Filter{})), "a")
 }
 
 func TestEightProcessesLoseNothing(t *testing.T) {
@@ -122,7 +122,7 @@ func TestSurfaceEventsLeaveTheLogAlone(t *testing.T) {
 		time.Sleep(30 * time.Millisecond)
 		log = must(s.Load())
 	}
-	must(0, s.Writer().LogSurface(Filter{}, log.Surface(Filter{}), epoch))
+	must(0, s.Writer().LogSurface(Filter{}, log.surface(Filter{}), epoch))
 	equal(t, "same log", must(s.Load()) == log, true)
 	equal(t, "events", must(log.Leaks()).Events, 1)
 }

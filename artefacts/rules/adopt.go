@@ -155,13 +155,13 @@ func (im *Import) adoptSingle(f *status, all []*status) {
 		list, dir, name = &im.plan.sources.Personas, personasDir, cmp.Or(slug(path.Base(name)), "persona")
 	}
 	for i, other := range *list {
+		if !other.sameAs(s) || len(other.from) == 0 || len(other.Hosts) == 0 {
+			continue
+		}
 		twin := *other
 		twin.extra = maps.Clone(other.extra)
 		if !s.persona && slices.Equal(other.Hosts, []string{"claude"}) { // whose rules have no description
 			twin.Description = cmp.Or(other.Description, s.Description)
-		}
-		if !other.sameAs(s) || len(other.from) == 0 || len(other.Hosts) == 0 {
-			continue
 		}
 		// The same text under a new name is the same file, moved.
 		twin.from = slices.DeleteFunc(slices.Clone(other.from), func(from string) bool {

@@ -148,7 +148,11 @@ func Scope(repo *artefacts.Repo, f File) (globs []string, always bool, err error
 	case Always:
 		return nil, true, nil
 	case RuleSource:
-		s, err := readSource(repo, f.Path)
+		text, err := readThrough(repo, f.Path)
+		if err != nil {
+			return nil, false, err
+		}
+		s, err := parseSource(f.Path, text)
 		if err != nil {
 			return nil, false, err
 		}

@@ -61,9 +61,9 @@ func (o *output) nameFor(s *Source) string {
 
 // list points a host that has no scoped rules to each one.
 func (o *output) list() string {
-	text := "## Rules for some files\n\nBefore you work on what a line names, read its rule.\n"
+	lines := []string{"## Rules for some files", "", "Before you work on what a line names, read its rule.", ""}
 	for _, s := range o.listed {
-		text += "\n- "
+		text := "- "
 		if len(s.Globs) > 0 {
 			text += codeSpans(s.Globs...) + ": "
 		}
@@ -71,8 +71,9 @@ func (o *output) list() string {
 		if s.Description != "" {
 			text += " (" + strings.Join(strings.Fields(s.Description), " ") + ")"
 		}
+		lines = append(lines, text)
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 // codeSpans quotes texts for Markdown, so that stars stay stars.

@@ -221,7 +221,7 @@ func (l *layout) over(d, old *document) *document {
 }
 
 // writingTools are the tools, in any host's spelling, that let a persona change something.
-var writingTools = []string{"*", "bash", "edit", "execute", "multiedit", "notebookedit", "replace", "run_shell_command", "shell", "write", "write_file"}
+var writingTools = []string{"*", "bash", "edit", "execute", "multiedit", "notebookedit", "powershell", "replace", "run_shell_command", "shell", "write", "write_file"}
 
 // model returns what a document says in a source's terms. It is the inverse of matter.
 func (l *layout) model(d *document) *Source {

@@ -163,7 +163,7 @@ func (st *status) judge(m memory, merging bool) {
 	switch {
 	case st.raw == nil, st.fault == nil && !st.locked && strings.TrimSpace(st.was) == "":
 		st.state, st.ours = Missing, true
-	case st.disk != nil && st.layout.meaning(st.disk) == st.layout.meaning(st.doc):
+	case st.disk == st.doc, st.disk != nil && st.layout.meaning(st.disk) == st.layout.meaning(st.doc):
 		if st.ours = true; st.disk.banner != "" && st.doc.banner != "" && st.disk.banner != st.doc.banner {
 			st.state = Outdated // its source has moved
 		}

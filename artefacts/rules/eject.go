@@ -23,7 +23,7 @@ func Eject(repo *artefacts.Repo) (*Job, error) {
 		return nil, err
 	}
 	job := newJob()
-	homes := map[*Source]string{}
+	homes, sources := map[*Source]string{}, slices.Concat(p.sources.Rules, p.sources.Personas)
 	for _, st := range statuses {
 		if st.state == Unmanaged { // it may be an edited orphan, which still has a banner
 			if st, err = p.read(st.output, m); err != nil || !strings.Contains(st.was, bannerStart) {
@@ -37,7 +37,7 @@ func Eject(repo *artefacts.Repo) (*Job, error) {
 		if st.pointer != "" && !repo.Exists(agentsFile) {
 			text = strings.TrimLeft(strings.Replace(text, st.pointer+"\n", "", 1), "\n")
 		}
-		for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas) {
+		for _, s := range sources {
 			if !strings.Contains(text, s.Path) {
 				continue
 			}

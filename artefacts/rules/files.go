@@ -2,6 +2,7 @@ package rules
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -11,65 +12,17 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 )
 
-const (
-	maxStubSize = 255 // a longer file is not a link that git checked out as text
-	maxLinks    = 16  // links followed for one path, and folders below a rules folder; it ends loops
-)
-
-// realPath returns the file that name stands for. Besides symlinks it follows
-// stubs: where it cannot make a link, git writes a file holding the target's name.
-func realPath(repo *artefacts.Repo, name string) (string, error) {
-	real := name
-	for range maxLinks {
-		stub, target := firstStub(repo, real)
-		if stub == "" {
-			return repo.Resolve(real)
-		}
-		real = path.Join(path.Dir(stub), target, real[len(stub):])
-		if path.IsAbs(target) || !fs.ValidPath(real) {
-			return "", &artefacts.Error{Path: name, Cause: "it is a link to " + target + ", outside the repository", Remedy: "replace the link with a file"}
-		}
-	}
-	return "", &artefacts.Error{Path: name, Cause: "its links go round in a loop", Remedy: "replace one of them with a file"}
-}
-
-// firstStub returns the leading part of name that is a stub, and the target that it holds.
-func firstStub(repo *artefacts.Repo, name string) (stub, target string) {
-	for stub = name; stub != "."; stub = path.Dir(stub) {
-		info, err := repo.Stat(stub)
-		if err != nil {
-			continue
-		}
-		if !info.Mode().IsRegular() || info.Size() > maxStubSize {
-			break
-		}
-		text, _ := repo.ReadText(stub)
-		target = strings.TrimSuffix(text, "\n")
-		if target == "" || strings.ContainsAny(target, " \t\n@#*[`<") {
-			break
-		}
-		if dir, err := repo.Resolve(path.Dir(stub)); err == nil && (stub != name || strings.HasPrefix(path.Ext(target), ".md") || repo.Exists(path.Join(dir, target))) {
-			return stub, target
-		}
-		break
-	}
-	return "", ""
-}
-
-// readThrough reads the text that a host file stands for.
-func readThrough(repo *artefacts.Repo, name string) (string, error) {
-	real, err := realPath(repo, name)
-	if err != nil {
-		return "", err
-	}
-	return repo.ReadText(real)
-}
+// maxFolderDepth is far more than people nest rules, and ends a chain of linked folders.
+const maxFolderDepth = 16
 
 // listFiles returns the files at any depth in dir, through links. Hidden files are editors' own.
 func listFiles(repo *artefacts.Repo, dir string, above ...string) ([]string, error) {
 	real, err := realPath(repo, dir)
-	if err != nil || slices.Contains(above, real) || len(above) > maxLinks {
+	if err != nil || slices.Contains(above, real) {
 		return nil, err
+	}
+	if len(above) > maxFolderDepth {
+		return nil, &artefacts.Error{Path: dir, Cause: fmt.Sprintf("it lies more than %d folders deep", maxFolderDepth), Remedy: "move its files up"}
 	}
 	entries, err := repo.ReadDir(real)
 	if errors.Is(err, fs.ErrNotExist) {

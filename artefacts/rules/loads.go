@@ -14,10 +14,11 @@ import (
 // CodexCap is how many bytes of instructions Codex reads by default. It drops the rest without a word.
 const CodexCap = 32768
 
-const (
-	maxImportHops = 4  // as Claude follows them
-	minRepeat     = 40 // bytes; a shorter paragraph, such as a heading, may recur by chance
-)
+// MaxImportHops is how far Claude follows @imports. No other host that has them stops sooner.
+const MaxImportHops = 4
+
+// minRepeat is in bytes. A shorter paragraph, such as a heading, may recur by chance.
+const minRepeat = 40
 
 // Load is what one host reads before any task.
 type Load struct {
@@ -45,7 +46,8 @@ type Chain struct {
 // A view is the repository as it will be once some files are written.
 type view struct {
 	repo    *artefacts.Repo
-	pending map[string][]byte // by real path; nil for a file that will be gone
+	pending map[string][]byte  // by real path; nil for a file that will be gone
+	planned map[string]*output // by name: the files whose meaning is known without reading them
 }
 
 func (v view) text(name string) string {
@@ -90,13 +92,20 @@ func (v view) starts(h *host, names []string) []string {
 	}
 	l := layoutFor(h.id, Scoped)
 	for _, name := range names {
-		if l != nil && l.stem(name) != "" {
-			if doc, err := l.parse(name, v.text(name)); err == nil && doc.body != "" && l.model(doc).alwaysOn() {
-				files = append(files, name)
-			}
+		if l != nil && l.stem(name) != "" && v.alwaysOn(l, name) {
+			files = append(files, name)
 		}
 	}
 	return files
+}
+
+// alwaysOn reports whether a rule file of that layout has text, and no scope.
+func (v view) alwaysOn(l *layout, name string) bool {
+	if o := v.planned[name]; o != nil && o.layout == l {
+		return l.model(o.doc).alwaysOn()
+	}
+	doc, err := l.parse(name, v.text(name))
+	return err == nil && doc.body != "" && l.model(doc).alwaysOn()
 }
 
 func (v view) load(h *host, names []string) Load {
@@ -124,7 +133,7 @@ func (v view) load(h *host, names []string) Load {
 				load.repeat(earlier, here, strings.Count(b.text, "\n")+1)
 			}
 		}
-		if !h.imports || hops[i] == maxImportHops {
+		if !h.imports || hops[i] == MaxImportHops {
 			continue
 		}
 		for _, imported := range importsOf(name, text) {

@@ -99,7 +99,10 @@ func conflictSides(text string) [2]string {
 func lockChange(repo *artefacts.Repo, entries []lockEntry) []artefacts.Change {
 	slices.SortFunc(entries, func(a, b lockEntry) int { return cmp.Compare(a.Path, b.Path) })
 	data := artefacts.EncodeJSON(lock{lockFormat, append([]lockEntry{}, entries...)})
-	var old lock
+	if text, _ := repo.ReadText(LockPath); text == string(data) {
+		return nil
+	}
+	var old lock // a formatter may have laid it out otherwise
 	if repo.ReadJSON(LockPath, lockRemedy, &old) == nil && slices.Equal(artefacts.EncodeJSON(old), data) {
 		return nil
 	}

@@ -148,8 +148,11 @@ func isAlwaysFile(name string) bool {
 	return l != nil && l.plain()
 }
 
-// titleWords is how many words of its first heading or line name a rule.
-const titleWords = 5
+// How much of its first heading or line names a rule, so that the file's name stays readable.
+const (
+	titleWords    = 5
+	maxTitleBytes = 48
+)
 
 // title names a rule after its opening.
 func title(text string) string {
@@ -165,7 +168,7 @@ func title(text string) string {
 	}
 	words := strings.Split(slug(strings.ReplaceAll(first, ".md", "")), "-")
 	name := strings.Join(words[:min(len(words), titleWords)], "-")
-	return cmp.Or(strings.TrimRight(name[:min(len(name), 48)], "-"), "instructions")
+	return cmp.Or(strings.TrimRight(name[:min(len(name), maxTitleBytes)], "-"), "instructions")
 }
 
 // numberOf returns the three-digit number that orders a rule, or 0.

@@ -13,6 +13,7 @@ import (
 // A plan is every host file that the sources make. Nothing is written to make one.
 type plan struct {
 	repo    *artefacts.Repo
+	paths   *resolver
 	config  artefacts.Config
 	hosts   []string
 	sources *Sources
@@ -60,7 +61,7 @@ func readPlan(repo *artefacts.Repo) (*plan, error) {
 }
 
 func newPlan(repo *artefacts.Repo, config artefacts.Config, sources *Sources) (*plan, error) {
-	p := &plan{repo: repo, config: config, sources: sources, byReal: map[string]*output{}, byName: map[string]*output{}, origins: map[string]bool{}}
+	p := &plan{repo: repo, paths: newResolver(repo), config: config, sources: sources, byReal: map[string]*output{}, byName: map[string]*output{}, origins: map[string]bool{}}
 	for _, s := range sources.Rules {
 		for _, name := range s.from {
 			p.origins[name] = true
@@ -113,7 +114,7 @@ func (p *plan) place(s *Source) error {
 		switch {
 		case err != nil:
 			return err
-		case o == nil, slices.Contains(o.sources, s), slices.Contains(o.listed, s):
+		case o == nil, endsWith(o.sources, s), endsWith(o.listed, s): // several of its targets may be one file
 		case o.layout.plain() && !s.alwaysOn() && layoutOf(name).plain():
 			o.listed = append(o.listed, s)
 		case o.layout.plain() || len(o.sources) == 0:
@@ -124,6 +125,10 @@ func (p *plan) place(s *Source) error {
 		}
 	}
 	return nil
+}
+
+func endsWith(sources []*Source, s *Source) bool {
+	return len(sources) > 0 && sources[len(sources)-1] == s
 }
 
 // targets returns the files that a source goes to.
@@ -183,7 +188,7 @@ func (p *plan) output(name string) (*output, error) {
 		p.warn("%s is not rendered, because %s lists it as unmanaged", name, artefacts.ConfigPath)
 		return nil, nil
 	}
-	real, err := realPath(p.repo, name)
+	real, err := p.paths.realPath(name)
 	switch {
 	case err != nil:
 		return nil, err

@@ -73,12 +73,12 @@ func readFolder(repo *artefacts.Repo, dir string) ([]*Source, error) {
 	names, err := listFiles(repo, dir)
 	errs := []error{err}
 	var sources []*Source
-	taken := map[string]string{}
+	taken, paths := map[string]string{}, newResolver(repo)
 	for _, name := range names {
 		if !strings.EqualFold(path.Ext(name), ".md") {
 			continue
 		}
-		s, err := readSource(repo, name)
+		s, err := readSource(paths, name)
 		if err != nil {
 			errs = append(errs, err)
 			continue
@@ -99,12 +99,12 @@ func sortSources(sources []*Source) {
 	slices.SortFunc(sources, func(a, b *Source) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-func readSource(repo *artefacts.Repo, name string) (*Source, error) {
-	real, err := realPath(repo, name)
+func readSource(paths *resolver, name string) (*Source, error) {
+	real, err := paths.realPath(name)
 	if err != nil {
 		return nil, err
 	}
-	text, err := repo.ReadText(real)
+	text, err := paths.repo.ReadText(real)
 	if err != nil {
 		return nil, err
 	}

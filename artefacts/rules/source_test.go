@@ -168,3 +168,16 @@ func FuzzDocument(f *testing.F) {
 		}
 	})
 }
+
+func TestAPersonaWithAShellIsNotReadOnly(t *testing.T) {
+	l := layoutFor("copilot", PersonaFile)
+	for tools, want := range map[string]bool{"[read, search]": true, "[read, execute]": false, "[read, powershell]": false, "Read, PowerShell": false} {
+		doc, err := l.parse("a.md", "---\ntools: "+tools+"\n---\nReview.\n")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := l.model(doc).ReadOnly; got != want {
+			t.Errorf("%s: read-only is %t", tools, got)
+		}
+	}
+}

@@ -17,8 +17,8 @@ const (
 
 // parseTOML reads a Codex persona as a document whose keys are its front matter.
 func parseTOML(name, text string) (*document, error) {
-	doc, rest := &document{}, text
-	rest, doc.banner = cutBanner(text)
+	rest, banner := cutBanner(text)
+	doc := &document{banner: banner}
 	var err error
 	var syntax *data.SyntaxError
 	if doc.entries, doc.tail, err = tomlEntries(rest); errors.As(err, &syntax) {

@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -12,7 +11,7 @@ import (
 // weigh looks at what the hosts will load once a job is done. It refuses one
 // that would make Codex start to drop text, and warns of other waste.
 func (p *plan) weigh(job *Job) error {
-	after := view{p.repo, map[string][]byte{}}
+	after := view{p.repo, map[string][]byte{}, p.byName}
 	for _, c := range job.changes {
 		after.pending[c.Path] = c.Data
 	}
@@ -26,7 +25,11 @@ func (p *plan) weigh(job *Job) error {
 	names = union(names)
 	for _, id := range ids {
 		for _, r := range after.load(findHost(id), names).Twice {
-			p.warn("%s loads %s twice, from %s:%d and %s:%d; %s", id, count(r.Lines, "line"), r.First.Path, r.First.Line, r.Second.Path, r.Second.Line, p.repeatRemedy(r))
+			amount := fmt.Sprintf("%d lines", r.Lines)
+			if r.Lines == 1 {
+				amount = "1 line"
+			}
+			p.warn("%s loads %s twice, from %s:%d and %s:%d; %s", id, amount, r.First.Path, r.First.Line, r.Second.Path, r.Second.Line, p.repeatRemedy(r))
 		}
 	}
 	if !slices.Contains(ids, "codex") {
@@ -65,7 +68,7 @@ func (p *plan) repeatRemedy(r Repeat) string {
 
 // largestRules lists the rules that weigh most in AGENTS.md, with the line that would take each out of it.
 func (p *plan) largestRules() string {
-	const shown = 8
+	const shown = 8 // enough to choose from
 	o := p.byName[agentsFile]
 	if o == nil {
 		return ""
@@ -83,12 +86,4 @@ func (p *plan) largestRules() string {
 		}
 	}
 	return text
-}
-
-// count spells a number with its noun.
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

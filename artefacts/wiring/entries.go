@@ -81,6 +81,14 @@ func entryOf(n *data.Node) Entry {
 	for _, v := range n.Get("env").Members() {
 		e.Env[v.Key] = v.Text
 	}
+	if vars := n.Get("env_vars"); vars != nil {
+		for _, v := range vars.Items {
+			// The long form is { name = "X", source = "local" }; a remote one is another machine's.
+			if name := v.Get("name").String(); name != "" && v.Get("source").String() != "remote" {
+				e.EnvVars = append(e.EnvVars, name)
+			}
+		}
+	}
 	return e
 }
 

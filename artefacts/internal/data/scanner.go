@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxDepth = 200
+	maxDepth = 200 // of nesting, since the parsers recurse
 	bom      = "\uFEFF"
 )
 

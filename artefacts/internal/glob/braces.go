@@ -2,7 +2,8 @@ package glob
 
 import "strings"
 
-// maxExpansions is the most patterns that one pattern's braces may stand for.
+// maxExpansions is the most patterns that one pattern's braces may stand for. Groups
+// multiply, and Claude Code stops at the same number.
 const maxExpansions = 1000
 
 // Expand returns the patterns that pattern's braces stand for, in order. One

@@ -66,7 +66,7 @@ func (c *cursor) enter() (width int, ok bool) {
 	if c.quote() {
 		return quoted, true
 	}
-	const maxDigits = 9
+	const maxDigits = 9 // as CommonMark says
 	text, markers := c.trimmed().Text, "-+*"
 	n := len(text) - len(strings.TrimLeft(text, "0123456789"))
 	if n > 0 {

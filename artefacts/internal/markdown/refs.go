@@ -180,7 +180,7 @@ func (s *inline) definition(begin int) bool {
 
 // target reads a link's target, bare or in angle brackets; next is the offset after it.
 func (s *inline) target(from int) (start, end, next int) {
-	const maxParentheses = 8
+	const maxParentheses = 8 // so that a run of "](" is not read again from each one
 	start = s.skipBlanks(from)
 	if strings.HasPrefix(s.text[start:], "<") {
 		if n := strings.IndexAny(s.text[start+1:], "<>\n"); n >= 0 && s.text[start+1+n] == '>' {

@@ -18,7 +18,7 @@ const (
 	partialStep         // what CI runs on a part, or with options of its own; kept only for want of any other
 )
 
-// maxCommands is how many commands are kept for one purpose in one folder.
+// maxCommands is how many commands are kept for one purpose in one folder: only the best are ever quoted.
 const maxCommands = 4
 
 type candidate struct {
@@ -125,7 +125,7 @@ func (p *Project) stepCommands() []candidate {
 			continue
 		}
 		for _, step := range pipeline.Steps {
-			for _, call := range Split(step.Run, step.Dir) {
+			for _, call := range split(step.Run, step.Dir) {
 				if call.Dir == "" || !own(call.Dir) || call.Dir != "." && !p.tree.HasDir(call.Dir) || !portable(call) {
 					continue
 				}
@@ -156,7 +156,7 @@ func (p *Project) stepRank(call Call, purpose string, purposes []string) int {
 		return partialStep
 	}
 	for _, arg := range words[1:] {
-		if served[program(words[0])+" "+arg] == nil && !wholeArguments[strings.TrimSuffix(arg, "/")] {
+		if served()[program(words[0])+" "+arg] == nil && !wholeArguments[strings.TrimSuffix(arg, "/")] {
 			return partialStep
 		}
 	}

@@ -4,15 +4,18 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 )
 
 // Detect reads the project from the files of tree. The result goes on reading
 // scripts through repo, so it is good only while repo is open.
 func Detect(repo *artefacts.Repo, tree *artefacts.Tree) *Project {
 	p := &Project{repo: repo, tree: tree, docs: map[string]*data.Node{}, lists: map[place]taskList{}, holders: map[string][]string{}}
+	p.selectors = sync.OnceValue(p.indexSelectors)
 	var dirs []string
 	seen := map[string]bool{}
 	files := map[string][]string{}
@@ -130,4 +133,19 @@ func within(dir, file string) string { return strings.TrimPrefix(file, dir+"/") 
 
 func at(file string, line int) artefacts.Evidence {
 	return artefacts.Evidence{Path: file, Line: max(line, 1)}
+}
+
+// matching returns the files that a path or glob names.
+func (p *Project) matching(pattern string) []string {
+	wild := strings.IndexAny(pattern, "*?[")
+	if wild < 0 {
+		return []string{pattern}
+	}
+	var files []string
+	for _, file := range p.tree.Under(path.Dir(pattern[:wild+1])) {
+		if glob.Match(pattern, file) {
+			files = append(files, file)
+		}
+	}
+	return files
 }

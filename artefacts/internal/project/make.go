@@ -4,7 +4,6 @@ import (
 	"path"
 	"strings"
 
-	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
@@ -21,28 +20,6 @@ var (
 	makeDirectives = set("ifeq ifneq ifdef ifndef else endif export unexport undefine vpath")
 	makeIncludes   = set("include -include sinclude")
 )
-
-// A line is a logical line of a file, with its continuations joined.
-type line struct {
-	text   string
-	number int
-}
-
-func logicalLines(text string) []line {
-	var lines []line
-	var parts []string
-	for i, part := range strings.Split(text+"\n", "\n") {
-		if len(parts) > 0 {
-			part = strings.TrimLeft(part, " \t")
-		}
-		part, continued := strings.CutSuffix(part, `\`)
-		if parts = append(parts, part); !continued {
-			lines = append(lines, line{strings.Join(parts, " "), i + 2 - len(parts)})
-			parts = nil
-		}
-	}
-	return lines
-}
 
 // A makefile gathers the rules of one Makefile and its includes. Both arms of a conditional count.
 type makefile struct {
@@ -132,21 +109,6 @@ func (m *makefile) include(file string) {
 			current = m.rule(text, file, l.number)
 		}
 	}
-}
-
-// matching returns the files that a path or glob names.
-func (p *Project) matching(pattern string) []string {
-	wild := strings.IndexAny(pattern, "*?[")
-	if wild < 0 {
-		return []string{pattern}
-	}
-	var files []string
-	for _, file := range p.tree.Under(path.Dir(pattern[:wild+1])) {
-		if glob.Match(pattern, file) {
-			files = append(files, file)
-		}
-	}
-	return files
 }
 
 func (m *makefile) assign(match []string) {

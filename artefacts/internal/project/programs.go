@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // programs gives, for each purpose, the commands that serve it: a program,
@@ -26,8 +27,8 @@ var programs = map[string]string{
 	Typecheck: `tsc, tsgo, vue-tsc, svelte-check, flow check, mypy, pyright, basedpyright, ty check, pyrefly check, cargo check, srb tc, steep check, phpstan, psalm`,
 }
 
-// served is programs by command.
-var served = func() map[string][]string {
+// served is programs by command. A server does not pay for it at its start.
+var served = sync.OnceValue(func() map[string][]string {
 	m := map[string][]string{}
 	for purpose, commands := range programs {
 		for command := range strings.SplitSeq(commands, ",") {
@@ -36,7 +37,7 @@ var served = func() map[string][]string {
 		}
 	}
 	return m
-}()
+})
 
 var (
 	// idle arguments make any program do something other than its work.
@@ -67,7 +68,7 @@ func does(words []string) []string {
 	if name == "node" && slices.Contains(args, "--test") {
 		return []string{Test}
 	}
-	purposes := slices.Clone(served[name])
+	purposes := slices.Clone(served()[name])
 	takesGoals := name == "mvn" || name == "gradle"
 	for i, arg := range args {
 		if arg == "" || arg[0] == '-' || arg[0] == '+' || i > 0 && args[i-1] == "-x" {
@@ -76,7 +77,7 @@ func does(words []string) []string {
 		if name == "gradle" {
 			arg = arg[strings.LastIndex(arg, ":")+1:]
 		}
-		if purposes = append(purposes, served[name+" "+arg]...); !takesGoals {
+		if purposes = append(purposes, served()[name+" "+arg]...); !takesGoals {
 			break
 		}
 	}

@@ -3,7 +3,8 @@
 // and lint commands. Nothing is run.
 //
 // Begin at Detect. Ecosystems (packages.go), task runners (tasks.go), CI
-// systems (ci.go) and programs (programs.go) are each one table. shell.go
+// systems (ci.go) and programs (programs.go) are each one table, and a
+// runner that takes more than a few lines to read has a file of its own. shell.go
 // splits a command line, invoke.go finds the tasks that it starts, purposes.go
 // says what it does, and commands.go ranks the results. For checking a
 // command that someone wrote down, resolve.go says whether its tasks exist, and
@@ -42,6 +43,8 @@ type Project struct {
 	docs     map[string]*data.Node
 	lists    map[place]taskList  // by runner and folder, read on demand
 	holders  map[string][]string // by runner: every folder with its file, read on demand
+
+	selectors func() map[place][]string // indexSelectors, at its first use
 }
 
 type place struct{ kind, dir, name string }

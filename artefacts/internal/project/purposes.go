@@ -74,7 +74,7 @@ func (t *trace) action(uses string) {
 }
 
 func (t *trace) script(text, dir string, depth int) {
-	for _, call := range Split(text, dir) {
+	for _, call := range split(text, dir) {
 		t.command(call.Words, call.Dir, depth)
 	}
 }
@@ -135,7 +135,7 @@ func (t *trace) task(task *Task) {
 
 // acts reports whether a task's own body runs something other than chores and known programs.
 func (p *Project) acts(task *Task) bool {
-	return slices.ContainsFunc(Split(task.Body, task.cwd), func(call Call) bool {
+	return slices.ContainsFunc(split(task.Body, task.cwd), func(call Call) bool {
 		words, dir := unwrap(call.Words, call.Dir)
 		tasks, _ := p.started(words, dir)
 		return !chores[words[0]] && len(tasks) == 0 && len(does(words)) == 0

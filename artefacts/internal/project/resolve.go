@@ -226,20 +226,34 @@ func (p *Project) selected(in invocation) (dirs []string, unknown string) {
 		if strings.ContainsAny(only, "*![{$^") || strings.Contains(only, "..") {
 			return p.folders("npm"), ""
 		}
-		count := len(dirs)
-		for _, dir := range p.folders("npm") {
-			if name := p.packageName(dir); only == name || only == path.Base(name) || strings.HasPrefix(dir+"/", path.Join(in.dir, only)+"/") {
-				dirs = append(dirs, dir)
-			}
-		}
-		if len(dirs) == count {
+		index := p.selectors()
+		found := slices.Concat(index[place{name: only}], index[place{dir: path.Join(in.dir, only)}])
+		if len(found) == 0 {
 			return nil, only
 		}
+		slices.Sort(found)
+		dirs = append(dirs, slices.Compact(found)...)
 	}
 	if len(in.only) == 0 {
 		return p.folders("npm"), ""
 	}
 	return dirs, ""
+}
+
+// indexSelectors returns the npm packages' folders by all that selects them:
+// a name, that name without its scope, and each folder that holds them.
+func (p *Project) indexSelectors() map[place][]string {
+	index := map[place][]string{}
+	for _, dir := range p.folders("npm") {
+		keys := []place{{name: p.packageName(dir)}, {name: path.Base(p.packageName(dir))}, {dir: dir}}
+		for above := path.Dir(dir); above != "."; above = path.Dir(above) {
+			keys = append(keys, place{dir: above})
+		}
+		for _, key := range keys {
+			index[key] = append(index[key], dir)
+		}
+	}
+	return index
 }
 
 // above returns the nearest folder, from dir upwards, that holds one of the names, or "".

@@ -128,7 +128,7 @@ func TestResolve(t *testing.T) {
 	p := detect(t, runnerFiles)
 	for line, want := range verdicts {
 		got := ""
-		for _, a := range p.Resolve(Split(line, ".")[0]) {
+		for _, a := range p.Resolve(split(line, ".")[0]) {
 			got += string("FDMRPN"[a.Verdict])
 		}
 		if got != want {

@@ -34,16 +34,16 @@ type splitter struct {
 	heredocs  []string // the end markers of here-documents that begin on the next line
 }
 
-// Split returns the simple commands of a POSIX shell script that starts in dir.
-// It accepts any text, expands nothing, and leaves out cd, which it follows.
-func Split(script, dir string) []Call {
+// split is Trace without the changes of folder.
+func split(script, dir string) []Call {
 	return slices.DeleteFunc(Trace(script, dir), func(c Call) bool { return c.Moves() || c.Words[0] == "popd" })
 }
 
 // Moves reports whether the call enters another folder.
 func (c Call) Moves() bool { return c.Words[0] == "cd" || c.Words[0] == "pushd" }
 
-// Trace is Split with the changes of folder left in.
+// Trace returns the simple commands of a POSIX shell script that starts in dir.
+// It accepts any text, expands nothing, and follows cd.
 func Trace(script, dir string) []Call {
 	s := &splitter{text: script, dirs: []string{dir}}
 	for s.pos < len(s.text) {

@@ -26,17 +26,17 @@ var splitCases = map[string]string{
 func TestSplit(t *testing.T) {
 	for script, want := range splitCases {
 		var got []string
-		for _, call := range Split(script, ".") {
+		for _, call := range split(script, ".") {
 			got = append(got, fmt.Sprintf("%s:%s", call.Dir, strings.Join(call.Words, ",")))
 		}
 		if got := strings.Join(got, " "); got != want {
-			t.Errorf("Split(%q) = %q, want %q", script, got, want)
+			t.Errorf("split(%q) = %q, want %q", script, got, want)
 		}
 	}
 }
 
 func TestSplitKeepsTextAndLine(t *testing.T) {
-	call := Split("a 'x\ny'\n\nB=1 c \\\n  'd e' > f", ".")[1]
+	call := split("a 'x\ny'\n\nB=1 c \\\n  'd e' > f", ".")[1]
 	if call.Text != "B=1 c 'd e'" || call.Line != 3 {
 		t.Errorf("got %+v", call)
 	}
@@ -50,7 +50,7 @@ func TestQuotedWordsSplitBack(t *testing.T) {
 		for i := range word {
 			word[i] = alphabet[random.IntN(len(alphabet))]
 		}
-		calls := Split("run "+quote(string(word)), ".")
+		calls := split("run "+quote(string(word)), ".")
 		if len(calls) != 1 || !slices.Equal(calls[0].Words, []string{"run", string(word)}) {
 			t.Fatalf("%q came back as %+v", word, calls)
 		}
@@ -63,7 +63,7 @@ func FuzzSplit(f *testing.F) {
 	}
 	p := detect(f, monorepo)
 	f.Fuzz(func(t *testing.T, script string) {
-		for _, call := range Split(script, ".") {
+		for _, call := range split(script, ".") {
 			if len(call.Words) == 0 || call.Line > strings.Count(script, "\n") || strings.HasPrefix(call.Dir, "../") {
 				t.Errorf("bad call %+v", call)
 			}
