@@ -2,14 +2,14 @@ package artefacts
 
 import (
 	"encoding/binary"
-	"regexp"
 	"strings"
 	"unicode/utf16"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
-var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+var lineEnd = lazy.Compile(`\r\n?|\n`)
 
 // EncodeLike is the inverse of Decode: it returns text with the encoding and
 // byte order mark of old. Each line keeps the end that it had there, and a new
@@ -20,7 +20,7 @@ func EncodeLike(text string, old []byte) []byte {
 		was = fromUTF16(old, order)
 	}
 	body := strings.TrimLeft(was, byteOrderMark)
-	before, ends := lineEnd.Split(body, -1), lineEnd.FindAllString(body, -1)
+	before, ends := lineEnd().Split(body, -1), lineEnd.FindAllString(body, -1)
 	if len(ends) == 0 {
 		ends = []string{"\n"}
 	}
