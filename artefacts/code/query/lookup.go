@@ -2,11 +2,13 @@ package query
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // Lookup returns what ref may mean, with test code last. It takes an id, a file's path or its end, a name, or a
-// name with any of its qualifiers: "Get", "Store.Get", "store.Store.Get", "db.go#Get". Case matters.
+// name with any of its qualifiers: "Get", "Store.Get", "store.Store.Get", "db.go#Get". It also takes
+// a place as answers print it, "db.go:12". Case matters.
 func (g *Graph) Lookup(ref string) []Node {
 	ref = strings.TrimPrefix(strings.TrimSpace(ref), "./")
 	if n := g.byID(ref); n != none {
@@ -21,14 +23,55 @@ func (g *Graph) Lookup(ref string) []Node {
 		found = g.qualified(path, name)
 	}
 	if found == nil {
-		for i, f := range g.files {
-			if endsWith(f.Path, ref, "/") {
-				found = append(found, g.first[i])
-			}
-		}
+		found = g.filesEnding(ref)
+	}
+	if found == nil {
+		found = g.atPlace(ref)
 	}
 	slices.SortStableFunc(found, func(a, b Node) int { return falseFirst(g.forTests(a), g.forTests(b)) })
 	return found
+}
+
+func (g *Graph) filesEnding(end string) (found []Node) {
+	for i, f := range g.files {
+		if endsWith(f.Path, end, "/") {
+			found = append(found, g.first[i])
+		}
+	}
+	return found
+}
+
+// atPlace returns what is at "PATH:LINE" in the file of that path, or else in each whose path ends so.
+func (g *Graph) atPlace(place string) (found []Node) {
+	place = strings.TrimSuffix(place, ":")
+	colon := strings.LastIndexByte(place, ':')
+	line, err := strconv.Atoi(place[colon+1:])
+	if colon < 0 || err != nil || line < 1 {
+		return nil
+	}
+	files := g.filesEnding(place[:colon])
+	if i, ok := g.byPath(place[:colon]); ok {
+		files = []Node{g.first[i]}
+	}
+	for _, file := range files {
+		if line <= g.file(file).Lines {
+			found = append(found, g.atLine(file, line))
+		}
+	}
+	return found
+}
+
+// atLine returns the first symbol that begins at a line of a file; or else the innermost around it, or the file.
+func (g *Graph) atLine(file Node, line int) Node {
+	innermost := file
+	for _, n := range g.within(file)[1:] {
+		if s := g.symbol(n); s.Line == line {
+			return n
+		} else if s.Line < line && line <= s.EndLine {
+			innermost = n
+		}
+	}
+	return innermost
 }
 
 // qualified returns the symbols whose qualified name ends in name and, if a path is given, whose file's path ends in that.
