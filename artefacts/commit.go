@@ -165,6 +165,7 @@ func (w *Writer) end(steps []step) {
 	}
 	for _, name := range []string{journalPath, sealPath} {
 		if real, err := w.target(name, w.Resolve); err == nil {
+			w.discard(tempName(real))
 			w.discard(real)
 		}
 	}
@@ -180,7 +181,10 @@ func (w *Writer) resume() error {
 	if err := w.ReadJSON(journalPath, "", &j); errors.Is(err, ErrNewerFormat) {
 		return err
 	} else if err != nil || j.Seal != seal {
-		return nil // ours are written whole, so this one is not ours
+		if errors.Is(err, fs.ErrNotExist) {
+			w.end(nil) // killed before the journal was written, or after it was removed
+		}
+		return nil // ours are written whole, so any other is not ours
 	}
 	var rest []step
 	for _, s := range j.Steps {

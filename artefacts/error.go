@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
+	"syscall"
 )
 
 // Evidence is a place in the repository. Lines count from 1.
@@ -64,40 +64,11 @@ func notRegular(name string) error {
 	return &Error{Path: name, Cause: "is not a regular file", Remedy: "move it out of the way, or name a file"}
 }
 
-// Nearest returns the known word that word is most likely a slip for, or "" if
-// none is close.
-func Nearest(word string, known []string) string {
-	typed := []rune(strings.ToLower(word))
-	best, limit := "", min(max(2, len(typed)/3), len(typed)-1)
-	for _, k := range known {
-		meant := []rune(strings.ToLower(k))
-		if max(len(typed)-len(meant), len(meant)-len(typed)) > limit {
-			continue
-		}
-		if d := distance(typed, meant); d <= limit {
-			best, limit = k, d-1
-		}
-	}
-	return best
+// absent also holds for a path that runs through a file as if it were a folder.
+func absent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
-// distance counts the insertions, deletions, changes and swaps from a to b.
-func distance(a, b []rune) int {
-	var older, old, row []int
-	for i := range len(a) + 1 {
-		older, old, row = old, row, make([]int, len(b)+1)
-		for j := range row {
-			switch {
-			case i == 0 || j == 0:
-				row[j] = i + j
-			case a[i-1] == b[j-1]:
-				row[j] = old[j-1]
-			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
-				row[j] = 1 + min(older[j-2], old[j], row[j-1])
-			default:
-				row[j] = 1 + min(old[j-1], old[j], row[j-1])
-			}
-		}
-	}
-	return row[len(b)]
+func tooLarge(name, verb string) error {
+	return &Error{Path: name, Cause: fmt.Sprintf("%s larger than the limit of %d MiB", verb, maxFileSize>>20), Remedy: "shorten or split it"}
 }

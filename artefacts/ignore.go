@@ -92,14 +92,32 @@ func (r *Repo) Ignored(name string, isDir bool) bool {
 	if name = path.Clean(name); name == "." {
 		return false
 	}
-	config, _ := r.Config()
-	f, prefix := newFilter(config), ""
+	f, prefix := r.rootFilter(), ""
 	for part := range strings.SplitSeq(name, "/") {
-		f = f.enter(r, prefix)
+		if prefix != "" {
+			f = f.enter(r, prefix)
+		}
 		if f.exclude(prefix+part, isDir || prefix+part != name) {
 			return true
 		}
 		prefix += part + "/"
 	}
 	return false
+}
+
+// lastRootFilter spares Ignored, which is asked about many paths, from compiling the same rules for each.
+var lastRootFilter Memo[filter]
+
+// rootFilter returns the rules of the configuration and of the root's .gitignore.
+func (r *Repo) rootFilter() filter {
+	load := func(r *Repo) (filter, error) {
+		config, _ := r.Config()
+		return newFilter(config).enter(r, ""), nil
+	}
+	if r.overlay != nil { // a Memo sees only the disk
+		f, _ := load(r)
+		return f
+	}
+	f, _ := lastRootFilter.Get(r, 0, load)
+	return f
 }

@@ -1,14 +1,13 @@
 // Package artefacts is the repository on disk. Begin with Repo, which can only
 // read, and only inside the root; Walk lists its files and Memo caches what was
-// made of them. Writer is the only way here to change anything.
+// made of them. Writer is the only way here to change anything, and its Commit
+// changes several files as one.
 //
 // Every name is a slash path from the root.
 package artefacts
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -25,8 +24,8 @@ const (
 	// Version is the product's version.
 	Version = "0.1.0"
 
-	maxFileSize = 64 << 20 // the largest file that is read, in bytes
-	maxLinks    = 40       // the most symbolic links followed in one path
+	// maxFileSize is the largest file that is read or written, in bytes. Each is held whole in memory.
+	maxFileSize = 64 << 20
 )
 
 // Repo reads one repository. It is safe for concurrent use.
@@ -128,7 +127,7 @@ func (r *Repo) ReadFile(name string) ([]byte, error) {
 		}
 	}
 	if max(size, int64(content.Len())) > maxFileSize {
-		return nil, &Error{Path: name, Cause: fmt.Sprintf("is larger than the limit of %d MiB", maxFileSize>>20), Remedy: "shorten or split it"}
+		return nil, tooLarge(name, "is")
 	}
 	return content.Bytes(), nil
 }
@@ -202,63 +201,4 @@ func access[T any](r *Repo, p probe, op func(string) (T, error)) (T, error) {
 		v, err = op(real)
 	}
 	return v, readFailure(p.name, err)
-}
-
-// Resolve returns the path that name stands for once every symbolic link in it
-// is followed. The file need not exist, but must lie inside the root.
-func (r *Repo) Resolve(name string) (string, error) {
-	outside := &Error{Path: name, Cause: "leads outside the repository", Remedy: "use a file inside it, or replace the link with a copy"}
-	if path.IsAbs(name) || !filepath.IsLocal(path.Clean(name)) {
-		return "", outside
-	}
-	real, todo := ".", strings.Split(path.Clean(name), "/")
-	for links := 0; len(todo) > 0; {
-		next := path.Join(real, todo[0])
-		todo = todo[1:]
-		if !filepath.IsLocal(next) {
-			return "", outside
-		}
-		r.note(probe{name: next, link: true, kindOnly: true})
-		target, err := r.root.Readlink(next)
-		if err != nil { // not a link; any other fault shows when the path is used
-			real = next
-			continue
-		}
-		if links++; links > maxLinks {
-			return "", &Error{Path: name, Cause: "is a loop of symbolic links", Remedy: "point the link at a file"}
-		}
-		if filepath.IsAbs(target) || path.IsAbs(filepath.ToSlash(target)) {
-			if real, target = ".", r.relative(target); target == "" {
-				return "", outside
-			}
-		}
-		todo = append(strings.Split(filepath.ToSlash(target), "/"), todo...)
-	}
-	return real, nil
-}
-
-// resolveParent is Resolve, except that a link in the last place stays itself.
-func (r *Repo) resolveParent(name string) (string, error) {
-	name = path.Clean(name)
-	if !filepath.IsLocal(name) {
-		return r.Resolve(name)
-	}
-	parent, err := r.Resolve(path.Dir(name))
-	return path.Join(parent, path.Base(name)), err
-}
-
-// relative gives an absolute path from the root, or "" if it lies elsewhere.
-func (r *Repo) relative(abs string) string {
-	physical, _ := filepath.EvalSymlinks(r.dir)
-	for _, base := range []string{r.dir, physical} {
-		if rel, err := filepath.Rel(base, abs); err == nil && filepath.IsLocal(rel) {
-			return rel
-		}
-	}
-	return ""
-}
-
-// absent also holds for a path that runs through a file as if it were a folder.
-func absent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }

@@ -8,6 +8,10 @@ import (
 	"strings"
 )
 
+// maxDepth is the most folders that Walk goes down. Opening a folder inside the root
+// takes a system call for each one above it, so the time grows as the square of the depth.
+const maxDepth = 100
+
 // Tree is a repository's files at one moment.
 type Tree struct {
 	Files      []string // sorted; a symbolic link is listed as a file
@@ -36,7 +40,7 @@ func (t *Tree) Under(dir string) []string {
 
 // Walk lists the files that neither a .gitignore nor the configuration leaves
 // out. One user's or one clone's ignore rules play no part, so that everyone
-// gets the same list. Folders that cannot be read are passed over.
+// gets the same list. Folders that cannot be read, or lie too deep, are passed over.
 func (r *Repo) Walk() (*Tree, error) {
 	config, err := r.Config()
 	if err != nil {
@@ -70,7 +74,7 @@ func (w *walker) visit(prefix string, entries []fs.DirEntry, f filter) {
 		case f.exclude(name, entry.IsDir()):
 		case entry.Type().IsRegular() || entry.Type()&fs.ModeSymlink != 0:
 			w.tree.Files = append(w.tree.Files, name)
-		case entry.IsDir() && !slices.Contains(w.declared, name):
+		case entry.IsDir() && !slices.Contains(w.declared, name) && strings.Count(prefix, "/") < maxDepth:
 			inner, _ := w.repo.ReadDir(name)
 			if git := named(inner, ".git"); git != nil && (!git.IsDir() || w.repo.Exists(name+"/.git/HEAD")) {
 				w.tree.Submodules = append(w.tree.Submodules, name)

@@ -99,3 +99,23 @@ func BenchmarkWalk20000(b *testing.B) {
 		must(b, err)
 	}
 }
+
+func TestWalkStopsAtItsDepth(t *testing.T) {
+	deepest := strings.Repeat("d/", maxDepth)
+	tree, err := openFixture(t, emptyFiles(deepest+"a", deepest+"d/a")).Walk()
+	if err != nil || !slices.Equal(tree.Files, []string{deepest + "a"}) {
+		t.Errorf("Walk = %v, %v", tree, err)
+	}
+}
+
+func TestIgnoredSeesChangedRules(t *testing.T) {
+	r := openFixture(t, "-- .gitignore --\na\n")
+	settle()
+	if !r.Ignored("a", false) || r.With([]Change{{Path: ".gitignore"}}).Ignored("a", false) {
+		t.Error("a is ignored on disk, and not after the change")
+	}
+	fixture.Write(t, r.dir, "-- "+ConfigPath+" --\n{\"ignore\": [\"b\"]}")
+	if !r.Ignored("b", false) {
+		t.Error("the new configuration was not seen")
+	}
+}

@@ -12,12 +12,13 @@ import (
 	"reflect"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 )
 
 const (
-	lockWait    = 30 * time.Second // how long one writer waits for another
+	lockWait    = 30 * time.Second // how long one writer waits for another, which may be stuck
 	writeRemedy = "check the permissions and the free space, then run the command again"
 )
 
@@ -89,6 +90,9 @@ func (w *Writer) replace(name string, content []byte, private bool) error {
 	if err != nil {
 		return err
 	}
+	if len(content) > maxFileSize { // it could not be read back
+		return tooLarge(name, "would be")
+	}
 	if err = w.stage(real, content, private); err == nil {
 		err = w.rename(tempName(real), real)
 	}
@@ -110,6 +114,9 @@ func (w *Writer) target(name string, resolve func(string) (string, error)) (stri
 			return "", &Error{Path: name, Cause: "leads into .git, which is never written", Remedy: "use another path"}
 		}
 	}
+	if !utf8.ValidString(real) { // the journal and the lock are JSON, which would record another name
+		return "", &Error{Path: name, Cause: "has a name that is not UTF-8", Remedy: "rename it"}
+	}
 	switch info, err := w.root.Lstat(real); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
@@ -123,7 +130,12 @@ func (w *Writer) target(name string, resolve func(string) (string, error)) (stri
 // tempName is always the same, so that a killed write's leftover is replaced by
 // the next. The lock makes that safe.
 func tempName(real string) string {
-	return path.Join(path.Dir(real), "."+path.Base(real)+".cortexbuild-tmp")
+	const suffix, longestName = ".cortexbuild-tmp", 255 // bytes, on every common file system
+	name := "." + path.Base(real) + suffix
+	if len(name) > longestName {
+		name = "." + Digest(name) + suffix
+	}
+	return path.Join(path.Dir(real), name)
 }
 
 // stage puts the whole of a file's next content on disk, under its tempName.
@@ -202,6 +214,9 @@ func (w *Writer) Append(name string, lines []byte) error {
 	var last [1]byte
 	if n, _ := f.ReadAt(last[:], info.Size()-1); n == 1 && last[0] != '\n' {
 		lines = append([]byte{'\n'}, lines...)
+	}
+	if info.Size()+int64(len(lines)) > maxFileSize { // none of the log could be read again
+		return tooLarge(name, "would be")
 	}
 	if _, err = f.Write(lines); err != nil {
 		f.Truncate(info.Size()) // leave no half line, where that can be helped

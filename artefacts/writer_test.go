@@ -4,6 +4,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"maps"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -132,4 +135,25 @@ func TestAnotherClonesJournalIsIgnored(t *testing.T) {
 	}
 	reopen(t, clone)
 	wantFiles(t, clone, files)
+}
+
+func TestWhatCouldNotBeReadBackIsNotWritten(t *testing.T) {
+	w := writeFixture(t, "-- log --\n")
+	wantError(t, w.Replace("a", make([]byte, maxFileSize+1)), "a: would be larger than the limit")
+	wantError(t, w.Commit([]Change{{Path: "a\xff"}}), "not UTF-8")
+	wantFiles(t, w.dir, map[string]string{"log": ""})
+	must(t, os.Truncate(filepath.Join(w.dir, "log"), maxFileSize-1))
+	wantError(t, w.Append("log", []byte("1\n")), "log: would be larger than the limit")
+}
+
+func TestLongestNamesAreWritten(t *testing.T) {
+	w, stem := writeFixture(t, ""), strings.Repeat("n", 254)
+	must(t, w.Commit([]Change{{Path: stem + "1", Data: []byte("1")}, {Path: stem + "2", Data: []byte("2")}}))
+	wantFiles(t, w.dir, map[string]string{stem + "1": "1", stem + "2": "2"})
+}
+
+func TestASealWithoutAJournalIsClearedAway(t *testing.T) {
+	dir := fixture.Dir(t, emptyFiles(sealPath, tempName(journalPath)))
+	reopen(t, dir)
+	wantFiles(t, dir, map[string]string{})
 }
