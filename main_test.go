@@ -317,11 +317,13 @@ func copyExample(t *testing.T) string {
 	return dir
 }
 
+func noEnv(string) string { return "" }
+
 // run returns the output of a command that must succeed.
 func run(t *testing.T, stdin string, args ...string) string {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	if code := cli.Run(t.Context(), args, func(string) string { return "" }, strings.NewReader(stdin), &stdout, &stderr); code != 0 {
+	if code := cli.Run(t.Context(), args, noEnv, strings.NewReader(stdin), &stdout, &stderr); code != 0 {
 		t.Fatalf("%s: exit %d\n%s%s", args, code, &stdout, &stderr)
 	}
 	return stdout.String()

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/protocol/cli"
+	"cortexbuild.local/cortexbuild/testdata/fixture"
+)
+
+// releases has the SHA-256 of each release's fixture in testdata/releases. Users have those bytes on their
+// disks, so a row is added with each release and never changed.
+var releases = map[string]string{
+	"v0.1.0": "b6735acd369bf569e66159b3fb7973233f00e709468b76a92f3a57bf0be6e5c9",
+}
+
+// eachRelease runs a subtest on each fixture's text.
+func eachRelease(t *testing.T, test func(t *testing.T, archive string)) {
+	for version, digest := range releases {
+		t.Run(version, func(t *testing.T) {
+			archive, err := os.ReadFile("testdata/releases/" + version + ".txtar")
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := fmt.Sprintf("%x", sha256.Sum256(archive)); got != digest {
+				t.Fatalf("the fixture has changed, to SHA-256 %s; restore it, and make the code open it", got)
+			}
+			test(t, string(archive))
+		})
+	}
+}
+
+// noted returns the rest of the line of a fixture's comment that starts with label.
+func noted(t *testing.T, archive, label string) string {
+	comment, _ := fixture.Parse(archive)
+	_, rest, found := strings.Cut(comment, "\n"+label+": ")
+	if !found {
+		t.Fatalf("the fixture has no line %q", label)
+	}
+	value, _, _ := strings.Cut(rest, "\n")
+	return value
+}
+
+// replay runs the commands in a fixture's comment in the working directory, up to the first that goes wrong.
+func replay(t *testing.T, comment string) error {
+	var command string
+	var out strings.Builder
+	for line := range strings.SplitSeq(comment, "\n") {
+		switch mark, rest, _ := strings.Cut(line, " "); mark {
+		case "$":
+			command = rest
+			out.Reset()
+			if code := cli.Run(t.Context(), strings.Fields(command), noEnv, strings.NewReader(""), &out, &out); code != 0 {
+				return fmt.Errorf("%s: exit %d\n%s", command, code, &out)
+			}
+		case ">":
+			if !strings.Contains(out.String(), rest) {
+				return fmt.Errorf("%s did not print %s\n%s", command, rest, &out)
+			}
+		}
+	}
+	return nil
+}
+
+func TestThisReleaseHasAFixture(t *testing.T) {
+	if releases["v"+artefacts.Version] == "" {
+		t.Errorf("v%s has no fixture; see docs/install.md", artefacts.Version)
+	}
+}
+
+func TestEveryReleaseOpens(t *testing.T) {
+	eachRelease(t, func(t *testing.T, archive string) {
+		comment, files := fixture.Parse(archive)
+		t.Chdir(fixture.Dir(t, archive))
+		if err := replay(t, comment); err != nil {
+			t.Fatal(err)
+		}
+		// That shows a file to be read only if the commands cannot do without it.
+		for _, file := range files {
+			if !mustBeRead(file.Name) {
+				continue
+			}
+			t.Chdir(fixture.Dir(t, archive))
+			if err := os.Remove(file.Name); err != nil {
+				t.Fatal(err)
+			}
+			if replay(t, comment) == nil {
+				t.Errorf("no command missed %s", file.Name)
+			}
+		}
+	})
+}
+
+// mustBeRead picks the stored data. A cache may always be dropped, and the journal has a test of its own.
+func mustBeRead(name string) bool {
+	return strings.HasPrefix(name, ".cortexbuild/") && slices.Contains([]string{".json", ".jsonl", ".tsv"}, path.Ext(name)) &&
+		name != ".cortexbuild/local/code/cache.json" && name != ".cortexbuild/local/commit.json"
+}
