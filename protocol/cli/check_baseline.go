@@ -12,13 +12,18 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/check"
 )
 
+// maxBaselineBytes is the most that can be written to a baseline. It ends the reading of an endless file.
+const maxBaselineBytes = 64 << 20
+
 // readBaseline also returns the file's text, if it could be read as text.
 func readBaseline(name string) (b *check.Baseline, text string, err error) {
-	content, err := os.ReadFile(name)
+	content, err := readUpTo(name, maxBaselineBytes+1)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, "", fmt.Errorf("%s: %w; make it with \"cortexbuild check --write-baseline %[1]s\"", name, fs.ErrNotExist)
 	} else if err != nil {
-		return nil, "", err
+		return nil, "", fmt.Errorf("%w; check the file and its permissions", err)
+	} else if len(content) > maxBaselineBytes {
+		return nil, "", fmt.Errorf("%s is larger than the limit of %d MiB; name another file", name, maxBaselineBytes>>20)
 	}
 	if text, err = artefacts.Decode(name, content); err != nil {
 		return nil, "", err

@@ -7,6 +7,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -71,7 +72,8 @@ func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(fo
 
 // Run executes one command line, given without the program's name, and returns its exit code.
 func Run(ctx context.Context, args []string, getenv func(string) string, stdin io.Reader, stdout, stderr io.Writer) int {
-	out := &output{Writer: stdout}
+	out := &output{Writer: noEscapes{stdout}}
+	stderr = noEscapes{stderr}
 	c := &call{ctx: ctx, getenv: getenv, stdin: stdin, stdout: out, stderr: stderr}
 	defer c.close()
 
@@ -129,4 +131,14 @@ func (o *output) Write(p []byte) (int, error) {
 		o.err = err
 	}
 	return n, err
+}
+
+// noEscapes keeps a file's name or text from sending escape sequences to the terminal. JSON never holds the byte.
+type noEscapes struct{ io.Writer }
+
+func (w noEscapes) Write(p []byte) (int, error) {
+	if bytes.IndexByte(p, '\x1b') >= 0 {
+		p = bytes.ReplaceAll(p, []byte("\x1b"), []byte("?"))
+	}
+	return w.Writer.Write(p)
 }
