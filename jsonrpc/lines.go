@@ -11,10 +11,13 @@ const (
 	// maxLine bounds the memory that one message can take. The line's end does not count.
 	maxLine = 4 << 20
 
+	// readSize is what a pipe holds, so that one read can empty it.
+	readSize = 64 << 10
+
 	// sendBacklog is how much unwritten output makes Send wait: enough to fill a pipe in one write.
 	sendBacklog = 64 << 10
 
-	// urgentBacklog is the same for SendUrgent.
+	// urgentBacklog is the same for SendUrgent: room for some 100,000 replies to ping.
 	urgentBacklog = 4 << 20
 )
 
@@ -22,7 +25,10 @@ const (
 type Reader struct{ in *bufio.Reader }
 
 // NewReader returns a Reader of in.
-func NewReader(in io.Reader) *Reader { return &Reader{bufio.NewReaderSize(in, 64<<10)} }
+func NewReader(in io.Reader) *Reader { return &Reader{bufio.NewReaderSize(in, readSize)} }
+
+// Buffered reports whether any input has been read and not yet returned.
+func (r *Reader) Buffered() bool { return r.in.Buffered() > 0 }
 
 // Next returns the next line that is not blank, without a byte order mark or line end. The caller owns the bytes.
 // A line that is too long is skipped and gives an *Error, after which reading can go on. Any other error is final.

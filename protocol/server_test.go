@@ -134,7 +134,7 @@ func TestTranscripts(t *testing.T) {
 }
 
 func abbreviations(t *testing.T, s *Server) *strings.Replacer {
-	pairs := []string{instructions, "$INSTRUCTIONS", string(tools.OutputSchema), "$OUTPUT", artefacts.Version, "$VERSION"}
+	pairs := []string{instructions, "$INSTRUCTIONS", tools.OutputSchema, "$OUTPUT", artefacts.Version, "$VERSION"}
 	for _, date := range Revisions() {
 		payload, err := s.reg.Read(t.Context(), "cortexbuild://act", date)
 		check(t, err)
@@ -180,6 +180,22 @@ description: Never closed.
 	}
 	if got := pipe(t, newServer(t, nil, nil, io.Discard), request(1, "prompts/get", `"name":"nobody"`)); !strings.Contains(got, "-32602") {
 		t.Errorf("got %s", got)
+	}
+}
+
+// A host sends the list to its model with every message.
+func TestDefaultToolListIsSmall(t *testing.T) {
+	s := newServer(t, nil, nil, io.Discard, tools.Builtin()...)
+	for _, rev := range revisions {
+		input := request(1, "initialize", `"protocolVersion":"`+rev.date+`"`) + request(2, "tools/list", "")
+		if rev.stateless {
+			input = request(1, "server/discover", modern) + request(2, "tools/list", modern)
+		}
+		_, list, _ := strings.Cut(pipe(t, s, input), "\n")
+		t.Logf("%s: %d bytes", rev.date, len(list))
+		if len(list) >= 20_000 || !strings.Contains(list, `"lessons_stats"`) {
+			t.Errorf("%s: %d bytes: %.200s", rev.date, len(list), list)
+		}
 	}
 }
 

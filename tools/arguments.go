@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"cortexbuild.local/cortexbuild/artefacts"
 )
 
 // An ArgumentError says which argument of a call is wrong, and what is allowed.
@@ -73,7 +71,11 @@ func paramsOf(t reflect.Type) []param {
 }
 
 func bound(f reflect.StructField, tag string, none float64) float64 {
-	n, err := strconv.ParseFloat(cmp.Or(f.Tag.Get(tag), fmt.Sprint(none)), 64)
+	text, given := f.Tag.Lookup(tag)
+	if !given {
+		return none
+	}
+	n, err := strconv.ParseFloat(text, 64)
 	if err != nil {
 		panic(fmt.Sprintf("tools: argument %s: %s: %v", f.Name, tag, err))
 	}
@@ -113,36 +115,6 @@ func (p param) allowed() string {
 	return choices
 }
 
-// schema has only the keywords that every model API accepts; decode enforces the rest.
-type schema struct {
-	Type        string            `json:"type"`
-	Description string            `json:"description,omitempty"`
-	Enum        []string          `json:"enum,omitempty"`
-	Items       *schema           `json:"items,omitempty"`
-	Properties  map[string]schema `json:"properties,omitzero"`
-	Required    []string          `json:"required,omitempty"`
-}
-
-// InputSchema returns the JSON Schema of the tool's arguments.
-func (t *Tool) InputSchema() json.RawMessage {
-	root := schema{Type: "object", Properties: map[string]schema{}}
-	for _, p := range t.params {
-		s := schema{Type: p.kind.schema, Description: p.doc, Enum: p.enum}
-		if s.Type == "array" {
-			s.Items, s.Enum = &schema{Type: "string", Enum: p.enum}, nil
-		}
-		// A string's upper bound alone is rarely met, and not worth a host's context.
-		if span := p.span(); span != "" && (s.Type != "string" || p.min > 0) {
-			s.Description += "," + span
-		}
-		root.Properties[p.name] = s
-		if p.required {
-			root.Required = append(root.Required, p.name)
-		}
-	}
-	return encode(root)
-}
-
 // decode checks raw and stores it in args, a value of the tool's argument type.
 func (t *Tool) decode(raw []byte, args reflect.Value) error {
 	wrong := func(format string, a ...any) error {
@@ -168,7 +140,7 @@ func (t *Tool) decode(raw []byte, args reflect.Value) error {
 		// Models held to a strict schema send null for what they mean to leave out.
 		if value, ok := given[p.name]; ok && string(value) != "null" {
 			if !p.set(args.FieldByIndex(p.index), value) {
-				return wrong("argument %q must be %s, not %s", p.name, p.allowed(), excerpt(string(value)))
+				return wrong("argument %q must be %s, not %s", p.name, p.allowed(), excerpt(string(value), maxQuoted))
 			}
 		} else if p.required {
 			return wrong("argument %q is required, and must be %s", p.name, p.allowed())
@@ -210,22 +182,4 @@ func (p param) set(field reflect.Value, value []byte) bool {
 	default:
 		return json.Unmarshal(value, target) == nil
 	}
-}
-
-// excerpt keeps an error short, however long the text that a caller sent.
-func excerpt(s string) string {
-	const most = 80
-	if len(s) <= most {
-		return s
-	}
-	return strings.ToValidUTF8(s[:most], "") + "…"
-}
-
-// unknown quotes a name that is not among known, with the one probably meant.
-func unknown(name string, known []string) string {
-	name = excerpt(name)
-	if near := artefacts.Nearest(name, known); near != "" {
-		return fmt.Sprintf("%q (did you mean %q?)", name, near)
-	}
-	return strconv.Quote(name)
 }

@@ -3,8 +3,8 @@ package tools
 import "sync"
 
 const (
-	maxCacheBytes = 4 << 20
-	entryOverhead = 512 // a generous charge for an entry's key and uses
+	maxCacheBytes = 4 << 20 // over a hundred of the largest default answers
+	entryOverhead = 512     // a generous charge for an entry's key and uses
 )
 
 // A cache holds encoded answers, so that a repeated call only checks its sources.

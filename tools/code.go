@@ -15,9 +15,7 @@ import (
 
 // codeTools is the toolset that answers from the code bundle.
 func codeTools() []*Tool {
-	read := func(name, title, description string) Tool {
-		return Tool{Name: name, Title: title, Description: description, Toolset: "code", Effect: Read}
-	}
+	read := readTools("code")
 	return []*Tool{
 		Define(read("code_context", "Code for a task",
 			"Start here for a coding task: the few symbols that matter, with their tests, claims and rules."), codeContext),
@@ -75,7 +73,7 @@ type unindexed struct {
 }
 
 const (
-	shownChanges = 20
+	shownChanges = 20   // paths in unindexed_changes: past that, indexing again is the answer
 	shownMatches = 20   // of a search, unless a limit is given: the rest are rarely wanted
 	sideBytes    = 3500 // a list that is not the answer's main one
 )
@@ -114,8 +112,6 @@ func (l *lookup) markDependant(d query.Dependant) query.Dependant {
 	return d
 }
 
-func same[T any](v T) T { return v }
-
 // guide adds what every answer from the bundle must say.
 func (l *lookup) guide(summary string, next ...string) Guidance {
 	if n := l.Unindexed.Total; n > 0 {
@@ -138,19 +134,6 @@ func pageOf[T any](w window, list query.List[T], most int, view func(T) T, besid
 		return shown, page{list.Len(), end}
 	}
 	return shown, page{Total: list.Len()}
-}
-
-// take returns the first items that fit in some bytes, and the bytes that they use.
-func take[T any](room int, items []T) ([]T, int) {
-	used := 0
-	for i, item := range items {
-		size := len(encode(item)) + len(",")
-		if used+size > room {
-			return items[:i], used
-		}
-		used += size
-	}
-	return orEmpty(items), used
 }
 
 // side returns the start of a list that is not paged.

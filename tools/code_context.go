@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	contextBytes   = 8000
-	testsPerSymbol = 2
+	contextBytes   = 8000 // the default budget: half of maxAnswer
+	testsPerSymbol = 2    // enough to show where its tests are
 )
 
 var scopedRules = &source[[]*rules.Source]{
@@ -152,12 +152,7 @@ func lessonsFor(req *Request, paths []string) (found []contextLesson, damaged in
 	if err != nil {
 		return nil, 0, err
 	}
-	short := func(text string) string {
-		if len(text) > shortLesson {
-			return strings.ToValidUTF8(text[:shortLesson], "") + "…"
-		}
-		return text
-	}
+	short := func(text string) string { return excerpt(text, shortLesson) }
 	for _, r := range log.ForFiles(paths) {
 		found = append(found, contextLesson{r.ID, r.Type, short(r.Description), short(r.Corrected), short(r.RevisitWhen)})
 	}

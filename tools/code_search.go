@@ -2,7 +2,6 @@ package tools
 
 import (
 	"fmt"
-	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
@@ -112,9 +111,4 @@ func namesakes(unresolved int) string {
 		return ""
 	}
 	return "; its name is shared by " + count(unresolved, "unresolved call")
-}
-
-// found joins counts into the middle of a sentence.
-func found(counts ...string) string {
-	return strings.Join(counts[:len(counts)-1], ", ") + " and " + counts[len(counts)-1]
 }

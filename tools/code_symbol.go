@@ -55,8 +55,8 @@ func getSymbol(req *Request, args symbolArgs) (symbolResult, Guidance, error) {
 	}
 	r.Tests, _ = nested(req.window.form, side(req.window, tests, l.markDependant))
 	r.Members, r.page = pageOf(req.window, l.Symbols(l.Members(n)), maxItems, l.mark, r)
-	summary := fmt.Sprintf("%s is at %s:%d, with %s%s", a.Symbol.QualifiedName, a.Symbol.Path, a.Symbol.Line,
-		found(count(r.Callers, "caller"), count(r.TestsTotal, "test")), r.qualify(r.Callers))
+	summary := fmt.Sprintf("%s is at %s:%d, with %s and %s%s", a.Symbol.QualifiedName, a.Symbol.Path, a.Symbol.Line,
+		count(r.Callers, "caller"), count(r.TestsTotal, "test"), r.qualify(r.Callers))
 	return r, l.guide(summary, append(r.advice(), r.more("code_symbols_get")...)...), nil
 }
 
@@ -94,9 +94,13 @@ func neighborhood(req *Request, args neighborhoodArgs) (neighborhoodResult, Guid
 	r.Symbols, r.SymbolsTotal = side(req.window, near.Symbols, l.mark), near.Symbols.Len()
 	r.Relations, r.page = pageOf(req.window, near.Calls, maxItems, same, r)
 	callers, callees := count(r.Callers, "caller"), count(r.Callees, "resolved callee")
-	has := map[query.Direction]string{
-		query.Both: found(callers, callees) + r.qualify(r.Callers), query.Callers: callers + r.qualify(r.Callers), query.Callees: callees,
-	}[direction]
+	has := callers + " and " + callees + r.qualify(r.Callers)
+	switch direction {
+	case query.Callers:
+		has = callers + r.qualify(r.Callers)
+	case query.Callees:
+		has = callees
+	}
 	return r, l.guide(a.Symbol.QualifiedName+" has "+has, r.more("code_callgraph_neighborhood")...), nil
 }
 
@@ -158,6 +162,6 @@ func changeImpact(req *Request, args impactArgs) (impactResult, Guidance, error)
 	if len(r.Tests) < r.TestsTotal {
 		next = append(next, "Call again with detail: true for more of the tests.")
 	}
-	summary := fmt.Sprintf("A change to %s reaches %s%s", a.Symbol.QualifiedName, found(count(r.Total, "dependant"), count(r.TestsTotal, "test")), r.qualify(r.Total))
+	summary := fmt.Sprintf("A change to %s reaches %s and %s%s", a.Symbol.QualifiedName, count(r.Total, "dependant"), count(r.TestsTotal, "test"), r.qualify(r.Total))
 	return r, l.guide(summary, next...), nil
 }

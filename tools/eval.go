@@ -78,7 +78,7 @@ func eval(req *Request, args evalArgs) (evalResult, Guidance, error) {
 	run := runs[at]
 	result := evalResult{Present: true, Delta: run.Delta, Latest: evalRun{run.Suite, run.Score, run.Passed, run.Failed, run.Skipped,
 		run.Total, run.RecordedAt.Format(time.RFC3339), []artefacts.Evidence{{Path: evals.TrendPath, Line: run.Line}}}}
-	result.Regressions, result.page = paginate(req.window, run.Regressions, func(name string) string { return name })
+	result.Regressions, result.page = paginate(req.window, run.Regressions, same)
 	others := slices.DeleteFunc(suites, func(s evalSuite) bool { return s.Suite == run.Suite })
 	result.Others, result.OthersTotal = nested(req.window.form, others)
 	for _, earlier := range runs {

@@ -20,7 +20,7 @@ func lessonTools() []*Tool {
 	plain.recording.plain = plain
 
 	stats := tool("stats", Read, "Lesson statistics", "Counts of lessons, what recurs, and whether warnings work.")
-	stats.Views = lessonResources()
+	stats.views = lessonResources()
 	return []*Tool{
 		plain,
 		Define(stats, lessonStats),

@@ -9,8 +9,8 @@ import (
 
 // Sizes are of encoded JSON, in bytes.
 const (
-	maxAnswer = 16000 // a default answer
-	maxString = 2000  // one string in it
+	maxAnswer = 16000 // a default answer: an agent pays for every byte
+	maxString = 2000  // one string in it, so that a long diff leaves room for the rest
 	minString = 100   // a string this short is never cut: it may be a digest or an id
 	maxItems  = 200   // one page, as paging's limit says
 )
@@ -86,6 +86,22 @@ func paginate[T, V any](w window, items []T, view func(T) V) ([]V, page) {
 	return shown, page{Total: len(items)}
 }
 
+// take returns the first items that fit in some bytes, and the bytes that they use.
+func take[T any](room int, items []T) ([]T, int) {
+	used := 0
+	for i, item := range items {
+		size := len(encode(item)) + len(",")
+		if used+size > room {
+			return items[:i], used
+		}
+		used += size
+	}
+	return orEmpty(items), used
+}
+
+// same is the view that changes nothing.
+func same[T any](v T) T { return v }
+
 // nested cuts a list inside an item. It returns the list's length if it was cut, and else 0.
 func nested[T any](f form, list []T) ([]T, int) {
 	if most := forms[f].nested; len(list) > most {
@@ -103,12 +119,4 @@ type cited struct {
 func cite(f form, all []artefacts.Evidence) (c cited) {
 	c.Evidence, c.EvidenceTotal = nested(f, all)
 	return c
-}
-
-// count gives a number with its noun: "1 gap", "2 gaps".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

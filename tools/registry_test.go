@@ -79,8 +79,7 @@ func echo(t Tool) *Tool {
 }
 
 var (
-	search = echo(Tool{Name: "code_search", Toolset: "code", Effect: Read, Aliases: []string{"grep"},
-		Views: []Resource{{URI: "cortexbuild://code/main", Args: `{"query":"main"}`}}})
+	search = echo(Tool{Name: "code_search", Toolset: "code", Effect: Read, Aliases: []string{"grep"}})
 	record = echo(Tool{Name: "record", Toolset: "notes", Effect: Write})
 )
 
@@ -122,12 +121,12 @@ func TestResourcesAreReadToolsThatNeedNoArgument(t *testing.T) {
 		uris = append(uris, strings.TrimPrefix(r.URI, "cortexbuild://"))
 	}
 	if got := strings.Join(uris, " "); got != "surface conformance context_gaps drift proposals remediations eval code_repo_describe code_relations_search "+
-		"lessons_surface lessons_stats lessons/decisions lessons/rejections lessons/core lessons/stats code/main" {
+		"lessons_surface lessons_stats lessons/decisions lessons/rejections lessons/core lessons/stats" {
 		t.Errorf("resources: %s", got)
 	}
-	p, err := reg.Read(t.Context(), "cortexbuild://code/main", "2024-11-05")
+	p, err := reg.Read(t.Context(), "cortexbuild://lessons/stats", "2024-11-05")
 	must(t, err)
-	holds(t, p.JSON, `"query":"main"`, `"protocol_version":"2024-11-05"`)
+	holds(t, p.JSON, `"view":"default"`, `"protocol_version":"2024-11-05"`)
 	if _, err := reg.Read(t.Context(), "cortexbuild://record", testRevision); !errors.Is(err, ErrNoResource) {
 		t.Errorf("reading a write tool: %v", err)
 	}
@@ -152,7 +151,7 @@ func TestToolsArePortableAndLean(t *testing.T) {
 			check(name+"."+key, property)
 		}
 	}
-	check("output", OutputSchema)
+	check("output", []byte(OutputSchema))
 	for _, tool := range Builtin() {
 		check(tool.Name, tool.InputSchema())
 		if !regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`).MatchString(tool.Name) || tool.Title == "" {

@@ -8,9 +8,7 @@ import (
 
 // repoTools is the toolset that says how a repository stands.
 func repoTools() []*Tool {
-	read := func(name, title, description string) Tool {
-		return Tool{Name: name, Title: title, Description: description, Toolset: "repo", Effect: Read}
-	}
+	read := readTools("repo")
 	return []*Tool{
 		Define(read("surface", "Repository overview",
 			"Start here: how this repository stands for coding agents. Conformance, context gaps, drift, proposals, remediations and evals, each in short form."), surface),

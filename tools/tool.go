@@ -10,13 +10,8 @@ package tools
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
 	"reflect"
 	"slices"
-
-	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/lessons"
 )
 
 // Effect is the most that a tool may do.
@@ -36,9 +31,9 @@ type Tool struct {
 	Description string
 	Toolset     string
 	Effect      Effect
-	Aliases     []string   // accepted by calls, never listed
-	Views       []Resource // resources that call the tool with fixed arguments
+	Aliases     []string // accepted by calls, never listed
 
+	views  []Resource // further resources, served whenever the tool is
 	params []param
 	result reflect.Type
 	run    func(req *Request, args []byte) (any, Guidance, error)
@@ -51,42 +46,6 @@ type Tool struct {
 // Needs returns the effect that a caller must be allowed. It is less than Effect
 // for a tool that can answer a ReadOnly caller without writing.
 func (t *Tool) Needs() Effect { return cmp.Or(t.plain, t).Effect }
-
-type readOnlyKey struct{}
-
-// ReadOnly marks a caller who may not write, whatever the registry allows.
-// A tool that Needs Write is then refused, and no other records anything.
-func ReadOnly(ctx context.Context) context.Context {
-	return context.WithValue(ctx, readOnlyKey{}, true)
-}
-
-type callerKey struct{}
-
-// WithCaller names who is calling, on a server that several people share.
-func WithCaller(ctx context.Context, id string) context.Context {
-	return context.WithValue(ctx, callerKey{}, id)
-}
-
-// Caller returns the id that WithCaller gave, or "" where there is only one caller.
-func (r *Request) Caller() string {
-	r.volatile = true // one caller's answer must not be kept for another
-	id, _ := r.Context.Value(callerKey{}).(string)
-	return id
-}
-
-type closingKey struct{}
-
-// WithClosing gives calls a channel that is closed when the server takes no more requests.
-func WithClosing(ctx context.Context, closing <-chan struct{}) context.Context {
-	return context.WithValue(ctx, closingKey{}, closing)
-}
-
-// Closing returns the channel that WithClosing gave, or nil. Once it is closed,
-// a handler that is only waiting should answer with what it has.
-func (r *Request) Closing() <-chan struct{} {
-	closing, _ := r.Context.Value(closingKey{}).(<-chan struct{})
-	return closing
-}
 
 // Define completes t with its handler, whose two struct types are the tool's contract.
 //
@@ -109,29 +68,12 @@ func Define[A, R any](t Tool, handler func(*Request, A) (R, Guidance, error)) *T
 	return &t
 }
 
+// readTools returns a maker of one toolset's Read entries.
+func readTools(toolset string) func(name, title, description string) Tool {
+	return func(name, title, description string) Tool {
+		return Tool{Name: name, Title: title, Description: description, Toolset: toolset, Effect: Read}
+	}
+}
+
 // Builtin returns the tools of this package, in the order that hosts list them.
 func Builtin() []*Tool { return slices.Concat(repoTools(), codeTools(), lessonTools()) }
-
-// OutputSchema describes every tool's result. It is only the envelope, because
-// a host sends each listed schema to the model; docs/tools.md has the full shapes.
-var OutputSchema = json.RawMessage(`{"type":"object","properties":{"analysis":{"type":"object"},` +
-	`"agent_guidance":{"type":"object"},"provenance":{"type":"object"}},"required":["analysis","agent_guidance","provenance"]}`)
-
-// A Request is one run of a handler.
-type Request struct {
-	Context context.Context
-
-	reg      *Registry
-	writer   *lessons.Writer // only for a Write tool, and only if there is a store
-	window   window
-	uses     []use
-	sources  []fileDigest
-	volatile bool // the answer rests on something that uses does not record
-}
-
-// Repo returns the repository, or nil if there is none. The registry cannot tell
-// what a handler then reads, so it does not keep the answer.
-func (r *Request) Repo() *artefacts.Repo {
-	r.volatile = true
-	return r.reg.repo
-}

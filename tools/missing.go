@@ -1,0 +1,41 @@
+package tools
+
+import (
+	"errors"
+	"path"
+)
+
+const noRepository = "no repository was found; start the server with --repo-root and the repository's absolute path"
+
+// missing is the answer for an artefact that does not exist. Handlers return it
+// as an error, but it reaches the caller as a normal result.
+type missing struct {
+	Present    bool   `json:"present"`
+	Artefact   string `json:"artefact"`
+	CreateWith string `json:"create_with"`
+	Reason     string `json:"reason,omitempty"`
+
+	subject string // the summary, without its full stop
+	instead string // a way to an answer that writes nothing, if there is one
+}
+
+func (m missing) Error() string { return m.Artefact + " does not exist" }
+
+// settle turns a handler's missing into its result.
+func settle(result any, g Guidance, err error) (any, Guidance, error) {
+	var m missing
+	if !errors.As(err, &m) {
+		return result, g, err
+	}
+	g = Guidance{Summary: m.subject + ".", Cite: "There is nothing to cite; do not guess the answer."}
+	if m.Reason != "" {
+		g.Summary = "No repository was found, so the server needs --repo-root."
+		g.Next = []string{"Ask the user to add --repo-root and the repository's absolute path to the server's arguments."}
+		return m, g, nil
+	}
+	if m.instead != "" {
+		g.Next = append(g.Next, m.instead)
+	}
+	g.Next = append(g.Next, askToRun(m.CreateWith, "create "+path.Dir(m.Artefact)+"/"))
+	return m, g, nil
+}

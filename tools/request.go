@@ -1,0 +1,63 @@
+package tools
+
+import (
+	"context"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/lessons"
+)
+
+// A Request is one run of a handler.
+type Request struct {
+	Context context.Context
+
+	reg      *Registry
+	writer   *lessons.Writer // only for a Write tool, and only if there is a store
+	window   window
+	uses     []use
+	sources  []fileDigest
+	volatile bool // the answer rests on something that uses does not record
+}
+
+// Repo returns the repository, or nil if there is none. The registry cannot tell
+// what a handler then reads, so it does not keep the answer.
+func (r *Request) Repo() *artefacts.Repo {
+	r.volatile = true
+	return r.reg.repo
+}
+
+type readOnlyKey struct{}
+
+// ReadOnly marks a caller who may not write, whatever the registry allows.
+// A tool that Needs Write is then refused, and no other records anything.
+func ReadOnly(ctx context.Context) context.Context {
+	return context.WithValue(ctx, readOnlyKey{}, true)
+}
+
+type callerKey struct{}
+
+// WithCaller names who is calling, on a server that several people share.
+func WithCaller(ctx context.Context, id string) context.Context {
+	return context.WithValue(ctx, callerKey{}, id)
+}
+
+// Caller returns the id that WithCaller gave, or "" where there is only one caller.
+func (r *Request) Caller() string {
+	r.volatile = true // one caller's answer must not be kept for another
+	id, _ := r.Context.Value(callerKey{}).(string)
+	return id
+}
+
+type closingKey struct{}
+
+// WithClosing gives calls a channel that is closed when the server takes no more requests.
+func WithClosing(ctx context.Context, closing <-chan struct{}) context.Context {
+	return context.WithValue(ctx, closingKey{}, closing)
+}
+
+// Closing returns the channel that WithClosing gave, or nil. Once it is closed,
+// a handler that is only waiting should answer with what it has.
+func (r *Request) Closing() <-chan struct{} {
+	closing, _ := r.Context.Value(closingKey{}).(<-chan struct{})
+	return closing
+}
