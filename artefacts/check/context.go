@@ -30,6 +30,7 @@ type passage struct {
 	heading int // -1 if none
 	folders []string
 	read    bool // folders is filled
+	sample  bool // it is the rest of a Markdown sample, whose fence an inner one closed
 }
 
 const (
@@ -40,7 +41,7 @@ const (
 func newOutline(text string, blocks []markdown.Block) outline {
 	o := make(outline, len(blocks))
 	var headings, leads []int
-	start := 0
+	start, sample := 0, false
 	for i, b := range blocks {
 		if len(b.Lines) > 0 {
 			start = b.Lines[0].Start
@@ -60,7 +61,10 @@ func newOutline(text string, blocks []markdown.Block) outline {
 			}
 			return b.Kind == markdown.Item || b.Kind == markdown.Paragraph && lead.Kind == markdown.Paragraph
 		})
-		o[i] = passage{start: start, intro: lastOr(leads, -1), heading: lastOr(headings, -1)}
+		o[i] = passage{start: start, intro: lastOr(leads, -1), heading: lastOr(headings, -1), sample: sample}
+		if b.Kind == markdown.Fenced {
+			sample = (b.Language == "markdown" || b.Language == "md") && i+1 < len(blocks) && blocks[i+1].Line == b.Line+len(b.Lines)+2
+		}
 		switch {
 		case b.Kind == markdown.Heading:
 			headings = append(headings, i)
@@ -99,14 +103,14 @@ func (d *document) contextAt(offset int) context {
 	// "Add a route in x" makes something, but not x.
 	c.created = made.in(near) || producing.in(lastWords(before, 6)) || authoring.in(lastWords(before, 4)) && !into.in(near)
 	c.created = c.created && !maker.in(near)
-	c.example = illustrating.in(before) || recounting.in(firstWord(before)) || d.quoted(offset)
-	c.doubtful = authoring.in(before) || producing.in(before) || supposing.in(before) || placing.in(near) || recounting.in(before) || denying.in(before) || absent.in(before+after) && !d.leadsBlock(offset)
+	c.example = illustrating.in(before) || recounting.in(firstWord(before)) || d.quoted(offset) || o[i].sample
+	c.doubtful = authoring.in(before) || producing.in(before) || supposing.in(before) || placing.in(near) || namesARepo(before+after) || recounting.in(before) || denying.in(before) || absent.in(before+after) && !d.leadsBlock(offset)
 	if intro := o[i].intro; intro >= 0 {
 		lead, _ := d.sentence(d.blocks[intro], blockEnd(d.blocks[intro]))
 		c.negated = c.negated || absent.in(lastWords(lead, 8)) || elsewhere.in(lead)
 		c.negated = c.negated || d.isProcedure() && d.blocks[i].Kind == markdown.Item && probing.in(lead)
 		c.example = c.example || illustrating.in(lead) && !d.blocks[i].IsCode()
-		c.doubtful = c.doubtful || authoring.in(lead) || producing.in(lead) || illustrating.in(lead)
+		c.doubtful = c.doubtful || authoring.in(lead) || producing.in(lead) || illustrating.in(lead) || namesARepo(lead)
 	}
 	// Markup that follows "An example:" is that example.
 	if i > 0 && d.blocks[i-1].Kind == markdown.Paragraph && strings.HasPrefix(d.text[o[i].start:], "<") {
@@ -129,6 +133,8 @@ func (d *document) contextAt(offset int) context {
 	}
 	return c
 }
+
+func namesARepo(words string) bool { return someRepo.in(words) && !thisRepo.in(words) }
 
 func firstWord(words string) string {
 	first, _, _ := strings.Cut(strings.TrimSpace(words), " ")

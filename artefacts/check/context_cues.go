@@ -55,6 +55,8 @@ var (
 	placing      = cuesOf(`go in *, goes in *, go under *, goes under *`)
 	recounting   = cuesOf(`updated, added, fixed, changed, moved, introduced, used to, had`)
 	logTitles    = cuesOf(`changelog, change log, recent changes, release notes`)
+	someRepo     = cuesOf(`repo, repository, checkout, template's`)
+	thisRepo     = cuesOf(`this repo, this repository, the repo, the repository, repo root, repository root, our repo, our repository`)
 	pastTitles   = cuesOf(`removed, deleted, changelog, history, planned, future, roadmap, proposed`)
 	sampleTitles = cuesOf(`example, examples, sample, template, output, outputs, naming, anti-patterns`)
 )

@@ -70,6 +70,7 @@ func (d *document) weigh(c claim, p place, around context) string {
 		outputKinds[path.Ext(p.full)] && !moved && (around.doubtful || r.dead > 2+r.hits) && !listed:
 		return ""
 	case around.example, around.doubtful && !moved, d.mayAppear(c, p, moved), d.inOtherPackage(c, p), !moved && d.mayBeForeign(c, p),
+		path.Ext(c.text) == ".js" && strings.HasPrefix(path.Ext(d.movedTo(p.full)), ".ts"), // TypeScript imports it by that name
 		d.needsVouching(around) && !d.vouchedFor(c, p, around):
 		return Warning
 	}

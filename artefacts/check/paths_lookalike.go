@@ -38,7 +38,7 @@ func (d *document) namesSymbol(p place) bool {
 	files := d.tree.Under(path.Dir(p.full))
 	return slices.ContainsFunc(files[:min(len(files), mostCandidates)], func(name string) bool {
 		return path.Dir(name) == path.Dir(p.full) && (lowerCaseKinds[path.Ext(name)] && typeName.MatchString(p.missing) ||
-			dialectOf(name) != nil && containsAny(d.sources().text(name), "def "+p.missing+"(", "func "+p.missing+"(", "fn "+p.missing+"(", "function "+p.missing+"("))
+			dialectOf(name) != nil && containsAny(d.sources().text(name), "def "+p.missing+"(", "func "+p.missing+"(", "fn "+p.missing+"(", "function "+p.missing+"(", "type "+p.missing+" "))
 	})
 }
 

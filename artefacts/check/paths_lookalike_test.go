@@ -5,8 +5,10 @@ import (
 )
 
 func TestLookalikesOfStalePaths(t *testing.T) {
-	wantInFile(t, "AGENTS.md", "-- shell.py --\n-- lint.ts --\n", []textCase{
+	wantInFile(t, "AGENTS.md", "-- shell.py --\n-- lint.ts --\n-- src/store/lid.go --\ntype Lid struct{}\n", []textCase{
 		{"Rows pass through `src/store/RowCache`.", ""},
+		{"It is closed by `src/store/Lid`.", ""},
+		{"Import `packages/cli/src/flags.js`.", "warning path packages/cli/src/flags.js -> packages/cli/src/flags.ts"},
 		{"The page is `packages/web/src/CartView`.", "error path packages/web/src/CartView"},
 		{"Plugins land in the managed `src/plugins/` folder.", ""},
 		{"The `acme/tap` repository has `acme/tap/src/pear.go`.", ""},

@@ -92,6 +92,10 @@ func TestWhatIsRecountedOrPlacedIsNoError(t *testing.T) {
 		{"Read `docs/User Guide.md`.", ""},
 		{"Run `make build/lint/vet`, and `pytest src/path_to_test.py`.", ""},
 		{"Rows pass " + strings.Repeat("on and ", 12) + "on through `src/store/pool.go`.", "warning src/store/pool.go"},
+		{"In the site repo, pages are in `src/pages/`.", "warning src/pages/"},
+		{"In this repo, pages are in `src/pages/`.", "error src/pages/"},
+		{"```markdown\n# Plan\n```\n- [first](first-step.md)\n```\n```", ""},
+		{"```markdown\n# Plan\n```\n\n- [first](first-step.md)", "error first-step.md"},
 		{"Bump `PKG_DIR/package.json`.", ""},
 	})
 }

@@ -53,7 +53,8 @@ func (d *document) judgeSymbol(ref symbolRef) {
 		return
 	}
 	f := Finding{Rule: "symbol", Severity: Error, Subject: ref.text, Message: v.owner + " has no " + v.member}
-	if around.doubtful || !d.describesRepo() && !d.reading().grounded() {
+	unsure := capitalised(ref.names[0]) && ref.place == "" && d.sources().skimmed() // the type may have a namesake
+	if unsure || around.doubtful || !d.describesRepo() && !d.reading().grounded() {
 		f.Severity = Warning
 	}
 	slices.Sort(v.known)
@@ -161,7 +162,7 @@ func (s *sources) excused(l *dialect, ref symbolRef, member string) bool {
 	at := slices.Index(ref.names[1:], member)
 	owner := ref.names[at]
 	// A plain word may as well be a variable, or a library's type, that has the member.
-	plain := l.exts[0] != ".go" && at == 0 && (!capitalised(owner) || !typeName.MatchString(owner))
+	plain := at == 0 && !typeName.MatchString(owner) && (capitalised(owner) || l.exts[0] != ".go")
 	return slices.ContainsFunc(s.sample(l), func(name string) bool {
 		text := s.text(name)
 		return hasWord(text, member) && (plain || hasWord(text, owner+"."+member) || hasWord(text, owner+"::"+member) || containsAny(text, l.extenders...))

@@ -92,6 +92,16 @@ func (s *sources) sample(l *dialect) []string {
 	return s.sampled[l]
 }
 
+// skimmed reports whether a sample that was taken left files out.
+func (s *sources) skimmed() bool {
+	for l, sample := range s.sampled {
+		if len(sample) < len(s.files[l]) {
+			return true
+		}
+	}
+	return false
+}
+
 // crates returns the Rust files that may hold impl blocks for the declared types.
 func (s *sources) crates(l *dialect, found []declaration) (files []string) {
 	for _, d := range found {
