@@ -111,7 +111,8 @@ func watchIndex(c *call) error {
 
 // indexOptions shows progress only on a terminal, where a line can be drawn over.
 func indexOptions(c *call) code.Options {
-	file, ok := c.stderr.(*os.File)
+	stderr, _ := c.stderr.(noEscapes)
+	file, ok := stderr.Writer.(*os.File)
 	if !ok || c.getenv("TERM") == "dumb" {
 		return code.Options{}
 	}
