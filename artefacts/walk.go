@@ -3,9 +3,10 @@ package artefacts
 import (
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // maxDepth is the most folders that Walk goes down. Opening a folder inside the root
@@ -92,7 +93,7 @@ func named(entries []fs.DirEntry, name string) fs.DirEntry {
 	return nil
 }
 
-var submodulePath = regexp.MustCompile(`(?mi)^[ \t]*path[ \t]*=[ \t]*(?:"([^"\n]+)"|([^#;\n]+))`)
+var submodulePath = lazy.Compile(`(?mi)^[ \t]*path[ \t]*=[ \t]*(?:"([^"\n]+)"|([^#;\n]+))`)
 
 // declaredSubmodules reads .gitmodules, so that a submodule is known whether or
 // not this clone has checked it out.
