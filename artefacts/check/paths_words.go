@@ -138,8 +138,8 @@ func pathOf(text string) (string, bool) {
 }
 
 func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for _, word := range strings.Fields(words) {
+	set := make(map[string]bool, strings.Count(words, " ")+1)
+	for word := range strings.FieldsSeq(words) {
 		set[word] = true
 	}
 	return set
