@@ -58,8 +58,8 @@ func own(dir string) bool {
 }
 
 func set(words string) map[string]bool {
-	s := map[string]bool{}
-	for _, word := range strings.Fields(words) {
+	s := make(map[string]bool, strings.Count(words, " ")+1)
+	for word := range strings.FieldsSeq(words) {
 		s[word] = true
 	}
 	return s
