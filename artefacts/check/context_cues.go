@@ -3,23 +3,26 @@ package check
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // cues are words and phrases that change what a sentence claims. "*" stands
 // for the reference itself, and "_" for any other path or code.
-type cues []string
+type cues func() []string
 
+// cuesOf splits a list at its commas on first use, so that a server's start does not pay for it.
 func cuesOf(list string) cues {
-	var c cues
-	for phrase := range strings.SplitSeq(list, ",") {
-		c = append(c, " "+strings.TrimSpace(phrase)+" ")
-	}
-	return c
+	return sync.OnceValue(func() (phrases []string) {
+		for phrase := range strings.SplitSeq(list, ",") {
+			phrases = append(phrases, " "+strings.TrimSpace(phrase)+" ")
+		}
+		return phrases
+	})
 }
 
 // in reports whether words, as plainWords gives them, hold one of the cues.
 func (c cues) in(words string) bool {
-	return slices.ContainsFunc(c, func(phrase string) bool { return strings.Contains(words, phrase) })
+	return slices.ContainsFunc(c(), func(phrase string) bool { return strings.Contains(words, phrase) })
 }
 
 // A bare "never" is no cue: "never edit x" still says that x is there.
