@@ -57,7 +57,7 @@ type skill struct {
 // ErrURL is returned by New for an endpoint that no client could call, or that should not be published.
 var ErrURL = errors.New("must be an absolute http or https URL with no user name or password, such as https://agents.example.com/a2a")
 
-// New returns the card for a registry: a skill for each persona and for each tool that only reads.
+// New returns the card for a registry: a skill for each persona and for each tool that a reader may call.
 // With an empty endpoint the card is an advertisement, which no client can call.
 func New(reg *tools.Registry, endpoint string) (*Card, error) {
 	c := &Card{
@@ -85,7 +85,7 @@ func New(reg *tools.Registry, endpoint string) (*Card, error) {
 		c.Skills = append(c.Skills, skill{"agent-" + p.Name, p.Title, p.Description, []string{"engineering-agent"}})
 	}
 	for _, t := range reg.Tools() {
-		if t.Effect == tools.Read {
+		if t.Needs() == tools.Read {
 			id := "read-" + strings.ReplaceAll(t.Name, "_", "-")
 			c.Skills = append(c.Skills, skill{id, t.Title, t.Description, []string{"read-only", "mcp"}})
 		}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/testdata/fixture"
 	"cortexbuild.local/cortexbuild/tools"
 )
 
@@ -68,6 +69,38 @@ func TestSkillsFollowTheRegistry(t *testing.T) {
 		if !slices.Contains(got, want) {
 			t.Errorf("%q is not among %q", want, got)
 		}
+	}
+}
+
+func TestAllowingWritesChangesNoSkillID(t *testing.T) {
+	writing, err := tools.New(nil, tools.Options{Allow: []tools.Effect{tools.Write}}, tools.Builtin())
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, gotErr := New(writing, "")
+	want, wantErr := New(defaultRegistry(t), "")
+	if err := errors.Join(gotErr, wantErr); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.EqualFunc(got.Skills, want.Skills, func(a, b skill) bool { return a.ID == b.ID }) {
+		t.Errorf("got  %v\nwant %v", got.Skills, want.Skills)
+	}
+}
+
+func TestTextAfterOurCardIsNotOverwritten(t *testing.T) {
+	c, err := New(defaultRegistry(t), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const text = `{"name": "CortexBuild"}` + "\nA note.\n"
+	w, err := artefacts.OpenWriter(fixture.Dir(t, "-- "+Path+" --\n"+text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	err = c.Write(w)
+	if kept, _ := w.ReadText(Path); err == nil || kept != text {
+		t.Errorf("got %v, and the file holds %.60q", err, kept)
 	}
 }
 

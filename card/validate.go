@@ -11,9 +11,10 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 )
 
-// MaxSize is the size, in bytes, of the largest card that Validate reads.
+// MaxSize is the size, in bytes, of the largest card that Validate reads: room for thousands of skills.
 const MaxSize = 1 << 20
 
+// These keep the report on any card short enough to read.
 const (
 	maxListed = 20 // failures under one check, and warnings
 	maxQuoted = 60 // bytes of a card's own text in a message

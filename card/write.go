@@ -23,7 +23,7 @@ func (c *Card) Write(w *artefacts.Writer) error {
 	var old Card
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()
-	ours := decoder.Decode(&old) == nil && old.Name == agentName
+	ours := json.Valid([]byte(text)) && decoder.Decode(&old) == nil && old.Name == agentName
 	switch {
 	case ours && reflect.DeepEqual(&old, c):
 		return nil // so that a formatter's work is not undone

@@ -11,7 +11,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -22,17 +21,14 @@ import (
 // The limits on what another agent can make us read, or wait for.
 const (
 	maxCardBytes    = card.MaxSize
-	maxReplyBytes   = 4 << 20  // one reply, or one event of a stream
-	maxStreamBytes  = 32 << 20 // all the events of one stream
-	maxBearerBytes  = 8 << 10
-	maxRedirects    = 5
-	cardTimeout     = 10 * time.Second // finding and reading the card
-	callTimeout     = 30 * time.Second // one call that does not stream
-	streamIdleLimit = 60 * time.Second // a stream on which no event arrives
+	maxReplyBytes   = 4 << 20          // one reply or event: all the artifacts that are kept, with room for base64 and history
+	maxStreamBytes  = 32 << 20         // one stream, which may repeat the task in each event
+	maxBearerBytes  = 8 << 10          // the longest header that common servers take
+	maxRedirects    = 5                // ends a loop
+	cardTimeout     = 10 * time.Second // finding and reading the card, while the caller waits
+	callTimeout     = 30 * time.Second // one call that does not stream, and is asked to return at once
+	streamIdleLimit = 60 * time.Second // silence on a stream, after which polling takes over
 )
-
-// defaultPorts holds the schemes that an agent may be reached by.
-var defaultPorts = map[string]string{"http": "80", "https": "443"}
 
 // remote is one agent at one origin. It is safe for concurrent use.
 type remote struct {
@@ -75,27 +71,6 @@ func newRemote(cardURL, bearer string, allowHosts []string) (*remote, error) {
 	r.transport = &http.Transport{DisableKeepAlives: true, TLSHandshakeTimeout: cardTimeout, MaxResponseHeaderBytes: maxCardBytes}
 	r.open, r.close = context.WithCancel(context.Background())
 	return r, nil
-}
-
-func portOf(u *url.URL) string { return cmp.Or(u.Port(), defaultPorts[u.Scheme]) }
-
-// origin spells scheme, host and port so that equal origins are equal strings.
-func origin(u *url.URL) string {
-	return u.Scheme + "://" + strings.ToLower(strings.TrimSuffix(u.Host, ":"+u.Port())) + ":" + portOf(u)
-}
-
-// hostAllowed reports whether u matches an entry: a host (on any port), a
-// host:port, or a whole origin. An empty list allows every host.
-func hostAllowed(u *url.URL, allowHosts []string) bool {
-	return len(allowHosts) == 0 || slices.ContainsFunc(allowHosts, func(entry string) bool {
-		if strings.Contains(entry, "://") {
-			allowed, err := url.Parse(entry)
-			return err == nil && origin(allowed) == origin(u)
-		}
-		allowed := url.URL{Host: entry}
-		return strings.EqualFold(entry, u.Hostname()) ||
-			strings.EqualFold(allowed.Hostname(), u.Hostname()) && (allowed.Port() == "" || allowed.Port() == portOf(u))
-	})
 }
 
 // limit returns a context that ends with ctx, at close, or when the timer

@@ -124,7 +124,7 @@ func (c *conversation) deliver(text string) {
 // compose makes the next message, and marks the question that it answers. The caller holds mu.
 func (c *conversation) compose(text string) outgoing {
 	c.task.expect()
-	return outgoing{MessageID: rand.Text(), TaskID: c.task.id, ContextID: c.task.contextID, Text: text}
+	return outgoing{id: rand.Text(), taskID: c.task.id, contextID: c.task.contextID, text: text}
 }
 
 // start runs work in the background, and then publishes where it left the task. The caller holds mu.

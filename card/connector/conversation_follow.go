@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"cortexbuild.local/cortexbuild/jsonrpc"
 )
 
 // errNotTaken marks a message that the agent refused or never got: the only kind that may be sent again.
@@ -109,7 +111,6 @@ func (c *conversation) explain(ctx context.Context, t task, cause error) error {
 
 // poll asks for the task until it settles. It gives up if the answered question still stands after staleFor.
 func (c *conversation) poll(ctx context.Context, staleFor time.Duration) error {
-	const internalError = -32603 // the one refusal that may pass
 	began, reached := time.Now(), time.Now()
 	for pause := c.patience.firstPoll; ; pause = min(2*pause, c.patience.lastPoll) {
 		select {
@@ -129,7 +130,8 @@ func (c *conversation) poll(ctx context.Context, staleFor time.Duration) error {
 			if _, t = c.now(); t.stale() && time.Since(began) > staleFor {
 				return fmt.Errorf("after %v the agent still asks the question that was answered; the reply may be lost, and is not sent twice", staleFor)
 			}
-		case errors.As(err, &refusal) && refusal.Code != internalError, time.Since(reached) > c.patience.outage:
+		// An internal error is the one refusal that may pass.
+		case errors.As(err, &refusal) && refusal.Code != jsonrpc.CodeInternalError, time.Since(reached) > c.patience.outage:
 			return fmt.Errorf("cannot follow the task: %w", err)
 		}
 	}

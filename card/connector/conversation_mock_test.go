@@ -165,7 +165,7 @@ func newDesk(t *testing.T) desk {
 	quick := defaultPatience
 	quick.firstPoll, quick.lastPoll, quick.linger = time.Millisecond, 5*time.Millisecond, 50*time.Millisecond
 	quick.outage, quick.doubt, quick.naming = 300*time.Millisecond, 300*time.Millisecond, 300*time.Millisecond
-	b := &switchboard{patience: quick, lines: map[string]*line{}}
+	b := newSwitchboard(nil, quick)
 	t.Cleanup(b.shutdown)
 	reg, err := tools.New(nil, tools.Options{Allow: []tools.Effect{tools.Network}}, b.tools())
 	if err != nil {

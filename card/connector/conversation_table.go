@@ -10,8 +10,12 @@ import (
 )
 
 const (
-	maxConversations = 64
+	maxConversations = 64        // each may hold a connection, a reply and its artifacts
 	abandonedAfter   = time.Hour // without a call; such a conversation may give up its place
+
+	// The host on stdio has four workers, and a wait may hold one. With maxFetches, one more is left for other tools.
+	maxFetches = 2
+	fetchWait  = time.Second // for a place; an agent that answers at all has usually sent its card by then
 )
 
 var errOpen = errors.New("a conversation is already open; go on with a2a_wait_turn, or end it with a2a_leave")
@@ -20,10 +24,29 @@ var errOpen = errors.New("a conversation is already open; go on with a2a_wait_tu
 type switchboard struct {
 	allowHosts []string
 	patience   patience
+	fetches    chan struct{} // holds an element for each card being fetched for the host on stdio
 
 	mu     sync.Mutex // taken before a conversation's own
 	lines  map[string]*line
 	closed bool
+}
+
+func newSwitchboard(allowHosts []string, p patience) *switchboard {
+	return &switchboard{allowHosts: allowHosts, patience: p, fetches: make(chan struct{}, maxFetches), lines: map[string]*line{}}
+}
+
+// beginFetch keeps stalled agents from holding up the other tools. Only the host
+// on stdio has no name, and only its calls share a few workers.
+func (b *switchboard) beginFetch(caller string) (end func(), err error) {
+	if caller != "" {
+		return func() {}, nil
+	}
+	select {
+	case b.fetches <- struct{}{}:
+		return func() { <-b.fetches }, nil
+	case <-time.After(fetchWait):
+		return nil, fmt.Errorf("nothing was sent: %d cards are still being fetched, which is the limit; call again when one of those calls has returned", maxFetches)
+	}
 }
 
 type line struct {

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// What is kept of one task's artifacts.
+// What is kept of one task's artifacts, so that a server full of conversations stays small.
 const (
 	maxArtifacts     = 32
 	maxArtifactBytes = 1 << 20

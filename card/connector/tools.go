@@ -5,7 +5,7 @@
 // Begin at Tools. Each caller has one conversation (conversation.go), which follows one task in
 // the background (conversation_follow.go) and is reported in bounded answers (conversation_answer.go).
 // Below that, a remote (client.go) is one agent at one origin: it alone holds the bearer, and it
-// hides the difference between A2A 0.3 and 1.0.
+// hides the difference between A2A 0.3 and 1.0 (wire.go). fetch.go finds its card, and locate.go its address.
 package connector
 
 import (
@@ -29,7 +29,7 @@ type Options struct {
 // Tools returns the a2a toolset, and a function that stops all that the tools have started.
 // Nothing is started before a call.
 func Tools(opts Options) (all []*tools.Tool, shutdown func()) {
-	b := &switchboard{allowHosts: opts.AllowHosts, patience: defaultPatience, lines: map[string]*line{}}
+	b := newSwitchboard(opts.AllowHosts, defaultPatience)
 	return b.tools(), b.shutdown
 }
 
@@ -68,6 +68,11 @@ type verdict struct {
 const maxChecks = 30
 
 func (b *switchboard) validate(req *tools.Request, a cardArgs) (verdict, tools.Guidance, error) {
+	end, err := b.beginFetch(req.Caller())
+	if err != nil {
+		return verdict{}, tools.Guidance{}, err
+	}
+	defer end()
 	report, err := Validate(req.Context, a.URL, a.Bearer, b.allowHosts)
 	g := tools.Guidance{Summary: "The card is valid.", Cite: remoteWords,
 		Next: []string{"If your human wants to talk to this agent, call a2a_connect with the same URL."}}
@@ -94,6 +99,11 @@ func (b *switchboard) connect(req *tools.Request, a connectArgs) (answer, tools.
 	if old := b.find(req.Caller()); old != nil && old.active() {
 		return answer{}, tools.Guidance{}, errOpen
 	}
+	end, err := b.beginFetch(req.Caller())
+	if err != nil {
+		return answer{}, tools.Guidance{}, err
+	}
+	defer end()
 	agent, report, err := dial(req.Context, a.URL, a.Bearer, b.allowHosts)
 	if err != nil {
 		return answer{}, tools.Guidance{}, err

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -150,4 +152,47 @@ func TestABadCardIsRefused(t *testing.T) {
 	}
 	d.want("connect", args, "refused: the card is not valid", "url: ")
 	d.want("status", "", `"state":"idle"`)
+}
+
+func TestStalledCardsHoldFewCalls(t *testing.T) {
+	arrived, release := make(chan struct{}, 2*maxFetches), make(chan struct{})
+	stalled := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		arrived <- struct{}{}
+		<-release
+		fmt.Fprint(w, "{}")
+	}))
+	defer stalled.Close()
+	p := (&play{version: "0.3", sends: []string{question}}).start(t)
+	d, good := newDesk(t), `{"agent_card_url":"`+p.url+`"}`
+	var calls sync.WaitGroup
+	for range maxFetches {
+		calls.Go(func() { d.call("connect", `{"agent_card_url":"`+stalled.URL+`"}`) })
+		<-arrived
+	}
+	for _, tool := range []string{"connect", "validate"} {
+		if got := d.call(tool, good); !strings.Contains(got, "refused: nothing was sent: 2 cards") {
+			t.Errorf("%s: %s", tool, got)
+		}
+	}
+	if got := d.as("key:1").call("validate", good); !strings.Contains(got, `"valid":true`) {
+		t.Errorf("a caller over HTTP: %s", got)
+	}
+	close(release)
+	calls.Wait()
+	d.connect(p, "")
+}
+
+func TestTheManualShowsARealConversation(t *testing.T) {
+	page, err := os.ReadFile("../../docs/a2a.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	sends := []string{question, "input-required T q2 Which day?", "artifact a Booked | completed"}
+	p, d := (&play{version: "1.0", streams: true, sends: sends}).start(t), newDesk(t)
+	for _, call := range regexp.MustCompile(`(?m)^a2a_(\w+) (.+)\n  (.+)$`).FindAllStringSubmatch(string(page), -1) {
+		d.want(call[1], strings.Replace(call[2], "http://127.0.0.1:35063", p.url, 1), `{"analysis":`+call[3]+",")
+	}
+	if got := p.log(t); got != "//Book a trip, T/C/Oslo, T/C/Friday []" {
+		t.Errorf("the agent got %s", got)
+	}
 }

@@ -49,7 +49,7 @@ func (e *rpcError) Error() string {
 }
 
 // outgoing is one message from the user.
-type outgoing struct{ MessageID, TaskID, ContextID, Text string }
+type outgoing struct{ id, taskID, contextID, text string }
 
 // params holds the parameters of every call that we make.
 type params struct {
@@ -75,9 +75,9 @@ func (r *remote) encode(method string, p params) []byte {
 // stream ends. Unless the error is errMaybeSent, the agent did not take m.
 func (r *remote) send(ctx context.Context, m outgoing, emit func(snapshot)) error {
 	p := params{Message: &wireMessage{
-		Kind: r.dialect.messageKind, Role: r.dialect.role, MessageID: m.MessageID,
-		TaskID: r.realID(m.TaskID), ContextID: r.realID(m.ContextID),
-		Parts: []wirePart{{Kind: r.dialect.textKind, Text: &m.Text}},
+		Kind: r.dialect.messageKind, Role: r.dialect.role, MessageID: m.id,
+		TaskID: r.realID(m.taskID), ContextID: r.realID(m.contextID),
+		Parts: []wirePart{{Kind: r.dialect.textKind, Text: &m.text}},
 	}}
 	method := r.dialect.stream
 	if !r.streaming {

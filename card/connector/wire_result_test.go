@@ -88,6 +88,28 @@ func TestWireRemovesAnEchoedBearer(t *testing.T) {
 	}
 }
 
+func TestWireRemovesABearerEchoedInBase64(t *testing.T) {
+	nearLimit := fmt.Sprint(rand.New(rand.NewPCG(1, 2)).Perm(1850))
+	// The second has characters on which the two alphabets differ.
+	for _, bearer := range []string{wireToken, "a???b>>>c~~~d", nearLimit} {
+		s, err := newSecret(bearer)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, before := range []string{"", "Bearer ", "me:you: "} {
+			for _, alphabet := range []*base64.Encoding{base64.StdEncoding, base64.RawURLEncoding} {
+				echo := alphabet.EncodeToString([]byte(before + bearer + "\n"))
+				if got := s.scrub("<" + echo + ">"); !strings.Contains(got, redacted) || len(got) > len(redacted)+20 {
+					t.Errorf("%.20q after %q: %.80s", bearer, before, got)
+				}
+			}
+		}
+	}
+	if s, _ := newSecret("x"); s.scrub("eA, the end") != "eA, the end" {
+		t.Error("the base64 of a short bearer was taken out of ordinary text")
+	}
+}
+
 func TestWireScrubsAtAnySplit(t *testing.T) {
 	s, _ := newSecret(wireToken)
 	text := "<" + wireToken + "|" + wireToken + ">"

@@ -4,18 +4,24 @@ package connector
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/maphash"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"cortexbuild.local/cortexbuild/card"
 )
 
-const redacted = "[redacted]"
+const (
+	redacted = "[redacted]"
+	// minEncoded is the shortest base64 that is looked for. Anything shorter turns up in ordinary text.
+	minEncoded = 8
+)
 
 // secret holds the bearer, and removes it from whatever the agent says.
 type secret struct {
@@ -30,23 +36,46 @@ func newSecret(bearer string) (*secret, error) {
 	if len(s.bearer) > maxBearerBytes {
 		return nil, fmt.Errorf("the bearer is longer than the limit of %d bytes; give the token alone", maxBearerBytes)
 	}
-	// Each character may come back as it is or escaped for JSON (to any depth)
-	// or a URL, and with white space between where text was wrapped or joined.
-	var spellings []string
-	for _, c := range s.bearer {
-		if c < ' ' || c > '~' {
-			return nil, errors.New("the bearer holds a line break or a character outside ASCII; give the token alone")
-		}
-		escapes := `\\*`
-		if !strings.ContainsRune(`"\/`, c) {
-			escapes = ""
-		}
-		spellings = append(spellings, fmt.Sprintf(`(?:\\+u00(?i:%02x)|%%(?i:%02[1]x)|%s\x%02[1]x)`, c, escapes))
+	if strings.ContainsFunc(s.bearer, func(c rune) bool { return c < ' ' || c > '~' }) {
+		return nil, errors.New("the bearer holds a line break or a character outside ASCII; give the token alone")
 	}
-	if spellings != nil {
-		s.echo = regexp.MustCompile(strings.Join(spellings, `\s*`))
+	if s.bearer != "" {
+		var patterns []string
+		for _, form := range append([]string{s.bearer}, base64Forms(s.bearer)...) {
+			patterns = append(patterns, spellings(form))
+		}
+		s.echo = regexp.MustCompile(strings.Join(patterns, "|"))
 	}
 	return s, nil
+}
+
+// spellings returns a pattern for text, in which each character may be as it is or escaped for
+// JSON (to any depth) or a URL, with white space between where text was wrapped or joined.
+func spellings(text string) string {
+	var each []string
+	for _, c := range text {
+		escapes := ""
+		if strings.ContainsRune(`"\/`, c) {
+			escapes = `\\*`
+		}
+		each = append(each, fmt.Sprintf(`(?:\\+u00(?i:%02x)|%%(?i:%02[1]x)|%s\x%02[1]x)`, c, escapes))
+	}
+	return strings.Join(each, `\s*`)
+}
+
+// base64Forms returns what the base64 of any text that holds the bearer must hold. That depends on the alphabet,
+// and on where in a group of three bytes the bearer begins. A character shared with a neighbour is left out.
+func base64Forms(bearer string) (forms []string) {
+	for before := range 3 {
+		text := append(make([]byte, before), bearer...)
+		first, end := (8*before+5)/6, 8*len(text)/6
+		for _, alphabet := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+			if form := alphabet.EncodeToString(text)[first:end]; len(form) >= minEncoded {
+				forms = append(forms, form)
+			}
+		}
+	}
+	return slices.Compact(forms)
 }
 
 // scrub returns text without the bearer.

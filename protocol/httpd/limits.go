@@ -24,16 +24,20 @@ type limits struct {
 }
 
 var defaultLimits = limits{
-	maxHeader: 32 << 10, maxBody: 1 << 20,
+	maxHeader: 32 << 10, // twice the longest JWT
+	maxBody:   1 << 20,  // several times the longest argument of any tool
+
+	// One caller gets half, so that some places are always left for the rest.
 	maxRequests: 512, maxRequestsEach: 256,
 	maxStreams: 512, maxStreamsEach: 256,
 
-	headerTime: 10 * time.Second, readTime: 30 * time.Second,
-	callTime:  2 * time.Minute,
-	writeTime: 30 * time.Second,
-	idleTime:  2 * time.Minute,
-	keepAlive: 15 * time.Second,
-	recheck:   500 * time.Millisecond,
+	headerTime: 10 * time.Second,       // short, since no credential has been seen yet
+	readTime:   30 * time.Second,       // the largest body, on a slow link
+	callTime:   2 * time.Minute,        // longer than the longest a2a_wait_turn
+	writeTime:  30 * time.Second,       // as long as the client had to send
+	idleTime:   2 * time.Minute,        // so that a proxy, which often waits one, hangs up first
+	keepAlive:  15 * time.Second,       // well within that minute
+	recheck:    500 * time.Millisecond, // so that a revoked key loses its streams within a second
 }
 
 // A quota shares places among callers, so that no one caller can take them all. Nothing waits for a place.

@@ -20,14 +20,15 @@ type route struct {
 	handle  func(*server, *request)
 }
 
-// routes is the server's whole surface.
+// routes is the server's whole surface. The first that matches a path serves it.
 var routes = []route{
 	{"/mcp", []string{"POST"}, auth.Viewer, (*server).postMCP},
 	{"/sse", []string{"GET"}, auth.Viewer, (*server).openStream},
 	{"/messages", []string{"POST"}, auth.Viewer, (*server).postMessage},
 	{"/healthz", []string{"GET", "HEAD"}, 0, (*server).health},
 	{"/.well-known/oauth-protected-resource/*", []string{"GET", "HEAD"}, 0, (*server).metadata},
-	{"/admin/keys/*", []string{"GET", "POST", "DELETE"}, auth.Admin, (*server).keys},
+	{"/admin/keys", []string{"GET", "POST"}, auth.Admin, (*server).keys},
+	{"/admin/keys/*", []string{"DELETE"}, auth.Admin, (*server).keys},
 }
 
 // local is every caller while access control is off.
@@ -84,7 +85,7 @@ func (s *server) identify(r *request) (ok bool) {
 		return true
 	}
 	if r.caller, ok = s.Access.Authenticate(r, r.in); ok && r.caller.Role < r.route.role {
-		s.Access.Forbid(r, r.in, r.route.role)
+		s.Access.Forbid(r, r.route.role)
 		return false
 	}
 	return ok

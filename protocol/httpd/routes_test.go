@@ -38,6 +38,20 @@ func TestRoutes(t *testing.T) {
 	}
 }
 
+func TestAllowNamesTheMethodsOfThatPath(t *testing.T) {
+	s := start(t)
+	id, admin := s.key(auth.Admin)
+	for target, allowed := range map[string]string{
+		"PUT /admin/keys": "GET, POST", "DELETE /admin/keys": "GET, POST", "DELETE /admin/keys/": "GET, POST",
+		"PUT /admin/keys/" + id: "DELETE", "GET /admin/keys/" + id: "DELETE", "POST /admin/keys/" + id: "DELETE",
+		"POST /.well-known/oauth-protected-resource": "GET, HEAD",
+	} {
+		s.expect(405, "Allow: "+allowed+"\r\n", s.request(target, "", admin))
+	}
+	s.expect(200, id, s.request("GET /admin/keys/", "", admin))
+	s.expect(204, "", s.request("DELETE /admin/keys/"+id+"/", "", admin))
+}
+
 func TestRoleFollowsTheToolUnderEveryName(t *testing.T) {
 	s := start(t)
 	_, viewer := s.key(auth.Viewer)

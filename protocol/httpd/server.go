@@ -3,8 +3,9 @@
 // Package httpd serves MCP over HTTP, to a team.
 //
 // Begin with routes.go, which is the whole surface and what each request passes on its way in. streamable.go and
-// sse.go are the two transports; both hand their messages to the dispatcher in package protocol. This file listens
-// and drains, origin.go keeps web pages out, limits.go bounds the work, and package access says who is calling.
+// sse.go are the two transports; exchange.go takes their messages to the dispatcher in package protocol. This file
+// listens and drains, origin.go keeps web pages out, limits.go bounds the work, request.go writes the log, and package
+// access says who is calling.
 package httpd
 
 import (

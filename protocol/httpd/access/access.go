@@ -3,8 +3,8 @@
 // Package access decides who is calling over HTTP: the holder of an API key, of
 // the static token, or of a JWT from the configured issuer.
 //
-// Begin with Control.Authenticate. challenge.go words the refusals and the OAuth
-// metadata that they point to, and admin.go lets an admin manage keys.
+// Begin with Control.Authenticate. challenge.go words the refusals, metadata.go is
+// the OAuth document that they point to, and admin.go lets an admin manage keys.
 package access
 
 import (
@@ -37,8 +37,8 @@ type Control struct {
 	keys      *auth.Keys
 	tokenHash []byte // nil if there is no static token
 	tokenRole auth.Role
-	verifier  *oauth.Verifier // nil if there is no issuer, as is
-	metadata  *metadata
+	verifier  *oauth.Verifier // nil if there is no issuer
+	metadata  *metadata       // likewise
 }
 
 // A Caller is who made a request. Compare callers by ID, which survives the renewal of a JWT.

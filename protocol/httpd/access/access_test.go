@@ -150,7 +150,7 @@ func TestWithoutAnIssuer(t *testing.T) {
 		t.Errorf("a JWT gets %d", w.Code)
 	}
 	w := httptest.NewRecorder()
-	c.Forbid(w, nil, auth.Admin)
+	c.Forbid(w, auth.Admin)
 	if got := w.Header().Get("WWW-Authenticate"); w.Code != 403 || got != `Bearer realm="cortexbuild", error="insufficient_scope", scope="mcp:admin"` {
 		t.Errorf("Forbid: %d %s", w.Code, got)
 	}
@@ -233,9 +233,6 @@ func TestMetadata(t *testing.T) {
 			t.Errorf("%q: %d %s", suffix, w.Code, w.Body)
 		}
 	}
-	if w := serve(s.ServeMetadata, "POST "+wellKnown, ""); w.Code != 405 {
-		t.Errorf("POST: %d", w.Code)
-	}
 }
 
 func TestAdminRoutes(t *testing.T) {
@@ -260,8 +257,6 @@ func TestAdminRoutes(t *testing.T) {
 		{"POST /admin/keys", `{"name": "b", "expires_at": "1d"}`, 400, "unknown field"},
 		{"POST /admin/keys", `{"name": "b"} {}`, 400, "one JSON object"},
 		{"POST /admin/keys", `{"name": "b"}` + strings.Repeat(" ", maxKeyRequest), 413, "4096 bytes"},
-		{"DELETE /admin/keys", "", 405, "GET, POST"},
-		{"GET /admin/keys/" + made.ID, "", 405, "DELETE"},
 		{"DELETE /admin/keys/" + made.Secret, "", 404, "no key has that id"},
 		{"DELETE /admin/keys/" + made.ID, "", 204, ""},
 		{"GET /admin/keys", "", 200, `"revoked"`},

@@ -16,36 +16,39 @@ import (
 
 const (
 	keysRoute     = "/admin/keys"
-	maxKeyRequest = 4 << 10 // bytes
+	maxKeyRequest = 4 << 10 // bytes; ample for a name, a role and an expiry
 )
 
-// ServeKeys answers /admin/keys and /admin/keys/{id}. It checks no credential:
-// call it only for a caller who is known to be an admin.
+// ServeKeys answers GET and POST of /admin/keys, and DELETE of /admin/keys/{id}. It checks neither
+// the route nor the credential: call it only for one of those, and for a caller who is an admin.
 func (c *Control) ServeKeys(w http.ResponseWriter, r *http.Request) {
-	id, one := strings.CutPrefix(r.URL.Path, keysRoute+"/")
 	switch {
 	case c.keys == nil:
 		fail(w, http.StatusNotFound, "not_found", "this server has no key file; start it with --keys FILE")
-	case one && r.Method == http.MethodDelete:
-		if err := c.keys.Revoke(id, time.Now()); err != nil {
-			keyFailure(w, err)
-			return
-		}
-		w.WriteHeader(http.StatusNoContent)
-	case one:
-		wrongMethod(w, "DELETE")
-	case r.Method == http.MethodGet:
-		keys, err := c.keys.List()
-		if err != nil {
-			keyFailure(w, err)
-			return
-		}
-		reply(w, http.StatusOK, map[string][]auth.Key{"keys": keys})
 	case r.Method == http.MethodPost:
 		c.createKey(w, r)
+	case r.Method == http.MethodDelete:
+		c.revokeKey(w, strings.Trim(strings.TrimPrefix(r.URL.Path, keysRoute), "/"))
 	default:
-		wrongMethod(w, "GET, POST")
+		c.listKeys(w)
 	}
+}
+
+func (c *Control) listKeys(w http.ResponseWriter) {
+	keys, err := c.keys.List()
+	if err != nil {
+		keyFailure(w, err)
+		return
+	}
+	reply(w, http.StatusOK, map[string][]auth.Key{"keys": keys})
+}
+
+func (c *Control) revokeKey(w http.ResponseWriter, id string) {
+	if err := c.keys.Revoke(id, time.Now()); err != nil {
+		keyFailure(w, err)
+		return
+	}
+	w.WriteHeader(http.StatusNoContent)
 }
 
 type keyRequest struct {

@@ -10,13 +10,14 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 )
 
 const (
 	fetchTimeout = 10 * time.Second // for the metadata and the keys together
-	maxRedirects = 3
+	maxRedirects = 3                // enough for a moved path and a final slash
 )
 
 var client = &http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
@@ -59,7 +60,8 @@ func fetchKeys(issuer, jwks string) (keys []key, err error) {
 }
 
 // discover returns the address of the issuer's keys. RFC 8414 puts the
-// well-known name before the issuer's path, and OpenID Connect after it.
+// well-known name before the issuer's path, and OpenID Connect after it. These
+// are the places, and the order, in which MCP has its clients look.
 func discover(ctx context.Context, issuer string) (string, error) {
 	u, err := url.Parse(issuer)
 	if err != nil {
@@ -67,10 +69,11 @@ func discover(ctx context.Context, issuer string) (string, error) {
 	}
 	origin, path := u.Scheme+"://"+u.Host, strings.TrimSuffix(u.EscapedPath(), "/")
 	var causes []string
-	for _, address := range []string{
+	for _, address := range slices.Compact([]string{
 		origin + "/.well-known/oauth-authorization-server" + path,
+		origin + "/.well-known/openid-configuration" + path,
 		origin + path + "/.well-known/openid-configuration",
-	} {
+	}) {
 		jwks, err := readMetadata(ctx, address, issuer)
 		if err == nil {
 			return jwks, nil

@@ -19,7 +19,7 @@ import (
 
 const (
 	minRSABits = 2048 // RFC 7518 section 3.3
-	maxRSABits = 8192
+	maxRSABits = 8192 // bounds the cost of checking one signature
 	// maxKeys bounds the signatures checked for a token that names no key.
 	maxKeys = 100
 )
@@ -45,9 +45,16 @@ var keyTypes = []keyType{
 
 // A jwk has the public members of RFC 7517.
 type jwk struct {
-	Kty, Crv, Kid, Alg, Use string
-	Operations              []string `json:"key_ops"`
-	N, E, X, Y              keyBytes
+	kty, crv, kid, alg, use string
+	operations              []string
+	n, e, x, y              keyBytes
+}
+
+func (j *jwk) decode(member []byte) bool {
+	return decodeExact(member, map[string]any{
+		"kty": &j.kty, "crv": &j.crv, "kid": &j.kid, "alg": &j.alg, "use": &j.use, "key_ops": &j.operations,
+		"n": &j.n, "e": &j.e, "x": &j.x, "y": &j.y,
+	})
 }
 
 type keyBytes []byte
@@ -74,15 +81,15 @@ func parseKeys(name string, text []byte) ([]key, error) {
 	var keys []key
 	for _, member := range set.Keys {
 		var j jwk
-		if json.Unmarshal(member, &j) != nil || !j.forSignatures() {
+		if !j.decode(member) || !j.forSignatures() {
 			continue
 		}
 		for _, t := range keyTypes {
-			if j.Kty != t.kty || j.Crv != t.curve || j.Alg != "" && j.Alg != t.algorithm {
+			if j.kty != t.kty || j.crv != t.curve || j.alg != "" && j.alg != t.algorithm {
 				continue
 			}
 			if verify := t.read(j); verify != nil {
-				keys = append(keys, key{j.Kid, t.algorithm, verify})
+				keys = append(keys, key{j.kid, t.algorithm, verify})
 			}
 		}
 	}
@@ -93,11 +100,11 @@ func parseKeys(name string, text []byte) ([]key, error) {
 }
 
 func (j jwk) forSignatures() bool {
-	return (j.Use == "" || j.Use == "sig") && (j.Operations == nil || slices.Contains(j.Operations, "verify"))
+	return (j.use == "" || j.use == "sig") && (j.operations == nil || slices.Contains(j.operations, "verify"))
 }
 
 func readRSA(j jwk) verifyFunc {
-	n, e := new(big.Int).SetBytes(j.N), new(big.Int).SetBytes(j.E)
+	n, e := new(big.Int).SetBytes(j.n), new(big.Int).SetBytes(j.e)
 	if n.BitLen() < minRSABits || n.BitLen() > maxRSABits || e.BitLen() < 2 || e.BitLen() > 31 {
 		return nil
 	}
@@ -110,11 +117,11 @@ func readRSA(j jwk) verifyFunc {
 
 func readP256(j jwk) verifyFunc {
 	const size, uncompressed = 32, 4
-	if len(j.X) > size || len(j.Y) > size {
+	if len(j.x) > size || len(j.y) > size {
 		return nil
 	}
 	// Some issuers drop a coordinate's leading zeros.
-	point := slices.Concat([]byte{uncompressed}, make([]byte, size-len(j.X)), j.X, make([]byte, size-len(j.Y)), j.Y)
+	point := slices.Concat([]byte{uncompressed}, make([]byte, size-len(j.x)), j.x, make([]byte, size-len(j.y)), j.y)
 	public, err := ecdsa.ParseUncompressedPublicKey(elliptic.P256(), point)
 	if err != nil {
 		return nil
@@ -127,8 +134,8 @@ func readP256(j jwk) verifyFunc {
 }
 
 func readEd25519(j jwk) verifyFunc {
-	if len(j.X) != ed25519.PublicKeySize {
+	if len(j.x) != ed25519.PublicKeySize {
 		return nil
 	}
-	return func(signed, signature []byte) bool { return ed25519.Verify(ed25519.PublicKey(j.X), signed, signature) }
+	return func(signed, signature []byte) bool { return ed25519.Verify(ed25519.PublicKey(j.x), signed, signature) }
 }

@@ -13,19 +13,20 @@ func TestOnlyStrongSigningKeysAreKept(t *testing.T) {
 		jwk  object
 		kept bool
 	}{
-		"no algorithm":       {rs.jwk.with(object{"alg": nil, "use": "sig", "key_ops": []string{"verify"}}), true},
-		"padded":             {es.jwk.with(object{"x": es.jwk["x"].(string) + "="}), true},
-		"for encryption":     {rs.jwk.with(object{"use": "enc"}), false},
-		"for wrapping":       {rs.jwk.with(object{"key_ops": []string{"wrapKey"}}), false},
-		"another algorithm":  {rs.jwk.with(object{"alg": "PS256"}), false},
-		"short modulus":      {rsaSigner("weak", 1024).jwk, false},
-		"exponent of one":    {rs.jwk.with(object{"e": "AQ"}), false},
-		"another curve":      {es.jwk.with(object{"crv": "P-384"}), false},
-		"off the curve":      {es.jwk.with(object{"y": es.jwk["x"]}), false},
-		"long coordinate":    {es.jwk.with(object{"y": rs.jwk["n"]}), false},
-		"short Ed25519 key":  {ed.jwk.with(object{"x": "AQAB"}), false},
-		"not base64":         {ed.jwk.with(object{"x": "?"}), false},
-		"a symmetric secret": {object{"kty": "oct", "k": "AQAB"}, false},
+		"no algorithm":         {rs.jwk.with(object{"alg": nil, "use": "sig", "key_ops": []string{"verify"}}), true},
+		"padded":               {es.jwk.with(object{"x": es.jwk["x"].(string) + "="}), true},
+		"a member in capitals": {rs.jwk.with(object{"use": nil, "USE": "enc"}), true},
+		"for encryption":       {rs.jwk.with(object{"use": "enc"}), false},
+		"for wrapping":         {rs.jwk.with(object{"key_ops": []string{"wrapKey"}}), false},
+		"another algorithm":    {rs.jwk.with(object{"alg": "PS256"}), false},
+		"short modulus":        {rsaSigner("weak", 1024).jwk, false},
+		"exponent of one":      {rs.jwk.with(object{"e": "AQ"}), false},
+		"another curve":        {es.jwk.with(object{"crv": "P-384"}), false},
+		"off the curve":        {es.jwk.with(object{"y": es.jwk["x"]}), false},
+		"long coordinate":      {es.jwk.with(object{"y": rs.jwk["n"]}), false},
+		"short Ed25519 key":    {ed.jwk.with(object{"x": "AQAB"}), false},
+		"not base64":           {ed.jwk.with(object{"x": "?"}), false},
+		"a symmetric secret":   {object{"kty": "oct", "k": "AQAB"}, false},
 	} {
 		if keys, err := parseKeys("jwks", keySet(c.jwk, ed.jwk)); err != nil || (len(keys) == 2) != c.kept {
 			t.Errorf("%s: %d keys, %v", name, len(keys), err)

@@ -17,6 +17,7 @@ import (
 )
 
 const (
+	// maxDocument holds maxKeys keys, each with a chain of certificates.
 	maxDocument = 1 << 20
 	// Fetched keys are renewed after refreshAfter. While the issuer is down they serve until trustFor.
 	refreshAfter = 5 * time.Minute

@@ -97,6 +97,7 @@ func TestDiscovery(t *testing.T) {
 		"RFC 8414":             {"", oauth, "", "/keys", ""},
 		"RFC 8414 with a path": {"/t", oauth + "/t", "/t", "/keys", ""},
 		"OIDC with a path":     {"/t/", "/t" + oidc, "/t/", "/keys", ""},
+		"OIDC before a path":   {"/t", oidc + "/t", "/t", "/keys", ""},
 		"redirect":             {"", oidc, "", "/moved", ""},
 		"no metadata":          {"", "/elsewhere", "", "/keys", "answered 404; check --issuer"},
 		"another issuer":       {"", oidc, "/t", "/keys", "describes another issuer"},

@@ -1,8 +1,8 @@
 //go:build !offline
 
 // Package oauth checks the JWT access tokens of one issuer. Begin at
-// [Verifier.Verify]; jwks.go reads keys and checks signatures, and source.go
-// says where keys come from and how long they are kept.
+// [Verifier.Verify]; jwks.go reads keys and checks signatures, source.go
+// says where keys come from and how long they are kept, and fetch.go gets them.
 //
 // A token chooses only among the issuer's keys: its jwk, jku, x5u and x5c
 // headers are never read. No error quotes anything from a token.
@@ -21,6 +21,7 @@ import (
 )
 
 const (
+	// maxToken leaves room for an issuer that lists hundreds of groups.
 	maxToken = 16 << 10
 	// clockSkew forgives an issuer whose clock is ahead. Expiry has no such grace.
 	clockSkew = time.Minute
@@ -32,7 +33,7 @@ const (
 // was not judged. The error that wraps it gives the cause, for the operator.
 var ErrUnavailable = errors.New("the issuer's signing keys are unavailable")
 
-// Each refusal is fit for a quoted string in a header.
+// Each refusal is a fixed sentence, so that none can repeat part of a token.
 var (
 	errMalformed = errors.New("the token is not a well-formed JWT")
 	errTooLong   = errors.New("the token is longer than 16 KiB")
