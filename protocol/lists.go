@@ -2,9 +2,11 @@ package protocol
 
 import (
 	"encoding/json"
+	"fmt"
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/jsonrpc"
 	"cortexbuild.local/cortexbuild/tools"
 )
 
@@ -39,20 +41,6 @@ type (
 		Title       string `json:"title,omitempty"`
 		Description string `json:"description,omitempty"`
 	}
-	tool struct {
-		listed
-		InputSchema  json.RawMessage  `json:"inputSchema"`
-		OutputSchema json.RawMessage  `json:"outputSchema,omitempty"`
-		Annotations  *toolAnnotations `json:"annotations,omitempty"`
-	}
-	// An absent hint means the risky answer, so a false one is sent too.
-	toolAnnotations struct {
-		Title       string `json:"title,omitempty"`
-		ReadOnly    bool   `json:"readOnlyHint"`
-		Destructive bool   `json:"destructiveHint"`
-		Idempotent  bool   `json:"idempotentHint"`
-		OpenWorld   bool   `json:"openWorldHint"`
-	}
 	resource struct {
 		URI string `json:"uri"`
 		listed
@@ -68,26 +56,38 @@ type (
 	}
 )
 
+// encodeTools appends by hand because every start waits for it. encoding/json would check
+// each schema again, which took an eighth of the instructions of a start.
 func encodeTools(all []*tools.Tool, rev *revision, readOnly bool) []byte {
-	list := []tool{}
+	list := []byte{'['}
 	for _, t := range all {
 		if readOnly && t.Needs() != tools.Read {
 			continue
 		}
-		entry := tool{listed: listed{t.Name, rev.title(t.Title), t.Description}, InputSchema: t.InputSchema()}
+		if len(list) > 1 {
+			list = append(list, ',')
+		}
+		list = jsonrpc.AppendString(append(list, `{"name":`...), t.Name)
+		if rev.titles {
+			list = jsonrpc.AppendString(append(list, `,"title":`...), t.Title)
+		}
+		list = jsonrpc.AppendString(append(list, `,"description":`...), t.Description)
+		list = appendMember(list, `,"inputSchema":`, t.InputSchema())
 		if rev.structured {
-			entry.OutputSchema = json.RawMessage(tools.OutputSchema)
+			list = append(list, `,"outputSchema":`+tools.OutputSchema...)
 		}
 		if rev.annotations {
-			reads := readOnly || t.Effect == tools.Read
-			entry.Annotations = &toolAnnotations{ReadOnly: reads, Idempotent: reads, OpenWorld: t.Effect == tools.Network}
+			list = append(list, `,"annotations":{`...)
 			if !rev.titles {
-				entry.Annotations.Title = t.Title
+				list = append(jsonrpc.AppendString(append(list, `"title":`...), t.Title), ',')
 			}
+			// An absent hint means the risky answer, so a false one is sent too.
+			reads := readOnly || t.Effect == tools.Read
+			list = fmt.Appendf(list, `"readOnlyHint":%t,"destructiveHint":false,"idempotentHint":%[1]t,"openWorldHint":%t}`, reads, t.Effect == tools.Network)
 		}
-		list = append(list, entry)
+		list = append(list, '}')
 	}
-	return encode(list)
+	return append(list, ']')
 }
 
 func encodeResources(all []tools.Resource, rev *revision) []byte {
@@ -107,11 +107,8 @@ func encodePrompts(all []tools.Prompt, rev *revision) []byte {
 	return encode(list)
 }
 
-// encode panics if it fails, which only a tool with a malformed schema can cause.
+// encode is for values made of strings and bools, which cannot fail.
 func encode(v any) []byte {
-	data, err := json.Marshal(v)
-	if err != nil {
-		panic(err)
-	}
+	data, _ := json.Marshal(v)
 	return data
 }

@@ -130,12 +130,12 @@ func (c *client) rate(j job, period time.Duration) float64 {
 	return float64(c.id-first) / time.Since(began).Seconds()
 }
 
-// peakMemory returns the most that the server has had resident, in MiB.
-// The figure from wait4 will not do: a child inherits it from this process.
-func (c *client) peakMemory() float64 {
+// memory returns a field of the server's status, in MiB.
+// The peak that wait4 gives will not do: a child inherits it from this process.
+func (c *client) memory(field string) float64 {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", c.cmd.Process.Pid))
 	check(c.b, err)
-	_, rest, _ := strings.Cut(string(status), "VmHWM:")
+	_, rest, _ := strings.Cut(string(status), field+":")
 	var kib float64
 	_, err = fmt.Sscan(rest, &kib)
 	check(c.b, err)

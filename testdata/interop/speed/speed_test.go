@@ -43,6 +43,7 @@ var measures = [...]measure{
 	{"p50 µs", "%.1f", false, 0.25},
 	{"calls/s", "%.0f", true, 5},
 	{"peak RSS MiB", "%.1f", false, 1},
+	{"private MiB", "%.1f", false, 1},
 }
 
 type server struct {
@@ -82,11 +83,11 @@ func BenchmarkServers(b *testing.B) {
 	report(all, ours, peers)
 }
 
-// build compiles every Go server alike: static and stripped, as a release is.
+// build compiles every Go server alike: static and without debugging data, as a release is.
 func build(b *testing.B, dir string) string {
 	binary := filepath.Join(b.TempDir(), "server")
 	b.Setenv("CGO_ENABLED", "0")
-	run(b, "go", "build", "-C", dir, "-trimpath", "-ldflags=-s -w", "-o", binary, ".")
+	run(b, "go", "build", "-C", dir, "-trimpath", "-ldflags=-w", "-o", binary, ".")
 	return binary
 }
 
@@ -112,7 +113,7 @@ func (s *server) turn(b *testing.B, j job) {
 	defer c.stop()
 	c.verify(j)
 	c.rate(j, warmUp)
-	for i, sample := range [...]float64{median(times), c.latency(j, timed), c.rate(j, timed), c.peakMemory()} {
+	for i, sample := range [...]float64{median(times), c.latency(j, timed), c.rate(j, timed), c.memory("VmHWM"), c.memory("RssAnon")} {
 		s.samples[i] = append(s.samples[i], sample)
 	}
 	c.verify(j)
