@@ -5,7 +5,11 @@ _cortexbuild() {
   for ((i = 1; i <= COMP_CWORD; i++)); do
     line=${line#*"${COMP_WORDS[i - 1]}"}
     piece=${COMP_WORDS[i]}
-    if ((i == COMP_CWORD)); then piece=${line#"${line%%[![:space:]]*}"}; fi
+    if ((i == COMP_CWORD)); then
+      # The last piece ends at the cursor, and may have opened a quote.
+      piece=${line#"${line%%[![:space:]]*}"}
+      piece=${piece#[\'\"]}
+    fi
     if [[ $line == [[:space:]]* ]]; then words+=("$piece"); else words[${#words[@]} - 1]+=$piece; fi
   done
   # Bash replaces only $2, the end of the last word.

@@ -122,6 +122,7 @@ for match in "${COMPREPLY[@]}"; do echo "$match"; done | sort | paste -s -d '|' 
 		{"mcp serve --allow=", "mcp|serve|--allow|=", "", "network|write"},
 		{"mcp serve --http a:1 re", "mcp|serve|--http|a|:|1|re", "re", "results"},
 		{`mcp prompt --task "a b" plu`, `mcp|prompt|--task|"a b"|plu`, "plu", "plumber"},
+		{"mcp prompt 'plu", "mcp|prompt|'plu", "plu", "plumber"},
 		{"init --hosts codex,g", "init|--hosts|codex,g", "codex,g", "codex,gemini"},
 		{"eval record re", "eval|record|re", "re", "report one.xml|results"},
 		{"render re", "render|re", "re", ""},

@@ -93,7 +93,7 @@ func listPrompts(c *call) error {
 	w := newTable(c.stdout)
 	fmt.Fprintln(w, "PROMPT\tDESCRIPTION")
 	for _, p := range prompts {
-		fmt.Fprintf(w, "%s\t%s\n", p.Name, strings.Join(strings.Fields(p.Description), " "))
+		fmt.Fprintf(w, "%s\t%s\n", p.Name, printable(strings.Join(strings.Fields(p.Description), " ")))
 	}
 	return errors.Join(w.Flush(), damage)
 }

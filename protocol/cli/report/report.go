@@ -22,6 +22,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/evals"
 )
 
+// maxProposals is as many as a reader will act on; the page counts the rest.
 const maxProposals = 5
 
 var (
