@@ -1,5 +1,5 @@
 // Package oracle measures each language's records against that language's own compiler or parser.
-// A test runs only when its variable names a corpus; docs/code.md has the commands.
+// A test runs only when its variable names a corpus; docs/code-languages.md has the commands.
 package oracle
 
 import (

@@ -1,7 +1,7 @@
 """Python's oracles, for python_test.go. Both read lines on stdin and answer in lines.
 
 python.py definitions DIR   a path -> the path, then its definitions, if ast can parse it
-python.py calls DIR         a call site -> the definitions that jedi finds for it
+python.py calls DIR         a call site -> the definitions that jedi finds for it, and ?NAME for a callee with none
 """
 
 import ast
@@ -47,8 +47,9 @@ def calls(site):
             try:
                 names = script.goto(*place, follow_imports=True) + script.infer(*place)
             except Exception:  # jedi fails on some valid code, which is then undecided
-                continue
-            found |= {f"{os.path.relpath(n.module_path)}:{n.line}" for n in names if n.module_path}
+                names = []
+            places = {f"{os.path.relpath(n.module_path)}:{n.line}" for n in names if n.module_path}
+            found |= places if names else {"?" + getattr(node.func, "attr", getattr(node.func, "id", ""))}
     print(" ".join(sorted(found)))
 
 

@@ -52,15 +52,17 @@ func TestPythonDefinitions(t *testing.T) {
 	agree(t, "definitions", got, want, 99.5)
 }
 
-// TestPythonCalls asks jedi about a seeded sample of the lines that hold calls.
+// TestPythonCalls asks jedi about a seeded sample of the lines that hold calls. An exact call is
+// undecided if jedi finds nothing for a callee of that very name; any other answer but ours contradicts it.
 func TestPythonCalls(t *testing.T) {
 	const sample = 500
 	dir := corpus(t, "CORTEXBUILD_ORACLE_PYTHON")
-	places, ours := map[string]string{}, map[string][]graph.Relation{}
+	places, names, ours := map[string]string{}, map[string]string{}, map[string][]graph.Relation{}
 	var sites []string
 	for _, f := range index(t, dir, python.Language{}) {
 		for _, s := range f.Symbols {
-			places[graph.ID(f.Path, s.Key)] = fmt.Sprintf("%s:%d", f.Path, s.Line)
+			id := graph.ID(f.Path, s.Key)
+			places[id], names[id] = fmt.Sprintf("%s:%d", f.Path, s.Line), s.Name
 		}
 		for _, r := range f.Relations {
 			if site := fmt.Sprintf("%s\t%d", f.Path, r.Line); r.Predicate == graph.Calls && f.Warning == "" {
@@ -76,19 +78,22 @@ func TestPythonCalls(t *testing.T) {
 	for _, place := range places {
 		symbols[place] = true
 	}
-	var exact, confirmed, inside, resolved int
+	var confirmed, undecided, contradicted, inside, resolved int
 	for i, answer := range askPython(t, "calls", dir, sites) {
 		theirs := strings.Fields(answer)
 		var linked []string
 		for _, r := range ours[sites[i]] {
 			linked = append(linked, places[r.To])
-			if r.Status != graph.Exact {
-				continue
-			}
-			if exact++; slices.Contains(theirs, places[r.To]) {
+			switch {
+			case r.Status != graph.Exact:
+			case slices.Contains(theirs, places[r.To]):
 				confirmed++
-			} else {
-				t.Logf("unconfirmed: %s calls %s; jedi has %s", sites[i], r.To, theirs)
+			case slices.Contains(theirs, "?"+names[r.To]):
+				undecided++
+				t.Logf("undecided: %s calls %s", sites[i], r.To)
+			default:
+				contradicted++
+				t.Logf("contradicted: %s calls %s; jedi has %s", sites[i], r.To, theirs)
 			}
 		}
 		if theirs = slices.DeleteFunc(theirs, func(place string) bool { return !symbols[place] }); len(theirs) > 0 {
@@ -99,8 +104,13 @@ func TestPythonCalls(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("jedi confirms %d of %d exact calls; we resolve %d of the %d lines where it finds a callee in the corpus", confirmed, exact, resolved, inside)
-	if exact == 0 || confirmed*100 < exact*98 {
-		t.Error("under 98% are confirmed; read the others, as jedi may have no answer")
+	t.Logf("exact calls: %d confirmed, %d contradicted, %d undecided; we resolve %d of the %d lines where jedi finds a callee in the corpus",
+		confirmed, contradicted, undecided, resolved, inside)
+	if confirmed == 0 || 100*confirmed < 98*(confirmed+contradicted) {
+		t.Error("jedi confirms under 98% of the exact calls that it decides")
+	}
+	// Wrong edges could hide among the undecided, so those must stay few.
+	if 100*undecided > 5*(confirmed+contradicted+undecided) {
+		t.Error("jedi cannot decide over 5% of the exact calls")
 	}
 }
