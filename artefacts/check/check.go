@@ -4,6 +4,11 @@
 // Begin with Run. It has lintFiles check each file's form, then hands each
 // instruction text (document.go) to the verifiers, which test what it says
 // against the repository. An error is certain; what is only likely is a warning.
+//
+// A path goes from paths_words.go, which finds it, to judge (paths_judge.go),
+// which looks for it. If it is missing, weigh (paths_weigh.go) decides from the
+// tree and the words around it (context.go), and earlier commits (paths_past.go)
+// settle what is left in doubt.
 package check
 
 // The severities of a Finding.

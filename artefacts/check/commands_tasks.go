@@ -173,22 +173,6 @@ func (s *session) folderUnsaid(a absence, dirs []string) bool {
 	})
 }
 
-// introduces reports whether name is a word of the text just around offset, of what leads into it, or of its headings.
-func (d *document) introduces(name string, offset int) bool {
-	o := d.reading().outline
-	i := o.blockAt(offset)
-	text := d.text[max(min(o[i].start, offset), offset-reach):offset] + " " + d.lineAt(offset)
-	for i = max(o[i].intro, o[i].heading); i >= 0; i = max(o[i].intro, o[i].heading) {
-		for _, l := range d.blocks[i].Lines {
-			text += " " + l.Text
-		}
-	}
-	words := func(s string) string {
-		return " " + strings.Join(nameParts.FindAllString(strings.ToLower(s), -1), " ") + " "
-	}
-	return strings.Contains(words(text), words(name))
-}
-
 // runnerGone words f for a runner that has no file here, unless the file may be
 // generated, or the command be for the project's users or no command at all.
 func (s *session) runnerGone(a absence, f *Finding) bool {

@@ -1,9 +1,7 @@
 package check
 
 import (
-	"path"
 	"slices"
-	"sort"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
@@ -21,72 +19,10 @@ type context struct {
 	folders   []string // those named nearby that exist, the nearest first
 }
 
-// An outline places each block of a document under those that introduce it.
-type outline []passage
-
-type passage struct {
-	start   int
-	intro   int // its list item, table header or the paragraph that leads into it; -1 if none
-	heading int // -1 if none
-	folders []string
-	read    bool // folders is filled
-	sample  bool // it is the rest of a Markdown sample, whose fence an inner one closed
-}
-
 const (
 	maxFolders = 24  // kept for one block, which keeps the work per reference constant
 	reach      = 240 // bytes of a sentence read on each side of a reference
 )
-
-func newOutline(text string, blocks []markdown.Block) outline {
-	o := make(outline, len(blocks))
-	var headings, leads []int
-	start, sample := 0, false
-	for i, b := range blocks {
-		if len(b.Lines) > 0 {
-			start = b.Lines[0].Start
-		}
-		depth := b.Depth
-		if b.Kind == markdown.Heading {
-			leads = nil
-			headings = slices.DeleteFunc(headings, func(h int) bool { return blocks[h].Level >= b.Level })
-		}
-		leads = slices.DeleteFunc(leads, func(l int) bool {
-			lead := blocks[l]
-			switch {
-			case lead.Kind == markdown.Row:
-				return b.Kind != markdown.Row
-			case lead.Depth != depth:
-				return lead.Depth > depth
-			}
-			return b.Kind == markdown.Item || b.Kind == markdown.Paragraph && lead.Kind == markdown.Paragraph
-		})
-		o[i] = passage{start: start, intro: lastOr(leads, -1), heading: lastOr(headings, -1), sample: sample}
-		if b.Kind == markdown.Fenced {
-			sample = (b.Language == "markdown" || b.Language == "md") && i+1 < len(blocks) && blocks[i+1].Line == b.Line+len(b.Lines)+2
-		}
-		switch {
-		case b.Kind == markdown.Heading:
-			headings = append(headings, i)
-		case b.Kind == markdown.Item, b.Kind == markdown.Paragraph,
-			b.Kind == markdown.Row && (i == 0 || blocks[i-1].Kind != markdown.Row):
-			leads = append(leads, i)
-		}
-	}
-	return o
-}
-
-func lastOr(list []int, none int) int {
-	if len(list) == 0 {
-		return none
-	}
-	return list[len(list)-1]
-}
-
-// blockAt returns the index of the block that holds offset.
-func (o outline) blockAt(offset int) int {
-	return max(0, sort.Search(len(o), func(i int) bool { return o[i].start > offset })-1)
-}
 
 // contextAt reads the surroundings of the reference that starts at offset.
 func (d *document) contextAt(offset int) context {
@@ -218,56 +154,4 @@ func nearWords(before, after string) string {
 		right = right[1:]
 	}
 	return " " + strings.Join(left[max(0, len(left)-window):], " ") + " * " + strings.Join(right[:min(window, len(right))], " ") + " "
-}
-
-// foldersNear returns the folders named in a block, in what introduces it, and in its headings.
-func (d *document) foldersNear(i int) []string {
-	r := d.reading()
-	p := &r.outline[i]
-	if p.read {
-		return p.folders
-	}
-	p.read = true
-	var outer, own []string
-	if up := max(p.intro, p.heading); up >= 0 {
-		outer = d.foldersNear(up)
-	}
-	bases := slices.Concat(outer, r.bases)
-	for _, m := range d.mentions(d.blocks[i]) {
-		name, ok := pathOf(m.text)
-		if !ok || len(own) >= maxFolders {
-			continue
-		}
-		for _, base := range bases {
-			full := path.Join(base, name)
-			if d.tree.Has(full) {
-				full = path.Dir(full)
-			}
-			if d.tree.HasDir(full) {
-				own = append(own, full)
-				break
-			}
-		}
-	}
-	p.folders = slices.Concat(slices.Compact(own), outer)
-	p.folders = p.folders[:min(len(p.folders), maxFolders)]
-	return p.folders
-}
-
-// sectionNames reports whether the text from the heading above offset to just
-// past it, or a heading above that, holds word.
-func (d *document) sectionNames(word string, offset int) bool {
-	const farthest = 4000
-	o, from := d.reading().outline, 0
-	if len(o) == 0 {
-		return false
-	}
-	word = strings.ToLower(word)
-	for h := o[o.blockAt(offset)].heading; h >= 0; h = o[h].heading {
-		from = max(from, o[h].start)
-		if strings.Contains(strings.ToLower(d.blocks[h].Lines[0].Text), word) {
-			return true
-		}
-	}
-	return strings.Contains(strings.ToLower(d.text[max(from, offset-farthest):min(len(d.text), offset+reach)]), word)
 }

@@ -149,17 +149,6 @@ func (d *document) verifyPath(target, cwd string, offset int) {
 	d.judge(claim{mention{text: name, offset: offset}, true}, from)
 }
 
-// A list is the items or rows that one passage introduces.
-type list struct{ heading, intro int }
-
-// listLedBy returns the list of the item or row that starts with the reference at offset.
-func (d *document) listLedBy(offset int) (list, bool) {
-	o := d.reading().outline
-	i := o.blockAt(offset)
-	kind := d.blocks[i].Kind
-	return list{o[i].heading, o[i].intro}, (kind == markdown.Item || kind == markdown.Row) && d.leadsBlock(offset)
-}
-
 // inInventory reports whether the reference starts an item of a list of this repository's files.
 func (d *document) inInventory(offset int) bool {
 	l, ok := d.listLedBy(offset)
@@ -170,12 +159,6 @@ func (d *document) inInventory(offset int) bool {
 func (d *document) amongFolders(c claim) bool {
 	l, listed := d.listLedBy(c.offset)
 	return listed && d.Kind == rules.Always && strings.HasSuffix(c.text, "/") && d.reading().exact[l] > 0
-}
-
-// leadsBlock reports whether only markup comes before offset in its block, as in a list of files.
-func (d *document) leadsBlock(offset int) bool {
-	o := d.reading().outline
-	return strings.Trim(d.text[min(offset, o[o.blockAt(offset)].start):offset], "`*| ") == ""
 }
 
 // captions reports whether a folder stands in brackets after a heading or a bold label, as the place of its topic.

@@ -35,7 +35,10 @@ func (r *run) verify(documents []*document) {
 				verify(d)
 			}
 		}
-		dead, all := len(r.result.Findings)-from, references()-before
+		// Warnings are left out, as they depend on the clone's history.
+		found := r.result.Findings[from:]
+		dead := len(slices.DeleteFunc(slices.Clone(found), func(f Finding) bool { return f.Severity == Warning }))
+		all := references() - before - (len(found) - dead)
 		if named := len(r.opts.Paths) > 0; named || home == "." || dead < many || 3*dead < all || r.inPackage(home) {
 			continue
 		}
