@@ -142,9 +142,12 @@ func (r *Repo) ReadText(name string) (string, error) {
 }
 
 // ReadDir returns a folder's entries, sorted by name.
-func (r *Repo) ReadDir(name string) ([]fs.DirEntry, error) {
+func (r *Repo) ReadDir(name string) ([]fs.DirEntry, error) { return r.list(name, r.overlaid(name)) }
+
+// list is ReadDir for a caller that knows the folder's real path, which is slow to work out.
+func (r *Repo) list(name, real string) ([]fs.DirEntry, error) {
 	entries, err := r.readDir(name)
-	if entries = r.overlay.list(r.overlaid(name), entries); len(entries) == 0 {
+	if entries = r.overlay.list(real, entries); len(entries) == 0 {
 		return nil, err
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })

@@ -76,7 +76,7 @@ func (w *walker) visit(prefix string, entries []fs.DirEntry, f filter) {
 		case entry.Type().IsRegular() || entry.Type()&fs.ModeSymlink != 0:
 			w.tree.Files = append(w.tree.Files, name)
 		case entry.IsDir() && !slices.Contains(w.declared, name) && strings.Count(prefix, "/") < maxDepth:
-			inner, _ := w.repo.ReadDir(name)
+			inner, _ := w.repo.list(name, name) // no link is followed on the way here
 			if git := named(inner, ".git"); git != nil && (!git.IsDir() || w.repo.Exists(name+"/.git/HEAD")) {
 				w.tree.Submodules = append(w.tree.Submodules, name)
 			} else {

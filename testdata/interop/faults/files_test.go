@@ -138,7 +138,7 @@ func TestOddNames(t *testing.T) {
 					gate := map[string]string{"render": "render --check", "code index": "code index --check"}
 					for _, c := range slices.Concat(readers, writers) {
 						out, ok := s.run(c)
-						if !ok && !explains(out, path.Ext(name)) || strings.Contains(out, "\x1b") {
+						if !ok && !explains(out, strings.Split(name, "/")[0]) || strings.Contains(out, "\x1b") {
 							t.Errorf("%s said %.400q", c.line, out)
 						}
 						if ok && gate[c.line] != "" {
