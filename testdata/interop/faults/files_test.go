@@ -88,7 +88,8 @@ func obstruct(s scratch, place string, put func(name, aside string) error) {
 		if strings.Contains(out, secret) {
 			s.Errorf("%s read outside the root: %s", c.line, out)
 		}
-		if !ok && !explains(out, place) {
+		verdict := c.line == "a2a validate "+place && strings.Contains(out, " fix: ") // on the one file that was named
+		if !ok && !verdict && !explains(out, place) {
 			s.Errorf("%s does not name the file and a remedy: %.300q", c.line, out)
 		}
 	}
