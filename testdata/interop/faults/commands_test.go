@@ -23,7 +23,6 @@ const claim = "c-1cc064dd6789"
 const results = `<testsuite name="s"><testcase name="a"/><testcase name="b"><failure/></testcase></testsuite>`
 
 var (
-	render = command{line: "render"}
 	assess = command{line: "assess"}
 	index  = command{line: "code index"}
 	apply  = command{line: "remediate apply name-commands"}
