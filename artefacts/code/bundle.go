@@ -60,7 +60,7 @@ type Skip struct {
 // *artefacts.Error if it is damaged or of a newer format.
 func Load(repo *artefacts.Repo) (*Bundle, error) {
 	for {
-		before, _ := stampOf(repo, ManifestPath)
+		before, _ := repo.Stamp(ManifestPath)
 		m, err := readManifest(repo)
 		if err != nil {
 			return nil, err
@@ -71,7 +71,7 @@ func Load(repo *artefacts.Repo) (*Bundle, error) {
 		}
 		// A failure is only damage if no indexer committed in the meantime.
 		again, _ := readManifest(repo)
-		if after, _ := stampOf(repo, ManifestPath); after == before && reflect.DeepEqual(again, m) {
+		if after, _ := repo.Stamp(ManifestPath); after == before && reflect.DeepEqual(again, m) {
 			return nil, err
 		}
 	}

@@ -2,6 +2,7 @@ package code
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 
@@ -39,8 +40,7 @@ func build() string {
 	if err != nil {
 		return artefacts.Version
 	}
-	stamp, _ := stampFrom(info)
-	return artefacts.Version + " " + stamp
+	return fmt.Sprintf("%s %x %x", artefacts.Version, info.Size(), info.ModTime().UnixNano())
 }
 
 // readCache returns an empty cache in place of one that cannot be used.

@@ -178,7 +178,7 @@ func (j *job) Read(name string) (string, error) {
 		return "", errors.New(was.Skipped)
 	}
 	text, skipped := readSource(j.repo, name)
-	if stamp, _ := stampOf(j.repo, name); (stamp == "" || stamp != was.Stamp) && contentOf(text, skipped) != was.content {
+	if stamp, _ := j.repo.Stamp(name); (stamp == "" || stamp != was.Stamp) && contentOf(text, skipped) != was.content {
 		j.mu.Lock()
 		defer j.mu.Unlock()
 		j.torn[name] = true

@@ -2,7 +2,9 @@ package code
 
 import (
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -94,4 +96,17 @@ func minified(name, text string) bool {
 		return false
 	}
 	return strings.HasSuffix(name, ".min"+ext) || len(text) >= minifiedSize && len(text) > minifiedLine*(1+strings.Count(text, "\n"))
+}
+
+// lstat uses a plain path, since os.Root would cost a system call for each part of it. Nothing is opened.
+func lstat(repo *artefacts.Repo, name string) (fs.FileInfo, error) {
+	return os.Lstat(filepath.Join(repo.Dir(), name))
+}
+
+// settledStamp is "" unless the stamp can vouch for the file's content.
+func settledStamp(repo *artefacts.Repo, name string) string {
+	if stamp, settled := repo.Stamp(name); settled {
+		return stamp
+	}
+	return ""
 }

@@ -25,13 +25,13 @@ func Watch(ctx context.Context, repo *artefacts.Repo, options Options, report fu
 		began := time.Now()
 		_, err := s.look(repo)
 		rest := max(pollEvery, restFactor*time.Since(began))
-		stamp, _ := stampOf(repo, ManifestPath)
+		stamp, _ := repo.Stamp(ManifestPath)
 		same := maps.EqualFunc(indexed, s.seen, func(a, b sighting) bool { return a.content == b.content })
 		if err == nil && (indexed == nil || !same || stamp != committed || failure != "") {
 			var summary *Summary
 			if summary, err = lockAndIndex(repo.Dir(), options); err == nil {
 				indexed, failure = s.seen, ""
-				committed, _ = stampOf(repo, ManifestPath)
+				committed, _ = repo.Stamp(ManifestPath)
 				report(summary, nil)
 			}
 		}

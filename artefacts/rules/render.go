@@ -141,6 +141,11 @@ func (p *plan) survey() (memory, []*status, error) {
 	if errors.Is(damage, artefacts.ErrNewerFormat) {
 		return nil, nil, damage
 	}
+	if damage != nil {
+		if _, err := p.repo.ReadFile(LockPath); err != nil { // what cannot be read cannot be rebuilt either
+			return nil, nil, err
+		}
+	}
 	statuses, err := p.compare(m, damage != nil)
 	return m, statuses, err
 }
