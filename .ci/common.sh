@@ -33,6 +33,17 @@ set_up_node() {
   export CORTEXBUILD_NODE_READY=1
 }
 
+# want PROGRAM... installs Debian's package of each that is missing, if it may. Without one, its test is skipped.
+want() {
+  local program missing=()
+  for program; do
+    command -v "$program" >/dev/null || missing+=("$program")
+  done
+  if [ ${#missing[@]} -gt 0 ] && ! { apt-get update -qq && apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null; }; then
+    echo "the tests that need these will be skipped: ${missing[*]}" >&2
+  fi
+}
+
 # expect TEXT PART... fails unless TEXT holds every PART.
 expect() {
   local text=$1 part

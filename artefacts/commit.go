@@ -2,11 +2,14 @@ package artefacts
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 )
 
 const (
@@ -124,23 +127,45 @@ func (w *Writer) seal() string {
 // apply writes all new content before it moves any into place, so that a full
 // disk is met while nothing has changed. A removed file is only moved aside.
 func (w *Writer) apply(steps []step) (done int, err error) {
-	for _, s := range steps {
-		if !s.Remove {
-			if err := w.stage(s.Path, s.Data, false); err != nil {
-				return 0, failure(s.Path, err, writeRemedy)
-			}
-		}
+	if err := w.stageAll(steps); err != nil {
+		return 0, err
 	}
+	folders := map[string]bool{}
+	defer func() {
+		for dir := range folders {
+			w.syncFolder(dir)
+		}
+	}()
 	for i, s := range steps {
 		from, to := tempName(s.Path), s.Path
 		if s.Remove {
 			from, to = to, from
 		}
-		if err := w.rename(from, to); err != nil {
+		folders[path.Dir(s.Path)] = true
+		if err := w.root.Rename(from, to); err != nil {
 			return i, failure(s.Path, err, writeRemedy)
 		}
 	}
 	return len(steps), nil
+}
+
+// maxStaging is how many files are written at once. A file system serves the syncs that wait together with one flush.
+const maxStaging = 32
+
+func (w *Writer) stageAll(steps []step) error {
+	var group sync.WaitGroup
+	errs, slots := make([]error, len(steps)), make(chan struct{}, maxStaging)
+	for i, s := range steps {
+		if !s.Remove {
+			slots <- struct{}{}
+			group.Go(func() {
+				errs[i] = failure(s.Path, w.stage(s.Path, s.Data, false), writeRemedy)
+				<-slots
+			})
+		}
+	}
+	group.Wait()
+	return cmp.Or(errs...)
 }
 
 func (w *Writer) undo(steps []step) error {

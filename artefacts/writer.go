@@ -165,11 +165,15 @@ func (w *Writer) rename(from, to string) error {
 	if err := w.root.Rename(from, to); err != nil {
 		return err
 	}
-	if dir, err := w.root.Open(path.Dir(to)); err == nil {
+	w.syncFolder(path.Dir(to))
+	return nil
+}
+
+func (w *Writer) syncFolder(name string) {
+	if dir, err := w.root.Open(name); err == nil {
 		dir.Sync() // not every system can sync a folder
 		dir.Close()
 	}
-	return nil
 }
 
 // discard removes a file if it is there, and the folders that are then empty.
