@@ -7,6 +7,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/check"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
@@ -15,6 +16,9 @@ import (
 
 // lessonPlan, with a digest of a learning's words, names its plan, its proposal and its rule.
 const lessonPlan = "lesson-"
+
+// lessonRule matches the name of a rule that such a plan made.
+var lessonRule = lazy.Compile(`^` + lessonPlan + `[0-9a-f]{8}$`)
 
 // A learning is a distilled lesson that no rule states yet.
 type learning struct {

@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
@@ -81,11 +82,14 @@ func commandHomes(f *facts, rendered map[string][]string) []string {
 	if err != nil {
 		return nil // until the rules can be read, their home is not known
 	}
-	// A rule without hosts reaches them all.
-	slices.SortStableFunc(all.Rules, func(a, b *rules.Source) int { return min(len(a.Hosts), 1) - min(len(b.Hosts), 1) })
+	slices.SortStableFunc(all.Rules, func(a, b *rules.Source) int {
+		// A rule without hosts reaches them all.
+		return cmp.Or(min(len(a.Hosts), 1)-min(len(b.Hosts), 1), betterHome(a.Body, b.Body))
+	})
 	var sources, handWritten []string
 	for _, rule := range all.Rules {
-		if len(rule.Globs) == 0 {
+		// A learning's rule is deleted with the learning, and would take the commands along.
+		if rule.AlwaysOn() && !lessonRule.MatchString(rule.Name) {
 			sources = append(sources, rule.Path)
 		}
 	}
@@ -99,8 +103,7 @@ func commandHomes(f *facts, rendered map[string][]string) []string {
 	}
 	switch {
 	case len(handWritten) > 0:
-		// The longest holds the guidance, where the others only point to it.
-		slices.SortStableFunc(handWritten, func(a, b string) int { return len(f.text(b)) - len(f.text(a)) })
+		slices.SortStableFunc(handWritten, func(a, b string) int { return betterHome(f.text(a), f.text(b)) })
 		return handWritten
 	case f.repo.Initialised():
 		return []string{rules.RulesDir + "/commands.md"}
@@ -108,12 +111,21 @@ func commandHomes(f *facts, rendered map[string][]string) []string {
 	return []string{agentsFile}
 }
 
-// withCommands adds a list to the text's section on commands, or else to a new one at the end.
-func withCommands(text, list string) string {
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += "\n"
+// betterHome orders first a text with a section on commands. Failing that,
+// the longer holds the guidance, where the other may only point to it.
+func betterHome(a, b string) int {
+	switch inA, inB := commandsEnd(a) != nil, commandsEnd(b) != nil; {
+	case inA == inB:
+		return len(b) - len(a)
+	case inA:
+		return -1
 	}
-	var last *markdown.Block // of the section
+	return 1
+}
+
+// commandsEnd returns the last block of the text's section on commands, or nil if it has none.
+func commandsEnd(text string) *markdown.Block {
+	var last *markdown.Block
 	for _, block := range markdown.Blocks(text) {
 		heading := block.Kind == markdown.Heading && block.Depth == 0
 		if heading && last != nil {
@@ -123,6 +135,15 @@ func withCommands(text, list string) string {
 			last = &block
 		}
 	}
+	return last
+}
+
+// withCommands adds a list to the text's section on commands, or else to a new one at the end.
+func withCommands(text, list string) string {
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	last := commandsEnd(text)
 	if last == nil {
 		return apart(text) + "## Commands\n\n" + list
 	}

@@ -156,7 +156,7 @@ func Scope(repo *artefacts.Repo, f File) (globs []string, always bool, err error
 		if err != nil {
 			return nil, false, err
 		}
-		return s.Globs, s.alwaysOn(), nil
+		return s.Globs, s.AlwaysOn(), nil
 	case Scoped:
 		l := layoutFor(f.Host, Scoped)
 		if !strings.HasSuffix(strings.ToLower(f.Path), l.suffixes[0]) {
@@ -171,7 +171,7 @@ func Scope(repo *artefacts.Repo, f File) (globs []string, always bool, err error
 			return nil, false, err
 		}
 		s := l.model(doc)
-		return s.Globs, s.alwaysOn(), nil
+		return s.Globs, s.AlwaysOn(), nil
 	}
 	return nil, false, nil
 }

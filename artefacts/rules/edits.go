@@ -68,7 +68,7 @@ func (im *Import) carryMatter(st *status) error {
 		}
 		s.Description = now.Description
 	}
-	scope := func(s *Source) string { return fmt.Sprintf("globs: %s\nalways: %t", commaGlobs(s.Globs), s.alwaysOn()) }
+	scope := func(s *Source) string { return fmt.Sprintf("globs: %s\nalways: %t", commaGlobs(s.Globs), s.AlwaysOn()) }
 	if scope(now) != scope(was) {
 		if err := im.record(edit{s, "scope"}, change{scope(now), st.name}); err != nil {
 			return err

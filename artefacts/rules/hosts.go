@@ -81,7 +81,7 @@ func claudeRule(s *Source) string {
 func copilotRule(s *Source) string {
 	text := yamlKey("description", s.Description)
 	switch {
-	case s.alwaysOn():
+	case s.AlwaysOn():
 		text += "applyTo: \"**\"\n"
 	case len(s.Globs) > 0:
 		text += "applyTo: " + strconv.Quote(commaGlobs(s.Globs)) + "\n"
@@ -95,7 +95,7 @@ func cursorRule(s *Source) string {
 	if len(s.Globs) > 0 {
 		text += "globs: " + commaGlobs(s.Globs) + "\n"
 	}
-	return text + fmt.Sprintf("alwaysApply: %t\n", s.alwaysOn())
+	return text + fmt.Sprintf("alwaysApply: %t\n", s.AlwaysOn())
 }
 
 func yamlPersona(readOnly string) func(*Source) string {

@@ -93,7 +93,7 @@ func TestRenderedSourcesImportBackUnchanged(t *testing.T) {
 		var want []*Source
 		for n := range 5 {
 			s := randomSource(r, n)
-			if s.alwaysOn() { // its own file, so that it keeps its name
+			if s.AlwaysOn() { // its own file, so that it keeps its name
 				s.Hosts = []string{"cursor"}
 			}
 			b.write(s.Path, sourceLayout.encode(s.document()))

@@ -137,7 +137,7 @@ func (im *Import) share(ids []string) {
 		case s.onDemand:
 			im.leave(s.from[0], "imported but not shared, as it loads only on request")
 			continue
-		case s.alwaysOn() && slices.ContainsFunc(all, func(id string) bool { return findHost(id).pointer == "" }):
+		case s.AlwaysOn() && slices.ContainsFunc(all, func(id string) bool { return findHost(id).pointer == "" }):
 			// One of them reads AGENTS.md, so a copy for each would be loaded twice. The others import it.
 			for _, id := range s.Hosts {
 				if id != "codex" {
@@ -149,7 +149,7 @@ func (im *Import) share(ids []string) {
 		s.Hosts, s.changed = all, true
 	}
 	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas) {
-		if s.changed && len(ids) > 0 && !s.alwaysOn() && !s.onDemand && slices.Equal(s.Hosts, p.hosts) {
+		if s.changed && len(ids) > 0 && !s.AlwaysOn() && !s.onDemand && slices.Equal(s.Hosts, p.hosts) {
 			s.Hosts = nil
 		}
 	}
@@ -166,7 +166,7 @@ func (s *Source) onlyPoints() bool {
 	if slices.ContainsFunc(importsOf(s.from[0], s.Body), isAlwaysFile) && len(paragraphs(s.Body)) == 1 {
 		return true
 	}
-	return s.alwaysOn() && len(s.Body) <= maxPointerSize && slices.ContainsFunc(hosts, func(h host) bool {
+	return s.AlwaysOn() && len(s.Body) <= maxPointerSize && slices.ContainsFunc(hosts, func(h host) bool {
 		return !slices.Contains(s.Hosts, h.id) && strings.Contains(s.Body, path.Base(h.always[0]))
 	})
 }

@@ -102,10 +102,10 @@ func (v view) starts(h *host, names []string) []string {
 // alwaysOn reports whether a rule file of that layout has text, and no scope.
 func (v view) alwaysOn(l *layout, name string) bool {
 	if o := v.planned[name]; o != nil && o.layout == l {
-		return l.model(o.doc).alwaysOn()
+		return l.model(o.doc).AlwaysOn()
 	}
 	doc, err := l.parse(name, v.text(name))
-	return err == nil && doc.body != "" && l.model(doc).alwaysOn()
+	return err == nil && doc.body != "" && l.model(doc).AlwaysOn()
 }
 
 func (v view) load(h *host, names []string) Load {

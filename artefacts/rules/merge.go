@@ -36,7 +36,7 @@ func (im *Import) adoptPlain(plain, single []*status) (rest []*status) {
 		pieces = weave(pieces, f, texts)
 	}
 	for _, f := range single {
-		if !f.layout.model(f.disk).alwaysOn() || !findRun(pieces, f) {
+		if !f.layout.model(f.disk).AlwaysOn() || !findRun(pieces, f) {
 			rest = append(rest, f)
 		}
 	}

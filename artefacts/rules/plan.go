@@ -87,7 +87,7 @@ func newPlan(repo *artefacts.Repo, config artefacts.Config, sources *Sources) (*
 		if err := p.place(s); err != nil {
 			return nil, err
 		}
-		shared = shared || s.alwaysOn() && len(s.Hosts) == 0
+		shared = shared || s.AlwaysOn() && len(s.Hosts) == 0
 	}
 	if err := p.point(shared); err != nil {
 		return nil, err
@@ -115,7 +115,7 @@ func (p *plan) place(s *Source) error {
 		case err != nil:
 			return err
 		case o == nil, endsWith(o.sources, s), endsWith(o.listed, s): // several of its targets may be one file
-		case o.layout.plain() && !s.alwaysOn() && layoutOf(name).plain():
+		case o.layout.plain() && !s.AlwaysOn() && layoutOf(name).plain():
 			o.listed = append(o.listed, s)
 		case o.layout.plain() || len(o.sources) == 0:
 			o.sources = append(o.sources, s)
@@ -133,7 +133,7 @@ func endsWith(sources []*Source, s *Source) bool {
 
 // targets returns the files that a source goes to.
 func (p *plan) targets(s *Source) []string {
-	if s.alwaysOn() && len(s.Hosts) == 0 {
+	if s.AlwaysOn() && len(s.Hosts) == 0 {
 		if p.config.CopilotInstructions || p.origins[copilotFile] && slices.Contains(p.hosts, "copilot") {
 			return []string{agentsFile, copilotFile}
 		}
@@ -151,7 +151,7 @@ func (p *plan) targets(s *Source) []string {
 		h, l := findHost(id), layoutFor(id, kind)
 		from := slices.DeleteFunc(slices.Clone(s.from), func(name string) bool {
 			origin := layoutOf(name)
-			return origin.host != id || origin.plain() && !s.alwaysOn()
+			return origin.host != id || origin.plain() && !s.AlwaysOn()
 		})
 		switch {
 		case len(from) > 0:
@@ -160,7 +160,7 @@ func (p *plan) targets(s *Source) []string {
 			p.warn("%s does not reach claude, which has no rules that load on request; give it globs, or hosts without claude", s.Path)
 		case l == nil && len(s.Hosts) == 0:
 			names = append(names, agentsFile)
-		case l == nil, s.alwaysOn() && !h.legacy:
+		case l == nil, s.AlwaysOn() && !h.legacy:
 			names = append(names, p.alwaysFile(h))
 		default:
 			names = append(names, l.path(s.Name))

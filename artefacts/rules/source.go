@@ -59,7 +59,8 @@ type Sources struct {
 	Rules, Personas []*Source
 }
 
-func (s *Source) alwaysOn() bool { return !s.persona && !s.onDemand && len(s.Globs) == 0 }
+// AlwaysOn reports whether the source is a rule that its hosts load before any task.
+func (s *Source) AlwaysOn() bool { return !s.persona && !s.onDemand && len(s.Globs) == 0 }
 
 // ReadSources reads every rule and persona. Its error names each that is
 // faulty; the others are still returned.
