@@ -14,10 +14,13 @@ import (
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
+const movedStore = "mkdir src && mv store src && printf '# Shop\\n\\nQueries live in `src/old/db.go`.\\n' > AGENTS.md"
+
 // setUps prepare the repository of testdata/manual.txtar for a page. The default is "cortexbuild init".
 var setUps = map[string]string{
 	"getting-started.md": "true",
-	"check.md":           "mkdir src && mv store src && printf '# Shop\\n\\nQueries live in `src/old/db.go`.\\n' > AGENTS.md",
+	"check.md":           movedStore,
+	"README.md":          movedStore,
 	"cli.md":             "cortexbuild mcp install --host cursor",
 }
 
@@ -48,6 +51,7 @@ func firstID(command string) string {
 // exitCodes lists the lines that rightly end in another code than 0, after their page's name.
 var exitCodes = map[string]int{
 	"check.md: cortexbuild check":                  exitFailure, // its set-up has a stale path
+	"README.md: cortexbuild check":                 exitFailure,
 	"check.md: exec cortexbuild check":             exitFailure,
 	"cli.md: cortexbuild assess --min-level 3":     exitFailure, // the repository is at level 1
 	"scoring.md: cortexbuild assess --min-level 3": exitFailure,
