@@ -34,7 +34,12 @@ func (h *Headers) check(c *call, metaErr *jsonrpc.Error) *jsonrpc.Error {
 	}
 	if m := methods[c.Method]; m != nil && m.named != "" {
 		want, _ := c.Params.Get(m.named).Text()
-		if got, ok := decodeHeader(h.Name); !ok || got != want {
+		switch got, ok := decodeHeader(h.Name); {
+		case !ok:
+			return jsonrpc.Errorf(codeHeaderMismatch, "header mismatch: Mcp-Name is malformed; send plain ASCII, or the padded base64 of the text between =?base64? and ?=")
+		case want == "":
+			return jsonrpc.Errorf(codeHeaderMismatch, "header mismatch: %s needs params.%s, and the same text in Mcp-Name", c.Method, m.named)
+		case got != want:
 			return mismatch("Mcp-Name", want)
 		}
 	}
@@ -53,11 +58,12 @@ func mismatch(header, want string) *jsonrpc.Error {
 }
 
 // decodeHeader undoes the wrapping that lets a header carry any text.
+// Without it only ASCII is taken, since a gateway may read other bytes in another encoding.
 func decodeHeader(value string) (string, bool) {
 	rest, opened := strings.CutPrefix(value, "=?base64?")
 	encoded, closed := strings.CutSuffix(rest, "?=")
 	if !opened || !closed {
-		return value, true
+		return value, !strings.ContainsFunc(value, func(c rune) bool { return c > '~' })
 	}
 	text, err := base64.StdEncoding.Strict().DecodeString(encoded)
 	return string(text), err == nil

@@ -62,6 +62,12 @@ func TestStatuses(t *testing.T) {
 		{drift, calling + "|Mcp-Name: drift|Mcp-Name: surface", 400, "Mcp-Name"},
 		{drift, calling + "|Mcp-Name: =?base64?ZHJpZnQ?=", 400, "Mcp-Name"},
 		{drift, calling + "|Mcp-Name: =?base64?ZHJpZnQ=?=", 200, `"isError":false`},
+		{message("tools/call", `"name":"é",`+now), calling + "|Mcp-Name: é", 400, "-32020"},
+		{message("tools/call", `"name":"é",`+now), calling + "|Mcp-Name: =?base64?w6k=?=", 200, "-32602"},
+		{message("tools/call", `"name":"~",`+now), calling + "|Mcp-Name: ~", 200, "-32602"},
+		{message("tools/call", `"name":"",`+now), calling, 400, "-32020"},
+		{message("tools/call", `"name":"",`+now), calling + "|Mcp-Name: =?base64??=", 400, "-32020"},
+		{message("resources/read", now), modern + "|Mcp-Method: resources/read", 400, "needs params.uri"},
 		{message("tools/call", `"name":"none",`+now), calling + "|Mcp-Name: none", 200, "-32602"},
 		{message("resources/read", `"uri":"cortexbuild://drift",`+now), modern + "|Mcp-Method: resources/read|Mcp-Name: cortexbuild://drift", 200, `"contents"`},
 	} {
