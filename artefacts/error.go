@@ -70,5 +70,5 @@ func absent(err error) bool {
 }
 
 func tooLarge(name, verb string) error {
-	return &Error{Path: name, Cause: fmt.Sprintf("%s larger than the limit of %d MiB", verb, maxFileSize>>20), Remedy: "shorten or split it"}
+	return &Error{Path: name, Cause: fmt.Sprintf("%s larger than the limit of %d MiB", verb, MaxFileSize>>20), Remedy: "shorten or split it"}
 }

@@ -24,8 +24,8 @@ const (
 	// Version is the product's version.
 	Version = "0.1.0"
 
-	// maxFileSize is the largest file that is read or written, in bytes. Each is held whole in memory.
-	maxFileSize = 64 << 20
+	// MaxFileSize is the largest file that is read or written, in bytes. Each is held whole in memory.
+	MaxFileSize = 64 << 20
 )
 
 // Repo reads one repository. It is safe for concurrent use.
@@ -120,13 +120,13 @@ func (r *Repo) ReadFile(name string) ([]byte, error) {
 	}
 	defer f.Close()
 	var content bytes.Buffer
-	if size <= maxFileSize {
+	if size <= MaxFileSize {
 		content.Grow(int(size) + bytes.MinRead)
-		if _, err := content.ReadFrom(io.LimitReader(f, maxFileSize+1)); err != nil {
+		if _, err := content.ReadFrom(io.LimitReader(f, MaxFileSize+1)); err != nil {
 			return nil, failure(name, err, readRemedy)
 		}
 	}
-	if max(size, int64(content.Len())) > maxFileSize {
+	if max(size, int64(content.Len())) > MaxFileSize {
 		return nil, tooLarge(name, "is")
 	}
 	return content.Bytes(), nil

@@ -85,7 +85,7 @@ func TestPathsStayInTheRoot(t *testing.T) {
 
 func TestSizeLimit(t *testing.T) {
 	r := openFixture(t, "-- big --\n")
-	must(t, os.Truncate(filepath.Join(r.dir, "big"), maxFileSize+1))
+	must(t, os.Truncate(filepath.Join(r.dir, "big"), MaxFileSize+1))
 	_, err := r.ReadFile("big")
 	wantError(t, err, "limit of 64 MiB")
 }

@@ -90,7 +90,7 @@ func (w *Writer) replace(name string, content []byte, private bool) error {
 	if err != nil {
 		return err
 	}
-	if len(content) > maxFileSize { // it could not be read back
+	if len(content) > MaxFileSize { // it could not be read back
 		return tooLarge(name, "would be")
 	}
 	if err = w.stage(real, content, private); err == nil {
@@ -219,7 +219,7 @@ func (w *Writer) Append(name string, lines []byte) error {
 	if n, _ := f.ReadAt(last[:], info.Size()-1); n == 1 && last[0] != '\n' {
 		lines = append([]byte{'\n'}, lines...)
 	}
-	if info.Size()+int64(len(lines)) > maxFileSize { // none of the log could be read again
+	if info.Size()+int64(len(lines)) > MaxFileSize { // none of the log could be read again
 		return tooLarge(name, "would be")
 	}
 	if _, err = f.Write(lines); err != nil {

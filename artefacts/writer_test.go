@@ -139,10 +139,10 @@ func TestAnotherClonesJournalIsIgnored(t *testing.T) {
 
 func TestWhatCouldNotBeReadBackIsNotWritten(t *testing.T) {
 	w := writeFixture(t, "-- log --\n")
-	wantError(t, w.Replace("a", make([]byte, maxFileSize+1)), "a: would be larger than the limit")
+	wantError(t, w.Replace("a", make([]byte, MaxFileSize+1)), "a: would be larger than the limit")
 	wantError(t, w.Commit([]Change{{Path: "a\xff"}}), "not UTF-8")
 	wantFiles(t, w.dir, map[string]string{"log": ""})
-	must(t, os.Truncate(filepath.Join(w.dir, "log"), maxFileSize-1))
+	must(t, os.Truncate(filepath.Join(w.dir, "log"), MaxFileSize-1))
 	wantError(t, w.Append("log", []byte("1\n")), "log: would be larger than the limit")
 }
 

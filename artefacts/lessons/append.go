@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -16,9 +17,6 @@ import (
 // mergeRule has git keep both sides' lines. It goes in the store's own folder,
 // where it can be appended without the repository's write lock.
 const mergeRule = "*.jsonl merge=union"
-
-// maxFileSize is the most that a Repo reads, so no file may grow beyond it.
-const maxFileSize = 64 << 20
 
 // append adds a line to one of the store's files.
 func (w *Writer) append(name, line string) error {
@@ -71,8 +69,10 @@ func appendIn(repo *artefacts.Repo, name, line string) error {
 		return err
 	case !info.Mode().IsRegular():
 		return &artefacts.Error{Path: name, Cause: "is not a regular file", Remedy: "move it out of the way"}
-	case info.Size()+int64(len(line)) >= maxFileSize:
-		return &artefacts.Error{Path: name, Cause: "would pass the limit of 64 MiB", Remedy: "give it another name that ends in .jsonl, or move it away if it holds surface events"}
+	// A larger file could not be read back. The line may need a newline on each side, and UTF-16 doubles it.
+	case info.Size()+2*int64(len(line)+2) > artefacts.MaxFileSize:
+		return &artefacts.Error{Path: name, Cause: fmt.Sprintf("would pass the limit of %d MiB", artefacts.MaxFileSize>>20),
+			Remedy: "give it another name that ends in .jsonl, or move it away if it holds surface events"}
 	}
 	if err := cmp.Or(appendLine(f, info.Size(), line), f.Sync()); err != nil || info.Size() > 0 {
 		return err

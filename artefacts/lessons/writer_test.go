@@ -126,3 +126,16 @@ func TestSurfaceEventsLeaveTheLogAlone(t *testing.T) {
 	equal(t, "same log", must(s.Load()) == log, true)
 	equal(t, "events", must(log.Leaks()).Events, 1)
 }
+
+func TestNoFileOutgrowsWhatCanBeRead(t *testing.T) {
+	const utf16Mark, text = "\xff\xfe", "0123456789"
+	for room, fits := range map[int64]bool{24: true, 22: false, 0: false} {
+		s := storeOf(t, "misses.jsonl", utf16Mark)
+		name := filepath.Join(s.outside, "misses.jsonl")
+		must(0, os.Truncate(name, artefacts.MaxFileSize-room))
+		err := s.Writer().append("misses.jsonl", text)
+		if size := must(os.Stat(name)).Size(); size > artefacts.MaxFileSize || fits != (err == nil) || !fits && !strings.Contains(err.Error(), "limit of 64 MiB") {
+			t.Errorf("with room for %d bytes: size %d, %v", room, size, err)
+		}
+	}
+}
