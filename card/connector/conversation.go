@@ -36,7 +36,7 @@ var settled = map[string]phase{
 
 func terminal(state string) bool { return settled[state] == phaseDone || settled[state] == phaseError }
 
-// patience holds a conversation's times. docs/a2a.md states them.
+// patience holds a conversation's times. docs/limits.md states them.
 type patience struct {
 	firstPoll, lastPoll time.Duration // the pause between polls doubles from one to the other
 	linger              time.Duration // for a stream to close by itself once the task has settled

@@ -93,7 +93,7 @@ func (b *switchboard) open(caller string, l *line, text, taskID string) (answer,
 	case old != nil:
 		// A finished task's id must not be used again, but its context lets the agent remember.
 		if _, t := old.now(); old.peer == l.peer && terminal(t.state) && taskID == "" {
-			contextID = t.contextID
+			contextID = old.agent.realID(t.contextID) // an alias means nothing to the new connection
 		}
 		old.close()
 	case len(b.lines) >= maxConversations && !b.evict():

@@ -4,13 +4,18 @@ package connector
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
+	"strings"
 )
 
 // What is kept of one task's artifacts, so that a server full of conversations stays small.
 const (
 	maxArtifacts     = 32
 	maxArtifactBytes = 1 << 20
+	keptLabel        = maxLabel + 2*sha256.Size // an artifact's id or name
+	partBytes        = 72                       // the memory that a part takes even if it holds no text
 )
 
 // A task is what the agent's replies have told us so far.
@@ -85,6 +90,7 @@ func (t *task) apply(s snapshot) (moved bool) {
 
 // keep adds, replaces or extends an artifact, within the limits.
 func (t *task) keep(a artifact) {
+	a.ID, a.Name = shorten(a.ID), shorten(a.Name)
 	i := slices.IndexFunc(t.artifacts, func(old artifact) bool {
 		// Without ids, only its content tells an artifact that each poll repeats from a new one.
 		return old.ID == a.ID && (a.ID != "" || a.Append || old.asText() == a.asText())
@@ -100,7 +106,8 @@ func (t *task) keep(a artifact) {
 		a.Name, a.Text = cmp.Or(old.Name, a.Name), old.Text+a.Text
 		a.Data, a.Files = append(old.Data, a.Data...), append(old.Files, a.Files...)
 	}
-	room := maxArtifactBytes + old.size()
+	// Room is set aside for every id and name, so that an artifact is listed even if its parts are dropped.
+	room := maxArtifactBytes - maxArtifacts*2*keptLabel + old.size()
 	for _, other := range t.artifacts {
 		room -= other.size()
 	}
@@ -108,12 +115,21 @@ func (t *task) keep(a artifact) {
 		text := a.asText()
 		a, t.overflow = artifact{ID: a.ID, Name: a.Name, Text: text[:min(room, len(text))]}, true
 	}
+	a.Text = strings.Clone(a.Text) // a slice of a longer text would keep all of that in memory
 	t.artifacts[i] = a
+}
+
+// shorten keeps as much of a label as is ever shown, and keeps distinct labels distinct.
+func shorten(label string) string {
+	if len(label) <= keptLabel {
+		return label
+	}
+	return fmt.Sprintf("%s%x", label[:maxLabel], sha256.Sum256([]byte(label)))
 }
 
 // size counts the bytes of an artifact's parts.
 func (a artifact) size() int {
-	n := len(a.Text)
+	n := len(a.Text) + partBytes*(len(a.Data)+len(a.Files))
 	for _, data := range a.Data {
 		n += len(data)
 	}

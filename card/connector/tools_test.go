@@ -196,3 +196,15 @@ func TestTheManualShowsARealConversation(t *testing.T) {
 		t.Errorf("the agent got %s", got)
 	}
 }
+
+func TestAContextThatHoldsTheBearerOutlivesItsTask(t *testing.T) {
+	p := (&play{version: "0.3", sends: []string{"completed"}}).start(t)
+	d := newDesk(t)
+	for range 2 {
+		d.want("connect", `{"agent_card_url":"`+p.url+`","message":"Go","bearer":"C"}`, "waiting", `!"context_id":"C"`)
+		d.want("wait_turn", "", `"state":"done"`, `"context_id":"[redacted]`)
+	}
+	if got, want := p.log(t), "//Go, /C/Go []"; got != want {
+		t.Errorf("the agent got %q, want %q", got, want)
+	}
+}

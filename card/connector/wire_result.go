@@ -116,7 +116,12 @@ func (s *secret) readResult(body []byte) (snapshot, error) {
 		return snapshot{}, fmt.Errorf("the agent's result is not valid A2A: %w", err)
 	}
 	result := cmp.Or(outer.Task, outer.Message, outer.StatusUpdate, outer.ArtifactUpdate, &outer)
-	snap := snapshot{TaskID: s.safeID(cmp.Or(result.TaskID, result.ID)), ContextID: s.safeID(result.ContextID)}
+	taskID, taskErr := s.safeID(cmp.Or(result.TaskID, result.ID))
+	contextID, contextErr := s.safeID(result.ContextID)
+	if err := cmp.Or(taskErr, contextErr); err != nil {
+		return snapshot{}, err
+	}
+	snap := snapshot{TaskID: taskID, ContextID: contextID}
 	var texts []*string
 	said := &result.wireMessage
 	switch {

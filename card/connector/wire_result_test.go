@@ -182,3 +182,28 @@ func FuzzReadResult(f *testing.F) {
 		}
 	})
 }
+
+func TestWireLimitsTheIDsThatHoldTheBearer(t *testing.T) {
+	for _, field := range []string{"id", "contextId"} {
+		s, err := newSecret(wireToken)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// An id and its alias together take two fifths of the limit.
+		long := wireToken + strings.Repeat("_", maxAliasBytes/5)
+		read := func(end string) (snapshot, error) {
+			return s.readResult(fmt.Appendf(nil, `{"result":{%q:%q,"status":{"state":"working"}}}`, field, long+end))
+		}
+		for _, end := range []string{"a", "b", "c", "a"} {
+			got, err := read(end)
+			if end == "c" {
+				wireWantError(t, err, "size limit of 1 MiB")
+			} else if err != nil || s.realID(got.TaskID+got.ContextID) != long+end {
+				t.Errorf("%s %s does not lead back to the agent's own: %v", field, end, err)
+			}
+		}
+		if len(s.realIDs) != 2 {
+			t.Errorf("%s: %d ids are kept, want 2", field, len(s.realIDs))
+		}
+	}
+}

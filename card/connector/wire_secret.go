@@ -4,6 +4,7 @@ package connector
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -21,18 +22,23 @@ const (
 	redacted = "[redacted]"
 	// minEncoded is the shortest base64 that is looked for. Anything shorter turns up in ordinary text.
 	minEncoded = 8
+	// maxAliasBytes bounds the ids that are remembered for realID, as an agent may send a new one in every event.
+	maxAliasBytes = 1 << 20
 )
 
 // secret holds the bearer, and removes it from whatever the agent says.
 type secret struct {
-	bearer  string
-	echo    *regexp.Regexp // nil without a bearer
-	seed    maphash.Seed
-	realIDs sync.Map // alias to id, for task and context ids that hold the bearer
+	bearer string
+	echo   *regexp.Regexp // nil without a bearer
+	seed   maphash.Seed
+
+	mu         sync.Mutex        // guards the rest
+	realIDs    map[string]string // alias to id, for task and context ids that hold the bearer
+	aliasBytes int               // the size of those keys and values
 }
 
 func newSecret(bearer string) (*secret, error) {
-	s := &secret{bearer: strings.TrimPrefix(strings.TrimSpace(bearer), "Bearer "), seed: maphash.MakeSeed()}
+	s := &secret{bearer: strings.TrimPrefix(strings.TrimSpace(bearer), "Bearer "), seed: maphash.MakeSeed(), realIDs: map[string]string{}}
 	if len(s.bearer) > maxBearerBytes {
 		return nil, fmt.Errorf("the bearer is longer than the limit of %d bytes; give the token alone", maxBearerBytes)
 	}
@@ -157,17 +163,23 @@ func (s *secret) alias(id string) string {
 }
 
 // safeID is alias for an id that must go back to the agent, by way of realID.
-func (s *secret) safeID(id string) string {
+func (s *secret) safeID(id string) (string, error) {
 	alias := s.alias(id)
-	if alias != id {
-		s.realIDs.Store(alias, id)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if alias == id || s.realIDs[alias] == id {
+		return alias, nil
 	}
-	return alias
+	size := s.aliasBytes + len(alias) + len(id)
+	if size > maxAliasBytes {
+		return "", tooLarge("set of ids that hold the bearer", maxAliasBytes)
+	}
+	s.realIDs[alias], s.aliasBytes = id, size
+	return alias, nil
 }
 
 func (s *secret) realID(alias string) string {
-	if id, ok := s.realIDs.Load(alias); ok {
-		return id.(string)
-	}
-	return alias
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return cmp.Or(s.realIDs[alias], alias)
 }
