@@ -150,6 +150,8 @@ func printIndex(c *call, s *code.Summary) error {
 	}
 	if s.Files == 0 {
 		c.printf("Found no Go, Python, TypeScript, JavaScript, Java, C# or Rust code to index.\n")
+	} else if s.Indexed == 0 {
+		c.printf("The code bundle is up to date: %s, %s and %s.\n", count(s.Files, "file"), count(s.Symbols, "symbol"), count(s.Relations, "relation"))
 	} else {
 		c.printf("Indexed %d of %s (%s); the code bundle holds %s and %s.\n", s.Indexed, count(s.Files, "file"),
 			strings.Join(languages, ", "), count(s.Symbols, "symbol"), count(s.Relations, "relation"))

@@ -71,7 +71,7 @@ func printSetup(c *call, setup *rules.Setup) {
 	if len(setup.Imported) > 0 {
 		c.printf("Imported into %s/: %s\n", artefacts.Dir, some(setup.Imported))
 	} else {
-		c.printf("Found no instructions to import.\n")
+		c.printf("Found no instructions to import that %s/ does not have.\n", artefacts.Dir)
 	}
 	printLeft(c, setup.Left)
 	c.printf("\nAlways-on text that each host loads now:\n")
@@ -83,7 +83,7 @@ func printSetup(c *call, setup *rules.Setup) {
 		c.printf("\n")
 	}
 	if len(setup.Advice) > 0 {
-		c.printf("\nThe new folder needs a line in:\n")
+		c.printf("\n%s/ needs a line in:\n", artefacts.Dir)
 	}
 	for _, line := range setup.Advice {
 		c.printf("  %s\n", line)
