@@ -29,7 +29,7 @@ func Check(text []byte) (message, id Value, err *Error) {
 		}
 		return nil, id, Errorf(CodeInvalidRequest, "invalid request: JSON is nested more than %d deep", maxDepth)
 	case !ok || s.pos < len(text):
-		return nil, nil, Errorf(codeParseError, "parse error: not JSON at byte %d; send one JSON message on each line", s.pos+1)
+		return nil, nil, Errorf(codeParseError, "parse error: not JSON at byte %d; send one JSON message per line or request body", s.pos+1)
 	}
 	return text[start:end], nil, nil
 }

@@ -52,6 +52,6 @@ func agentCard(c *call) error {
 	if c.on("json") {
 		return c.printJSON(ours)
 	}
-	c.printf("%s is up to date, with %d skills.\n", card.Path, len(ours.Skills))
+	c.printf("%s now holds the card, with %d skills.\n", card.Path, len(ours.Skills))
 	return nil
 }
