@@ -40,7 +40,7 @@ func (d *document) contextAt(offset int) context {
 	c.created = made.in(near) || producing.in(lastWords(before, 6)) || authoring.in(lastWords(before, 4)) && !into.in(near)
 	c.created = c.created && !maker.in(near)
 	c.example = illustrating.in(before) || recounting.in(firstWord(before)) || d.quoted(offset) || o[i].sample
-	c.doubtful = authoring.in(before) || producing.in(before) || supposing.in(before) || placing.in(near) || namesARepo(before+after) || recounting.in(before) || denying.in(before) || absent.in(before+after) && !d.leadsBlock(offset)
+	c.doubtful = authoring.in(before) || producing.in(before) || supposing.in(before) || strings.Contains(after, " would ") || placing.in(near) || namesARepo(before+after) || recounting.in(before) || denying.in(before) || absent.in(before+after) && !d.leadsBlock(offset)
 	if intro := o[i].intro; intro >= 0 {
 		lead, _ := d.sentence(d.blocks[intro], blockEnd(d.blocks[intro]))
 		c.negated = c.negated || absent.in(lastWords(lead, 8)) || elsewhere.in(lead)

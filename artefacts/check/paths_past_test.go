@@ -96,6 +96,7 @@ func TestWhatIsRecountedOrPlacedIsNoError(t *testing.T) {
 		{"In this repo, pages are in `src/pages/`.", "error src/pages/"},
 		{"```markdown\n# Plan\n```\n- [first](first-step.md)\n```\n```", ""},
 		{"```markdown\n# Plan\n```\n\n- [first](first-step.md)", "error first-step.md"},
+		{"A `docs/keys.md` page would help.", "warning docs/keys.md"},
 		{"Bump `PKG_DIR/package.json`.", ""},
 	})
 }

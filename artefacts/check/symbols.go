@@ -122,6 +122,7 @@ func (d *document) lookUp(ref symbolRef, bases []string) verdict {
 	}
 	// One reading in which the member may exist clears the reference.
 	var worst verdict
+	var lacking *dialect
 	for i := range dialects {
 		l := &dialects[i]
 		if len(s.files[l]) == 0 || ref.colon && !l.colons {
@@ -135,10 +136,24 @@ func (d *document) lookUp(ref symbolRef, bases []string) verdict {
 			return v
 		}
 		if v.absent {
-			worst = v
+			worst, lacking = v, l
 		}
 	}
+	if worst.absent && capitalised(ref.names[0]) && s.hasTwin(lacking, ref.names[0], worst.member) {
+		return verdict{}
+	}
 	return worst
+}
+
+// hasTwin reports whether a file of another language holds both a type's name and the member's,
+// as when a server's type is mirrored in its client.
+func (s *sources) hasTwin(besides *dialect, owner, member string) bool {
+	for i := range dialects {
+		if l := &dialects[i]; l != besides && slices.ContainsFunc(s.sample(l), func(name string) bool { return hasWord(s.text(name), owner) && hasWord(s.text(name), member) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // inFile looks for a name among a file's words. A member of it may be inherited, so its type is asked.

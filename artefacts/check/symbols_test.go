@@ -177,3 +177,13 @@ func FuzzSymbols(f *testing.F) {
 		}
 	})
 }
+
+func TestATypeMayHaveATwinInAnotherLanguage(t *testing.T) {
+	// With this many files, a Go type is looked for only in those named after it.
+	files := "-- ui/crate.ts --\nexport interface Crate { label: string }\n-- db/models.go --\npackage db\n\ntype Crate struct{ MaxPears int }\n"
+	for n := range smallLanguage {
+		files += fmt.Sprintf("-- db/f%d.go --\npackage db\n", n)
+	}
+	dir := fixture.Dir(t, files+"-- AGENTS.md --\nMind `Crate.MaxPears` and `Crate.MaxPlums`.\n")
+	wantFindings(t, runIn(t, dir, Options{}), "error symbol AGENTS.md:1 Crate.MaxPlums")
+}
