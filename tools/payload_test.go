@@ -130,6 +130,9 @@ func TestCancelledCallDoesNotRun(t *testing.T) {
 func BenchmarkWarmCall(b *testing.B) {
 	reg, _ := assessed(b)
 	for _, tool := range reg.Tools() {
+		if tool.Toolset != "repo" {
+			continue // the others' answers are not kept
+		}
 		warm(b, reg, tool.Name, "{}")
 		b.Run(tool.Name, func(b *testing.B) {
 			b.ReportAllocs()
