@@ -27,6 +27,9 @@ func parseOrigin(text string) (origin, host string) {
 	if err != nil || u.Hostname() == "" || text != u.Scheme+"://"+u.Host || strings.Contains(text, "*") {
 		return "", ""
 	}
+	if strings.Contains(u.Hostname(), ":") && !strings.HasPrefix(u.Host, "[") {
+		return "", "" // url.Parse takes a:1:2 for the host a:1
+	}
 	return strings.TrimSuffix(text, defaultPorts[u.Scheme]), u.Hostname()
 }
 

@@ -113,7 +113,7 @@ func TestOriginAndHost(t *testing.T) {
 }
 
 func FuzzOrigin(f *testing.F) {
-	for _, seed := range []string{"https://a.example:443/", "http://[::1]:8080", "null", "http://a@b", "http://a/b"} {
+	for _, seed := range []string{"https://a.example:443/", "http://[::1]:8080", "null", "http://a@b", "http://a/b", "https://a.example:4x:443/"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
