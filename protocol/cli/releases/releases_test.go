@@ -1,4 +1,6 @@
-package main
+// Package releases holds only tests: that the stored files of every release, kept in
+// testdata/releases, still open. Begin with TestEveryReleaseOpens.
+package releases
 
 import (
 	"crypto/sha256"
@@ -24,7 +26,7 @@ var releases = map[string]string{
 func eachRelease(t *testing.T, test func(t *testing.T, archive string)) {
 	for version, digest := range releases {
 		t.Run(version, func(t *testing.T) {
-			archive, err := os.ReadFile("testdata/releases/" + version + ".txtar")
+			archive, err := os.ReadFile("../../../testdata/releases/" + version + ".txtar")
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -102,3 +104,5 @@ func mustBeRead(name string) bool {
 	return strings.HasPrefix(name, ".cortexbuild/") && slices.Contains([]string{".json", ".jsonl", ".tsv"}, path.Ext(name)) &&
 		name != ".cortexbuild/local/code/cache.json" && name != ".cortexbuild/local/commit.json"
 }
+
+func noEnv(string) string { return "" }

@@ -1,4 +1,4 @@
-package main
+package releases
 
 import (
 	"fmt"
@@ -26,7 +26,10 @@ func TestEveryReleasesJournalIsFinished(t *testing.T) {
 		if err := os.WriteFile(dir+"/"+journal, []byte(sealed), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		run(t, "", "assess", "--repo-root", dir)
+		t.Chdir(dir)
+		if err := replay(t, "$ assess"); err != nil {
+			t.Fatal(err)
+		}
 		after := fixture.Snapshot(t, dir)
 		if !strings.Contains(after[rendered], noted(t, archive, "Journal adds")) || after[journal] != "" {
 			t.Errorf("the write was not finished; %s is:\n%s", rendered, after[rendered])
