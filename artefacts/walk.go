@@ -16,6 +16,7 @@ const maxDepth = 100
 // Tree is a repository's files at one moment.
 type Tree struct {
 	Files      []string // sorted; a symbolic link is listed as a file
+	Ignored    []string // the Markdown files beside those that only a .gitignore leaves out; sorted
 	Submodules []string // sorted; folders that are other repositories, and were not entered
 }
 
@@ -55,6 +56,7 @@ func (r *Repo) Walk() (*Tree, error) {
 	w := walker{repo: r, declared: declared, tree: Tree{Submodules: slices.Clone(declared)}}
 	w.visit("", entries, newFilter(config))
 	slices.Sort(w.tree.Files)
+	slices.Sort(w.tree.Ignored)
 	slices.Sort(w.tree.Submodules)
 	return &w.tree, nil
 }
@@ -73,6 +75,9 @@ func (w *walker) visit(prefix string, entries []fs.DirEntry, f filter) {
 		name := prefix + entry.Name()
 		switch {
 		case f.exclude(name, entry.IsDir()):
+			if path.Ext(name) == ".md" && !entry.IsDir() && !f.config.exclude(name, false) {
+				w.tree.Ignored = append(w.tree.Ignored, name)
+			}
 		case entry.Type().IsRegular() || entry.Type()&fs.ModeSymlink != 0:
 			w.tree.Files = append(w.tree.Files, name)
 		case entry.IsDir() && !slices.Contains(w.declared, name) && strings.Count(prefix, "/") < maxDepth:

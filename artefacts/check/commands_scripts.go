@@ -43,7 +43,7 @@ func (d *document) scripts(b markdown.Block) []script {
 		var spans []script
 		for _, ref := range b.Refs(d.text) {
 			// A single word is a name or a path, and has its own rule.
-			if ref.Kind == markdown.Code && strings.Contains(ref.Text, " ") && !strings.Contains(ref.Text, "\n") {
+			if ref.Kind == markdown.Code && strings.Contains(ref.Text, " ") && !strings.Contains(ref.Text, "\n") && !d.spacedPath(ref.Text) {
 				spans = append(spans, script{text: shellLine(ref.Text), start: ref.Start})
 			}
 		}

@@ -48,6 +48,8 @@ func (s *session) verifyTasks(st step) {
 		if a.Verdict == project.Found {
 			s.found[a.Name] = true
 			s.checked("command")
+		} else if a.Pinned && a.Dir != "" && !s.tree.HasDir(a.Dir) {
+			continue // the fault is the folder
 		} else if first, _, several := strings.Cut(a.Name, "/"); !taskStandsIn(a.Name) && !(several && slices.Contains(a.Known, first)) {
 			s.absent, s.missing[a.Name] = append(s.absent, absence{st, a}), true
 			if _, ok := s.successor(a); ok {
@@ -140,7 +142,7 @@ func (s *session) judgeTask(a absence) {
 		return
 	case !s.describesRepo() && (f.Severity == Warning || around.doubtful) && !peculiar:
 		return
-	case !ours, around.example, !s.describesRepo() && around.doubtful, !s.describesRepo() && project.Usual(a.Name) && !a.Pinned && !rare:
+	case !ours, around.example, s.beyondCues(a.Starts[0]), !s.describesRepo() && around.doubtful, !s.describesRepo() && project.Usual(a.Name) && !a.Pinned && !rare:
 		f.Severity = Warning
 	}
 	word := slices.IndexFunc(a.Words[1:], func(w string) bool { return w == a.Name || strings.HasSuffix(w, "="+a.Name) }) + 1
@@ -169,7 +171,7 @@ func (s *session) commandsAreOurs() bool {
 // with no hint of them. One that many have is a convention, not a command.
 func (s *session) folderUnsaid(a absence, dirs []string) bool {
 	return s.describesRepo() && len(dirs) <= 2 && !slices.ContainsFunc(dirs, func(dir string) bool {
-		return dir == "." || s.introduces(path.Base(dir), a.Starts[0]) || s.home != "." && within([]string{s.home}, dir)
+		return dir == "." || s.introduces(path.Base(dir), a.Starts[0]) || strings.Contains(s.text, "cd "+dir) || s.dwellsOn(dir) || s.home != "." && within([]string{s.home}, dir)
 	})
 }
 

@@ -35,12 +35,12 @@ func (d *document) contextAt(offset int) context {
 	before, after := d.sentence(d.blocks[i], offset)
 	near := nearWords(before, after)
 	c.words = len(strings.Fields(before + after))
-	c.negated = negating.in(near) || denying.in(lastWords(before, 7)) || absent.in(near) || elsewhere.in(before+after)
-	// "Add a route in x" makes something, but not x.
+	// "Add a route in x" makes something, and "never add one in x" forbids something, but not x.
+	c.negated = negating.in(near) || denying.in(lastWords(before, 7)) && !(into.in(near) && authoring.in(before)) || absent.in(near) || elsewhere.in(before+after)
 	c.created = made.in(near) || producing.in(lastWords(before, 6)) || authoring.in(lastWords(before, 4)) && !into.in(near)
 	c.created = c.created && !maker.in(near)
-	c.example = illustrating.in(before) || recounting.in(firstWord(before)) || d.quoted(offset) || o[i].sample
-	c.doubtful = authoring.in(before) || producing.in(before) || supposing.in(before) || strings.Contains(after, " would ") || placing.in(near) || namesARepo(before+after) || recounting.in(before) || denying.in(before) || absent.in(before+after) && !d.leadsBlock(offset)
+	c.example = illustrating.in(before) || recounting.in(firstWord(before)) || d.quoted(offset)
+	c.doubtful = authoring.in(before) || producing.in(before) || supposing.in(before) || strings.Contains(after, " would ") || placing.in(near) || namesARepo(before+after) || recounting.in(before) || fading.in(before+after) || denying.in(before) || absent.in(before+after) && !d.leadsBlock(offset)
 	if intro := o[i].intro; intro >= 0 {
 		lead, _ := d.sentence(d.blocks[intro], blockEnd(d.blocks[intro]))
 		c.negated = c.negated || absent.in(lastWords(lead, 8)) || elsewhere.in(lead)
@@ -61,6 +61,7 @@ func (d *document) contextAt(offset int) context {
 	if h := o[i].heading; h >= 0 {
 		title, _ := d.sentence(d.blocks[h], blockEnd(d.blocks[h]))
 		c.negated = c.negated || pastTitles.in(title)
+		c.created = c.created || futureTitles.in(title)
 		c.doubtful = c.doubtful || sampleTitles.in(title)
 	}
 	// The entries of a log of changes may have headings of their own.

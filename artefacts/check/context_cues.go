@@ -35,7 +35,7 @@ var (
 	// These count only before the reference: "x has no tests" says that x is there.
 	denying = cuesOf(`no separate, no top-level, no root, there is no, there are no, there's no, has no, have no, the old, former, historical,
 		not add, don't add, never add, not put, don't put, never put, not create, don't create, never create, recreate, reintroduce,
-		renamed from, moved from, migrated from, ported from, copied from, adapted from, extracted from, the deleted, the removed,
+		renamed from, moved from, merged from, split from, migrated from, ported from, copied from, adapted from, extracted from, the deleted, the removed,
 		deleted including, removed including`)
 	absent = cuesOf(`was removed, were removed, been removed, is removed, was deleted, were deleted, been deleted, was renamed, been renamed, was moved, has moved, been moved,
 		was replaced, been replaced, no longer, formerly, previously, used to be, used to live, retired, is gone, are gone, obsolete,
@@ -44,6 +44,7 @@ var (
 		never commit, not commit, don't commit, never committed, at runtime, at run time, locally installed, all deleted, all removed`)
 	elsewhere = cuesOf(`another repo, other repo, that repo, separate repo, separate repository, sibling repo, another repository, _ repo, _ repository, ported to,
 		their repo, their project, target repo, target project, user's project, user's repo, consumer repo, upstream repo, upstream's, upstream _, their _`)
+	abroad     = cuesOf(`sibling, upstream, downstream, related repos, related repositories, other repos, private repo, private repository, outside this`)
 	authoring  = cuesOf(`create, creating, write, writing, new, add, adding, named, called, rename, copy, extract`)
 	defining   = cuesOf(`implement, implementing, define, defining, introduce, expose`)
 	into       = cuesOf(`in *, in the *, under *, inside *, from *, to *, to the *, into *, with *, using *, following *`)
@@ -55,11 +56,14 @@ var (
 	illustrating = cuesOf(`e.g, eg, example, examples, for instance, such as, like _, something like, imagine, suppose, hypothetical, sample, good, ✅, naming, typically`)
 	probing      = cuesOf(`skip, already, check if, check whether, check for, if all, if any, if these`)
 	supposing    = cuesOf(`would, could, might, may, will, your, generated, avoid`)
-	placing      = cuesOf(`go in *, goes in *, go under *, goes under *`)
+	placing      = cuesOf(`go in *, goes in *, go under *, goes under *, belongs at *`)
 	recounting   = cuesOf(`updated, added, fixed, changed, moved, introduced, used to, had`)
+	fading       = cuesOf(`deprecated, legacy, empty, downloaded, or wherever`)
+	hedging      = cuesOf(`was, were, had, removed, deleted, split, moved, renamed, replaced, old, former, if, unless, optional, e.g, example, examples`)
 	logTitles    = cuesOf(`changelog, change log, recent changes, release notes`)
 	someRepo     = cuesOf(`repo, repository, checkout, template's`)
 	thisRepo     = cuesOf(`this repo, this repository, the repo, the repository, repo root, repository root, our repo, our repository`)
-	pastTitles   = cuesOf(`removed, deleted, changelog, history, planned, future, roadmap, proposed`)
+	pastTitles   = cuesOf(`removed, deleted, changelog, history`)
+	futureTitles = cuesOf(`planned, future, roadmap, proposed`)
 	sampleTitles = cuesOf(`example, examples, sample, template, output, outputs, naming, anti-patterns`)
 )

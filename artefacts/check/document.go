@@ -65,7 +65,7 @@ func (r *run) documents() []*document {
 			d.matter = t.Text[:len(t.Text)-len(doc.Body)]
 			d.text = blank(d.matter) + doc.Body
 		}
-		d.Path, d.blocks = t.Real, markdown.Blocks(d.text)
+		d.Path, d.blocks = t.Real, markdown.Blocks(mendFences(d.text))
 		all, byPath[t.Real] = append(all, d), d
 	}
 	return all

@@ -25,7 +25,10 @@ func verifyGlobs(d *document) {
 			continue // its neighbour covers it
 		case !strings.Contains(g, "/") && d.matchesFile("**/"+g):
 			f.Message, f.Replacement = "this glob matches only at the root, where there is no such file", "**/"+g
-			if !slices.ContainsFunc(d.hosts, func(h string) bool { return h != "cursor" }) {
+			if d.Host == "cursor" || !slices.ContainsFunc(d.hosts, func(h string) bool { return h != "cursor" }) {
+				if len(dead) < len(patterns) {
+					continue
+				}
 				f.Severity, f.Message = Warning, "no file at the root matches this glob, and Cursor may not look deeper"
 			}
 		case len(dead) < len(patterns) && (fixed == "" || fixed != g && d.tree.HasDir(path.Join(d.home, fixed))):

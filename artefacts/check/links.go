@@ -63,8 +63,8 @@ func (d *document) verifyLink(m mention) {
 	case standsIn(p.missing) || d.unknowable(p) || d.supplied(name, p):
 	default:
 		sample := around.example || around.doubtful && !d.describesRepo() && p.depth == 0 && !strings.HasPrefix(name, ".") && !nested
-		sure := d.movedTo(p.full) != "" || !sample && !around.negated && !around.created
-		if sure || p.depth > 0 || strings.HasPrefix(name, ".") || !sample {
+		sure := !around.negated && (d.movedTo(p.full) != "" || !sample && !around.created)
+		if sure || p.depth > 0 || strings.HasPrefix(name, ".") || !sample || d.past().gone[p.full] {
 			d.checked("link")
 			d.reportMissing("link", severityIf(true, sure), m, p)
 		}

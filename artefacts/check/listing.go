@@ -13,6 +13,7 @@ import (
 // A listing is a code block of entries, and the place in the repository that it fits best.
 type listing struct {
 	fit
+	stated  fit // the best of the places that the text leads to
 	entries []entry
 	caption string // its heading and the text that leads into it, as plain words
 
@@ -28,7 +29,7 @@ var (
 	routeLayout  = cuesOf(`route, routes, routing, url, urls, endpoints`)
 	actualLayout = cuesOf(`structure, layout, map, tree, organization, organisation, architecture, directories, files, existing`)
 	// In a note: the entry need not be there.
-	optionalEntry = cuesOf(`* if, * only if, * when, optional, submodule, generated, ignored, future, todo, to be, coming soon, * e.g, * built, build output`)
+	optionalEntry = cuesOf(`* if, * only if, * when, optional, submodule, generated, ignored, future, todo, to be, coming soon, * e.g, * built, build output, empty, downloaded`)
 	// Such a folder is often empty, and so in no checkout.
 	runTimeFolders = setOf(`log logs data cache output outputs results reports uploads downloads artifacts backups bin`)
 
@@ -52,7 +53,7 @@ func verifyListings(d *document) {
 			l.caption += captionOf(d.blocks[i-1])
 		}
 		if !around.negated && !wishedLayout.in(l.caption) {
-			l.fit = d.bestFit(entries, around.folders)
+			l.stated, l.fit = d.bestFits(entries, around.folders)
 			d.verifyListing(l)
 			d.recallEntries(l)
 			grounded = grounded || l.telling >= 3
@@ -84,7 +85,8 @@ func (d *document) verifyListing(l listing) {
 	for _, e := range missing {
 		p := l.placeOf(e)
 		if state := inToolFolder(p.full) && !hostFile.MatchString(p.full); severity == Error || !state {
-			d.reportMissing("path", severityIf(true, severity == Error && d.surelyMissing(e, p)), e.mention, p)
+			d.reading().judged[e.offset] = true
+			d.reportMissing("path", severityIf(true, severity == Error && d.surelyMissing(l, e, p)), e.mention, p)
 		}
 	}
 	if l.telling >= 2 {
@@ -162,7 +164,7 @@ func (d *document) missingEntries(l listing) []entry {
 	bare := 0
 	for _, e := range l.entries {
 		full := l.of(e)
-		if e.label || outside(full) || e.parent >= 0 && !d.tree.HasDir(l.of(l.entries[e.parent])) || d.finds(full, e.text) {
+		if e.label || outside(full) || e.parent >= 0 && !d.tree.HasDir(l.of(l.entries[e.parent])) || d.finds(full, e.text) || d.finds(l.stated.of(e), e.text) {
 			continue
 		}
 		// A slash may stand for "or", and *.x for a convention.
@@ -196,12 +198,13 @@ func excuses(note string) bool {
 }
 
 // surelyMissing reports whether a missing entry is not a mere word, a pattern, made at run time,
-// short for a longer path, or only indented one step too far.
-func (d *document) surelyMissing(e entry, p place) bool {
+// an empty folder, short for a longer path, or only indented one step too far.
+func (d *document) surelyMissing(l listing, e entry, p place) bool {
+	filled := hasKind(e.text) || d.brief() || d.movedTo(p.full) != "" || slices.ContainsFunc(l.entries, func(o entry) bool { return strings.HasPrefix(o.path, e.path+"/") })
 	runTime := inToolFolder(p.full) || outputKinds[path.Ext(p.full)] || runTimeFolders[path.Base(p.full)] || runTimeFolders[path.Base(p.base)]
 	misdrawn := d.present(path.Join(path.Dir(p.base), e.text))
-	shorthand := e.parent < 0 && len(d.index().endingIn(e.path)) > 0
-	return !e.bare && !strings.Contains(e.text, "*") && !runTime && !shorthand && !misdrawn
+	shorthand := e.parent < 0 && len(d.index().endingIn(e.path)) > 0 || !d.brief() && !hasKind(e.text) && strings.HasPrefix(d.movedTo(p.full), p.base+"/")
+	return filled && !e.bare && !strings.Contains(e.text, "*") && !runTime && !shorthand && !misdrawn
 }
 
 // verifyNotes checks the source files that the note of a folder names. They may lie at any depth, or elsewhere.

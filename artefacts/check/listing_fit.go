@@ -28,14 +28,14 @@ func (f fit) of(e entry) string {
 var commonplace = setOf(`license changelog contributing makefile dockerfile pyproject cargo go tsconfig .github .gitignore
 	scripts assets examples references components hooks public cmd internal pkg packages apps`)
 
-// bestFit returns the place under which most of the entries exist.
-func (d *document) bestFit(entries []entry, nearby []string) fit {
+// bestFits returns the place under which most of the entries exist: of those that the text leads to, and of all.
+func (d *document) bestFits(entries []entry, nearby []string) (stated, best fit) {
 	// The top line may be a project's name, or that of a folder before it moved.
 	titles := []string{""}
 	if next := slices.IndexFunc(entries[1:], func(e entry) bool { return e.parent < 0 }); next < 0 || 3*next >= 2*len(entries) {
 		titles = append(titles, entries[0].path)
 	}
-	best := fit{base: d.home}
+	best = fit{base: d.home}
 	near := slices.Concat(d.reading().bases, nearby)
 	for _, title := range titles {
 		for _, base := range near {
@@ -46,17 +46,17 @@ func (d *document) bestFit(entries []entry, nearby []string) fit {
 		}
 	}
 	// Among all the folders of a repository, some share a few names with any listing.
-	least := 2 * best.found
+	stated = best
 	for _, title := range titles {
 		for _, base := range d.distantBases(entries, title) {
 			f := d.measure(fit{base: base, title: title, distant: true}, entries)
-			moved := f.found >= least && 2*f.found >= len(entries)-1 && (strings.Contains(title, "/") || within([]string{d.home}, base))
+			moved := f.found >= 2*stated.found && 2*f.found >= len(entries)-1 && (strings.Contains(title, "/") || within([]string{d.home}, base))
 			if f.found > best.found && f.telling >= 2 && (title == "" || moved) {
 				best = f
 			}
 		}
 	}
-	return best
+	return stated, best
 }
 
 // distantBases returns some of the folders that hold one of the outermost entries below a title.

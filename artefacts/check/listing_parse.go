@@ -104,7 +104,7 @@ func entriesOfLine(text string, offset int) []entry {
 	switch {
 	case len(names) == 0 || spacedName.MatchString(head):
 		return []entry{{mention: mention{text: head, offset: offset, bare: true}, label: len(names) == 0}}
-	case strings.Contains(path.Clean(names[0].text), "/") || slices.ContainsFunc(names, func(m mention) bool { return m.bare }):
+	case strings.Contains(path.Clean(names[0].text), "/") || strings.HasSuffix(names[0].text, "/") && hasKind(names[len(names)-1].text) || slices.ContainsFunc(names, func(m mention) bool { return m.bare }):
 		// The other words are a note, or names that may start from either of two folders.
 		names = names[:1]
 	}
@@ -116,6 +116,11 @@ func entriesOfLine(text string, offset int) []entry {
 		entries[i] = entry{mention: m, note: mention{text: text[end-offset:], offset: end}, label: label}
 	}
 	return entries
+}
+
+// nests reports whether some entries start from the lines above them, and so are no paths by themselves.
+func nests(entries []entry) bool {
+	return slices.ContainsFunc(entries, func(e entry) bool { return e.parent >= 0 && !e.label && !e.bare })
 }
 
 // plainName reports whether a word can only be a file or a folder.

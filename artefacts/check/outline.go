@@ -18,13 +18,12 @@ type passage struct {
 	heading int // -1 if none
 	folders []string
 	read    bool // folders is filled
-	sample  bool // it is the rest of a Markdown sample, whose fence an inner one closed
 }
 
-func newOutline(text string, blocks []markdown.Block) outline {
+func newOutline(blocks []markdown.Block) outline {
 	o := make(outline, len(blocks))
 	var headings, leads []int
-	start, sample := 0, false
+	start := 0
 	for i, b := range blocks {
 		if len(b.Lines) > 0 {
 			start = b.Lines[0].Start
@@ -44,10 +43,7 @@ func newOutline(text string, blocks []markdown.Block) outline {
 			}
 			return b.Kind == markdown.Item || b.Kind == markdown.Paragraph && lead.Kind == markdown.Paragraph
 		})
-		o[i] = passage{start: start, intro: lastOr(leads, -1), heading: lastOr(headings, -1), sample: sample}
-		if b.Kind == markdown.Fenced {
-			sample = (b.Language == "markdown" || b.Language == "md") && i+1 < len(blocks) && blocks[i+1].Line == b.Line+len(b.Lines)+2
-		}
+		o[i] = passage{start: start, intro: lastOr(leads, -1), heading: lastOr(headings, -1)}
 		switch {
 		case b.Kind == markdown.Heading:
 			headings = append(headings, i)
@@ -140,8 +136,8 @@ func (d *document) leadsBlock(offset int) bool {
 	return strings.Trim(d.text[min(offset, o[o.blockAt(offset)].start):offset], "`*| ") == ""
 }
 
-// introduces reports whether name is a word of the text just around offset, of what leads into it, or of its headings.
-func (d *document) introduces(name string, offset int) bool {
+// surroundings returns the text just around offset, what leads into it, and its headings.
+func (d *document) surroundings(offset int) string {
 	o := d.reading().outline
 	i := o.blockAt(offset)
 	text := d.text[max(min(o[i].start, offset), offset-reach):offset] + " " + d.lineAt(offset)
@@ -150,8 +146,13 @@ func (d *document) introduces(name string, offset int) bool {
 			text += " " + l.Text
 		}
 	}
+	return text
+}
+
+// introduces reports whether name is a word of the surroundings of offset.
+func (d *document) introduces(name string, offset int) bool {
 	words := func(s string) string {
 		return " " + strings.Join(nameParts.FindAllString(strings.ToLower(s), -1), " ") + " "
 	}
-	return strings.Contains(words(text), words(name))
+	return strings.Contains(words(d.surroundings(offset)), words(name))
 }

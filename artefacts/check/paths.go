@@ -15,6 +15,7 @@ type reading struct {
 	bases       []string        // the folders that any of its paths may start from
 	misses      []claim         // its prose's paths that are not found from those
 	loose       []claim         // the words of its code and prose that may be paths
+	starts      []claim         // the folders with which its patterns and templates start
 	hits, dead  int             // how many of its paths with a folder in them are found, and not
 	strange     int             // how many of the dead do not even start in a folder that exists
 	plainly     map[string]bool // the folders in which it names, without an extension, something that is found
@@ -37,17 +38,20 @@ func (d *document) reading() *reading {
 	if d.read != nil {
 		return d.read
 	}
-	r := &reading{outline: newOutline(d.text, d.blocks), bases: d.bases(), plainly: map[string]bool{}, inventories: map[list]int{}, exact: map[list]int{}, written: map[string]bool{}, notClaiming: map[string]bool{}, denied: map[string]bool{}, judged: map[int]bool{}}
+	r := &reading{outline: newOutline(d.blocks), bases: d.bases(), plainly: map[string]bool{}, inventories: map[list]int{}, exact: map[list]int{}, written: map[string]bool{}, notClaiming: map[string]bool{}, denied: map[string]bool{}, judged: map[int]bool{}}
 	d.read = r
 	for _, b := range d.blocks {
 		d.noteWrites(b)
 		for _, m := range append(d.mentions(b), d.looseWords(b)...) {
 			name, ok := pathOf(m.text)
-			if m.text = name; !ok || !pathShaped(m) {
+			if folder, templated := fixedStart(m); templated {
+				r.starts = append(r.starts, claim{mention: folder})
+			}
+			if m.text = name; !ok || !strings.Contains(name, "/") && !hasKind(name) {
 				continue
 			}
 			// Such a word is too often no path to count for or against the document.
-			if m.loose = m.loose || m.bare && !strings.Contains(name, "/"); m.loose {
+			if m.loose = m.loose || m.bare && !prosePath(name); m.loose {
 				r.loose = append(r.loose, claim{mention: m})
 				continue
 			}
@@ -89,11 +93,9 @@ func (d *document) reading() *reading {
 	return r
 }
 
-func pathShaped(m mention) bool {
-	if m.bare || m.loose {
-		return hasKind(m.text) || strings.HasSuffix(m.text, "/") || strings.Count(m.text, "/") > 1 || strings.HasPrefix(m.text, "./")
-	}
-	return strings.Contains(m.text, "/") || hasKind(m.text)
+// prosePath reports whether a word of running prose is more like a path than like "and/or" or "Node.js".
+func prosePath(word string) bool {
+	return strings.Contains(word, "/") && (hasKind(word) || strings.HasSuffix(word, "/") || strings.Count(word, "/") > 1 || strings.HasPrefix(word, "./"))
 }
 
 // bases returns the document's package and those around it, its own folder, and the folders of its scope.
@@ -115,9 +117,8 @@ func (d *document) bases() []string {
 // repository. Skills and commands are often written for any, and so are the
 // personas of plugins and of shared collections, which run to pages.
 func (d *document) describesRepo() bool {
-	const briefPersona = 1500 // bytes
 	own := d.Kind == rules.PersonaSource || d.Kind == rules.PersonaFile && inToolFolder(d.Path)
-	return d.isRule() || own && len(d.text) <= briefPersona
+	return d.isRule() || own && d.brief()
 }
 
 func (d *document) isRule() bool {
@@ -128,6 +129,9 @@ func (d *document) isRule() bool {
 func (r *reading) grounded() bool { return r.hits >= 2 && r.hits >= 2*r.dead }
 
 func verifyPaths(d *document) {
+	for _, c := range d.reading().starts {
+		d.recallStart(c)
+	}
 	for _, c := range slices.Concat(d.reading().misses, d.reading().loose) {
 		d.judge(c, nil)
 	}

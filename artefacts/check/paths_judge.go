@@ -4,7 +4,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
+
+var changesDirTo = lazy.Compile(`\bcd +(\w[\w./-]*) *&&`)
 
 // judge looks for a path wherever its context allows, from first of all, and reports it if it is nowhere.
 func (d *document) judge(c claim, from []string) {
@@ -14,9 +18,12 @@ func (d *document) judge(c claim, from []string) {
 	}
 	r.judged[c.offset] = true
 	around := d.contextAt(c.offset)
+	if cd := changesDirTo.FindStringSubmatch(d.lineAt(c.offset)); c.loose && cd != nil {
+		from = []string{path.Join(d.home, cd[1]), path.Clean(cd[1])}
+	}
 	bases := slices.Concat(from, r.bases, around.folders)
 	p, found := d.locate(c.text, bases)
-	if found || d.exported(c.text) || d.startsWithOwnName(c.text) {
+	if found || d.exported(c.text) {
 		if !c.loose {
 			d.checked("path")
 		}
@@ -29,14 +36,42 @@ func (d *document) judge(c claim, from []string) {
 	if severity != Error {
 		if former := d.formerPlace(c, bases, around); former.full != "" {
 			severity, p = Warning, former
-		} else if p.depth == 0 && d.past().long && d.movedTo(p.full) == "" && !c.certain && !d.inInventory(c.offset) {
-			return // nothing of it was ever here
+		} else if severity != "" && d.past().long && d.restsOnLoss(c, p, around) {
+			return // it never was here
 		}
 	}
 	if severity != "" && !d.unknowable(p) {
 		d.checked("path")
 		d.reportMissing("path", severity, c.mention, p)
 	}
+}
+
+// restsOnLoss reports whether a warning is worth giving only if the path was once here:
+// otherwise it is likelier a shorthand, an example, an import or a tool's state than a slip.
+func (d *document) restsOnLoss(c claim, p place, around context) bool {
+	to := d.movedTo(p.full)
+	switch {
+	case len(d.longerPaths(c.text, p)) > 0, importsTypeScript(c.text, to), strings.Contains(c.text, "*"):
+		return true
+	case to != "":
+		return strings.HasPrefix(c.text, "/") || p.depth == 0 && !sourceKinds[path.Ext(c.text)] && !strings.HasSuffix(c.text, "/")
+	case around.example, inToolFolder(p.full) && !hostFile.MatchString(p.full), strings.HasPrefix(c.text, "/") && !sourceKinds[path.Ext(c.text)]:
+		return true
+	}
+	return p.depth == 0 && !c.certain && !d.inInventory(c.offset) && !d.besideItsKind(c)
+}
+
+// besideItsKind reports whether a rule's line names a lone source file beside another of its kind that is here.
+func (d *document) besideItsKind(c claim) bool {
+	ext := path.Ext(c.text)
+	return sourceKinds[ext] && ext != ".md" && d.describesRepo() && !strings.Contains(c.text, "/") && slices.ContainsFunc(codeWord.FindAllString(d.lineAt(c.offset), -1), func(word string) bool {
+		return path.Ext(word) == ext && !everyday[stem(word)] && len(d.index().endingIn(word)) > 0
+	})
+}
+
+// importsTypeScript reports whether x.js may be how an import names the file to.
+func importsTypeScript(name, to string) bool {
+	return path.Ext(name) == ".js" && strings.HasPrefix(path.Ext(to), ".ts")
 }
 
 // exported reports whether name is a subpath that a package around the document exports.

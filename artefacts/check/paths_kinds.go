@@ -32,9 +32,10 @@ var (
 	// These come and go with builds, tools and users, whether or not git ignores them.
 	transient = setOf(`node_modules dist build target out vendor tmp temp coverage .git .venv venv __pycache__ .next .cache obj .env worktrees
 		settings.local.json CLAUDE.local.md AGENTS.override.md`)
-	standIns = setOf(`foo bar baz qux xxx xx yyy xyz abc my your yyyy nnn nnnn something whatever placeholder some specific particular`)
+	standIns = setOf(`foo bar baz qux xxx xx yyy xyz abc my your xxxx yyyy nnn nnnn something whatever placeholder some specific particular`)
 	// These stand in only as a whole name: name.go does, name_parser.go does not.
 	standInNames = setOf(`x y z a b n name file filename path dir folder example module feature component thing`)
+	standInEnds  = setOf(`Here x y feature Feature File`)
 	ownName      = lazy.Compile(`^(my|your|new)(app|command|cmd|component|feature|file|module|package|pkg|plugin|project|provider|script|service|test|tool)`)
 	apiVersion   = lazy.Compile(`^v\d+(/|$|alpha|beta)`)
 	rpcMethod    = lazy.Compile(`^\w+/(call|cancel|complete|create|get|list|read|result|send|set|subscribe|update)$`)
@@ -75,7 +76,7 @@ func standsIn(missing string) bool {
 	for segment := range strings.SplitSeq(missing, "/") {
 		parts := nameParts.FindAllString(strings.TrimSuffix(segment, path.Ext(segment)), -1)
 		if segment != "" && standInNames[stem(segment)] || len(parts) > 1 && strings.EqualFold(parts[len(parts)-1], "name") ||
-			len(parts) > 1 && (parts[0] == "example" || strings.EqualFold(parts[0], "new") || parts[len(parts)-1] == "Here") || ownName.MatchString(segment) || strings.HasSuffix(segment, "_DIR") ||
+			len(parts) > 1 && (strings.EqualFold(parts[0], "example") || strings.EqualFold(parts[0], "new") || standInEnds[parts[len(parts)-1]]) || ownName.MatchString(segment) || strings.HasSuffix(segment, "_DIR") ||
 			slices.ContainsFunc(parts, func(p string) bool { return standIns[strings.ToLower(p)] || p == "X" || p == "N" }) {
 			return true
 		}

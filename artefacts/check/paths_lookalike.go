@@ -23,6 +23,17 @@ func (d *document) startsWithOwnName(name string) bool {
 	return false
 }
 
+// abridges reports whether a file's path leaves out only what goes without saying, as
+// core/run.ts does of packages/core/src/run.ts and agent/tray.rs of crates/acme-agent/src/tray.rs.
+func (d *document) abridges(name string) bool {
+	pkg, rest, _ := strings.Cut(name, "/")
+	same := d.index().endingIn(path.Base(name))
+	return hasKind(rest) && len(same) <= mostCandidates && slices.ContainsFunc(same, func(full string) bool {
+		dir, ok := strings.CutSuffix(full, "/src/"+rest)
+		return ok && (path.Base(dir) == pkg || strings.HasSuffix(dir, "-"+pkg))
+	})
+}
+
 // inOtherRepo reports whether a path starts with an owner/repo that the document links to, or calls a repository.
 func (d *document) inOtherRepo(c claim, p place) bool {
 	owner, rest, _ := strings.Cut(c.text, "/")

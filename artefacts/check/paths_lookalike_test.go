@@ -5,8 +5,13 @@ import (
 )
 
 func TestLookalikesOfStalePaths(t *testing.T) {
-	wantInFile(t, "AGENTS.md", "-- shell.py --\n-- lint.ts --\n-- src/store/lid.go --\ntype Lid struct{}\n", []textCase{
+	wantInFile(t, "AGENTS.md", "-- docs/ops/night shift.md --\n-- .changeset/config.json --\n-- shell.py --\n-- lint.ts --\n-- src/store/lid.go --\ntype Lid struct{}\n", []textCase{
 		{"Rows pass through `src/store/RowCache`.", ""},
+		{"Flags are in `cli/flags.ts`.", ""},
+		{"Notes are named like `.changeset/brave-otters.md`, and the last is `.changeset/calm-owls.md`.", ""},
+		{"Run `mkdir -p src/store/shards`, and look in `src/store/shards/`.", ""},
+		{"The guide is `docs/ops/night shift.md`.", ""},
+		{"Settings: `tools/site.toml [server]`.", ""},
 		{"It is closed by `src/store/Lid`.", ""},
 		{"Import `packages/cli/src/flags.js`.", "warning path packages/cli/src/flags.js -> packages/cli/src/flags.ts"},
 		{"The page is `packages/web/src/CartView`.", "error path packages/web/src/CartView"},

@@ -25,6 +25,9 @@ func (r *run) past() *past {
 	p := &past{gone: map[string]bool{}, byName: map[string][]string{}}
 	if r.opts.History {
 		for _, name := range history.Paths(r.repo) {
+			if strings.Contains("/"+name, "/vendor/") || strings.Contains("/"+name, "/node_modules/") {
+				continue // texts name such files as their packages do
+			}
 			for ; name != "." && name != "/" && !p.gone[name] && !r.tree.Has(name) && !r.tree.HasDir(name); name = path.Dir(name) {
 				p.gone[name], p.byName[path.Base(name)] = true, append(p.byName[path.Base(name)], name)
 			}
@@ -42,12 +45,17 @@ func (d *document) formerPlace(c claim, bases []string, around context) place {
 	if lone && c.text == "/"+name && path.Ext(name) == "" {
 		return d.formerCommand(name)
 	}
+	if lone && strings.HasPrefix(d.lineAt(c.offset), "# "+c.text) && d.reading().outline.blockAt(c.offset) == 0 {
+		return place{} // the document's own title, under a name that it once had
+	}
 	inHome := func(full string) bool { return d.home != "." && strings.HasPrefix(full, d.home+"/") }
 	// A src/ or a README.md that several packages have is each one's, wherever else it once was.
-	if slices.ContainsFunc(longer, inHome) || lone && len(longer) > 0 && (len(longer) > 1 || !d.describesRepo()) && !d.inInventory(c.offset) {
+	if slices.ContainsFunc(longer, inHome) || len(longer) > 0 && (lone && hasKind(name) || lone && len(longer) > 1 || !d.describesRepo()) && !d.inInventory(c.offset) {
 		return place{}
 	}
-	if (outputKinds[path.Ext(name)] || c.loose && lone) && (around.created || around.doubtful) {
+	// Skills have their agent write a plan.md or a report.md.
+	note := lone && d.isProcedure() && path.Ext(name) == ".md" && name == strings.ToLower(name) && !strings.ContainsAny(name, "-_")
+	if note || outputKinds[path.Ext(name)] && (around.created || around.doubtful && lone) || c.loose && lone && around.created {
 		return place{}
 	}
 	for _, base := range bases {
@@ -56,16 +64,37 @@ func (d *document) formerPlace(c claim, bases []string, around context) place {
 		}
 	}
 	// Any project has had a utils.py somewhere, and a result.json.
-	telling := !lone || sourceKinds[path.Ext(name)] && !everyday[stem(name)] || d.leadsBlock(c.offset) && !outputKinds[path.Ext(name)]
-	if len(longer) > 0 || !telling || strings.HasPrefix(c.text, "/") || c.loose && !c.bare || around.created || around.doubtful || d.inAbsentFolder(c) {
+	code := sourceKinds[path.Ext(name)] && path.Ext(name) != ".md"
+	folder := strings.HasSuffix(c.text, "/") && d.describesRepo()
+	telling := !lone || (sourceKinds[path.Ext(name)] || folder) && !everyday[stem(name)] || d.leadsBlock(c.offset) && !outputKinds[path.Ext(name)]
+	unsure := c.loose && !c.bare || around.doubtful || d.inAbsentFolder(c)
+	if len(longer) > 0 || strings.HasPrefix(c.text, "/") || around.created || unsure && !(code && d.describesRepo()) {
 		return place{}
 	}
 	for _, full := range d.past().byName[path.Base(name)] {
-		if base, ok := strings.CutSuffix(full, "/"+name); ok {
+		if base, ok := strings.CutSuffix(full, "/"+name); ok && (telling || code && inHome(full)) {
 			return place{base: base, full: full, missing: name}
 		}
 	}
 	return place{}
+}
+
+// recallStart warns of a pattern or a template whose folder an earlier commit had.
+func (d *document) recallStart(c claim) {
+	r := d.reading()
+	if len(d.past().byName[path.Base(c.text)]) == 0 || c.text[0] == '/' || len(d.index().endingIn(path.Clean(c.text))) > 0 || r.judged[c.offset] {
+		return
+	}
+	around := d.contextAt(c.offset)
+	p, _ := d.locate(c.text, r.bases)
+	if p.depth < 0 || around.negated || around.created || !d.describesRepo() && p.depth == 0 {
+		return
+	}
+	if p = d.formerPlace(c, r.bases, around); p.full != "" && !d.unknowable(p) {
+		r.judged[c.offset] = true
+		d.checked("path")
+		d.reportMissing("path", Warning, c.mention, p)
+	}
 }
 
 // formerCommand returns the skill or command file that /name called, unless one of that name is left.
@@ -85,11 +114,28 @@ func (d *document) recallEntries(l listing) {
 	if l.ofAnotherFolder() || !d.describesRepo() && !l.grounded {
 		return
 	}
-	for _, e := range l.entries {
+	lost := make([]bool, len(l.entries))
+	anywhere := d.describesRepo() && !l.doubtful && !sampleLayout.in(l.caption) && nests(l.entries)
+	for i, e := range l.entries {
 		p := l.placeOf(e)
-		if !e.label && d.tree.HasDir(p.base) && !d.finds(p.full, e.text) && !d.standsAlone(e, l.base) && !excuses(e.note.text) &&
-			!d.reading().denied[p.full] && !d.supplied(p.full, p) && !d.unknowable(p) && d.past().gone[p.full] {
+		if lost[i] = d.reading().judged[e.offset] || e.parent >= 0 && lost[e.parent]; lost[i] || excuses(e.note.text) {
+			continue
+		}
+		placed := !e.label && d.tree.HasDir(p.base) && d.past().gone[p.full]
+		if lost[i] = placed && !d.finds(p.full, e.text) && !d.standsAlone(e, l.base) && !d.reading().denied[p.full] && !d.supplied(p.full, p) && !d.unknowable(p); lost[i] {
 			d.reportMissing("path", Warning, e.mention, p)
+		} else if anywhere && !d.finds(p.full, e.text) && e.note.offset > 0 {
+			d.recallNames(mention{text: d.text[e.offset : e.note.offset+len(e.note.text)], offset: e.offset})
+		}
+	}
+}
+
+// recallNames warns of the source files in a listing's line that were once here and now are nowhere, whatever the lines above.
+func (d *document) recallNames(line mention) {
+	for _, at := range codeWord.FindAllStringIndex(line.text, -1) {
+		m := mention{text: strings.TrimRight(line.text[at[0]:at[1]], ".:"), offset: line.offset + at[0], loose: true, bare: true}
+		if plainName(m.text) && sourceKinds[path.Ext(m.text)] && len(d.past().byName[path.Base(m.text)]) > 0 {
+			d.judge(claim{mention: m}, nil)
 		}
 	}
 }

@@ -27,7 +27,7 @@ func TestEarlierCommitsSettleWhatTheTreeCannot(t *testing.T) {
 	for _, c := range []struct{ text, without, with string }{
 		{"Juice comes from `cellar/`.", "", "warning cellar/"},
 		{"Sorting is in seed_sort.go, mostly.", "", "warning seed_sort.go"},
-		{"Flags are in `flags.ts`.", "", "warning flags.ts"},
+		{"Flags are in `flags.ts`.", "", ""},
 		{"```sh\nmake test FILE=cellar/press.go\n```", "", "warning cellar/press.go"},
 		{"```go\n// cellar/press.go\nopen(\"src/store/pool.go\")\n```", "", "warning cellar/press.go"},
 		{"Name it well, e.g. `notes/frost.md`.", "", "warning notes/frost.md"},
@@ -35,6 +35,10 @@ func TestEarlierCommitsSettleWhatTheTreeCannot(t *testing.T) {
 		{"```\ncellar/\n  press.go\n```", "", "warning cellar/"},
 		{"Run `/prune` in winter, `/pick` in autumn, and open `/cellar`.", "", "warning /prune"},
 		{"See `src/store/pool.go`.", "error src/store/pool.go", "error src/store/pool.go"},
+		{"Each juice has a `cellar/<name>.go`.", "", "warning cellar/"},
+		{"```\nsrc/\n  api/\n    Sorter (seed_sort.go)\n    routes.go\n```", "", "warning seed_sort.go"},
+		{"## Planned\nNothing else.\n\n`src/store/pool.go` stays.", "", "warning src/store/pool.go"},
+		{"```sh\ncd packages/cli && run flags.ts -c src/flags.ts\n```", "", ""},
 		{"`cellar/` was removed.", "", ""},
 		{"## Changelog\n### May\nThe press is in `cellar/press.go`.", "", ""},
 		{"Helpers are in utils.go.", "", ""},
@@ -65,6 +69,26 @@ func TestALongHistoryDropsGuessesButNoError(t *testing.T) {
 	}
 	if got, want := verdicts(runIn(t, dir, Options{History: true})), "warning backoff.go; error src/store/rows.go"; got != want {
 		t.Errorf("without .git: got %q, want %q", got, want)
+	}
+}
+
+func TestALongHistoryKeepsWhatMayBeASlip(t *testing.T) {
+	var names []string
+	for n := range 20 {
+		names = append(names, fmt.Sprintf("old/%d.go", n))
+	}
+	dir := felled(t, names...)
+	for text, want := range map[string]string{
+		"Flags are in `src/flags.ts`.":             "",
+		"Import `packages/cli/src/flags.js`.":      "",
+		"Schemas are `src/api/*.proto`.":           "",
+		"Add a handler in `src/api/handlers.go`.":  "warning src/api/handlers.go",
+		"Access: `grants.go` and `revocation.go`.": "warning revocation.go",
+	} {
+		fixture.Write(t, dir, "-- AGENTS.md --\n"+text+"\n")
+		if got := verdicts(runIn(t, dir, Options{History: true})); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
 	}
 }
 

@@ -122,7 +122,7 @@ func (r *run) unknowable(p place) bool {
 	}
 	first, _, _ := strings.Cut(p.missing, "/")
 	// Ignoring "logs/*" leaves no trace of the folder either.
-	return transient[first] ||
+	return transient[first] || path.Base(path.Dir(p.full)) == ".changeset" && path.Base(p.full) != "config.json" ||
 		r.repo.Ignored(p.full, false) || !hasKind(p.full) && (r.repo.Ignored(p.full, true) || r.repo.Ignored(p.full+"/x", false))
 }
 

@@ -97,6 +97,7 @@ func TestAnExcuseReachesNoFartherThanItsReason(t *testing.T) {
 		{"Read `@docs/gone.md` first.", "error docs/gone.md"},
 		{"Rows created by the `src/seed/` job are kept.", "error src/seed/"},
 		{"Tests are named so (e.g. `src/pool_test.go`).\n\nRun `src/pool_test.go`.", "error src/pool_test.go"},
+		{"Never add a method in `src/gone.go`.\n\nRows are in `src/gone.go`.", "error src/gone.go"},
 		{"Its stories are in `app.stories.go`.", "warning app.stories.go"},
 		{"Pages: docs/Guide.md, FAQ.md", "warning FAQ.md"},
 		{"You may keep rows created by the `src/seed/` job.", "warning src/seed/"},

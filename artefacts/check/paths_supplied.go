@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	// writeTarget finds the file that a redirection, tee, cp or mv makes.
-	writeTarget = lazy.Compile(`(?:[\w"'] +>>? *|\btee +(?:-a +)?|\b(?:cp|mv) +(?:-\w+ +)*[^\s-]\S* +)["']?([\w./-]+)`)
+	// writeTarget finds the file that a redirection, tee, mkdir, touch, cp or mv makes.
+	writeTarget = lazy.Compile(`(?:[\w"'] +>>? *|\b(?:tee|mkdir|touch) +(?:-\w +)?|\b(?:cp|mv) +(?:-\w+ +)*[^\s-]\S* +)["']?([\w./-]+)`)
 	// takenBranch finds the branch of a remote whose files are brought into the checkout.
 	takenBranch = lazy.Compile(`\bgit (?:merge|checkout) +(?:--[\w-]+ +)*\w[\w-]*/([\w/-]+)(?:\s|$)`)
 	trunks      = setOf(`main master develop dev trunk HEAD`)
@@ -29,7 +29,7 @@ func (d *document) noteWrites(b markdown.Block) {
 		code = append(code, m.text)
 	}
 	for _, line := range code {
-		if strings.Contains(line, ">") || strings.Contains(line, "tee ") || strings.Contains(line, "cp ") || strings.Contains(line, "mv ") {
+		if containsAny(line, ">", "tee ", "mkdir ", "touch ", "cp ", "mv ") {
 			for _, target := range writeTarget.FindAllStringSubmatch(line, -1) {
 				d.read.written[path.Clean(target[1])] = true
 			}
@@ -44,21 +44,6 @@ func (d *document) noteWrites(b markdown.Block) {
 func (d *document) supplied(name string, p place) bool {
 	r := d.reading()
 	return r.written[path.Clean(name)] || r.written[p.full] || r.merges && !strings.HasPrefix(p.full, d.dir+"/")
-}
-
-func (d *document) isProcedure() bool { return d.Kind == rules.Skill || d.Kind == rules.Command }
-
-// needsVouching reports whether the lack of an excuse shows too little: skills, commands and
-// long scoped rules are full of samples, and a long sentence may put an excuse in any words.
-func (d *document) needsVouching(around context) bool {
-	const longRule, longSentence = 4000, 25 // bytes and words
-	return d.isProcedure() || d.Kind != rules.Always && len(d.text) > longRule || around.words > longSentence
-}
-
-// vouchedFor reports whether there is positive evidence that the document relies on a path.
-func (d *document) vouchedFor(c claim, p place, around context) bool {
-	own := d.Kind == rules.Skill && strings.HasPrefix(p.full, d.dir+"/")
-	return own || d.movedTo(p.full) != "" || d.reading().grounded() && (around.consulted || d.inInventory(c.offset))
 }
 
 // strayInInventory reports whether an always-on file lists a path among others that are found just as written.

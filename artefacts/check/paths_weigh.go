@@ -13,11 +13,16 @@ func (d *document) weigh(c claim, p place, around context) string {
 	r, longer := d.reading(), d.longerPaths(c.text, p)
 	severity := ""
 	switch {
-	case around.created || r.notClaiming[path.Clean(c.text)] || standsIn(p.missing):
+	case standsIn(p.missing):
+	case d.startsWithOwnName(c.text), p.depth == 0 && d.abridges(c.text):
+	case around.created || r.notClaiming[path.Clean(c.text)]:
+		// What is made is there, under another extension.
+		to := d.movedTo(p.full)
+		severity = severityIf(p.depth > 0 && sourceKinds[path.Ext(to)] && path.Dir(to) == path.Dir(p.full) && d.describesRepo(), false)
 	case d.inNamedPackage(c):
 		d.checked("path")
 	case c.loose:
-		severity = severityIf(p.depth > 1 && sourceKinds[path.Ext(c.text)] && len(longer) == 0 && r.grounded() && !around.example && !around.doubtful && d.describesRepo(), false)
+		severity = severityIf((p.depth > 1 && r.grounded() || strings.Contains(c.text, "/") && d.movedTo(p.full) != "") && sourceKinds[path.Ext(c.text)] && len(longer) == 0 && !around.example && !around.doubtful && d.describesRepo(), false)
 	case len(longer) > 0:
 		severity = d.shorthandSeverity(c, p, longer)
 	default:
@@ -36,8 +41,7 @@ func (d *document) weigh(c claim, p place, around context) string {
 		outputKinds[path.Ext(p.full)] && !moved && (around.doubtful || r.dead > 2+r.hits) && !listed:
 		return ""
 	case around.example, around.doubtful && !moved, d.mayAppear(c, p, moved), d.inOtherPackage(c, p), !moved && d.mayBeForeign(c, p),
-		path.Ext(c.text) == ".js" && strings.HasPrefix(path.Ext(d.movedTo(p.full)), ".ts"), // TypeScript imports it by that name
-		d.needsVouching(around) && !d.vouchedFor(c, p, around):
+		importsTypeScript(c.text, d.movedTo(p.full)), !d.vouchedFor(c, p, around):
 		return Warning
 	}
 	return severity
@@ -156,10 +160,9 @@ func (d *document) nameLooksLocal(c claim, moved bool) bool {
 
 // mayAppear reports whether a path is of a kind that tools and their users make as they work.
 func (d *document) mayAppear(c claim, p place, moved bool) bool {
-	own := d.Kind == rules.Skill && strings.HasPrefix(p.full, d.dir+"/")
 	installed := hostFile.MatchString(p.full) && strings.Contains(p.missing, "/") && !moved
 	built := runTimeFolders[path.Base(path.Dir(p.full))] && !sourceKinds[path.Ext(p.full)]
-	return (inToolFolder(p.full) || installed || built) && !own || outputKinds[path.Ext(p.full)] && !moved && !d.inInventory(c.offset)
+	return (inToolFolder(p.full) || installed || built) && !d.ownsFile(c, p) || outputKinds[path.Ext(p.full)] && !moved && !d.inInventory(c.offset)
 }
 
 // mayBeForeign reports whether a path may start in one of this repository's folders by chance:
@@ -178,7 +181,10 @@ func (d *document) inOtherPackage(c claim, p place) bool {
 // dwellsOn reports whether the document names a package so often that its paths may start there.
 func (d *document) dwellsOn(pkg string) bool {
 	const often = 3
-	return strings.Contains(pkg, "/") && strings.Count(d.text, pkg) >= often
+	if !strings.Contains(pkg, "/") {
+		pkg += "/"
+	}
+	return strings.Count(d.text, pkg) >= often
 }
 
 func severityIf(likely, certain bool) string {

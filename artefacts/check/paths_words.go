@@ -69,12 +69,11 @@ func (d *document) looseWords(b markdown.Block) []mention {
 		}
 	}
 	for _, ref := range b.Refs(d.text) {
-		if ref.Kind == markdown.Code && strings.Contains(ref.Text, " ") {
+		if ref.Kind == markdown.Code && strings.Contains(ref.Text, " ") && !d.spacedPath(ref.Text) {
 			add(ref.Text, ref.Start)
 		}
 	}
-	// The entries of a nested listing start from the lines above them.
-	if !b.IsCode() || slices.ContainsFunc(parseListing(b), func(e entry) bool { return e.parent >= 0 && !e.label && !e.bare }) {
+	if !b.IsCode() || nests(parseListing(b)) {
 		return found
 	}
 	program := b.Language != "" && !plainLanguages[b.Language] && !shellLanguages[b.Language]
@@ -88,6 +87,21 @@ func (d *document) looseWords(b markdown.Block) []mention {
 		}
 	}
 	return found
+}
+
+// spacedPath reports whether a code span is the whole name of a file or folder, spaces and all.
+func (d *document) spacedPath(span string) bool {
+	return len(span) <= maxPath && strings.Contains(span, "/") && slices.ContainsFunc(d.reading().bases, func(base string) bool {
+		return d.tree.Has(path.Join(base, span)) || d.tree.HasDir(path.Join(base, span))
+	})
+}
+
+// fixedStart returns the folders before the first wildcard or blank of src/old/*.go or docs/old/<name>.md.
+func fixedStart(m mention) (mention, bool) {
+	at := strings.IndexAny(m.text, "*<{$[")
+	m.text = m.text[:strings.LastIndexByte(m.text[:max(at, 0)], '/')+1]
+	_, ok := pathOf(m.text)
+	return m, ok
 }
 
 // withoutAt takes the sign off a quoted @docs/x.md. Unlike a package's scope, its folder is here.

@@ -15,6 +15,7 @@ type Options struct {
 	Paths   []string         // report only on these files and folders, given from the root; none means all
 	Strict  bool             // a hand edit of a rendered file is an error
 	History bool             // consult .git for the paths of earlier commits; only warnings depend on it
+	Ignored bool             // read always-on files that git ignores too: hosts load them, and some are committed
 	Project *project.Project // if the caller has it already
 }
 
@@ -45,6 +46,11 @@ type run struct {
 func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
 	r := &run{repo: repo, tree: tree, files: rules.Classify(tree), rendered: rules.Renditions(repo), opts: opts, lines: map[string][]string{}}
 	r.result.Checked = map[string]int{}
+	for _, f := range rules.Classify(&artefacts.Tree{Files: tree.Ignored}) {
+		if personal := containsAny(f.Path, ".local.", ".override."); opts.Ignored && f.Kind == rules.Always && !personal {
+			r.files = append(r.files, f)
+		}
+	}
 	// To ask about a rendered file is to ask about its sources.
 	for name, rendition := range r.rendered {
 		if len(opts.Paths) > 0 && within(opts.Paths, name) {
@@ -55,6 +61,11 @@ func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
 		r.result.Findings = append(r.result.Findings, r.atSource(f))
 	}
 	r.verify(r.documents())
+	for i, f := range r.result.Findings {
+		if mayBeSample(f.Path) && f.Rule != "secret" {
+			r.result.Findings[i].Severity = Warning
+		}
+	}
 	r.drift()
 
 	type identity struct {

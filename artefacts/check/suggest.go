@@ -148,7 +148,7 @@ func likeness(missing, candidate string) int {
 	if path.Base(candidate) != base {
 		return 0
 	}
-	score, wasAside := 0, slices.ContainsFunc(folders, func(f string) bool { return asides[f] })
+	score, wasAside := 0, strings.Contains(strings.ToLower(base), "test") || slices.ContainsFunc(folders, func(f string) bool { return asides[f] })
 	for folder := range strings.SplitSeq(path.Dir(candidate), "/") {
 		if slices.Contains(folders, folder) {
 			score++

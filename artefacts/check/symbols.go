@@ -54,6 +54,7 @@ func (d *document) judgeSymbol(ref symbolRef) {
 	}
 	f := Finding{Rule: "symbol", Severity: Error, Subject: ref.text, Message: v.owner + " has no " + v.member}
 	unsure := capitalised(ref.names[0]) && ref.place == "" && d.sources().skimmed() // the type may have a namesake
+	unsure = unsure || ref.place == "" && !d.brief() || d.beyondCues(ref.offset)
 	if unsure || around.doubtful || !d.describesRepo() && !d.reading().grounded() {
 		f.Severity = Warning
 	}
@@ -159,7 +160,7 @@ func (s *sources) hasTwin(besides *dialect, owner, member string) bool {
 // inFile looks for a name among a file's words. A member of it may be inherited, so its type is asked.
 func (s *sources) inFile(name string, names []string) verdict {
 	text := s.text(name)
-	if text == "" || containsAny(strings.ReplaceAll(text, "use super::*", ""), "export *", "import *", "::*", "__getattr__") {
+	if text == "" || containsAny(strings.ReplaceAll(text, "use super::*", ""), "export *", "import *", "::*", "include!(", "__getattr__") {
 		return verdict{}
 	}
 	if !hasWord(text, names[0]) {

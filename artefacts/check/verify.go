@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 )
@@ -46,6 +47,14 @@ func (r *run) verify(documents []*document) {
 			Message:    fmt.Sprintf("%d references in the instructions under %s/ lead nowhere, so they may be another project's", dead, home),
 			Suggestion: "run check on that folder to see them, or list it under \"ignore\" in .cortexbuild/config.json"})
 	}
+}
+
+// mayBeSample reports whether a file is in a host's folder that lies deeper than projects
+// do, and so may belong to a test's or a demonstration's.
+func mayBeSample(name string) bool {
+	const deepest = 3 // folders
+	home, _, nested := strings.Cut(name, "/.")
+	return nested && strings.Count(home, "/") >= deepest
 }
 
 func (r *run) inPackage(dir string) bool {

@@ -81,7 +81,7 @@ func runCheck(c *call) error {
 	if err != nil {
 		return err
 	}
-	result := check.Run(repo, tree, check.Options{Paths: paths, Strict: c.on("strict"), History: true})
+	result := check.Run(repo, tree, check.Options{Paths: paths, Strict: c.on("strict"), History: true, Ignored: true})
 	if name := c.flag("write-baseline"); name != "" {
 		baseline = check.NewBaseline(result.Findings)
 		if err := writeBaseline(name, baseline); err != nil {

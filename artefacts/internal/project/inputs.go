@@ -74,7 +74,7 @@ func (c Call) Inputs() []Input {
 			}
 		case readers[name] && !slices.Contains(words, "new"), name == "cp" && i < len(words)-1:
 			add(i, word)
-		case launches && slices.ContainsFunc(words[1:i], func(w string) bool { return strings.HasPrefix(w, "test") }) &&
+		case launches && slices.ContainsFunc(words[1:i], func(w string) bool { return strings.HasPrefix(w, "test") || readers[w] }) &&
 			path.Ext(word) != "" && strings.Contains(word, "/"): // a lone name is a filter
 			add(i, word)
 		}

@@ -1,0 +1,69 @@
+package check
+
+import (
+	"path"
+	"strings"
+	"unicode"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
+)
+
+// brief reports whether the document is short enough to be taken at its word.
+// A longer one may excuse a reference anywhere, in any words.
+func (d *document) brief() bool {
+	const bytes = 1500
+	return len(d.text) <= bytes
+}
+
+func (d *document) isProcedure() bool { return d.Kind == rules.Skill || d.Kind == rules.Command }
+
+// vouchedFor reports whether there is enough evidence, beyond the lack of an excuse, to call a missing path an error.
+func (d *document) vouchedFor(c claim, p place, around context) bool {
+	const longSentence = 25 // words
+	to, terse := d.movedTo(p.full), around.words <= longSentence
+	switch {
+	case d.ownsFile(c, p):
+		return true
+	case d.brief() && to != "":
+		return true
+	case d.beyondCues(c.offset):
+		return false
+	case d.brief() && terse && !d.isProcedure():
+		return true
+	case d.brief():
+		return d.reading().grounded() && (around.consulted || d.inInventory(c.offset))
+	case !terse, p.depth == 0 && !strings.HasPrefix(c.text, "./"), d.hedged(c.offset):
+		return false
+	case to != "":
+		return !containsAny(d.surroundings(c.offset), to+"/", to+" ", to+"`") // else it tells of the move
+	case c.certain && d.Kind == rules.Always:
+		return true
+	}
+	// Git keeps no empty folder, and people name folders that are yet to be filled.
+	relied := around.consulted || d.inInventory(c.offset) || d.Kind == rules.Always && sourceKinds[path.Ext(c.text)]
+	return hasKind(c.text) && relied && d.reading().grounded()
+}
+
+// ownsFile reports whether a path is in the folder of the skill that names it.
+func (d *document) ownsFile(c claim, p place) bool {
+	return d.Kind == rules.Skill && strings.HasPrefix(p.full, d.dir+"/") && !strings.HasPrefix(c.text, "../")
+}
+
+var otherCheckout = lazy.Compile("[\\s`(](~/|\\.\\./[\\w.-]+/?[\\s`)])|github\\.com/")
+
+// beyondCues reports whether the text around a reference may excuse it in ways that the cues
+// cannot tell: it is not in English, or it speaks of another checkout.
+func (d *document) beyondCues(offset int) bool {
+	text := d.surroundings(offset)
+	return strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }) ||
+		otherCheckout.MatchString(text) || abroad.in(plainWords(text))
+}
+
+// hedged reports whether a reference's own passage tells a story, sets a condition or gives an example.
+func (d *document) hedged(offset int) bool {
+	o := d.reading().outline
+	i := o.blockAt(offset)
+	from, to := max(min(o[i].start, offset), offset-reach), max(offset, min(blockEnd(d.blocks[i]), offset+reach))
+	return hedging.in(plainWords(d.text[from:to]))
+}
