@@ -35,6 +35,8 @@ func verifyGlobs(d *document) {
 			continue // one more spelling or extension, in case such a file is ever added
 		case len(dead) < len(patterns) && !strings.Contains(g, "/"):
 			continue // likewise a customary name, such as a tool's config file
+		case fixed == "" && !d.brief():
+			f.Severity = Warning // a style guide may wait for the first file of its kind
 		case fixed != "":
 			f.Replacement = d.movedGlob(fixed, g[len(fixed):])
 		}

@@ -115,7 +115,7 @@ func (d *document) listingSeverity(l listing, missing []entry) string {
 	case sampleLayout.in(l.caption):
 		return severityIf(l.telling >= 2 && l.found >= 2*gone, own && beyondDoubt)
 	case own && l.found > 3 && l.found >= 2*gone && (l.telling >= 2 || l.found >= 4*gone):
-		return Error
+		return severityIf(true, d.brief() || l.found >= 4*gone && l.telling >= 3)
 	case own && (l.found >= max(2, gone) || l.base != "." && l.title == path.Base(l.base)), l.telling >= 2 && (own || l.found >= gone):
 		return severityIf(true, beyondDoubt)
 	}

@@ -37,6 +37,7 @@ var (
 	standInNames = setOf(`x y z a b n name file filename path dir folder example module feature component thing`)
 	standInEnds  = setOf(`Here x y feature Feature File`)
 	ownName      = lazy.Compile(`^(my|your|new)(app|command|cmd|component|feature|file|module|package|pkg|plugin|project|provider|script|service|test|tool)`)
+	sampleTest   = lazy.Compile(`^test_(example|file|module)\.`)
 	apiVersion   = lazy.Compile(`^v\d+(/|$|alpha|beta)`)
 	rpcMethod    = lazy.Compile(`^\w+/(call|cancel|complete|create|get|list|read|result|send|set|subscribe|update)$`)
 	hostFile     = lazy.Compile(`^\.\w+/(agents|commands|hooks|rules|skills)/`)
@@ -76,7 +77,7 @@ func standsIn(missing string) bool {
 	for segment := range strings.SplitSeq(missing, "/") {
 		parts := nameParts.FindAllString(strings.TrimSuffix(segment, path.Ext(segment)), -1)
 		if segment != "" && standInNames[stem(segment)] || len(parts) > 1 && strings.EqualFold(parts[len(parts)-1], "name") ||
-			len(parts) > 1 && (strings.EqualFold(parts[0], "example") || strings.EqualFold(parts[0], "new") || standInEnds[parts[len(parts)-1]]) || ownName.MatchString(segment) || strings.HasSuffix(segment, "_DIR") ||
+			len(parts) > 1 && (strings.EqualFold(parts[0], "example") || strings.EqualFold(parts[0], "new") || standInEnds[parts[len(parts)-1]]) || ownName.MatchString(segment) || sampleTest.MatchString(segment) || strings.HasSuffix(segment, "_DIR") ||
 			slices.ContainsFunc(parts, func(p string) bool { return standIns[strings.ToLower(p)] || p == "X" || p == "N" }) {
 			return true
 		}

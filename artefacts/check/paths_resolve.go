@@ -137,7 +137,7 @@ func (d *document) reportMissing(rule, severity string, m mention, p place) {
 	}
 	if strings.Contains(m.text, "*") {
 		f.Message = m.text + " matches no file"
-	} else if to := d.movedTo(p.full); to != "" {
+	} else if to := d.movedTo(p.full); to != "" && to != d.Path {
 		f.Suggestion = respell(m.text, p.base, to)
 		if rule == "path" && strings.HasPrefix(f.Suggestion, "../") && !strings.HasPrefix(m.text, "../") {
 			f.Suggestion = to

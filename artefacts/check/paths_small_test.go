@@ -11,6 +11,7 @@ import (
 const sapling = `
 -- Makefile --
 build:
+test\:js: build
 %.o: %.c
 -- package.json --
 {"name": "sapling", "scripts": {"test": "x"}, "exports": {"./kit/testing.js": "./lib/kit.js"}}
@@ -85,7 +86,7 @@ func TestALoneLookalikeIsNoFinding(t *testing.T) {
 		"Never commit `config/secret.yaml`. `src/pool.go` was removed. Create `src/queue.go`.",
 		"State is kept in `.helper/store/` and `.helper/NOTES.md`.",
 		"## `src/store`\nOpen `db.go`, or `store/db.go`.",
-		"Run `npm install`, then `make main.o`.",
+		"Run `npm install`, then `make main.o` and `make test:js`.",
 	} {
 		cases = append(cases, textCase{text: text})
 	}

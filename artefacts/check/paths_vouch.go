@@ -33,7 +33,7 @@ func (d *document) vouchedFor(c claim, p place, around context) bool {
 		return true
 	case d.brief():
 		return d.reading().grounded() && (around.consulted || d.inInventory(c.offset))
-	case !terse, p.depth == 0 && !strings.HasPrefix(c.text, "./"), d.hedged(c.offset):
+	case !terse, around.doubtful, p.depth == 0 && !strings.HasPrefix(c.text, "./"), d.abridges(c.text), d.hedged(c.offset):
 		return false
 	case to != "":
 		return !containsAny(d.surroundings(c.offset), to+"/", to+" ", to+"`") // else it tells of the move

@@ -47,6 +47,15 @@ func TestAListedFolderMayBeEmpty(t *testing.T) {
 	})
 }
 
+func TestALongRuleMayWaitForItsKindOfFile(t *testing.T) {
+	for glob, want := range map[string]string{"**/*.xml": Warning, "src/xml/**": Error} {
+		got := runIn(t, fixture.Dir(t, orchard+"-- .claude/rules/xml.md --\n---\npaths: [\""+glob+"\"]\n---\n"+lengthy), Options{})
+		if len(got) != 1 || !strings.HasPrefix(got[0], want) {
+			t.Errorf("%s: got %q, want one %s", glob, got, want)
+		}
+	}
+}
+
 func TestACommandOfAnotherCheckoutIsNoError(t *testing.T) {
 	wantInSapling(t, []textCase{
 		{"The site is in `../site/`; start it with `npm run serve`.", "warning serve"},

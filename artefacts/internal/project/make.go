@@ -127,11 +127,13 @@ func (m *makefile) assign(match []string) {
 // rule records a rule's targets, and returns their places in m.tasks.
 func (m *makefile) rule(text, file string, number int) []int {
 	head, recipe, inline := strings.Cut(text, ";")
-	targets, needs, ok := strings.Cut(withoutCalls(m.expand(head)), ":")
+	const escapedColon = "\x00" // stands for the one in test\:js while the line is cut
+	targets, needs, ok := strings.Cut(strings.ReplaceAll(withoutCalls(m.expand(head)), `\:`, escapedColon), ":")
 	if !ok || strings.Contains(needs, "=") {
 		return nil // or a target's own variable
 	}
 	needs = strings.ReplaceAll(needs[strings.LastIndex(needs, ":")+1:], "|", " ")
+	targets, needs = strings.ReplaceAll(targets, escapedColon, ":"), strings.ReplaceAll(needs, escapedColon, ":")
 	current := []int{}
 	for name := range strings.FieldsSeq(strings.TrimSuffix(targets, "&")) {
 		i, ok := m.index[name]
