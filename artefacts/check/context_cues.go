@@ -30,10 +30,10 @@ var (
 	negating = cuesOf(`no *, not *, never *, not in *, not a *, not under *, without *, without a *, nor *, instead of *, instead of the *,
 		rather than *, avoid *, old *, previous *, legacy *, was *, was in *, was at *, not use *, don't use *, never use *, renamed *,
 		replaces *, replaces the *, replaced *, delete *, remove *, rm *, bad *, wrong *, incorrect *, ❌ *, deleted *, removed *,
-		* removed, * deleted, * optional, optional *, instead *, check for *, check for a *, checks for *, look for *, looks for *,
+		* forbidden, * removed, * deleted, * optional, optional *, instead *, check for *, check for a *, checks for *, look for *, looks for *,
 		check if *, check whether *, if *, if a *, if the *, still contains *, * was, * were, * had, * used to`)
 	// These count only before the reference: "x has no tests" says that x is there.
-	denying = cuesOf(`no separate, no top-level, no root, there is no, there are no, there's no, has no, have no, the old, former, historical,
+	denying = cuesOf(`no separate, no top-level, no root, there is no, there are no, there's no, has no, have no, the old, replaces, former, historical,
 		not add, don't add, never add, not put, don't put, never put, not create, don't create, never create, recreate, reintroduce,
 		renamed from, moved from, merged from, split from, migrated from, ported from, copied from, adapted from, extracted from, the deleted, the removed,
 		deleted including, removed including`)
@@ -43,7 +43,7 @@ var (
 		if any, if available, if missing, if absent, is optional, optionally, gitignored, git-ignored, untracked, not committed, not tracked, not checked in,
 		never commit, not commit, don't commit, never committed, at runtime, at run time, locally installed, all deleted, all removed`)
 	elsewhere = cuesOf(`another repo, other repo, that repo, separate repo, separate repository, sibling repo, another repository, _ repo, _ repository, ported to,
-		their repo, their project, target repo, target project, user's project, user's repo, consumer repo, upstream repo, upstream's, upstream _, their _`)
+		their repo, their project, target repo, target project, user's project, user's repo, consumer repo, upstream repo, target app, target app's, consuming, upstream's, upstream _, their _`)
 	abroad     = cuesOf(`sibling, upstream, downstream, related repos, related repositories, other repos, private repo, private repository, outside this`)
 	authoring  = cuesOf(`create, creating, write, writing, new, add, adding, named, called, rename, copy, extract`)
 	defining   = cuesOf(`implement, implementing, define, defining, introduce, expose`)

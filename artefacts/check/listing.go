@@ -168,7 +168,7 @@ func (d *document) missingEntries(l listing) []entry {
 			continue
 		}
 		// A slash may stand for "or", and *.x for a convention.
-		if d.standsAlone(e, l.base) || hasKind(path.Dir(path.Clean(e.text))) || standsIn(e.text) || excuses(e.note.text) || strings.HasPrefix(e.text, "*") ||
+		if d.standsAlone(e, l.base) || hasKind(path.Dir(path.Clean(e.text))) || standsIn(e.text) || excuses(e.note.text) || strings.HasPrefix(e.text, "*") || e.text[0] == '.' && sourceKinds[path.Ext(e.text)] && strings.Count(e.text, ".") > 1 && e.parent >= 0 ||
 			d.reading().notClaiming[full] || d.supplied(full, place{full: full}) || d.unknowable(l.placeOf(e)) {
 			continue
 		}

@@ -57,7 +57,10 @@ func lintScoped(f *file) {
 		return
 	}
 	if f.Host == "cursor" && path.Ext(f.Path) == ".md" {
-		f.add(Warning, 1, f.Path, "some versions of Cursor load only .mdc rules", "rename it to end in .mdc")
+		// Plain text that AGENTS.md points to is read anyway.
+		if index, _ := f.repo.ReadText("AGENTS.md"); strings.HasPrefix(f.text, "---") || !strings.Contains(index, f.Path) {
+			f.add(Warning, 1, f.Path, "some versions of Cursor load only .mdc rules", "rename it to end in .mdc")
+		}
 		return
 	}
 	doc := f.matter()

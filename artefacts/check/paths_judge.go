@@ -29,10 +29,13 @@ func (d *document) judge(c claim, from []string) {
 		}
 		return
 	}
-	if p.depth < 0 || around.negated || r.denied[path.Clean(c.text)] || d.supplied(c.text, p) || d.namesSymbol(p) || d.inOtherRepo(c, p) {
+	if p.depth < 0 || around.negated || r.denied[path.Clean(c.text)] || d.supplied(c.text, p) || d.namesSymbol(c, p) || d.inOtherRepo(c, p) {
 		return
 	}
 	severity := d.weigh(c, p, around)
+	if severity == "" && d.onlyRecased(c, p) {
+		severity = Warning
+	}
 	if severity != Error {
 		if former := d.formerPlace(c, bases, around); former.full != "" {
 			severity, p = Warning, former
@@ -44,6 +47,12 @@ func (d *document) judge(c claim, from []string) {
 		d.checked("path")
 		d.reportMissing("path", severity, c.mention, p)
 	}
+}
+
+// onlyRecased reports whether a file's name, set as code or with its folder, is that of a file here in another case.
+func (d *document) onlyRecased(c claim, p place) bool {
+	return hasKind(c.text) && (!c.bare || strings.Contains(c.text, "/")) && d.describesRepo() &&
+		d.index().recased(p.full) != "" && len(d.index().endingIn(path.Clean(c.text))) == 0
 }
 
 // restsOnLoss reports whether a warning is worth giving only if the path was once here:

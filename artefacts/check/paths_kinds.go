@@ -36,8 +36,9 @@ var (
 	// These stand in only as a whole name: name.go does, name_parser.go does not.
 	standInNames = setOf(`x y z a b n name file filename path dir folder example module feature component thing`)
 	standInEnds  = setOf(`Here x y feature Feature File`)
-	ownName      = lazy.Compile(`^(my|your|new)(app|command|cmd|component|feature|file|module|package|pkg|plugin|project|provider|script|service|test|tool)`)
+	ownName      = lazy.Compile(`^(my|your|new)(app|command|domain|cmd|component|feature|file|module|package|pkg|plugin|project|provider|script|service|test|tool)`)
 	sampleTest   = lazy.Compile(`^test_(example|file|module)\.`)
+	initial      = lazy.Compile(`^X[A-Z][a-z]|NN`) // XTest.php, ADR-0NN.md
 	apiVersion   = lazy.Compile(`^v\d+(/|$|alpha|beta)`)
 	rpcMethod    = lazy.Compile(`^\w+/(call|cancel|complete|create|get|list|read|result|send|set|subscribe|update)$`)
 	hostFile     = lazy.Compile(`^\.\w+/(agents|commands|hooks|rules|skills)/`)
@@ -78,7 +79,7 @@ func standsIn(missing string) bool {
 		parts := nameParts.FindAllString(strings.TrimSuffix(segment, path.Ext(segment)), -1)
 		if segment != "" && standInNames[stem(segment)] || len(parts) > 1 && strings.EqualFold(parts[len(parts)-1], "name") ||
 			len(parts) > 1 && (strings.EqualFold(parts[0], "example") || strings.EqualFold(parts[0], "new") || standInEnds[parts[len(parts)-1]]) || ownName.MatchString(segment) || sampleTest.MatchString(segment) || strings.HasSuffix(segment, "_DIR") ||
-			slices.ContainsFunc(parts, func(p string) bool { return standIns[strings.ToLower(p)] || p == "X" || p == "N" }) {
+			slices.ContainsFunc(parts, func(p string) bool { return standIns[strings.ToLower(p)] || p == "X" || p == "N" }) || initial.MatchString(segment) {
 			return true
 		}
 	}

@@ -42,14 +42,14 @@ func (d *document) inOtherRepo(c claim, p place) bool {
 }
 
 // namesSymbol reports whether a path is a package's folder followed by a type or function in it: src/store/RowCache.
-func (d *document) namesSymbol(p place) bool {
-	if p.depth == 0 || strings.ContainsFunc(p.missing, notInName) {
+func (d *document) namesSymbol(c claim, p place) bool {
+	if p.depth == 0 || strings.HasSuffix(c.text, "/") || strings.ContainsFunc(p.missing, notInName) {
 		return false
 	}
 	files := d.tree.Under(path.Dir(p.full))
 	return slices.ContainsFunc(files[:min(len(files), mostCandidates)], func(name string) bool {
 		return path.Dir(name) == path.Dir(p.full) && (lowerCaseKinds[path.Ext(name)] && typeName.MatchString(p.missing) ||
-			dialectOf(name) != nil && containsAny(d.sources().text(name), "def "+p.missing+"(", "func "+p.missing+"(", "fn "+p.missing+"(", "function "+p.missing+"(", "type "+p.missing+" "))
+			dialectOf(name) != nil && containsAny(d.sources().text(name), "def "+p.missing+"(", "func "+p.missing+"(", "fn "+p.missing+"(", "function "+p.missing+"(", "type "+p.missing+" ", "var "+p.missing+" "))
 	})
 }
 

@@ -30,6 +30,27 @@ func TestLookalikesOfStalePaths(t *testing.T) {
 	wantInFile(t, ".claude/commands/survey.md", "", []textCase{{"Usual layouts:\n- `src/`\n- `packages/`\n- `cmd/`", ""}})
 }
 
+func TestAnInstalledSkillSpeaksOfAnotherProject(t *testing.T) {
+	const text = "See `src/store/db.go`, `src/api/routes.go` and `src/api/rate_limit.go`, and [more](more.md)."
+	const link, both = "error link more.md", "error path src/api/rate_limit.go -> src/api/v2/rate_limit.go; error link more.md"
+	for lock, want := range map[string]string{
+		`{"skills": {"pick": {"sourceType": "github"}}}`: link,
+		`{"skills": {"pick": {"sourceType": "local"}}}`:  both,
+		`{"skills": {"sort": {"sourceType": "github"}}}`: both,
+		`{"skills": `: both,
+	} {
+		wantInFile(t, ".claude/skills/pick/SKILL.md", "-- skills-lock.json --\n"+lock+"\n", []textCase{{text, want}})
+	}
+}
+
+func TestPathsThatWorkOnOneMachine(t *testing.T) {
+	wantInFile(t, "AGENTS.md", "", []textCase{
+		{"Read /Users/kim/code/orchard/docs/Guide.md first.", "warning path /Users/kim/code/orchard/docs/Guide.md"},
+		{"Read /Users/you/orchard/docs/Guide.md, or /Users/kim/notes/docs.", ""},
+		{"```sh\nlint Main.go\n```", "warning path Main.go -> main.go"},
+	})
+}
+
 func TestAPathMayStartWithTheRepositorysName(t *testing.T) {
 	wantInFile(t, "AGENTS.md", "", []textCase{{"See `pear/src/store/db.go` and `acme/pear/src/store/db.go`.", ""}})
 }

@@ -39,7 +39,7 @@ func (r *run) past() *past {
 
 // formerPlace returns where a missing path led in an earlier commit, if that is evidently what the text means.
 func (d *document) formerPlace(c claim, bases []string, around context) place {
-	name := strings.TrimPrefix(path.Clean(c.text), "/")
+	name := strings.TrimPrefix(strings.TrimLeft(path.Clean(c.text), "*"), "/")
 	lone := !strings.Contains(name, "/")
 	longer := d.index().endingIn(name)
 	if lone && c.text == "/"+name && path.Ext(name) == "" {
@@ -55,7 +55,8 @@ func (d *document) formerPlace(c claim, bases []string, around context) place {
 	}
 	// Skills have their agent write a plan.md or a report.md.
 	note := lone && d.isProcedure() && path.Ext(name) == ".md" && name == strings.ToLower(name) && !strings.ContainsAny(name, "-_")
-	if note || outputKinds[path.Ext(name)] && (around.created || around.doubtful && lone) || c.loose && lone && around.created {
+	note = note && !slices.ContainsFunc(d.past().byName[name], func(full string) bool { return path.Dir(d.movedTo(full)) == path.Dir(full) && d.movedTo(full) != "" })
+	if note || outputKinds[path.Ext(name)] && (around.created || around.doubtful && lone && !d.describesRepo()) || c.loose && lone && around.created {
 		return place{}
 	}
 	for _, base := range bases {
@@ -68,7 +69,7 @@ func (d *document) formerPlace(c claim, bases []string, around context) place {
 	folder := strings.HasSuffix(c.text, "/") && d.describesRepo()
 	telling := !lone || (sourceKinds[path.Ext(name)] || folder) && !everyday[stem(name)] || d.leadsBlock(c.offset) && !outputKinds[path.Ext(name)]
 	unsure := c.loose && !c.bare || around.doubtful || d.inAbsentFolder(c)
-	if len(longer) > 0 || strings.HasPrefix(c.text, "/") || around.created || unsure && !(code && d.describesRepo()) {
+	if len(longer) > 0 || strings.HasPrefix(c.text, "/") || around.created && (lone || !code) || unsure && !(code && d.describesRepo()) {
 		return place{}
 	}
 	for _, full := range d.past().byName[path.Base(name)] {

@@ -10,8 +10,8 @@ import (
 )
 
 var (
-	// writeTarget finds the file that a redirection, tee, mkdir, touch, cp or mv makes.
-	writeTarget = lazy.Compile(`(?:[\w"'] +>>? *|\b(?:tee|mkdir|touch) +(?:-\w +)?|\b(?:cp|mv) +(?:-\w+ +)*[^\s-]\S* +)["']?([\w./-]+)`)
+	// writeTarget finds the file that a redirection, -o, tee, mkdir, touch, cp or mv makes.
+	writeTarget = lazy.Compile(`(?:[\w"'] +>>? *| -o +|\b(?:tee|mkdir|touch) +(?:-\w +)?|\b(?:cp|mv) +(?:-\w+ +)*[^\s-]\S* +)["']?([\w./-]+)`)
 	// takenBranch finds the branch of a remote whose files are brought into the checkout.
 	takenBranch = lazy.Compile(`\bgit (?:merge|checkout) +(?:--[\w-]+ +)*\w[\w-]*/([\w/-]+)(?:\s|$)`)
 	trunks      = setOf(`main master develop dev trunk HEAD`)
@@ -29,7 +29,7 @@ func (d *document) noteWrites(b markdown.Block) {
 		code = append(code, m.text)
 	}
 	for _, line := range code {
-		if containsAny(line, ">", "tee ", "mkdir ", "touch ", "cp ", "mv ") {
+		if containsAny(line, ">", " -o ", "tee ", "mkdir ", "touch ", "cp ", "mv ") {
 			for _, target := range writeTarget.FindAllStringSubmatch(line, -1) {
 				d.read.written[path.Clean(target[1])] = true
 			}

@@ -131,7 +131,7 @@ func proseWords(text string, from int) []mention {
 }
 
 // location is what may follow a file's name: a line, a symbol, a test's id or a fragment.
-var location = lazy.Compile(`(\.\w+)(::?[\w.:,()\[\]–-]+|#[\w-]+)$`)
+var location = lazy.Compile(`(\.\w+)(:\d[\d/]+|::?[\w.:,()\[\]–-]+|#[\w-]+)$`)
 
 const maxPath = 300
 

@@ -37,6 +37,7 @@ type run struct {
 	lines    map[string][]string // of the files that findings are in
 	paths    *pathIndex          // use index
 	history  *past               // use past
+	lock     *skillsLock         // use installed
 	source   *sources            // use sources
 
 	sortedByName []string // the tree's files, on first use

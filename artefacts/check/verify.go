@@ -14,6 +14,7 @@ var verifiers = []func(*document){
 	verifyGlobs,
 	verifyCommands,
 	verifyPaths,
+	verifyHomePaths,
 	verifyListings,
 	verifyLinks,
 	verifySymbols,
@@ -32,6 +33,10 @@ func (r *run) verify(documents []*document) {
 	for _, home := range slices.Sorted(maps.Keys(byHome)) {
 		from, before := len(r.result.Findings), references()
 		for _, d := range byHome[home] {
+			if d.installed() {
+				verifyLinks(d)
+				continue
+			}
 			for _, verify := range verifiers {
 				verify(d)
 			}
