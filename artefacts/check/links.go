@@ -102,6 +102,8 @@ func (d *document) verifyImport(m mention) {
 		d.followImports(m, p.full)
 	case !hasKind(name) && (p.depth == 0 || !strings.HasSuffix(name, "/")):
 		// A person, a package or a decorator.
+	case d.hops() == 0 && d.present(name):
+		// Nothing is loaded, and the reader finds it from the root.
 	case d.hops() == 0 || path.Ext(name) != ".md" && !strings.HasPrefix(name, ".") && p.depth == 0:
 		// Nothing is loaded, so it only points the reader to a file.
 		if path.Ext(name) == ".md" && d.leadsBlock(m.offset-1) && d.describesRepo() && len(d.index().endingIn(path.Clean(name))) == 0 {
@@ -109,8 +111,9 @@ func (d *document) verifyImport(m mention) {
 		} else if path.Ext(name) != ".js" || p.depth > 0 {
 			d.judge(claim{mention: m}, nil)
 		}
-	case d.present(path.Join(d.home, name)):
-		to := respell(m.text, d.importDir, path.Join(d.home, name))
+	case d.present(path.Join(d.home, name)) || d.present(name):
+		meant, _ := d.locate(name, []string{d.home, "."})
+		to := respell(m.text, d.importDir, meant.full)
 		d.checked("import")
 		d.report(Finding{Rule: "import", Severity: severityIf(true, d.leadsBlock(m.offset-1)), Subject: m.text, Suggestion: to, Replacement: to,
 			Message: m.text + " is not loaded: an import starts from the folder of its own file"}, m.offset)

@@ -84,7 +84,7 @@ func (d *document) verifyListing(l listing) {
 	}
 	for _, e := range missing {
 		p := l.placeOf(e)
-		if state := inToolFolder(p.full) && !hostFile.MatchString(p.full); severity == Error || !state {
+		if state := inToolFolder(p.full) && !hostFile.MatchString(p.full); severity == Error || !state && !d.neverListed(l, e, p) {
 			d.reading().judged[e.offset] = true
 			d.reportMissing("path", severityIf(true, severity == Error && d.surelyMissing(l, e, p)), e.mention, p)
 		}

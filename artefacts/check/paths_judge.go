@@ -56,7 +56,7 @@ func (d *document) onlyRecased(c claim, p place) bool {
 }
 
 // restsOnLoss reports whether a warning is worth giving only if the path was once here:
-// otherwise it is likelier a shorthand, an example, an import or a tool's state than a slip.
+// otherwise it is likelier a shorthand, an example, an import, a tool's state or another project's than a slip.
 func (d *document) restsOnLoss(c claim, p place, around context) bool {
 	to := d.movedTo(p.full)
 	switch {
@@ -67,7 +67,11 @@ func (d *document) restsOnLoss(c claim, p place, around context) bool {
 	case around.example, inToolFolder(p.full) && !hostFile.MatchString(p.full), strings.HasPrefix(c.text, "/") && !sourceKinds[path.Ext(c.text)]:
 		return true
 	}
-	return p.depth == 0 && !c.certain && !d.inInventory(c.offset) && !d.besideItsKind(c)
+	relied := c.certain || d.inInventory(c.offset) || around.consulted && hasKind(c.text) && strings.Contains(c.text, "/")
+	if p.depth == 0 {
+		return !relied && !d.besideItsKind(c)
+	}
+	return !relied && (!d.describesRepo() || around.doubtful || d.beyondCues(c.offset))
 }
 
 // besideItsKind reports whether a rule's line names a lone source file beside another of its kind that is here.

@@ -19,7 +19,8 @@ func setOf(words string) map[string]bool {
 var (
 	// Files of these kinds are written by people. One of the data kinds may as well appear at run time.
 	sourceKinds = setOf(`.go .py .pyi .ts .tsx .mts .cts .js .jsx .mjs .cjs .rs .rb .php .java .kt .kts .scala .cs .fs .swift .c .h .cc .cpp .hpp .mm
-		.ex .exs .erl .hs .ml .lua .dart .zig .vue .svelte .astro .sh .bash .ps1 .sql .proto .graphql .graphqls .gql .tf .css .scss .md .mdx .mdc .rst .csproj .sln .gradle`)
+		.ex .exs .erl .hs .ml .lua .dart .zig .vue .svelte .astro .sh .bash .ps1 .sql .proto .graphql .graphqls .gql .tf .css .scss .md .mdx .mdc .rst .csproj .sln .gradle
+		.slnx .fsproj .razor .cshtml .xaml .axaml .heex .clj .pyx .cmake .bzl .groovy .gemspec .rake`)
 	dataKinds = setOf(`.json .jsonc .jsonl .yml .yaml .toml .xml .ini .cfg .conf .txt .html .csv .lock .mod .mk .nix .bat .png .svg .jpg .gif .pdf
 		.ipynb .tmpl .j2 .erb .properties .props .prisma .example .snap`)
 	// In these languages a file is not named in capitals after its type.

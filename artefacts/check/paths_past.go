@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/history"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // A past is what earlier commits had and the tree has not. It settles what the text leaves
@@ -40,23 +41,13 @@ func (r *run) past() *past {
 // formerPlace returns where a missing path led in an earlier commit, if that is evidently what the text means.
 func (d *document) formerPlace(c claim, bases []string, around context) place {
 	name := strings.TrimPrefix(strings.TrimLeft(path.Clean(c.text), "*"), "/")
-	lone := !strings.Contains(name, "/")
-	longer := d.index().endingIn(name)
-	if lone && c.text == "/"+name && path.Ext(name) == "" {
+	lone, ext := !strings.Contains(name, "/"), path.Ext(name)
+	if lone && c.text == "/"+name && ext == "" {
 		return d.formerCommand(name)
 	}
-	if lone && strings.HasPrefix(d.lineAt(c.offset), "# "+c.text) && d.reading().outline.blockAt(c.offset) == 0 {
-		return place{} // the document's own title, under a name that it once had
-	}
-	inHome := func(full string) bool { return d.home != "." && strings.HasPrefix(full, d.home+"/") }
-	// A src/ or a README.md that several packages have is each one's, wherever else it once was.
-	if slices.ContainsFunc(longer, inHome) || len(longer) > 0 && (lone && hasKind(name) || lone && len(longer) > 1 || !d.describesRepo()) && !d.inInventory(c.offset) {
-		return place{}
-	}
-	// Skills have their agent write a plan.md or a report.md.
-	note := lone && d.isProcedure() && path.Ext(name) == ".md" && name == strings.ToLower(name) && !strings.ContainsAny(name, "-_")
-	note = note && !slices.ContainsFunc(d.past().byName[name], func(full string) bool { return path.Dir(d.movedTo(full)) == path.Dir(full) && d.movedTo(full) != "" })
-	if note || outputKinds[path.Ext(name)] && (around.created || around.doubtful && lone && !d.describesRepo()) || c.loose && lone && around.created {
+	title := lone && d.reading().outline.blockAt(c.offset) == 0 && strings.HasPrefix(d.lineAt(c.offset), "# "+c.text) // # CLAUDE.md
+	made := outputKinds[ext] && (around.created || around.doubtful && lone && !d.describesRepo()) || c.loose && lone && around.created
+	if title || made || d.meansNamesake(c, name) || d.isNote(name) {
 		return place{}
 	}
 	for _, base := range bases {
@@ -64,21 +55,51 @@ func (d *document) formerPlace(c claim, bases []string, around context) place {
 			return place{base: base, full: full, missing: name}
 		}
 	}
-	// Any project has had a utils.py somewhere, and a result.json.
-	code := sourceKinds[path.Ext(name)] && path.Ext(name) != ".md"
+	// From any other folder it takes more: any project has had a utils.py somewhere, and a result.json.
+	code := sourceKinds[ext] && ext != ".md"
 	folder := strings.HasSuffix(c.text, "/") && d.describesRepo()
-	telling := !lone || (sourceKinds[path.Ext(name)] || folder) && !everyday[stem(name)] || d.leadsBlock(c.offset) && !outputKinds[path.Ext(name)]
+	telling := !lone || (sourceKinds[ext] || folder) && !everyday[stem(name)] || d.leadsBlock(c.offset) && !outputKinds[ext]
 	unsure := c.loose && !c.bare || around.doubtful || d.inAbsentFolder(c)
-	if len(longer) > 0 || strings.HasPrefix(c.text, "/") || around.created && (lone || !code) || unsure && !(code && d.describesRepo()) {
+	if len(d.index().endingIn(name)) > 0 || c.text[0] == '/' || around.created && (lone || !code) || unsure && !(code && d.describesRepo()) {
 		return place{}
 	}
 	for _, full := range d.past().byName[path.Base(name)] {
-		if base, ok := strings.CutSuffix(full, "/"+name); ok && (telling || code && inHome(full)) {
+		if base, ok := strings.CutSuffix(full, "/"+name); ok && (telling || code && d.inHome(full)) {
 			return place{base: base, full: full, missing: name}
 		}
 	}
 	return place{}
 }
+
+func (d *document) inHome(full string) bool {
+	return d.home != "." && strings.HasPrefix(full, d.home+"/")
+}
+
+// meansNamesake reports whether a name is likelier short for a path that is here than the one that is gone.
+// A src/ or a README.md that several packages have is each one's, wherever else it once was.
+func (d *document) meansNamesake(c claim, name string) bool {
+	longer := d.index().endingIn(name)
+	switch {
+	case len(longer) == 0:
+		return false
+	case slices.ContainsFunc(longer, d.inHome):
+		return true
+	case !strings.Contains(name, "/"):
+		return !d.inInventory(c.offset) && (hasKind(name) || !d.describesRepo() || len(longer) > 1 && !d.leadsBlock(c.offset))
+	}
+	pkg := strings.TrimSuffix(longer[0], "/"+name)
+	return !d.describesRepo() || !d.strayInInventory(c) && (len(longer) > 1 || d.dwellsOn(pkg) || d.sectionNames(path.Base(pkg), c.offset))
+}
+
+// isNote reports whether a name is like the plan.md that skills have their agent write, and no such file only changed its extension.
+func (d *document) isNote(name string) bool {
+	return d.isProcedure() && noteName.MatchString(name) && !slices.ContainsFunc(d.past().byName[name], func(full string) bool {
+		to := d.movedTo(full)
+		return to != "" && path.Dir(to) == path.Dir(full)
+	})
+}
+
+var noteName = lazy.Compile(`^[a-z]+\.md$`)
 
 // recallStart warns of a pattern or a template whose folder an earlier commit had.
 func (d *document) recallStart(c claim) {
@@ -108,35 +129,4 @@ func (d *document) formerCommand(name string) place {
 		return place{base: ".", full: former[i], missing: name}
 	}
 	return place{}
-}
-
-// recallEntries warns of a listing's entries that earlier commits had, but not of those inside such a one.
-func (d *document) recallEntries(l listing) {
-	if l.ofAnotherFolder() || !d.describesRepo() && !l.grounded {
-		return
-	}
-	lost := make([]bool, len(l.entries))
-	anywhere := d.describesRepo() && !l.doubtful && !sampleLayout.in(l.caption) && nests(l.entries)
-	for i, e := range l.entries {
-		p := l.placeOf(e)
-		if lost[i] = d.reading().judged[e.offset] || e.parent >= 0 && lost[e.parent]; lost[i] || excuses(e.note.text) {
-			continue
-		}
-		placed := !e.label && d.tree.HasDir(p.base) && d.past().gone[p.full]
-		if lost[i] = placed && !d.finds(p.full, e.text) && !d.standsAlone(e, l.base) && !d.reading().denied[p.full] && !d.supplied(p.full, p) && !d.unknowable(p); lost[i] {
-			d.reportMissing("path", Warning, e.mention, p)
-		} else if anywhere && !d.finds(p.full, e.text) && e.note.offset > 0 {
-			d.recallNames(mention{text: d.text[e.offset : e.note.offset+len(e.note.text)], offset: e.offset})
-		}
-	}
-}
-
-// recallNames warns of the source files in a listing's line that were once here and now are nowhere, whatever the lines above.
-func (d *document) recallNames(line mention) {
-	for _, at := range codeWord.FindAllStringIndex(line.text, -1) {
-		m := mention{text: strings.TrimRight(line.text[at[0]:at[1]], ".:"), offset: line.offset + at[0], loose: true, bare: true}
-		if plainName(m.text) && sourceKinds[path.Ext(m.text)] && len(d.past().byName[path.Base(m.text)]) > 0 {
-			d.judge(claim{mention: m}, nil)
-		}
-	}
 }

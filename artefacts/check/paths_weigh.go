@@ -22,11 +22,16 @@ func (d *document) weigh(c claim, p place, around context) string {
 	case d.inNamedPackage(c):
 		d.checked("path")
 	case c.loose:
-		severity = severityIf((p.depth > 1 && r.grounded() || strings.Contains(c.text, "/") && d.movedTo(p.full) != "") && sourceKinds[path.Ext(c.text)] && len(longer) == 0 && !around.example && !around.doubtful && d.describesRepo(), false)
+		deep, moved := p.depth > 1 && r.grounded(), strings.Contains(c.text, "/") && d.movedTo(p.full) != ""
+		likely := deep && moved || (deep || moved) && d.describesRepo()
+		severity = severityIf(likely && sourceKinds[path.Ext(c.text)] && len(longer) == 0 && !around.example && !around.doubtful, false)
 	case len(longer) > 0:
 		severity = d.shorthandSeverity(c, p, longer)
 	default:
 		severity = d.severity(c, p)
+		if severity == "" && around.consulted && sourceKinds[path.Ext(c.text)] && strings.Count(c.text, "/") > 1 && r.grounded() && d.describesRepo() {
+			severity = Warning
+		}
 	}
 	if severity == "" {
 		return ""

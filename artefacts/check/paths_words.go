@@ -64,6 +64,9 @@ func (d *document) looseWords(b markdown.Block) []mention {
 	add := func(text string, start int) {
 		for _, at := range codeWord.FindAllStringIndex(text, -1) {
 			if word := strings.TrimRight(text[at[0]:at[1]], ".:"); strings.Contains(word, "/") || hasKind(word) {
+				if inner := strings.Trim(word, "[]"); len(inner) == len(word)-2 && word[0] == '[' && hasKind(inner) {
+					word, at[0] = inner, at[0]+1
+				}
 				found = append(found, mention{text: word, offset: start + at[0], loose: true})
 			}
 		}
