@@ -71,7 +71,8 @@ func (d *document) restsOnLoss(c claim, p place, around context) bool {
 	if p.depth == 0 {
 		return !relied && !d.besideItsKind(c)
 	}
-	return !relied && (!d.describesRepo() || around.doubtful || d.beyondCues(c.offset))
+	deep := p.depth > 1 && sourceKinds[path.Ext(c.text)]
+	return !relied && !deep && (!d.describesRepo() || around.doubtful || d.beyondCues(c.offset))
 }
 
 // besideItsKind reports whether a rule's line names a lone source file beside another of its kind that is here.

@@ -36,9 +36,9 @@ var (
 	standIns = setOf(`foo bar baz qux xxx xx yyy xyz abc my your xxxx yyyy nnn nnnn something whatever placeholder some specific particular`)
 	// These stand in only as a whole name: name.go does, name_parser.go does not.
 	standInNames = setOf(`x y z a b n name file filename path dir folder example module feature component thing`)
-	standInEnds  = setOf(`Here x y feature Feature File`)
+	standInEnds  = setOf(`Here x y`)
 	ownName      = lazy.Compile(`^(my|your|new)(app|command|domain|cmd|component|feature|file|module|package|pkg|plugin|project|provider|script|service|test|tool)`)
-	sampleTest   = lazy.Compile(`^test_(example|file|module)\.`)
+	sampleTest   = lazy.Compile(`^test_(example|feature|file|module)\.`)
 	initial      = lazy.Compile(`^X[A-Z][a-z]|NN`) // XTest.php, ADR-0NN.md
 	apiVersion   = lazy.Compile(`^v\d+(/|$|alpha|beta)`)
 	rpcMethod    = lazy.Compile(`^\w+/(call|cancel|complete|create|get|list|read|result|send|set|subscribe|update)$`)

@@ -82,7 +82,8 @@ func TestALongHistoryKeepsWhatMayBeASlip(t *testing.T) {
 		"Flags are in `src/flags.ts`.":             "",
 		"Import `packages/cli/src/flags.js`.":      "",
 		"Schemas are `src/api/*.proto`.":           "",
-		"Add a handler in `src/api/handlers.go`.":  "",
+		"Add a handler in `src/api/handlers.go`.":  "warning src/api/handlers.go",
+		"Add a handler in `src/handlers.go`.":      "",
 		"State is in `src/store/state.json`.":      "warning src/store/state.json",
 		"Access: `grants.go` and `revocation.go`.": "warning revocation.go",
 	} {
