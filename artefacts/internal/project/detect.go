@@ -14,7 +14,7 @@ import (
 // Detect reads the project from the files of tree. The result goes on reading
 // scripts through repo, so it is good only while repo is open.
 func Detect(repo *artefacts.Repo, tree *artefacts.Tree) *Project {
-	p := &Project{repo: repo, tree: tree, docs: map[string]*data.Node{}, lists: map[place]taskList{}, holders: map[string][]string{}}
+	p := &Project{repo: repo, tree: tree, docs: map[string]*data.Node{}, lists: map[place]taskList{}, holders: map[string][]string{}, definers: map[string]map[string][]string{}}
 	p.selectors = sync.OnceValue(p.indexSelectors)
 	var dirs []string
 	seen := map[string]bool{}

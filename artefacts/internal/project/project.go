@@ -41,8 +41,9 @@ type Project struct {
 	patterns map[place][]*Task // tasks whose name has a wildcard, by runner and folder
 	named    map[place][]*Task // by runner and name, in any folder
 	docs     map[string]*data.Node
-	lists    map[place]taskList  // by runner and folder, read on demand
-	holders  map[string][]string // by runner: every folder with its file, read on demand
+	lists    map[place]taskList             // by runner and folder, read on demand
+	holders  map[string][]string            // by runner: every folder with its file, read on demand
+	definers map[string]map[string][]string // by runner and task: the folders that have it, read on demand
 
 	selectors func() map[place][]string // indexSelectors, at its first use
 }

@@ -197,9 +197,19 @@ func (p *Project) folders(runner string) []string {
 
 // Defining returns the folders, examples included, in which a runner has a task of that name.
 func (p *Project) Defining(runner, name string) []string {
-	return slices.DeleteFunc(slices.Clone(p.folders(runner)), func(dir string) bool {
-		return !slices.ContainsFunc(p.list(runner, dir).tasks, func(t Task) bool { return t.Name == name })
-	})
+	byName, ok := p.definers[runner]
+	if !ok {
+		byName = map[string][]string{}
+		for _, dir := range p.folders(runner) {
+			for _, t := range p.list(runner, dir).tasks {
+				if dirs := byName[t.Name]; len(dirs) == 0 || dirs[len(dirs)-1] != dir {
+					byName[t.Name] = append(dirs, dir)
+				}
+			}
+		}
+		p.definers[runner] = byName
+	}
+	return byName[name]
 }
 
 // makeGenerators are the files from which a Makefile is made.
