@@ -142,7 +142,7 @@ func (s *session) judgeTask(a absence) {
 		return
 	case !s.describesRepo() && (f.Severity == Warning || around.doubtful) && !peculiar:
 		return
-	case !ours, around.example, s.beyondCues(a.Starts[0]), !s.describesRepo() && around.doubtful, !s.describesRepo() && project.Usual(a.Name) && !a.Pinned && !rare:
+	case !ours, around.example, s.beyondCues(a.Starts[0]), !s.brief() && (s.isProcedure() && s.hedged(a.Starts[0]) || s.inPassing(a)), !s.describesRepo() && around.doubtful, !s.describesRepo() && project.Usual(a.Name) && !a.Pinned && !rare:
 		f.Severity = Warning
 	}
 	word := slices.IndexFunc(a.Words[1:], func(w string) bool { return w == a.Name || strings.HasSuffix(w, "="+a.Name) }) + 1
@@ -150,6 +150,13 @@ func (s *session) judgeTask(a absence) {
 		s.checked("command")
 		s.report(f, offset)
 	}
+}
+
+// inPassing reports whether a customary task is named inside brackets, where it may be any project's.
+func (s *session) inPassing(a absence) bool {
+	before := s.text[max(0, a.Starts[0]-reach):a.Starts[0]]
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	return project.Usual(a.Name) && strings.Count(before, "(") > strings.Count(before, ")")
 }
 
 // commandsAreOurs reports whether the document's commands are meant for this

@@ -168,7 +168,7 @@ func (d *document) missingEntries(l listing) []entry {
 			continue
 		}
 		// A slash may stand for "or", and *.x for a convention.
-		if d.standsAlone(e, l.base) || hasKind(path.Dir(path.Clean(e.text))) || standsIn(e.text) || excuses(e.note.text) || strings.HasPrefix(e.text, "*") || e.text[0] == '.' && sourceKinds[path.Ext(e.text)] && strings.Count(e.text, ".") > 1 && e.parent >= 0 ||
+		if d.standsAlone(e, l.base) || hasKind(path.Dir(path.Clean(e.text))) || standsIn(e.text) || excuses(e.note.text) || strings.HasPrefix(e.text, "*") || d.endsAName(e, l) ||
 			d.reading().notClaiming[full] || d.supplied(full, place{full: full}) || d.unknowable(l.placeOf(e)) {
 			continue
 		}
@@ -183,6 +183,11 @@ func (d *document) missingEntries(l listing) []entry {
 		among := inFolder && l.telling > 0 || e.drawn && l.telling >= 3 && l.found >= 3*bare
 		return e.bare && !among && (l.bare < 2 || l.bare < bare)
 	})
+}
+
+// endsAName reports whether an entry gives only how the name of a file beside it ends, as in "db_open.c / _close.c".
+func (d *document) endsAName(e entry, l listing) bool {
+	return strings.ContainsAny(e.text[:1], "._-") && slices.ContainsFunc(d.tree.Under(path.Dir(l.of(e))), func(name string) bool { return strings.HasSuffix(name, e.text) })
 }
 
 // standsAlone reports whether a top entry, or one that repeats the folders above it, is found as prose would be.
@@ -200,7 +205,9 @@ func excuses(note string) bool {
 // surelyMissing reports whether a missing entry is not a mere word, a pattern, made at run time,
 // an empty folder, short for a longer path, or only indented one step too far.
 func (d *document) surelyMissing(l listing, e entry, p place) bool {
-	filled := hasKind(e.text) || d.brief() || d.movedTo(p.full) != "" || slices.ContainsFunc(l.entries, func(o entry) bool { return strings.HasPrefix(o.path, e.path+"/") })
+	filled := hasKind(e.text) || d.brief() || slices.ContainsFunc(l.entries, func(o entry) bool {
+		return strings.HasPrefix(o.path, e.path+"/") && hasKind(o.text) && !d.repo.Ignored(l.of(o), false)
+	})
 	runTime := inToolFolder(p.full) || outputKinds[path.Ext(p.full)] || runTimeFolders[path.Base(p.full)] || runTimeFolders[path.Base(p.base)]
 	misdrawn := d.present(path.Join(path.Dir(p.base), e.text))
 	shorthand := e.parent < 0 && len(d.index().endingIn(e.path)) > 0 || !d.brief() && !hasKind(e.text) && strings.HasPrefix(d.movedTo(p.full), p.base+"/")

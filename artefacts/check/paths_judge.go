@@ -67,11 +67,11 @@ func (d *document) restsOnLoss(c claim, p place, around context) bool {
 	case around.example, inToolFolder(p.full) && !hostFile.MatchString(p.full), strings.HasPrefix(c.text, "/") && !sourceKinds[path.Ext(c.text)]:
 		return true
 	}
-	relied := c.certain || d.inInventory(c.offset) || around.consulted && hasKind(c.text) && strings.Contains(c.text, "/")
+	relied := c.certain || d.inInventory(c.offset) || d.namesSource(c)
 	if p.depth == 0 {
 		return !relied && !d.besideItsKind(c)
 	}
-	deep := p.depth > 1 && sourceKinds[path.Ext(c.text)]
+	deep := p.depth > 2 || p.depth > 1 && sourceKinds[path.Ext(c.text)]
 	return !relied && !deep && (!d.describesRepo() || around.doubtful || d.beyondCues(c.offset))
 }
 

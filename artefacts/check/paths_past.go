@@ -58,9 +58,10 @@ func (d *document) formerPlace(c claim, bases []string, around context) place {
 	// From any other folder it takes more: any project has had a utils.py somewhere, and a result.json.
 	code := sourceKinds[ext] && ext != ".md"
 	folder := strings.HasSuffix(c.text, "/") && d.describesRepo()
-	telling := !lone || (sourceKinds[ext] || folder) && !everyday[stem(name)] || d.leadsBlock(c.offset) && !outputKinds[ext]
+	workflow := (ext == ".yml" || ext == ".yaml") && d.describesRepo()
+	telling := !lone || (sourceKinds[ext] || folder || workflow) && !everyday[stem(name)] || d.leadsBlock(c.offset) && !outputKinds[ext]
 	unsure := c.loose && !c.bare || around.doubtful || d.inAbsentFolder(c)
-	if len(d.index().endingIn(name)) > 0 || c.text[0] == '/' || around.created && (lone || !code) || unsure && !(code && d.describesRepo()) {
+	if len(d.index().endingIn(name)) > 0 || c.text[0] == '/' || lone && (around.created || unsure && !(code && d.describesRepo())) {
 		return place{}
 	}
 	for _, full := range d.past().byName[path.Base(name)] {
@@ -82,6 +83,8 @@ func (d *document) meansNamesake(c claim, name string) bool {
 	switch {
 	case len(longer) == 0:
 		return false
+	case strings.Contains(name, "/") && d.tree.HasDir(path.Join(d.home, path.Dir(name))) && d.past().gone[path.Join(d.home, name)]:
+		return false // its folder is still where the text says
 	case slices.ContainsFunc(longer, d.inHome):
 		return true
 	case !strings.Contains(name, "/"):

@@ -81,9 +81,11 @@ func TestALongHistoryKeepsWhatMayBeASlip(t *testing.T) {
 	for text, want := range map[string]string{
 		"Flags are in `src/flags.ts`.":             "",
 		"Import `packages/cli/src/flags.js`.":      "",
+		"Jobs are in `worker/queue.go`.":           "warning worker/queue.go",
+		"- `backoff.go`: retries":                  "warning backoff.go",
 		"Schemas are `src/api/*.proto`.":           "",
 		"Add a handler in `src/api/handlers.go`.":  "warning src/api/handlers.go",
-		"Add a handler in `src/handlers.go`.":      "",
+		"Add a queue in `src/queues/`.":            "",
 		"State is in `src/store/state.json`.":      "warning src/store/state.json",
 		"Access: `grants.go` and `revocation.go`.": "warning revocation.go",
 	} {

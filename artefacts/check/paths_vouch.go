@@ -23,7 +23,7 @@ func (d *document) vouchedFor(c claim, p place, around context) bool {
 	const longSentence = 25 // words
 	to, terse := d.movedTo(p.full), around.words <= longSentence
 	switch {
-	case d.ownsFile(c, p):
+	case d.ownsFile(c, p) && (hasKind(c.text) || d.brief()):
 		return true
 	case d.brief() && to != "":
 		return true
@@ -60,10 +60,12 @@ func (d *document) beyondCues(offset int) bool {
 		otherCheckout.MatchString(text) || abroad.in(plainWords(text))
 }
 
-// hedged reports whether a reference's own passage tells a story, sets a condition or gives an example.
+var inProject = lazy.Compile("^[^`\\s]+` +in +[A-Z]") // `src/x.c` in Acme
+
+// hedged reports whether a reference's own passage tells a story, sets a condition, gives an example or names a project.
 func (d *document) hedged(offset int) bool {
 	o := d.reading().outline
 	i := o.blockAt(offset)
 	from, to := max(min(o[i].start, offset), offset-reach), max(offset, min(blockEnd(d.blocks[i]), offset+reach))
-	return hedging.in(plainWords(d.text[from:to]))
+	return hedging.in(plainWords(d.text[from:to])) || inProject.MatchString(d.text[offset:to])
 }

@@ -32,6 +32,7 @@ func TestALongFileNeedsEvidenceForAnError(t *testing.T) {
 		{"`src/api/rate_limit.go` → `src/api/v2/rate_limit.go`", "warning path src/api/rate_limit.go -> src/api/v2/rate_limit.go"},
 		{"查询在 `src/store/query.go`。", "warning path src/store/query.go"},
 		{"### The site, ~/work/site\nQueries are in `src/store/query.go`.", "warning path src/store/query.go"},
+		{"The relay is `src/store/relay.go` in Acme.", "warning path src/store/relay.go"},
 		{"Read [this](docs/gone.md), if available.", "warning link docs/gone.md"},
 		{"```sh\n# Example\ngo test ./src/store/gone\n```", "warning path ./src/store/gone"},
 	})
@@ -43,6 +44,7 @@ func TestAListedFolderMayBeEmpty(t *testing.T) {
 		{top + "  jobs/\n```", "warning path jobs/"},
 		{top + "  jobs/\n    queue.go\n```", "error path jobs/"},
 		{top + "  jobs/  # empty for now\n```", ""},
+		{top + "    rate_limit.go / _limit.go\n```", "error path rate_limit.go -> v2/rate_limit.go"},
 		{top + "  a/ twin_set.go, twin_map.go\n```", "warning path twin_map.go"},
 	})
 }
@@ -61,6 +63,15 @@ func TestACommandOfAnotherCheckoutIsNoError(t *testing.T) {
 		{"The site is in `../site/`; start it with `npm run serve`.", "warning serve"},
 		{"Run `npm run serve --prefix src/site`.", "error src/site"},
 	})
+}
+
+func TestACustomaryTaskInBracketsMayBeAnyProjects(t *testing.T) {
+	for text, want := range map[string]string{"It wraps servers (as `npm run dev` does).": "warning dev", "Run `npm run dev`.": "error dev"} {
+		dir := fixture.Dir(t, orchard+"-- package.json --\n{\"scripts\": {\"test\": \"x\"}}\n-- AGENTS.md --\n"+lengthy+text+"\n")
+		if got := verdicts(runIn(t, dir, Options{})); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
 }
 
 func TestAHostFolderDeepInTheTreeMayBeASample(t *testing.T) {

@@ -29,7 +29,7 @@ func (d *document) weigh(c claim, p place, around context) string {
 		severity = d.shorthandSeverity(c, p, longer)
 	default:
 		severity = d.severity(c, p)
-		if severity == "" && around.consulted && sourceKinds[path.Ext(c.text)] && strings.Count(c.text, "/") > 1 && r.grounded() && d.describesRepo() {
+		if severity == "" && d.namesSource(c) {
 			severity = Warning
 		}
 	}
@@ -50,6 +50,20 @@ func (d *document) weigh(c claim, p place, around context) string {
 		return Warning
 	}
 	return severity
+}
+
+// namesSource reports whether a text about this repository sets a source file as code, of a kind that
+// the repository has, either with its folder or at the head of an item.
+func (d *document) namesSource(c claim) bool {
+	ext := path.Ext(c.text)
+	if c.bare || c.loose || !sourceKinds[ext] || d.index().kinds[ext] == 0 || strings.ContainsAny(c.text, "*(,") || strings.ContainsAny(c.text[:1], "./_") {
+		return false
+	}
+	if dir := path.Dir(c.text); dir != "." {
+		return !strings.Contains(dir, ".") && (d.describesRepo() || d.reading().grounded())
+	}
+	_, listed := d.listLedBy(c.offset)
+	return listed && d.describesRepo()
 }
 
 // severity weighs the evidence that a word found nowhere is a path of this repository; "" if there is too little.

@@ -49,7 +49,7 @@ func (x *pathIndex) endingIn(name string) []string {
 	found, known := x.ending[name]
 	if !known {
 		for _, p := range x.byStem[stem(name)] {
-			if strings.HasSuffix("/"+p, "/"+name) || strings.HasSuffix("/"+strings.TrimSuffix(p, path.Ext(p)), "/"+name) {
+			if strings.HasSuffix("/"+p, "/"+name) || !hasKind(name) && strings.HasSuffix("/"+strings.TrimSuffix(p, path.Ext(p)), "/"+name) {
 				found = append(found, p)
 			}
 		}
