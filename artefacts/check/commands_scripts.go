@@ -79,6 +79,10 @@ func shellLine(line string) string {
 	if code, _, _ := strings.Cut(line, "#"); sentenceLike.MatchString(code) && !strings.ContainsAny(code, `"'=`) {
 		return blank(line)
 	}
+	// A slash between two commands stands for "or".
+	if program, _, _ := strings.Cut(strings.TrimSpace(line), " "); program != "" {
+		line = strings.ReplaceAll(line, " / "+program+" ", " ; "+program+" ")
+	}
 	return prompt.ReplaceAllStringFunc(line, blank)
 }
 

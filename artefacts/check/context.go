@@ -60,7 +60,7 @@ func (d *document) contextAt(offset int) context {
 	}
 	if h := o[i].heading; h >= 0 {
 		title, _ := d.sentence(d.blocks[h], blockEnd(d.blocks[h]))
-		c.negated = c.negated || pastTitles.in(title)
+		c.negated = c.negated || pastTitles.in(title) && !c.consulted
 		c.created = c.created || futureTitles.in(title)
 		c.doubtful = c.doubtful || sampleTitles.in(title)
 	}

@@ -41,7 +41,7 @@ var (
 		was replaced, been replaced, no longer, formerly, previously, used to be, used to live, retired, is gone, are gone, obsolete,
 		not exist, doesn't exist, don't exist, not yet, planned, if present, when present, if it exists, if exists, if one exists, if they exist, when it exists,
 		if any, if available, if missing, if absent, is optional, optionally, gitignored, git-ignored, untracked, not committed, not tracked, not checked in,
-		never commit, not commit, don't commit, never committed, at runtime, at run time, locally installed, all deleted, all removed`)
+		never commit, not commit, don't commit, never committed, than committing, at runtime, at run time, locally installed, all deleted, all removed`)
 	elsewhere = cuesOf(`another repo, other repo, that repo, separate repo, separate repository, sibling repo, another repository, _ repo, _ repository, ported to,
 		their repo, their project, target repo, target project, user's project, user's repo, consumer repo, upstream repo, target app, target app's, consuming, upstream's, upstream _, their _`)
 	abroad     = cuesOf(`sibling, upstream, downstream, related repos, related repositories, other repos, private repo, private repository, outside this`)

@@ -55,39 +55,6 @@ func (d *document) onlyRecased(c claim, p place) bool {
 		d.index().recased(p.full) != "" && len(d.index().endingIn(path.Clean(c.text))) == 0
 }
 
-// restsOnLoss reports whether a warning is worth giving only if the path was once here:
-// otherwise it is likelier a shorthand, an example, an import, a tool's state or another project's than a slip.
-func (d *document) restsOnLoss(c claim, p place, around context) bool {
-	to := d.movedTo(p.full)
-	switch {
-	case len(d.longerPaths(c.text, p)) > 0, importsTypeScript(c.text, to), strings.Contains(c.text, "*"):
-		return true
-	case to != "":
-		return strings.HasPrefix(c.text, "/") || p.depth == 0 && !sourceKinds[path.Ext(c.text)] && !strings.HasSuffix(c.text, "/")
-	case around.example, inToolFolder(p.full) && !hostFile.MatchString(p.full), strings.HasPrefix(c.text, "/") && !sourceKinds[path.Ext(c.text)]:
-		return true
-	}
-	relied := c.certain || d.inInventory(c.offset) || d.namesSource(c)
-	if p.depth == 0 {
-		return !relied && !d.besideItsKind(c)
-	}
-	deep := p.depth > 2 || p.depth > 1 && sourceKinds[path.Ext(c.text)]
-	return !relied && !deep && (!d.describesRepo() || around.doubtful || d.beyondCues(c.offset))
-}
-
-// besideItsKind reports whether a rule's line names a lone source file beside another of its kind that is here.
-func (d *document) besideItsKind(c claim) bool {
-	ext := path.Ext(c.text)
-	return sourceKinds[ext] && ext != ".md" && d.describesRepo() && !strings.Contains(c.text, "/") && slices.ContainsFunc(codeWord.FindAllString(d.lineAt(c.offset), -1), func(word string) bool {
-		return path.Ext(word) == ext && !everyday[stem(word)] && len(d.index().endingIn(word)) > 0
-	})
-}
-
-// importsTypeScript reports whether x.js may be how an import names the file to.
-func importsTypeScript(name, to string) bool {
-	return path.Ext(name) == ".js" && strings.HasPrefix(path.Ext(to), ".ts")
-}
-
 // exported reports whether name is a subpath that a package around the document exports.
 func (d *document) exported(name string) bool {
 	return strings.HasPrefix(name, "./") && slices.ContainsFunc(d.reading().bases, func(dir string) bool {

@@ -81,3 +81,8 @@ func (d *document) listsAlternatives(name string) bool {
 	first, _, nested := strings.Cut(name, "/")
 	return nested && hasKind(name) && first != "" && !codeFolders[first] && !everyday[first] && (strings.Count(name, "/") > 1 || capitalised(first)) && len(d.index().endingIn(first+path.Ext(name))) > 0
 }
+
+// importsTypeScript reports whether x.js may be how an import names the file to.
+func importsTypeScript(name, to string) bool {
+	return path.Ext(name) == ".js" && strings.HasPrefix(path.Ext(to), ".ts")
+}

@@ -61,7 +61,7 @@ func (d *document) formerPlace(c claim, bases []string, around context) place {
 	workflow := (ext == ".yml" || ext == ".yaml") && d.describesRepo()
 	telling := !lone || (sourceKinds[ext] || folder || workflow) && !everyday[stem(name)] || d.leadsBlock(c.offset) && !outputKinds[ext]
 	unsure := c.loose && !c.bare || around.doubtful || d.inAbsentFolder(c)
-	if len(d.index().endingIn(name)) > 0 || c.text[0] == '/' || lone && (around.created || unsure && !(code && d.describesRepo())) {
+	if len(d.index().endingIn(name)) > 0 || c.text[0] == '/' || strings.Contains(path.Dir(name)[1:], ".") || lone && (around.created || unsure && !(code && d.describesRepo())) {
 		return place{}
 	}
 	for _, full := range d.past().byName[path.Base(name)] {
@@ -132,4 +132,32 @@ func (d *document) formerCommand(name string) place {
 		return place{base: ".", full: former[i], missing: name}
 	}
 	return place{}
+}
+
+// restsOnLoss reports whether a warning is worth giving only if the path was once here:
+// otherwise it is likelier a shorthand, an example, an import, a tool's state or another project's than a slip.
+func (d *document) restsOnLoss(c claim, p place, around context) bool {
+	to := d.movedTo(p.full)
+	switch {
+	case len(d.longerPaths(c.text, p)) > 0, importsTypeScript(c.text, to), strings.Contains(c.text, "*"):
+		return true
+	case to != "":
+		return strings.HasPrefix(c.text, "/") || p.depth == 0 && !sourceKinds[path.Ext(c.text)] && !strings.HasSuffix(c.text, "/")
+	case around.example, inToolFolder(p.full) && !hostFile.MatchString(p.full), strings.HasPrefix(c.text, "/") && !sourceKinds[path.Ext(c.text)]:
+		return true
+	}
+	relied := c.certain || d.inInventory(c.offset) || d.namesSource(c, around)
+	if p.depth == 0 {
+		return !relied && !d.besideItsKind(c)
+	}
+	deep := p.depth > 2 || p.depth > 1 && sourceKinds[path.Ext(c.text)]
+	return !relied && !deep && (!d.describesRepo() || around.doubtful || d.beyondCues(c.offset))
+}
+
+// besideItsKind reports whether a rule's line names a lone source file beside another of its kind that is here.
+func (d *document) besideItsKind(c claim) bool {
+	ext := path.Ext(c.text)
+	return sourceKinds[ext] && ext != ".md" && d.describesRepo() && !strings.Contains(c.text, "/") && slices.ContainsFunc(codeWord.FindAllString(d.lineAt(c.offset), -1), func(word string) bool {
+		return path.Ext(word) == ext && !everyday[stem(word)] && len(d.index().endingIn(word)) > 0
+	})
 }

@@ -86,6 +86,7 @@ func TestALoneLookalikeIsNoFinding(t *testing.T) {
 		"Never commit `config/secret.yaml`. `src/pool.go` was removed. Create `src/queue.go`.",
 		"State is kept in `.helper/store/` and `.helper/NOTES.md`.",
 		"## `src/store`\nOpen `db.go`, or `store/db.go`.",
+		"```sh\nmake build / make test:js\n```",
 		"Run `npm install`, then `make main.o` and `make test:js`.",
 	} {
 		cases = append(cases, textCase{text: text})
@@ -99,6 +100,7 @@ func TestAnExcuseReachesNoFartherThanItsReason(t *testing.T) {
 		{"Rows created by the `src/seed/` job are kept.", "error src/seed/"},
 		{"Tests are named so (e.g. `src/pool_test.go`).\n\nRun `src/pool_test.go`.", "error src/pool_test.go"},
 		{"Never add a method in `src/gone.go`.\n\nRows are in `src/gone.go`.", "error src/gone.go"},
+		{"## Changelog\nSee `docs/changes.md`.", "error docs/changes.md"},
 		{"Its stories are in `app.stories.go`.", "warning app.stories.go"},
 		{"Pages: docs/Guide.md, FAQ.md", "warning FAQ.md"},
 		{"You may keep rows created by the `src/seed/` job.", "warning src/seed/"},

@@ -29,7 +29,7 @@ func (d *document) weigh(c claim, p place, around context) string {
 		severity = d.shorthandSeverity(c, p, longer)
 	default:
 		severity = d.severity(c, p)
-		if severity == "" && d.namesSource(c) {
+		if severity == "" && d.namesSource(c, around) {
 			severity = Warning
 		}
 	}
@@ -54,13 +54,14 @@ func (d *document) weigh(c claim, p place, around context) string {
 
 // namesSource reports whether a text about this repository sets a source file as code, of a kind that
 // the repository has, either with its folder or at the head of an item.
-func (d *document) namesSource(c claim) bool {
+func (d *document) namesSource(c claim, around context) bool {
 	ext := path.Ext(c.text)
 	if c.bare || c.loose || !sourceKinds[ext] || d.index().kinds[ext] == 0 || strings.ContainsAny(c.text, "*(,") || strings.ContainsAny(c.text[:1], "./_") {
 		return false
 	}
 	if dir := path.Dir(c.text); dir != "." {
-		return !strings.Contains(dir, ".") && (d.describesRepo() || d.reading().grounded())
+		// People keep notes in folders that they never commit.
+		return !strings.Contains(dir, ".") && (ext != ".md" || around.consulted) && (d.describesRepo() || d.reading().grounded())
 	}
 	_, listed := d.listLedBy(c.offset)
 	return listed && d.describesRepo()
