@@ -187,7 +187,8 @@ func (d *document) missingEntries(l listing) []entry {
 
 // endsAName reports whether an entry gives only how the name of a file beside it ends, as in "db_open.c / _close.c".
 func (d *document) endsAName(e entry, l listing) bool {
-	return strings.ContainsAny(e.text[:1], "._-") && slices.ContainsFunc(d.tree.Under(path.Dir(l.of(e))), func(name string) bool { return strings.HasSuffix(name, e.text) })
+	files := d.tree.Under(path.Dir(l.of(e)))
+	return strings.ContainsAny(e.text[:1], "._-") && slices.ContainsFunc(files[:min(len(files), mostCandidates)], func(name string) bool { return strings.HasSuffix(name, e.text) })
 }
 
 // standsAlone reports whether a top entry, or one that repeats the folders above it, is found as prose would be.

@@ -142,9 +142,8 @@ func (d *document) surroundings(offset int) string {
 	i := o.blockAt(offset)
 	text := d.text[max(min(o[i].start, offset), offset-reach):offset] + " " + d.lineAt(offset)
 	for i = max(o[i].intro, o[i].heading); i >= 0; i = max(o[i].intro, o[i].heading) {
-		for _, l := range d.blocks[i].Lines {
-			text += " " + l.Text
-		}
+		end := max(o[i].start, blockEnd(d.blocks[i]))
+		text += " " + d.text[max(o[i].start, end-4*reach):end] + " "
 	}
 	return text
 }
