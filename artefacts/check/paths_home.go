@@ -24,6 +24,7 @@ func verifyHomePaths(d *document) {
 		// The checkout's folder comes first, and a tail of one name may match by chance.
 		for _, tail, _ = strings.Cut(tail, "/"); strings.Contains(tail, "/"); _, tail, _ = strings.Cut(tail, "/") {
 			if d.tree.Has(tail) || d.tree.HasDir(tail) {
+				d.reading().judged[at[0]] = true
 				d.checked("path")
 				d.report(Finding{Rule: "path", Severity: Warning, Subject: whole, Message: whole + " is on one person's machine only", Suggestion: tail}, at[0])
 				break

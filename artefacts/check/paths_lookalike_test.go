@@ -46,6 +46,7 @@ func TestAnInstalledSkillSpeaksOfAnotherProject(t *testing.T) {
 func TestPathsThatWorkOnOneMachine(t *testing.T) {
 	wantInFile(t, "AGENTS.md", "", []textCase{
 		{"Read /Users/kim/code/orchard/docs/Guide.md first.", "warning path /Users/kim/code/orchard/docs/Guide.md"},
+		{"```sh\ncat /Users/kim/orchard/src/store/db.go\n```", "warning path /Users/kim/orchard/src/store/db.go"},
 		{"Read /Users/you/orchard/docs/Guide.md, or /Users/kim/notes/docs.", ""},
 		{"```sh\nlint Main.go\n```", "warning path Main.go -> main.go"},
 	})

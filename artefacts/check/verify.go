@@ -12,9 +12,9 @@ import (
 // verifiers each test one kind of claim that an instruction makes.
 var verifiers = []func(*document){
 	verifyGlobs,
+	verifyHomePaths,
 	verifyCommands,
 	verifyPaths,
-	verifyHomePaths,
 	verifyListings,
 	verifyLinks,
 	verifySymbols,
