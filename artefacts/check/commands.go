@@ -72,7 +72,8 @@ func (s *session) verifyInputs(st step, text script) {
 		// A line that begins with a path may as well be an entry of a listing.
 		listing := input.Word == 0 && (strings.HasSuffix(input.Path, "/") || !text.labelled && !strings.HasPrefix(input.Path, "./") && len(st.Words) == 1)
 		spaced := input.Word == 0 && path.Ext(input.Path) == "" && len(st.Words) > 1 && st.Words[1] != "" && capitalised(st.Words[1]) && hasKind(st.Words[len(st.Words)-1]) // docs/User Guide.md
-		data := input.Word == 0 && dataKinds[path.Ext(input.Path)] && path.Ext(input.Path) != ".bat"                                                                        // config/app.toml [server]
+		// Nobody runs a file of settings: config/app.toml [server].
+		data := input.Word == 0 && dataKinds[path.Ext(input.Path)] && path.Ext(input.Path) != ".bat"
 		if listing || spaced || data || sampleArgument.MatchString(input.Path) {
 			continue
 		}

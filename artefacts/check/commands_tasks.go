@@ -142,7 +142,7 @@ func (s *session) judgeTask(a absence) {
 		return
 	case !s.describesRepo() && (f.Severity == Warning || around.doubtful) && !peculiar:
 		return
-	case !ours, around.example, s.beyondCues(a.Starts[0]), !s.brief() && (s.isProcedure() && s.hedged(a.Starts[0]) || s.inPassing(a)), !s.describesRepo() && around.doubtful, !s.describesRepo() && project.Usual(a.Name) && !a.Pinned && !rare:
+	case !ours, around.example, s.mayBeExcused(a), !s.describesRepo() && around.doubtful, !s.describesRepo() && project.Usual(a.Name) && !a.Pinned && !rare:
 		f.Severity = Warning
 	}
 	word := slices.IndexFunc(a.Words[1:], func(w string) bool { return w == a.Name || strings.HasSuffix(w, "="+a.Name) }) + 1
@@ -152,11 +152,14 @@ func (s *session) judgeTask(a absence) {
 	}
 }
 
-// inPassing reports whether a customary task is named inside brackets, where it may be any project's.
-func (s *session) inPassing(a absence) bool {
-	before := s.text[max(0, a.Starts[0]-reach):a.Starts[0]]
+// mayBeExcused reports whether the text may excuse an absent task in ways that the cues miss.
+// A customary task inside brackets may be any project's.
+func (s *session) mayBeExcused(a absence) bool {
+	at := a.Starts[0]
+	before := s.text[max(0, at-reach):at]
 	before = before[strings.LastIndexByte(before, '\n')+1:]
-	return project.Usual(a.Name) && strings.Count(before, "(") > strings.Count(before, ")")
+	inPassing := project.Usual(a.Name) && strings.Count(before, "(") > strings.Count(before, ")")
+	return s.beyondCues(at) || !s.brief() && (inPassing || s.isProcedure() && s.hedged(at))
 }
 
 // commandsAreOurs reports whether the document's commands are meant for this

@@ -93,3 +93,12 @@ func TestAnIgnoredAlwaysOnFileIsReadOnRequest(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlainCursorRuleThatAgentsPointsToIsRead(t *testing.T) {
+	for index, want := range map[string]int{"See `.cursor/rules/style.md`.": 0, "Be brief.": 1} {
+		got := runIn(t, fixture.Dir(t, "-- .cursor/rules/style.md --\nUse tabs.\n-- AGENTS.md --\n"+index+"\n"), Options{})
+		if len(got) != want {
+			t.Errorf("%q: got %q, want %d findings", index, got, want)
+		}
+	}
+}
