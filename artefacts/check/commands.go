@@ -52,6 +52,8 @@ func (s *session) follow(text script) bool {
 			return false
 		}
 		s.verifyInputs(st, text)
+		s.verifyModule(st)
+		s.verifyTestID(st)
 		s.verifyTasks(st)
 		s.verifyManager(st)
 		if st.Moves() && !slices.ContainsFunc(st.dirs, func(dir string) bool {

@@ -76,7 +76,7 @@ var (
 	chores    = cuesOf(`delete, remove, removed, deleted, rm, check for, checks for, check if, look for, their, optional, optionally, upstream, gitignored, untracked`)
 	taskNouns = cuesOf(`script, scripts, target, targets, task, tasks, recipe, recipes, alias`)
 	retired   = cuesOf(`was removed, were removed, been removed, was deleted, been deleted, no longer, the removed`)
-	choosing  = cuesOf(`equivalent, whichever, whatever, depending, etc, if defined, if configured, if applicable, if there is, if the project, if the repo`)
+	choosing  = cuesOf(`equivalent, whichever, whatever, depending, etc, if defined, if configured, if applicable, if available, when available, if there is, if the project, if the repo`)
 )
 
 // commandContext is contextAt with the ways in which people forbid a command, or offer one of several.
@@ -88,8 +88,19 @@ func (d *document) commandContext(st step) context {
 	whole := before + after
 	around.negated = around.negated && !chores.in(whole) || retired.in(whole) || forbidding.in(lastWords(before, 3))
 	around.created = around.created && !b.IsCode() && taskNouns.in(whole)
-	around.example = around.example || choosing.in(before) || choosing.in(after)
+	around.example = around.example || choosing.in(before) || choosing.in(after) || b.IsCode() && choosing.in(plainWords(d.commentAbove(offset)))
 	return around
+}
+
+// commentAbove returns the comment that heads the lines around offset, up to a blank one.
+func (d *document) commentAbove(offset int) string {
+	lines := strings.Split(d.text[max(0, offset-reach):offset], "\n")
+	for _, line := range slices.Backward(lines[:len(lines)-1]) {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			return line
+		}
+	}
+	return ""
 }
 
 // judgeTask reports an absent task as firmly as the evidence allows.
@@ -153,13 +164,14 @@ func (s *session) judgeTask(a absence) {
 }
 
 // mayBeExcused reports whether the text may excuse an absent task in ways that the cues miss.
-// A customary task inside brackets may be any project's.
+// A customary task inside brackets may be any project's, as may several in a text that has no task of this one.
 func (s *session) mayBeExcused(a absence) bool {
 	at := a.Starts[0]
 	before := s.text[max(0, at-reach):at]
 	before = before[strings.LastIndexByte(before, '\n')+1:]
 	inPassing := project.Usual(a.Name) && strings.Count(before, "(") > strings.Count(before, ")")
-	return s.beyondCues(at) || !s.brief() && (inPassing || s.isProcedure() && s.hedged(at))
+	generic := project.Usual(a.Name) && len(s.found) == 0 && len(s.missing) > 2
+	return s.beyondCues(at) || !s.brief() && (inPassing || generic || s.discursive(at) || s.isProcedure() && s.hedged(at))
 }
 
 // commandsAreOurs reports whether the document's commands are meant for this

@@ -13,6 +13,7 @@ type context struct {
 	negated   bool     // it is gone, forbidden, optional or somewhere else
 	created   bool     // the reader or a tool is to make it
 	consulted bool     // the reader is sent to it
+	edited    bool     // the reader is to add something to it
 	example   bool     // it illustrates
 	doubtful  bool     // the wider passage is about making things, or is an example
 	words     int      // how many its sentence has
@@ -36,7 +37,8 @@ func (d *document) contextAt(offset int) context {
 	near := nearWords(before, after)
 	c.words = len(strings.Fields(before + after))
 	// "Add a route in x" makes something, and "never add one in x" forbids something, but not x.
-	c.negated = negating.in(near) || denying.in(lastWords(before, 7)) && !(into.in(near) && authoring.in(before)) || absent.in(near) || elsewhere.in(before+after)
+	c.edited = into.in(near) && authoring.in(before)
+	c.negated = negating.in(near) || denying.in(lastWords(before, 7)) && !c.edited || absent.in(near) || elsewhere.in(before+after)
 	c.created = made.in(near) || producing.in(lastWords(before, 6)) || authoring.in(lastWords(before, 4)) && !into.in(near)
 	c.created = c.created && !maker.in(near)
 	c.example = illustrating.in(before) || recounting.in(firstWord(before)) || d.quoted(offset)

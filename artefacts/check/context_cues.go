@@ -40,7 +40,7 @@ var (
 	absent = cuesOf(`was removed, were removed, been removed, is removed, was deleted, were deleted, been deleted, was renamed, been renamed, was moved, has moved, been moved,
 		was replaced, been replaced, no longer, formerly, previously, used to be, used to live, retired, is gone, are gone, obsolete,
 		not exist, doesn't exist, don't exist, not yet, planned, if present, when present, if it exists, if exists, if one exists, if they exist, when it exists,
-		if any, if available, if missing, if absent, is optional, optionally, gitignored, git-ignored, untracked, not committed, not tracked, not checked in,
+		if any, if available, any available, where available, when available, if missing, if absent, is optional, optionally, gitignored, git-ignored, untracked, not committed, not tracked, not checked in,
 		never commit, not commit, don't commit, never committed, than committing, at runtime, at run time, locally installed, all deleted, all removed`)
 	elsewhere = cuesOf(`another repo, other repo, that repo, separate repo, separate repository, sibling repo, another repository, _ repo, _ repository, ported to,
 		their repo, their project, target repo, target project, user's project, user's repo, consumer repo, upstream repo, target app, target app's, consuming, upstream's, upstream _, their _`)
@@ -60,6 +60,7 @@ var (
 	recounting   = cuesOf(`updated, added, fixed, changed, moved, introduced, used to, had`)
 	fading       = cuesOf(`deprecated, legacy, empty, downloaded, or wherever`)
 	hedging      = cuesOf(`was, were, had, removed, deleted, split, moved, renamed, replaced, old, former, if, unless, optional, e.g, example, examples`)
+	picking      = cuesOf(`specific, single, individual, particular, one file, one test`)
 	logTitles    = cuesOf(`changelog, change log, recent changes, release notes`)
 	someRepo     = cuesOf(`repo, repository, checkout, template's`)
 	thisRepo     = cuesOf(`this repo, this repository, the repo, the repository, repo root, repository root, our repo, our repository`)

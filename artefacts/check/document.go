@@ -19,14 +19,16 @@ type document struct {
 	matter string // what was blanked
 	blocks []markdown.Block
 
-	dir       string   // where its links start
-	importDir string   // where its @imports start
-	home      string   // the folder that it is about
-	globs     []string // its scope, if it is a scoped rule
-	hosts     []string // who reads it
-	imported  bool     // they load it only through another's import
+	dir        string   // where its links start
+	linkedFrom string   // where they start for one who opens it through a symbolic link
+	importDir  string   // where its @imports start
+	home       string   // the folder that it is about
+	globs      []string // its scope, if it is a scoped rule
+	hosts      []string // who reads it
+	imported   bool     // they load it only through another's import
 
-	read *reading // use reading
+	read       *reading // use reading
+	strayLinks []string // the dead targets of which not even a folder is here
 }
 
 // documents returns each text once, whatever its names. A rendered file is
@@ -56,7 +58,10 @@ func (r *run) documents() []*document {
 		if len(r.opts.Paths) > 0 && t.Real != f.Path {
 			r.opts.Paths = append(slices.Clip(r.opts.Paths), t.Real)
 		}
-		d := &document{run: r, File: f, text: t.Text, dir: t.LinkDir, importDir: t.ImportDir, home: homes[f.Path], hosts: t.Hosts}
+		d := &document{run: r, File: f, text: t.Text, dir: t.LinkDir, linkedFrom: t.LinkDir, importDir: t.ImportDir, home: homes[f.Path], hosts: t.Hosts}
+		if t.Real != f.Path {
+			d.linkedFrom = path.Dir(f.Path)
+		}
 		if d.imported = d.home != ""; !d.imported {
 			d.home = homeOf(f)
 			d.globs, _, _ = rules.Scope(r.repo, f)

@@ -38,7 +38,9 @@ func verifyGlobs(d *document) {
 		case fixed == "" && !d.brief():
 			f.Severity = Warning // a style guide may wait for the first file of its kind
 		case fixed != "":
-			f.Replacement = d.movedGlob(fixed, g[len(fixed):])
+			if f.Replacement = d.movedGlob(fixed, g[len(fixed):]); slices.Contains(patterns, f.Replacement) {
+				continue // the old place is kept beside the new
+			}
 		}
 		if len(dead) == len(patterns) && f.Severity == Error {
 			f.Message += ", so the rule never applies"
@@ -101,7 +103,7 @@ func (d *document) mayMatch(pattern string) bool {
 	sample := strings.NewReplacer("**/", "", "**", "x", "*", "x", "?", "x")
 	return slices.ContainsFunc(d.globReadings(pattern), func(p string) bool {
 		name := sample.Replace(p)
-		inSubmodule := len(d.tree.Submodules) > 0 && within(d.tree.Submodules, name)
+		inSubmodule := len(d.tree.Submodules) > 0 && (within(d.tree.Submodules, name) || d.holdsSubmodule(fixedPart(p)))
 		return inSubmodule || d.repo.Ignored(name, false) || d.repo.Exists(name) || d.repo.Exists(".git/info/sparse-checkout") ||
 			strings.ContainsAny(p, "()<>$") || strings.HasPrefix(p, "..") || d.tree.Has(fixedPart(p))
 	})

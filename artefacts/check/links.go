@@ -25,7 +25,7 @@ func verifyLinks(d *document) {
 
 func (d *document) verifyLink(m mention) {
 	// An agent also finds a target that was written from the root.
-	bases := append([]string{d.dir}, d.reading().bases...)
+	bases := append([]string{d.dir, d.linkedFrom}, d.reading().bases...)
 	if rest, ok := strings.CutPrefix(m.text, "mdc:"); ok {
 		m, bases = mention{text: rest, offset: m.offset + len("mdc:")}, []string{d.home, ".", d.dir}
 	}
@@ -60,13 +60,22 @@ func (d *document) verifyLink(m mention) {
 		// A stand-in such as "url", or a page of a web site.
 	case nested && strings.Contains(strings.TrimLeft(first, "."), ".") && p.depth == 0:
 		// A web address without its scheme.
-	case standsIn(p.missing) || d.unknowable(p) || d.supplied(name, p):
+	case standsIn(p.missing) || d.supplied(name, p):
+	case d.unknowable(p):
+		if p = d.outlived(claim{mention: m}, bases, around); p.full != "" {
+			d.checked("link")
+			d.reportMissing("link", Warning, m, p)
+		}
 	default:
 		sample := around.example || around.doubtful && !d.describesRepo() && p.depth == 0 && !strings.HasPrefix(name, ".") && !nested
 		sure := !around.negated && (d.movedTo(p.full) != "" || !sample && !around.created)
 		if sure || p.depth > 0 || strings.HasPrefix(name, ".") || !sample || d.past().gone[p.full] {
 			d.checked("link")
-			d.reportMissing("link", severityIf(true, sure), m, p)
+			d.reportMissing("link", severityIf(true, sure && d.vouchedForLink(m, p, around)), m, p)
+			tail := strings.TrimLeft(name, "./")
+			if deeper := strings.Contains(tail, "/") && len(d.index().endingIn(tail)) > 0; p.depth == 0 && !deeper && d.movedTo(p.full) == "" {
+				d.strayLinks = append(d.strayLinks, name)
+			}
 		}
 	}
 }

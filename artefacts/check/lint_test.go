@@ -148,3 +148,18 @@ func FuzzLint(f *testing.F) {
 		}
 	})
 }
+
+func TestFormsThatHostsAccept(t *testing.T) {
+	const manual = "/skills/ship/SKILL.md --\n---\nname: ship\ndisable-model-invocation: true\n---\nShip it.\n"
+	for files, want := range map[string]string{
+		"-- .claude" + manual:                         "warning description",
+		"-- .agents" + manual:                         "error description",
+		"-- .claude/agents/CLAUDE.md --\nBe brief.\n": "",
+		"-- .claude/rules/a.md --\n---\npaths: [src/v2/**, src/api/v2/**]\n---\n": "",
+		"-- .claude/rules/a.md --\n---\npaths: [src/v2/**, docs/**]\n---\n":       "error src/v2/** -> src/api/v2/**",
+	} {
+		if got := verdicts(runIn(t, fixture.Dir(t, orchard+files), Options{})); got != want {
+			t.Errorf("%q: got %q, want %q", files, got, want)
+		}
+	}
+}

@@ -23,14 +23,30 @@ func (d *document) judge(c claim, from []string) {
 	}
 	bases := slices.Concat(from, r.bases, around.folders)
 	p, found := d.locate(c.text, bases)
-	if found || d.exported(c.text) {
+	if found || d.exported(c.text) || d.cutAtSpace(c, p) {
 		if !c.loose {
 			d.checked("path")
 		}
 		return
 	}
-	if p.depth < 0 || around.negated || r.denied[path.Clean(c.text)] || d.supplied(c.text, p) || d.namesSymbol(c, p) || d.inOtherRepo(c, p) {
+	if p.depth < 0 || d.supplied(c.text, p) || d.namesSymbol(c, p) || d.inOtherRepo(c, p) {
 		return
+	}
+	severity, p := d.verdictOn(c, p, bases, around)
+	if severity == "" {
+		if p = d.outlived(c, bases, around); p.full == "" {
+			return
+		}
+		severity = Warning
+	}
+	d.checked("path")
+	d.reportMissing("path", severity, c.mention, p)
+}
+
+// verdictOn returns the severity of a missing path, if it has one, and the place that the text meant.
+func (d *document) verdictOn(c claim, p place, bases []string, around context) (string, place) {
+	if around.negated || d.reading().denied[path.Clean(c.text)] {
+		return "", p
 	}
 	severity := d.weigh(c, p, around)
 	if severity == "" && d.onlyRecased(c, p) {
@@ -39,19 +55,20 @@ func (d *document) judge(c claim, from []string) {
 	if severity != Error {
 		if former := d.formerPlace(c, bases, around); former.full != "" {
 			severity, p = Warning, former
-		} else if severity != "" && d.past().long && d.restsOnLoss(c, p, around) {
-			return // it never was here
+		} else if severity != "" && d.past().long && d.restsOnLoss(c, p, around) && !miscasedHost.MatchString(c.text) {
+			return "", p // it never was here
 		}
 	}
-	if severity != "" && !d.unknowable(p) {
-		d.checked("path")
-		d.reportMissing("path", severity, c.mention, p)
+	if severity != "" && d.unknowable(p) {
+		return "", p
 	}
+	return severity, p
 }
 
 // onlyRecased reports whether a file's name, set as code or with its folder, is that of a file here in another case.
+// A host's folder has one spelling, whether or not it is here.
 func (d *document) onlyRecased(c claim, p place) bool {
-	return hasKind(c.text) && (!c.bare || strings.Contains(c.text, "/")) && d.describesRepo() &&
+	return miscasedHost.MatchString(c.text) || hasKind(c.text) && (!c.bare || strings.Contains(c.text, "/")) && d.describesRepo() &&
 		d.index().recased(p.full) != "" && len(d.index().endingIn(path.Clean(c.text))) == 0
 }
 

@@ -35,16 +35,18 @@ var (
 		settings.local.json CLAUDE.local.md AGENTS.override.md`)
 	standIns = setOf(`foo bar baz qux xxx xx yyy xyz abc my your xxxx yyyy nnn nnnn something whatever placeholder some specific particular`)
 	// These stand in only as a whole name: name.go does, name_parser.go does not.
-	standInNames = setOf(`x y z a b n name file filename path dir folder example module feature component thing`)
-	standInEnds  = setOf(`Here x y`)
-	ownName      = lazy.Compile(`^(my|your|new)(app|command|domain|cmd|component|feature|file|module|package|pkg|plugin|project|provider|script|service|test|tool)`)
-	sampleTest   = lazy.Compile(`^test_(example|feature|file|module)\.`)
-	initial      = lazy.Compile(`^X[A-Z][a-z]|NN`) // XTest.php, ADR-0NN.md
-	apiVersion   = lazy.Compile(`^v\d+(/|$|alpha|beta)`)
-	rpcMethod    = lazy.Compile(`^\w+/(call|cancel|complete|create|get|list|read|result|send|set|subscribe|update)$`)
-	hostFile     = lazy.Compile(`^\.\w+/(agents|commands|hooks|rules|skills)/`)
-	goPackage    = lazy.Compile(`\bgo (build|run|test|vet) `)
-	typeName     = lazy.Compile(`^([A-Z][a-z0-9]+){2,}$`)
+	standInNames   = setOf(`x y z a b n name file filename path dir folder example module feature component thing`)
+	standInEnds    = setOf(`Here x y`)
+	ownName        = lazy.Compile(`^(my|your|new)(app|command|domain|cmd|component|feature|file|module|package|pkg|plugin|project|provider|script|service|test|tool)`)
+	sampleTest     = lazy.Compile(`^test_?(example|feature|file|module)\.|^test(foo|my|_new_)`)
+	sampleTestName = lazy.Compile(`(?i)^test_?(case|class|example|feature|func|function|method|x|y)?_?(name)?$`)
+	initial        = lazy.Compile(`^X[A-Z][a-z]|NN`) // XTest.php, ADR-0NN.md
+	apiVersion     = lazy.Compile(`^v\d+(/|$|alpha|beta)`)
+	rpcMethod      = lazy.Compile(`^\w+/(call|cancel|complete|create|get|list|read|result|send|set|subscribe|update)$`)
+	hostFile       = lazy.Compile(`^\.\w+/(agents|commands|hooks|rules|skills)/`)
+	miscasedHost   = lazy.Compile(`^\.(Agents|Claude|Codex|Cursor|Gemini|GitHub|Github)/`)
+	goPackage      = lazy.Compile(`\bgo (build|run|test|vet) `)
+	typeName       = lazy.Compile(`^([A-Z][a-z0-9]+){2,}$`)
 	// A path with a placeholder for a folder, or of the machine, shows that its sentence is about a running system.
 	runTimePath = lazy.Compile(`[{<]\w+[}>]/| /(bin|etc|home|mnt|opt|usr|var)/`)
 	nameParts   = lazy.Compile(`[A-Z]?[a-z]+|[A-Z]+`)

@@ -13,6 +13,8 @@ import (
 // open: whether a word such as retry.go was ever a file here. Clones differ in how much
 // history they hold, so it only adds and removes warnings; no error depends on it.
 type past struct {
+	*history.History // nil if it was not asked for
+
 	gone   map[string]bool     // files and folders
 	byName map[string][]string // the same, by their last name
 	long   bool                // enough is gone for a path's absence from it to mean something
@@ -25,7 +27,8 @@ func (r *run) past() *past {
 	const enough = 20
 	p := &past{gone: map[string]bool{}, byName: map[string][]string{}}
 	if r.opts.History {
-		for _, name := range history.Paths(r.repo) {
+		p.History = history.Open(r.repo)
+		for _, name := range p.Paths() {
 			if strings.Contains("/"+name, "/vendor/") || strings.Contains("/"+name, "/node_modules/") {
 				continue // texts name such files as their packages do
 			}
@@ -65,7 +68,7 @@ func (d *document) formerPlace(c claim, bases []string, around context) place {
 		return place{}
 	}
 	for _, full := range d.past().byName[path.Base(name)] {
-		if base, ok := strings.CutSuffix(full, "/"+name); ok && (telling || code && d.inHome(full)) {
+		if base, ok := strings.CutSuffix(full, "/"+name); ok && (telling || code && d.inHome(full)) && !d.unknowable(place{full: full, missing: full}) {
 			return place{base: base, full: full, missing: name}
 		}
 	}
@@ -104,18 +107,24 @@ func (d *document) isNote(name string) bool {
 
 var noteName = lazy.Compile(`^[a-z]+\.md$`)
 
-// recallStart warns of a pattern or a template whose folder an earlier commit had.
+// recallStart warns of a pattern or a template whose folder an earlier commit had, or is a deep one of a rule's that is gone.
 func (d *document) recallStart(c claim) {
 	r := d.reading()
-	if len(d.past().byName[path.Base(c.text)]) == 0 || c.text[0] == '/' || len(d.index().endingIn(path.Clean(c.text))) > 0 || r.judged[c.offset] {
+	if c.text[0] == '/' || len(d.index().endingIn(path.Clean(c.text))) > 0 || r.judged[c.offset] {
 		return
 	}
 	around := d.contextAt(c.offset)
-	p, _ := d.locate(c.text, r.bases)
-	if p.depth < 0 || around.negated || around.created || !d.describesRepo() && p.depth == 0 {
+	p, found := d.locate(c.text, slices.Concat(r.bases, around.folders))
+	if found || p.depth < 0 || around.negated || around.created || !d.describesRepo() && p.depth == 0 {
 		return
 	}
-	if p = d.formerPlace(c, r.bases, around); p.full != "" && !d.unknowable(p) {
+	deep := p.depth > 1 && !inToolFolder(p.full) && !standsIn(p.missing) && !around.example && (r.grounded() || d.isRule()) && !strings.HasPrefix(d.text[c.offset+len(c.text):], "*")
+	if former := d.formerPlace(c, r.bases, around); former.full != "" {
+		p = former
+	} else if !deep {
+		return
+	}
+	if !d.unknowable(p) {
 		r.judged[c.offset] = true
 		d.checked("path")
 		d.reportMissing("path", Warning, c.mention, p)
@@ -146,7 +155,7 @@ func (d *document) restsOnLoss(c claim, p place, around context) bool {
 	case around.example, inToolFolder(p.full) && !hostFile.MatchString(p.full), strings.HasPrefix(c.text, "/") && !sourceKinds[path.Ext(c.text)]:
 		return true
 	}
-	relied := c.certain || d.inInventory(c.offset) || d.namesSource(c, around)
+	relied := c.certain || d.inInventory(c.offset) || d.namesSource(c, around) || around.edited && p.depth > 0 && sourceKinds[path.Ext(c.text)] && d.describesRepo()
 	if p.depth == 0 {
 		return !relied && !d.besideItsKind(c)
 	}

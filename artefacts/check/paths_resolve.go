@@ -109,7 +109,13 @@ func (r *run) locate(name string, bases []string) (best place, found bool) {
 }
 
 // unknowable reports whether a path may be absent here and present in a working copy.
-func (r *run) unknowable(p place) bool {
+func (r *run) unknowable(p place) bool { return r.outOfSight(p) || r.ignored(p) }
+
+// outOfSight reports whether a path leads where the tree does not, or to what comes and goes in any project.
+func (r *run) outOfSight(p place) bool {
+	if r.holdsSubmodule(p.full) {
+		return true
+	}
 	for dir := p.full; dir != "." && dir != "/"; dir = path.Dir(dir) {
 		_, submodule := slices.BinarySearch(r.tree.Submodules, dir)
 		// A folder that is a file in the tree is a link, which may lead out of the repository.
@@ -121,9 +127,16 @@ func (r *run) unknowable(p place) bool {
 		return true
 	}
 	first, _, _ := strings.Cut(p.missing, "/")
-	// Ignoring "logs/*" leaves no trace of the folder either.
-	return transient[first] || path.Base(path.Dir(p.full)) == ".changeset" && path.Base(p.full) != "config.json" ||
-		r.repo.Ignored(p.full, false) || !hasKind(p.full) && (r.repo.Ignored(p.full, true) || r.repo.Ignored(p.full+"/x", false))
+	return transient[first] || transient[path.Base(p.full)] && hasKind(p.full) || path.Base(path.Dir(p.full)) == ".changeset" && path.Base(p.full) != "config.json"
+}
+
+func (r *run) holdsSubmodule(dir string) bool {
+	return slices.ContainsFunc(r.tree.Submodules, func(name string) bool { return strings.HasPrefix(name, dir+"/") })
+}
+
+// ignored reports whether git ignores a path. Ignoring "logs/*" leaves no trace of the folder either.
+func (r *run) ignored(p place) bool {
+	return r.repo.Ignored(p.full, false) || !hasKind(p.full) && (r.repo.Ignored(p.full, true) || r.repo.Ignored(p.full+"/x", false))
 }
 
 // reportMissing reports a reference that leads nowhere, with its new place if that is clear.

@@ -189,3 +189,15 @@ func FuzzPaths(f *testing.F) {
 		}
 	})
 }
+
+func TestFoldersThatTemplatesAndHostsName(t *testing.T) {
+	wantInFile(t, "AGENTS.md", "-- docs/User Guide.md --\n-- .gitmodules --\n[submodule \"x\"]\n\tpath = src/outside/zlib\n", []textCase{
+		{"Each route has a `src/api/handlers/<name>.go`.", "warning path src/api/handlers/"},
+		{"Each route has a `src/api/v2/<name>.go`.", ""},
+		{"Skills are in `.Codex/skills/`.", "warning path .Codex/skills/"},
+		{"Libraries are in `src/outside/`.", ""},
+		{"Permissions are in `.claude/settings.local.json`.", ""},
+		{"```sh\ncat docs/User Guide.md\n```", ""},
+		{"Run `pytest src/api/test_new_route.py`.", ""},
+	})
+}

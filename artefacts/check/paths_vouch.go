@@ -27,7 +27,7 @@ func (d *document) vouchedFor(c claim, p place, around context) bool {
 		return true
 	case d.brief() && to != "":
 		return true
-	case d.beyondCues(c.offset):
+	case d.beyondCues(c.offset), c.certain && to == "" && d.showsUsage(c.offset):
 		return false
 	case d.brief() && terse && !d.isProcedure():
 		return true
@@ -35,14 +35,45 @@ func (d *document) vouchedFor(c claim, p place, around context) bool {
 		return d.reading().grounded() && (around.consulted || d.inInventory(c.offset))
 	case !terse, around.doubtful, p.depth == 0 && !strings.HasPrefix(c.text, "./"), d.abridges(c.text), d.hedged(c.offset):
 		return false
+	case to != "" && d.isProcedure() && !hasKind(c.text):
+		return false // folders of one name are in many projects
 	case to != "":
 		return !containsAny(d.surroundings(c.offset), to+"/", to+" ", to+"`") // else it tells of the move
+	case d.discursive(c.offset):
+		return false
 	case c.certain && d.Kind == rules.Always:
 		return true
 	}
 	// Git keeps no empty folder, and people name folders that are yet to be filled.
 	relied := around.consulted || d.inInventory(c.offset) || d.Kind == rules.Always && sourceKinds[path.Ext(c.text)]
 	return hasKind(c.text) && relied && d.reading().grounded()
+}
+
+// vouchedForLink is vouchedFor for a link's target, whose syntax already says that it is a path.
+func (d *document) vouchedForLink(m mention, p place, around context) bool {
+	switch {
+	case d.movedTo(p.full) != "":
+		return true
+	case d.brief():
+		return hasKind(p.full) || !around.doubtful
+	case !hasKind(p.full), strings.HasPrefix(d.wholeLine(m.offset), ">"):
+		return false
+	}
+	return !d.beyondCues(m.offset) && !d.discursive(m.offset) && !d.hedged(m.offset)
+}
+
+// discursive reports whether a reference is in a long passage of prose. That has room
+// to say that it means another repository, a container or a user's project.
+func (d *document) discursive(offset int) bool {
+	const bytes = 300
+	o := d.reading().outline
+	i := o.blockAt(offset)
+	return !d.blocks[i].IsCode() && blockEnd(d.blocks[i])-o[i].start > bytes
+}
+
+// showsUsage reports whether a command is said to show how one picks a file, so that any name will do.
+func (d *document) showsUsage(offset int) bool {
+	return picking.in(plainWords(d.commentAbove(offset) + " " + d.lineAt(offset)))
 }
 
 // ownsFile reports whether a path is in the folder of the skill that names it.

@@ -102,3 +102,24 @@ func TestAPlainCursorRuleThatAgentsPointsToIsRead(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatMayBeAnIllustrationIsNoError(t *testing.T) {
+	wantInLengthy(t, "AGENTS.md", []textCase{
+		{"Queries are in `src/store/query.go`. " + rambling, "warning path src/store/query.go"},
+		{"```sh\n# Run a single package\ngo test ./src/store/gone\n```", "warning path ./src/store/gone"},
+		{"```sh\n# Run a single package\n\ngo test ./src/store/gone\n```", "error path ./src/store/gone"},
+		{"```sh\npnpm tsx tools/seed.ts\n```", "error path tools/seed.ts"},
+	})
+	wantInLengthy(t, ".claude/commands/ship.md", []textCase{{"Edit `src/web/hooks/`.", "warning path src/web/hooks/ -> packages/web/src/hooks/"}})
+	dir := fixture.Dir(t, orchard+"-- package.json --\n{\"scripts\": {\"start\": \"x\"}}\n")
+	for text, want := range map[string]string{
+		"```sh\n# If available\nnpm run lint\n```":                "",
+		"Run `npm run lint`. " + rambling:                         "warning lint",
+		"Run `npm run lint`, `npm run build` and `npm run test`.": "warning lint; warning build; warning test",
+	} {
+		fixture.Write(t, dir, "-- AGENTS.md --\n"+lengthy+text+"\n")
+		if got := verdicts(runIn(t, dir, Options{})); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}

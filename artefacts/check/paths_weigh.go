@@ -24,7 +24,8 @@ func (d *document) weigh(c claim, p place, around context) string {
 	case c.loose:
 		deep, moved := p.depth > 1 && r.grounded(), strings.Contains(c.text, "/") && d.movedTo(p.full) != ""
 		likely := deep && moved || (deep || moved) && d.describesRepo()
-		severity = severityIf(likely && sourceKinds[path.Ext(c.text)] && len(longer) == 0 && !around.example && !around.doubtful, false)
+		folder := strings.HasSuffix(c.text, "/") && p.depth > 1 && d.isRule() && !inToolFolder(p.full)
+		severity = severityIf((likely && sourceKinds[path.Ext(c.text)] || folder) && len(longer) == 0 && !around.example && !around.doubtful, false)
 	case len(longer) > 0:
 		severity = d.shorthandSeverity(c, p, longer)
 	default:

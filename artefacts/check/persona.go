@@ -58,6 +58,9 @@ func (f *file) declaredByCodex() bool {
 	})
 }
 
+// guides instruct whoever works in a folder, be it that of the personas.
+var guides = setOf("AGENTS.md CLAUDE.md GEMINI.md")
+
 func lintPersona(f *file) {
 	doc, form := f.fields(), personaForms[f.Host]
 	if doc == nil {
@@ -65,7 +68,7 @@ func lintPersona(f *file) {
 	}
 	if !doc.Present {
 		// Notes for people, or for the personas to read, are kept in these folders too.
-		if len(form.required) > 0 && !isReadme(f.Path) && path.Base(path.Dir(f.Path)) == "agents" {
+		if len(form.required) > 0 && !isReadme(f.Path) && !guides[path.Base(f.Path)] && path.Base(path.Dir(f.Path)) == "agents" {
 			f.noMatter(form.required...)
 		}
 		return
@@ -140,7 +143,9 @@ func lintSkill(f *file) {
 		f.noMatter("name", "description")
 		return
 	}
-	if e := f.require(doc, Error, "description"); e != nil {
+	// It shows the description only to a model that may call the skill.
+	manual := severity == Warning && doc.Get("disable-model-invocation") != nil && doc.Get("disable-model-invocation").Value.Text == "true"
+	if e := f.require(doc, severityIf(true, !manual), "description"); e != nil {
 		f.limit(severity, e.Line, e.Key, e.Value.Text, maxSkillDescription)
 	}
 	if e := doc.Get("compatibility"); e != nil {

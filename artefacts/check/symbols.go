@@ -54,7 +54,8 @@ func (d *document) judgeSymbol(ref symbolRef) {
 	}
 	f := Finding{Rule: "symbol", Severity: Error, Subject: ref.text, Message: v.owner + " has no " + v.member}
 	unsure := capitalised(ref.names[0]) && ref.place == "" && d.sources().skimmed() // the type may have a namesake
-	unsure = unsure || ref.place == "" && !d.brief() || d.beyondCues(ref.offset)
+	// The test that a command names, a loose reference, is often an example.
+	unsure = unsure || ref.place == "" && !d.brief() || ref.loose || d.beyondCues(ref.offset)
 	if unsure || around.doubtful || !d.describesRepo() && !d.reading().grounded() {
 		f.Severity = Warning
 	}

@@ -20,6 +20,32 @@ var verifiers = []func(*document){
 	verifySymbols,
 }
 
+// verify tests one document. A long one, most of whose links lead nowhere near a file of this repository,
+// was likely written for another place, as a library's manual is: nothing in it is then certain.
+func (d *document) verify() {
+	const several, many = 4, 10
+	from, links := len(d.result.Findings), d.result.Checked["link"]
+	if d.installed() {
+		verifyLinks(d)
+	} else {
+		for _, verify := range verifiers {
+			verify(d)
+		}
+	}
+	targets := len(slices.Compact(slices.Sorted(slices.Values(d.strayLinks))))
+	if d.brief() || targets < several || 2*len(d.strayLinks) <= d.result.Checked["link"]-links {
+		return
+	}
+	for i := from; i < len(d.result.Findings); i++ {
+		d.result.Findings[i].Severity = Warning
+	}
+	if targets >= many && len(d.opts.Paths) == 0 {
+		d.result.Findings = append(d.result.Findings[:from], Finding{Rule: "link", Severity: Warning, Path: d.Path, Line: 1, Subject: d.Path,
+			Message:    fmt.Sprintf("%d of this file's links lead nowhere, so its text may be another project's", targets),
+			Suggestion: "run check on this file to see them"})
+	}
+}
+
 // verify tests the documents, those of one folder together. Where a folder that is no
 // package has instructions of which many lead nowhere, they were likely copied from
 // another project, as into an archive: one warning then stands for all of its findings.
@@ -33,13 +59,7 @@ func (r *run) verify(documents []*document) {
 	for _, home := range slices.Sorted(maps.Keys(byHome)) {
 		from, before := len(r.result.Findings), references()
 		for _, d := range byHome[home] {
-			if d.installed() {
-				verifyLinks(d)
-				continue
-			}
-			for _, verify := range verifiers {
-				verify(d)
-			}
+			d.verify()
 		}
 		// Warnings are left out, as they depend on the clone's history.
 		found := r.result.Findings[from:]

@@ -1,5 +1,5 @@
-// Package history reads which files a git repository once had, straight from
-// its .git folder. Begin with Paths.
+// Package history reads which files a git repository once had, and what its
+// texts said at the time, straight from its .git folder. Begin with Open.
 //
 // Nothing in .git is trusted, and ids are not verified against content, so
 // objects may form cycles: every step is charged to one budget.
@@ -25,38 +25,46 @@ const (
 	// The budget counts bytes inflated, patched or listed. Steps that take time
 	// or memory whatever their size count as so many bytes more.
 	budget      = 128 << 20
-	searchCost  = 1024 // searching one pack's index
-	inflateCost = 2048 // starting a zlib stream
-	openCost    = 4096 // opening a loose object
-	pathCost    = 256  // keeping a path
+	textBudget  = 64 << 20 // and so much more for all calls of Last and Text
+	searchCost  = 1024     // searching one pack's index
+	inflateCost = 2048     // starting a zlib stream
+	openCost    = 4096     // opening a loose object
+	pathCost    = 256      // keeping a path
 )
 
-// Paths returns, sorted, the paths of the files in a sample of the commits of
-// the checked-out branch, the newest included. A path that is not listed may
-// still have existed: the sample thins with age, and whatever cannot be read,
-// or does not fit the budget, is left out in silence.
-func Paths(repo *artefacts.Repo) []string { return pathsWithin(repo, budget) }
+// A History is a sample of the commits of the checked-out branch, the newest included.
+// Whatever cannot be read, or does not fit the budget, is left out in silence.
+type History struct {
+	*store
+	trees  []string       // of each first parent, newest first
+	newest map[string]int // the first of the sampled trees to hold each file, and each folder with its slash
+	done   map[folder]bool
+}
 
-func pathsWithin(repo *artefacts.Repo, left int) []string {
-	id := head(repo)
-	if id == "" {
-		return nil
-	}
-	l := lister{store: openStore(repo), files: map[string]bool{}, done: map[folder]bool{}}
-	defer l.close()
+// Open lists the sampled commits. Close the result.
+func Open(repo *artefacts.Repo) *History { return openWithin(repo, budget) }
+
+func openWithin(repo *artefacts.Repo, left int) *History {
+	h := &History{store: openStore(repo), newest: map[string]int{}, done: map[folder]bool{}}
 	spendUpTo := func(share int, work func()) {
-		l.allowance = share
+		h.allowance = share
 		work()
-		left -= share - l.allowance
+		left -= share - h.allowance
 	}
-	var trees []string
-	spendUpTo(left/2, func() { trees = sample(l.rootTrees(id)) })
-	for i, tree := range trees {
+	spendUpTo(left/2, func() { h.trees = h.rootTrees(head(repo)) })
+	ages := sample(len(h.trees))
+	for i, age := range ages {
 		// Four times an even share, as the first snapshots have the most to list.
 		// The next one takes up the folders that this one had to leave.
-		spendUpTo(left/(len(trees)-i+3)*4, func() { l.list(folder{"", tree}) })
+		spendUpTo(left/(len(ages)-i+3)*4, func() { h.list(folder{"", h.trees[age]}, age) })
 	}
-	return slices.Sorted(maps.Keys(l.files))
+	h.allowance = textBudget
+	return h
+}
+
+// Paths returns, sorted, the files of the sampled commits. One that is not listed may still have existed.
+func (h *History) Paths() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(h.newest)), func(name string) bool { return strings.HasSuffix(name, "/") })
 }
 
 // head returns the raw id of the commit that is checked out, or "".
@@ -126,44 +134,43 @@ func parseCommit(data []byte) (tree, parent string) {
 	return field("tree "), field("parent ")
 }
 
-// sample keeps all of the newest, ever fewer of the older, and the oldest.
-func sample(trees []string) (kept []string) {
-	last := len(trees) - 1
-	for i := 0; i < last; i += max(1, i/gapGrowth) {
-		kept = append(kept, trees[i])
+// sample returns the ages to read of n commits: all of the newest, ever fewer of the older, and the oldest.
+func sample(n int) (ages []int) {
+	for age := 0; age < n-1; age += max(1, age/gapGrowth) {
+		ages = append(ages, age)
 	}
-	return append(kept, trees[max(last, 0):]...)
+	if n > 0 {
+		ages = append(ages, n-1)
+	}
+	return ages
 }
 
 // folder is one state of one folder. Its prefix is empty or ends in a slash.
 type folder struct{ prefix, tree string }
 
-type lister struct {
-	*store
-	files map[string]bool
-	done  map[folder]bool
-}
-
-func (l *lister) list(f folder) {
-	if l.done[f] || !l.spend(pathCost) {
+func (h *History) list(f folder, age int) {
+	if h.done[f] || !h.spend(pathCost) {
 		return
 	}
-	tree := l.read(f.tree, 0)
+	tree := h.read(f.tree, 0)
 	path := []byte(f.prefix)
 	for data := tree.data; tree.kind == "tree"; {
 		e, rest, ok := parseTreeEntry(data, len(f.tree))
-		if !ok || len(f.prefix)+len(e.name) > maxPath || !l.spend(len(f.prefix)+len(data)-len(rest)) {
+		if !ok || len(f.prefix)+len(e.name) > maxPath || !h.spend(len(f.prefix)+len(data)-len(rest)) {
 			break
 		}
-		data, path = rest, append(path[:len(f.prefix)], e.name...)
+		if data, path = rest, append(path[:len(f.prefix)], e.name...); e.folder {
+			path = append(path, '/')
+		}
+		if _, known := h.newest[string(path)]; !known && h.spend(pathCost) {
+			h.newest[string(path)] = age
+		}
 		if e.folder {
-			l.list(folder{string(path) + "/", string(e.id)})
-		} else if !l.files[string(path)] && l.spend(pathCost) {
-			l.files[string(path)] = true
+			h.list(folder{string(path), string(e.id)}, age)
 		}
 	}
-	if l.allowance >= 0 {
-		l.done[f] = true
+	if h.allowance >= 0 {
+		h.done[f] = true
 	}
 }
 

@@ -32,9 +32,15 @@ func write(t testing.TB, dir, name, content string) {
 	must(t, os.WriteFile(name, []byte(content), 0o666))
 }
 
+func pathsWithin(repo *artefacts.Repo, budget int) []string {
+	h := openWithin(repo, budget)
+	defer h.Close()
+	return h.Paths()
+}
+
 func wantPaths(t *testing.T, dir string, want ...string) {
 	t.Helper()
-	if got := Paths(open(t, dir)); !slices.Equal(got, want) {
+	if got := pathsWithin(open(t, dir), budget); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -121,7 +127,7 @@ func TestDamagedPacksInventNothing(t *testing.T) {
 			flipped[i] ^= 0x81
 			for _, content := range [][]byte{whole[:i], flipped} {
 				write(t, dir, name, string(content))
-				got := Paths(repo)
+				got := pathsWithin(repo, budget)
 				partial = partial || len(got) > 0 && len(got) < len(all)
 				if slices.ContainsFunc(got, func(p string) bool { return !slices.Contains(all, p) }) {
 					t.Fatalf("%s damaged at %d: %q", name, i, got)
@@ -136,16 +142,14 @@ func TestDamagedPacksInventNothing(t *testing.T) {
 }
 
 func TestSample(t *testing.T) {
-	var trees []string
-	for i := range maxCommits {
-		trees = append(trees, fmt.Sprint(i))
-	}
+	var all []int
 	for n := range 21 {
-		if got := sample(trees[:n]); !slices.Equal(got, trees[:n]) {
-			t.Errorf("of %d: %q", n, got)
+		if got := sample(n); !slices.Equal(got, all) {
+			t.Errorf("of %d: %d", n, got)
 		}
+		all = append(all, n)
 	}
-	if got := sample(trees); len(got) < 200 || len(got) > 240 || got[len(got)-1] != trees[maxCommits-1] {
-		t.Errorf("%d snapshots: %q", len(got), got)
+	if got := sample(maxCommits); len(got) < 200 || len(got) > 240 || got[len(got)-1] != maxCommits-1 {
+		t.Errorf("%d snapshots: %d", len(got), got)
 	}
 }

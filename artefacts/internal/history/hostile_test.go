@@ -71,7 +71,7 @@ func TestDamagedTrees(t *testing.T) {
 func TestCycles(t *testing.T) {
 	dir := forge(t, file("a")+subtree("d", 0))
 	writeLoose(t, dir, id(1000), "commit", fmt.Sprintf("tree %x\nparent %x\n", id(0), id(1000)))
-	if got := Paths(open(t, dir)); len(got) == 0 || got[0] != "a" || len(got[len(got)-1]) > maxPath {
+	if got := pathsWithin(open(t, dir), budget); len(got) == 0 || got[0] != "a" || len(got[len(got)-1]) > maxPath {
 		t.Errorf("got %d paths", len(got))
 	}
 }
@@ -122,7 +122,7 @@ func TestFindAmongManyIDs(t *testing.T) {
 	write(t, dir, ".git/objects/pack/p.idx", string(slices.Concat(index, make([]byte, 4*count), offsets)))
 	write(t, dir, ".git/objects/pack/p.pack", "")
 	s := openStore(open(t, dir))
-	defer s.close()
+	defer s.Close()
 	for n := range 2*count + 1 {
 		if offset, ok := s.packs[0].find(id(n)); ok != (n%2 == 1) || ok && offset != int64(n) {
 			t.Fatalf("id %d: got %d, %v", n, offset, ok)

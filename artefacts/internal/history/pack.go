@@ -17,7 +17,7 @@ const (
 	maxChain   = 4095      // the most deltas that git puts on one base
 	maxHeader  = 64        // bytes of an entry before its compressed data
 
-	packedCommit, packedTree, offsetDelta, refDelta = 1, 2, 6, 7
+	packedCommit, packedTree, packedBlob, offsetDelta, refDelta = 1, 2, 3, 6, 7
 )
 
 type pack struct {
@@ -103,7 +103,7 @@ func parseEntry(b []byte, idSize int) (e entry, ok bool) {
 	}
 	e = entry{kind: b[0] >> 4 & 7, size: int(size), length: n}
 	switch e.kind {
-	case packedCommit, packedTree:
+	case packedCommit, packedTree, packedBlob:
 		return e, true
 	case refDelta:
 		if len(b) >= n+idSize {
@@ -150,6 +150,8 @@ func (s *store) unpack(at place, idSize, depth int) object {
 		o.kind = "commit"
 	case packedTree:
 		o.kind = "tree"
+	case packedBlob:
+		o.kind = "blob"
 	case offsetDelta:
 		o = s.patch(s.unpack(place{at.pack, at.offset - e.back}, idSize, depth+1), o.data)
 	case refDelta:

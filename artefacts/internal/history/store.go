@@ -12,14 +12,14 @@ import (
 )
 
 const (
-	maxObject = 8 << 20 // the largest commit or tree, in bytes
+	maxObject = 8 << 20 // the largest commit, tree or file, in bytes
 	maxCache  = 8 << 20 // bytes of unpacked objects kept as bases for deltas
 	maxPacks  = 128     // git repacks by itself at 50
 )
 
 // An object with no kind is one that could not be read.
 type object struct {
-	kind string // "commit" or "tree"
+	kind string // "commit", "tree" or "blob"
 	data []byte
 }
 
@@ -48,7 +48,8 @@ func openStore(repo *artefacts.Repo) *store {
 	return s
 }
 
-func (s *store) close() {
+// Close releases the packs.
+func (s *store) Close() {
 	for _, p := range s.packs {
 		p.index.Close()
 		p.data.Close()

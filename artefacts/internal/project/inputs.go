@@ -68,7 +68,7 @@ func (c Call) Inputs() []Input {
 				return inputs // what follows starts from there
 			}
 		case !pathLike || imported(word) || strings.HasPrefix(before, "-") && !switches[before] && !strings.Contains(before, "="):
-		case interpreters[name]:
+		case interpreters[name], launches && i == 2 && interpreters[before]:
 			if add(i, word); name != "bun" {
 				return inputs
 			}
