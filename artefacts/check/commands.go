@@ -25,6 +25,9 @@ type session struct {
 // scaffolders start another project, which the commands after them are about.
 var scaffolders = cuesOf(`npm create, npm init, pnpm create, pnpm init, yarn create, yarn init, bun create, bun init, composer create-project, git init, cargo new, uv init, npx degit`)
 
+// opensShell matches a command after which the others run on another machine, or in a container.
+var opensShell = lazy.Compile(`^ (ssh( -\w \S+)* \S+|(docker|docker-compose|podman|kubectl) (.* )?(exec|run) .*[ /](ba|z)?sh) $`)
+
 func verifyCommands(d *document) {
 	s := &session{document: d, made: map[string]bool{}, found: map[string]bool{}, missing: map[string]bool{}, replaced: map[string]bool{}, managers: map[string]bool{}}
 	away := false
@@ -48,7 +51,7 @@ func (s *session) follow(text script) bool {
 	steps := s.steps(text, bases[:min(len(bases), mostBases)])
 	for _, st := range steps {
 		line := " " + strings.Join(st.Words, " ") + " "
-		if len(st.dirs) == 0 || scaffolders.in(line) || strings.HasPrefix(line, " npx create-") {
+		if len(st.dirs) == 0 || scaffolders.in(line) || strings.HasPrefix(line, " npx create-") || opensShell.MatchString(line) {
 			return false
 		}
 		s.verifyInputs(st, text)
@@ -81,6 +84,9 @@ func (s *session) verifyInputs(st step, text script) {
 		}
 		offset, literal := s.offsetOf(st, input.Word, input.Path)
 		if !literal || input.Dir == "" || s.mayBeMade(input.Path) || redirectsTo(s.text[max(text.start, offset-maxLookBack):offset], input.Path) {
+			continue
+		}
+		if input.Partial && slices.ContainsFunc(st.dirs, func(dir string) bool { return s.startsAName(path.Join(dir, input.Path)) }) {
 			continue
 		}
 		dir := input.Dir

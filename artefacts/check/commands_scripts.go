@@ -31,6 +31,8 @@ var (
 	blankToFill = lazy.Compile(`<[\w./][^<>\n]*>`)
 	// remark is what people write after a command without making it a comment.
 	remark = lazy.Compile(`\s(-|–|—|→|->|=>|//|←|<-)\s.*|\s\s+[A-Z][a-z]+ .*|\s\([A-Za-z~].*`)
+	// gloss is a remark in lower case, which Make would take for more targets.
+	gloss = lazy.Compile(`^\s*(?:make|task) \S*\w((?:\s\s+|:\s+)[a-z]+ [a-z].*)`)
 	// sentenceLike tells "make sure that it builds" from a command.
 	sentenceLike = lazy.Compile(`(?i)^\s*(make|just|task)\s.*\b(sure|the|an?|it|is|are|to|of|for|that|this|with|and|changes|edits|your)(\s|$)`)
 	refusal      = lazy.Compile(`(?i)❌|✗|\b(bad|wrong|incorrect|don't|do not|never|avoid)\b`)
@@ -76,12 +78,17 @@ func shellLine(line string) string {
 	if at := remark.FindStringIndex(line); at != nil && !strings.ContainsAny(line[:at[0]], `"'`) && !strings.HasSuffix(line, `\`) {
 		line = line[:at[0]] + blank(line[at[0]:])
 	}
+	if at := gloss.FindStringSubmatchIndex(line); at != nil {
+		line = line[:at[2]] + blank(line[at[2]:])
+	}
 	if code, _, _ := strings.Cut(line, "#"); sentenceLike.MatchString(code) && !strings.ContainsAny(code, `"'=`) {
 		return blank(line)
 	}
-	// A slash between two commands stands for "or".
+	// People part two commands as they do words.
 	if program, _, _ := strings.Cut(strings.TrimSpace(line), " "); program != "" {
-		line = strings.ReplaceAll(line, " / "+program+" ", " ; "+program+" ")
+		for _, joint := range []string{" /", " +", ",", " or", " then"} {
+			line = strings.ReplaceAll(line, joint+" "+program+" ", blank(joint[1:])+"; "+program+" ")
+		}
 	}
 	return prompt.ReplaceAllStringFunc(line, blank)
 }

@@ -171,7 +171,8 @@ func (s *session) mayBeExcused(a absence) bool {
 	before = before[strings.LastIndexByte(before, '\n')+1:]
 	inPassing := project.Usual(a.Name) && strings.Count(before, "(") > strings.Count(before, ")")
 	generic := project.Usual(a.Name) && len(s.found) == 0 && len(s.missing) > 2
-	return s.beyondCues(at) || !s.brief() && (inPassing || generic || s.discursive(at) || s.isProcedure() && s.hedged(at))
+	generated := a.Runner == "make" && strings.Contains(s.surroundings(at), "cmake ")
+	return generated || s.beyondCues(at) || namesARepo(plainWords(before)) || !s.brief() && (inPassing || generic || s.discursive(at) || s.isProcedure() && s.hedged(at))
 }
 
 // commandsAreOurs reports whether the document's commands are meant for this

@@ -83,13 +83,11 @@ func firstWord(words string) string {
 // quoted reports whether the prose at offset is inside a quotation, and so is not the document's own voice.
 func (d *document) quoted(offset int) bool {
 	o := d.reading().outline
-	if d.blocks[o.blockAt(offset)].IsCode() {
-		return false
-	}
-	before := d.text[max(0, offset-reach):offset]
-	before = before[strings.LastIndexByte(before, '\n')+1:]
-	return strings.Count(before, `"`)%2 == 1 && strings.Contains(before[strings.LastIndexByte(before, '"'):], " ")
+	i := o.blockAt(offset)
+	return !d.blocks[i].IsCode() && openQuotation.MatchString(d.text[max(min(o[i].start, offset), offset-reach):offset])
 }
+
+var openQuotation = lazy.Compile(`(^|[\s(*_|])["“][^\s"”][^"”]*\s[^"”]*$`)
 
 func blockEnd(b markdown.Block) int {
 	last := b.Lines[len(b.Lines)-1]

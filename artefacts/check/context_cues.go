@@ -34,12 +34,12 @@ var (
 		check if *, check whether *, if *, if a *, if the *, still contains *, * was, * were, * had, * used to`)
 	// These count only before the reference: "x has no tests" says that x is there.
 	denying = cuesOf(`no separate, no top-level, no root, there is no, there are no, there's no, has no, have no, the old, replaces, former, historical,
-		not add, don't add, never add, not put, don't put, never put, not create, don't create, never create, recreate, reintroduce,
+		not add, don't add, never add, not put, don't put, never put, not create, don't create, never create, recreate, reintroduce, not import, never import,
 		renamed from, moved from, merged from, split from, migrated from, ported from, copied from, adapted from, extracted from, the deleted, the removed,
 		deleted including, removed including`)
 	absent = cuesOf(`was removed, were removed, been removed, is removed, was deleted, were deleted, been deleted, was renamed, been renamed, was moved, has moved, been moved,
 		was replaced, been replaced, no longer, formerly, previously, used to be, used to live, retired, is gone, are gone, obsolete,
-		not exist, doesn't exist, don't exist, not yet, planned, if present, when present, if it exists, if exists, if one exists, if they exist, when it exists,
+		not exist, doesn't exist, don't exist, not yet, planned, future work, and rejected, if present, when present, if it exists, if exists, if one exists, if they exist, when it exists,
 		if any, if available, any available, where available, when available, if missing, if absent, is optional, optionally, gitignored, git-ignored, untracked, not committed, not tracked, not checked in,
 		never commit, not commit, don't commit, never committed, than committing, at runtime, at run time, locally installed, all deleted, all removed`)
 	elsewhere = cuesOf(`another repo, other repo, that repo, separate repo, separate repository, sibling repo, another repository, _ repo, _ repository, ported to,
@@ -61,9 +61,10 @@ var (
 	fading       = cuesOf(`deprecated, legacy, empty, downloaded, or wherever`)
 	hedging      = cuesOf(`was, were, had, removed, deleted, split, moved, renamed, replaced, old, former, if, unless, optional, e.g, example, examples`)
 	picking      = cuesOf(`specific, single, individual, particular, one file, one test`)
+	linking      = cuesOf(`link text, alt text, relative links, relative link, relative paths, link format, link syntax, links as, references as, embed it`)
 	logTitles    = cuesOf(`changelog, change log, recent changes, release notes`)
-	someRepo     = cuesOf(`repo, repository, checkout, template's`)
-	thisRepo     = cuesOf(`this repo, this repository, the repo, the repository, repo root, repository root, our repo, our repository`)
+	someRepo     = cuesOf(`repo, repo's, repository, repository's, checkout, template's`)
+	thisRepo     = cuesOf(`this repo, this repo's, this repository, this repository's, the repo's, the repository's, the repo, the repository, repo root, repository root, our repo, our repository`)
 	pastTitles   = cuesOf(`removed, deleted, changelog, history`)
 	futureTitles = cuesOf(`planned, future, roadmap, proposed`)
 	sampleTitles = cuesOf(`example, examples, sample, template, output, outputs, naming, anti-patterns`)

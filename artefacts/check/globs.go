@@ -12,37 +12,47 @@ import (
 
 // verifyGlobs finds the patterns of a rule's scope that match no file.
 func verifyGlobs(d *document) {
-	patterns := slices.DeleteFunc(slices.Clone(d.globs), func(g string) bool { return strings.HasPrefix(g, "!") })
-	dead := slices.DeleteFunc(slices.Clone(patterns), func(g string) bool {
-		d.checked("glob")
-		return d.matchesFile(g) || d.mayMatch(g)
-	})
+	var live, dead []string
+	for _, g := range d.globs {
+		if strings.HasPrefix(g, "!") {
+			continue
+		}
+		if d.checked("glob"); d.matchesFile(g) || d.mayMatch(g) {
+			live = append(live, g)
+		} else {
+			dead = append(dead, g)
+		}
+	}
+	shallow := func(g string) bool { return !strings.Contains(g, "/") && d.matchesFile("**/"+g) }
+	aimed := len(live) > 0 || slices.ContainsFunc(dead, shallow) // the rule has files to be about
 	for _, g := range dead {
 		f := Finding{Rule: "glob", Severity: Error, Subject: g, Message: "this glob matches no file"}
 		fixed := fixedPart(g)
 		switch {
-		case slices.Contains(patterns, "**/"+g) && !slices.Contains(dead, "**/"+g):
-			continue // its neighbour covers it
-		case !strings.Contains(g, "/") && d.matchesFile("**/"+g):
+		case shallow(g):
 			f.Message, f.Replacement = "this glob matches only at the root, where there is no such file", "**/"+g
 			if d.Host == "cursor" || !slices.ContainsFunc(d.hosts, func(h string) bool { return h != "cursor" }) {
-				if len(dead) < len(patterns) {
+				if len(live) > 0 {
 					continue
 				}
 				f.Severity, f.Message = Warning, "no file at the root matches this glob, and Cursor may not look deeper"
 			}
-		case len(dead) < len(patterns) && (fixed == "" || fixed != g && d.tree.HasDir(path.Join(d.home, fixed))):
+		case aimed && (fixed == "" || fixed != g && d.tree.HasDir(path.Join(d.home, fixed))):
 			continue // one more spelling or extension, in case such a file is ever added
-		case len(dead) < len(patterns) && !strings.Contains(g, "/"):
-			continue // likewise a customary name, such as a tool's config file
-		case fixed == "" && !d.brief():
-			f.Severity = Warning // a style guide may wait for the first file of its kind
-		case fixed != "":
-			if f.Replacement = d.movedGlob(fixed, g[len(fixed):]); slices.Contains(patterns, f.Replacement) {
-				continue // the old place is kept beside the new
+		case aimed && !strings.Contains(g, "/"), slices.Contains(live, strings.Replace(g, "s/", "/", 1)), slices.Contains(live, strings.Replace(g, "/", "s/", 1)):
+			continue // likewise a customary name, such as a tool's config file, or tests/ beside test/
+		case fixed == "":
+			f.Severity = severityIf(true, d.brief() && len(dead) == 1) // a style guide may wait for the first file of its kind
+		default:
+			f.Replacement = d.movedGlob(fixed, g[len(fixed):])
+			if aimed && !d.brief() && f.Replacement == "" && !strings.Contains(fixed, "/") {
+				f.Severity = Warning // one of the layouts that projects of its kind have
 			}
 		}
-		if len(dead) == len(patterns) && f.Severity == Error {
+		if slices.Contains(live, f.Replacement) || len(live) > 0 && f.Replacement != "" && fixed != g && d.covers(live, f.Replacement) {
+			continue
+		}
+		if len(live) == 0 && f.Severity == Error {
 			f.Message += ", so the rule never applies"
 		}
 		at := globOffset(d.matter, g)
@@ -51,6 +61,24 @@ func verifyGlobs(d *document) {
 		}
 		d.report(f, at)
 	}
+}
+
+// covers reports whether some patterns already match every file that another would add.
+func (d *document) covers(patterns []string, other string) bool {
+	matcher := func(patterns ...string) func(string) bool {
+		var all []func(string) bool
+		for _, pattern := range patterns {
+			for _, p := range d.globReadings(pattern) {
+				all = append(all, glob.Git(p).Match)
+			}
+		}
+		return func(name string) bool {
+			return slices.ContainsFunc(all, func(match func(string) bool) bool { return match(name) })
+		}
+	}
+	adds, has := matcher(other), matcher(patterns...)
+	added := slices.DeleteFunc(slices.Clone(d.tree.Under(path.Join(d.home, fixedFolder(other)))), func(name string) bool { return !adds(name) })
+	return len(added) > 0 && !slices.ContainsFunc(added, func(name string) bool { return !has(name) })
 }
 
 // globOffset returns where front matter has a pattern as a whole item of its scope, or -1.
@@ -105,7 +133,7 @@ func (d *document) mayMatch(pattern string) bool {
 		name := sample.Replace(p)
 		inSubmodule := len(d.tree.Submodules) > 0 && (within(d.tree.Submodules, name) || d.holdsSubmodule(fixedPart(p)))
 		return inSubmodule || d.repo.Ignored(name, false) || d.repo.Exists(name) || d.repo.Exists(".git/info/sparse-checkout") ||
-			strings.ContainsAny(p, "()<>$") || strings.HasPrefix(p, "..") || d.tree.Has(fixedPart(p))
+			strings.ContainsAny(p, "()<>$") || strings.HasPrefix(p, "..") || d.tree.Has(fixedPart(p)) || fixedPart(p) == ".changeset" && d.tree.HasDir(".changeset")
 	})
 }
 

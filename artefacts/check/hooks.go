@@ -1,7 +1,6 @@
 package check
 
 import (
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -19,7 +18,7 @@ func lintSettings(f *file) {
 var (
 	shellToken = lazy.Compile(`(?:"[^"]*"|'[^']*'|\\.|[^\s"'\\;&|<>()])+|[;&|\n()]+|[<>]`)
 	// With any of these, a command may run elsewhere, make its script, or expect it to be absent.
-	hedges = []string{"cd", "pushd", "test", "[", "[[", "if", "||", "command", "--directory", "--project"}
+	hedges = []string{"cd", "pushd", "test", "[", "[[", "if", "case", "||", "exit", "command", "--directory", "--project"}
 )
 
 // hooks checks every "command" below n; hosts differ in how deep they keep it.
@@ -84,10 +83,11 @@ func (f *file) script(severity string, line int, words []string) {
 // mayExist also holds for what only some clones have: build output, a
 // submodule's files, and anything outside the root.
 func (f *file) mayExist(name string) bool {
-	inSubmodule := func(dir string) bool { return strings.HasPrefix(name, dir+"/") }
-	if !fs.ValidPath(name) || slices.ContainsFunc(f.tree.Submodules, inSubmodule) || f.repo.Ignored(name, false) {
+	real, err := f.repo.Resolve(name)
+	if err != nil || f.repo.Exists(name) || f.repo.Exists(name+".js") { // node adds the extension
 		return true
 	}
-	_, err := f.repo.Resolve(name)
-	return err != nil || f.repo.Exists(name) || f.repo.Exists(name+".js") // node adds the extension
+	first, _, _ := strings.Cut(real, "/")
+	return transient[first] && !f.tree.HasDir(first) || f.repo.Ignored(name, false) || f.repo.Ignored(real, false) ||
+		slices.ContainsFunc(f.tree.Submodules, func(dir string) bool { return strings.HasPrefix(real, dir+"/") })
 }

@@ -60,6 +60,8 @@ func (d *document) verifyLink(m mention) {
 		// A stand-in such as "url", or a page of a web site.
 	case nested && strings.Contains(strings.TrimLeft(first, "."), ".") && p.depth == 0:
 		// A web address without its scheme.
+	case rooted && len(d.index().endingIn("public"+name))+len(d.index().endingIn("static"+name)) > 0:
+		// A site serves it at that address.
 	case standsIn(p.missing) || d.supplied(name, p):
 	case d.unknowable(p):
 		if p = d.outlived(claim{mention: m}, bases, around); p.full != "" {

@@ -36,8 +36,7 @@ func (d *document) abridges(name string) bool {
 
 // cutAtSpace reports whether a word is the start of a name that has a space in it.
 func (d *document) cutAtSpace(c claim, p place) bool {
-	next, _ := slices.BinarySearch(d.tree.Files, p.full+" ")
-	return p.depth >= 0 && strings.HasPrefix(d.text[c.offset+len(c.text):], " ") && next < len(d.tree.Files) && strings.HasPrefix(d.tree.Files[next], p.full+" ")
+	return p.depth >= 0 && strings.HasPrefix(d.text[c.offset+len(c.text):], " ") && d.startsAName(p.full+" ")
 }
 
 // inOtherRepo reports whether a path starts with an owner/repo that the document links to, or calls a repository.

@@ -64,7 +64,8 @@ func (d *document) formerPlace(c claim, bases []string, around context) place {
 	workflow := (ext == ".yml" || ext == ".yaml") && d.describesRepo()
 	telling := !lone || (sourceKinds[ext] || folder || workflow) && !everyday[stem(name)] || d.leadsBlock(c.offset) && !outputKinds[ext]
 	unsure := c.loose && !c.bare || around.doubtful || d.inAbsentFolder(c)
-	if len(d.index().endingIn(name)) > 0 || c.text[0] == '/' || strings.Contains(path.Dir(name)[1:], ".") || lone && (around.created || unsure && !(code && d.describesRepo())) {
+	prose := c.bare && ext == "" && !strings.HasSuffix(c.text, "/") // admin/settings pages
+	if prose || d.abridges(name) || len(d.index().endingIn(name)) > 0 || c.text[0] == '/' || strings.Contains(path.Dir(name)[1:], ".") || lone && (around.created || unsure && !(code && d.describesRepo())) {
 		return place{}
 	}
 	for _, full := range d.past().byName[path.Base(name)] {

@@ -42,8 +42,12 @@ func (r *run) matches(full string) bool {
 	// What follows a dot may be a symbol: pkg/store.Open.
 	member, _, _ := strings.Cut(path.Base(full)[1:], ".")
 	module := path.Join(path.Dir(full), path.Base(full)[:1]+member)
-	next, _ := slices.BinarySearch(r.tree.Files, module+".")
-	return r.tree.HasDir(module) || next < len(r.tree.Files) && strings.HasPrefix(r.tree.Files[next], module+".")
+	return r.tree.HasDir(module) || r.startsAName(module+".")
+}
+
+func (r *run) startsAName(prefix string) bool {
+	next, _ := slices.BinarySearch(r.tree.Files, prefix)
+	return next < len(r.tree.Files) && strings.HasPrefix(r.tree.Files[next], prefix)
 }
 
 // finds is matches, in the light of how the path was written.
@@ -150,7 +154,7 @@ func (d *document) reportMissing(rule, severity string, m mention, p place) {
 	}
 	if strings.Contains(m.text, "*") {
 		f.Message = m.text + " matches no file"
-	} else if to := d.movedTo(p.full); to != "" && to != d.Path {
+	} else if to := d.movedTo(p.full); to != "" {
 		f.Suggestion = respell(m.text, p.base, to)
 		if rule == "path" && strings.HasPrefix(f.Suggestion, "../") && !strings.HasPrefix(m.text, "../") {
 			f.Suggestion = to

@@ -52,6 +52,8 @@ func (d *document) vouchedFor(c claim, p place, around context) bool {
 // vouchedForLink is vouchedFor for a link's target, whose syntax already says that it is a path.
 func (d *document) vouchedForLink(m mention, p place, around context) bool {
 	switch {
+	case d.quoted(m.offset), d.showsLinking(m.offset), path.Ext(p.full) == ".html" && path.Ext(d.movedTo(p.full)) == ".md":
+		return false // a sample, or a page that a site is built to have
 	case d.movedTo(p.full) != "":
 		return true
 	case d.brief():
@@ -74,6 +76,12 @@ func (d *document) discursive(offset int) bool {
 // showsUsage reports whether a command is said to show how one picks a file, so that any name will do.
 func (d *document) showsUsage(offset int) bool {
 	return picking.in(plainWords(d.commentAbove(offset) + " " + d.lineAt(offset)))
+}
+
+// showsLinking reports whether a link shows how one is written.
+func (d *document) showsLinking(offset int) bool {
+	before, _ := d.sentence(d.blocks[d.reading().outline.blockAt(offset)], offset)
+	return linking.in(strings.ReplaceAll(before, "]", " "))
 }
 
 // ownsFile reports whether a path is in the folder of the skill that names it.

@@ -58,17 +58,20 @@ func (f *file) declaredByCodex() bool {
 	})
 }
 
-// guides instruct whoever works in a folder, be it that of the personas.
-var guides = setOf("AGENTS.md CLAUDE.md GEMINI.md")
+// noteNames are those of texts for people, or for the personas to read, which are kept in their folder too.
+var noteNames = lazy.Compile(`^(_.*|[A-Z_-]+\.md|copilot-instructions\.md)$`)
 
 func lintPersona(f *file) {
 	doc, form := f.fields(), personaForms[f.Host]
 	if doc == nil {
 		return
 	}
+	note := isReadme(f.Path) || noteNames.MatchString(path.Base(f.Path)) || path.Base(path.Dir(f.Path)) != "agents"
+	if note && doc.Get("name") == nil && doc.Get("description") == nil {
+		return
+	}
 	if !doc.Present {
-		// Notes for people, or for the personas to read, are kept in these folders too.
-		if len(form.required) > 0 && !isReadme(f.Path) && !guides[path.Base(f.Path)] && path.Base(path.Dir(f.Path)) == "agents" {
+		if len(form.required) > 0 {
 			f.noMatter(form.required...)
 		}
 		return

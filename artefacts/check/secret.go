@@ -39,7 +39,8 @@ var settingSecrets = []lazy.Regexp{
 }
 
 var (
-	placeholderWords = lazy.Compile(`(?i)example|sample|placeholder|your|dummy|fake|redacted|change.?me|replace|insert|xxxx|\*\*\*|\.\.\.|000000|123456|abcdef`)
+	placeholderWords = lazy.Compile(`(?i)example|sample|placeholder|your|dummy|fake|redacted|change.?me|replace|insert|xxxx|\*\*\*|\.\.\.|000000|123456|abcdef|(?-i:(-[a-z]{3,}){3}\b)`)
+	browserSetting   = lazy.Compile(`\b(VITE|NEXT_PUBLIC|EXPO_PUBLIC|REACT_APP|PUBLIC)_\w+=["']?$`) // every visitor is sent its value
 	variableName     = lazy.Compile(`^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$`)
 )
 
@@ -71,7 +72,8 @@ func lintSecrets(f *file, settings bool) {
 			if m[0] > 0 && alphanumeric(f.text[m[0]-1]) {
 				return false // the tail of a longer word, such as task-…
 			}
-			f.add(Error, line, t.what, "the file holds what has the form of "+t.what, suggestion)
+			public := browserSetting.MatchString(f.text[max(0, m[0]-reach):m[0]]) && t.what == "a Google API key"
+			f.add(severityIf(true, !public), line, t.what, "the file holds what has the form of "+t.what, suggestion)
 			return true
 		})
 	}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/rules"
@@ -15,7 +16,7 @@ func (r *run) oversize() []Finding {
 	var findings []Finding
 	for _, chain := range rules.CodexChains(r.repo, r.tree) {
 		// Nobody starts Codex inside a skill, whose AGENTS.md is there to be looked up.
-		if chain.Lost != nil && !inToolFolder(chain.Lost.Path) {
+		if chain.Lost != nil && !inToolFolder(chain.Lost.Path) && !r.tree.Has(path.Join(path.Dir(chain.Lost.Path), "SKILL.md")) {
 			findings = append(findings, Finding{Rule: "size", Severity: Error, Path: chain.Lost.Path, Line: chain.Lost.Line, Subject: chain.Lost.Path,
 				Message:    fmt.Sprintf("Codex drops everything from this line on: %s is %d bytes, past its cap", strings.Join(chain.Files, " + "), chain.Bytes),
 				Suggestion: "shorten it, or raise project_doc_max_bytes in .codex/config.toml"})

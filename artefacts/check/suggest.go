@@ -76,7 +76,14 @@ var everyday = setOf(`index main mod lib init __init__ readme skill agents claud
 const mostCandidates = 200
 
 // movedTo returns where the missing file or folder now is, or "" unless one candidate clearly wins.
-func (r *run) movedTo(name string) string {
+func (d *document) movedTo(name string) string {
+	if to := d.likeliest(name); to != d.Path {
+		return to
+	}
+	return "" // a text does not send its reader to itself
+}
+
+func (r *run) likeliest(name string) string {
 	x := r.index()
 	winner, known := x.moves[name]
 	if known {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 )
 
@@ -61,9 +62,9 @@ func (r *run) verify(documents []*document) {
 		for _, d := range byHome[home] {
 			d.verify()
 		}
-		// Warnings are left out, as they depend on the clone's history.
+		// Warnings are left out, as they depend on the clone's history. What has a new place here is this project's.
 		found := r.result.Findings[from:]
-		dead := len(slices.DeleteFunc(slices.Clone(found), func(f Finding) bool { return f.Severity == Warning }))
+		dead := len(slices.DeleteFunc(slices.Clone(found), func(f Finding) bool { return f.Severity == Warning || f.Replacement != "" }))
 		all := references() - before - (len(found) - dead)
 		if named := len(r.opts.Paths) > 0; named || home == "." || dead < many || 3*dead < all || r.inPackage(home) {
 			continue
@@ -74,12 +75,14 @@ func (r *run) verify(documents []*document) {
 	}
 }
 
-// mayBeSample reports whether a file is in a host's folder that lies deeper than projects
-// do, and so may belong to a test's or a demonstration's.
+var skillTemplate = lazy.Compile(`/skills/(.+/)?(_[^/]*|template|[^/]+/(assets|examples|templates)(/.+)?)/SKILL\.md$`)
+
+// mayBeSample reports whether a file is a pattern for skills, or is in a host's folder that
+// lies deeper than projects do, and so may belong to a test's or a demonstration's.
 func mayBeSample(name string) bool {
 	const deepest = 3 // folders
 	home, _, nested := strings.Cut(name, "/.")
-	return nested && strings.Count(home, "/") >= deepest
+	return nested && strings.Count(home, "/") >= deepest || skillTemplate.MatchString(name)
 }
 
 func (r *run) inPackage(dir string) bool {

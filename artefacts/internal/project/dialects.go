@@ -18,7 +18,7 @@ type dialect struct {
 
 var dialects = map[string]dialect{
 	"make": {otherwise: implicitRule},
-	"just": {passes: true},
+	"just": {passes: true, otherwise: func(_ *Project, a *Answer, _ bool) bool { return !strings.Contains(a.Name, "/") }}, // another folder's
 	"task": {},
 	"poe":  {passes: true},
 	"mise": {passes: true, otherwise: miseName, builtins: `activate alias backends bin-paths cache completion config deactivate doctor en env exec fmt generate
@@ -35,7 +35,7 @@ var dialects = map[string]dialect{
 		env exec fetch find-hash get help i ignored-builds import info init install install-test it licenses link list ll ln login logout ls m multi outdated owner pack
 		patch patch-commit patch-remove peers ping pkg prune publish rb rebuild recursive remove repo rm root runtime sbom search self-update server set setup show store t
 		token tst un uninstall unlink unpublish up update upgrade v version view whoami why with`},
-	"yarn": {passes: true, otherwise: installed, builtins: `add audit autoclean bin cache check config constraints create dedupe dlx exec explain focus
+	"yarn": {passes: true, otherwise: yarnName, builtins: `add audit autoclean bin cache check config constraints create dedupe dlx exec explain focus
 		generate-lock-entry global help import info init install licenses link list login logout node npm outdated owner pack patch patch-commit plugin
 		policies publish rebuild remove search set stage tag team unlink unplug up upgrade upgrade-interactive version versions why`},
 	"bun": {passes: true, otherwise: installed, builtins: `a add audit build c ci completions create exec feedback help i info init install link outdated
@@ -64,7 +64,8 @@ func taskLike(name string) bool { return strings.Contains(name, ":") || Usual(na
 // implicitRule passes over a file, and what Make's built-in rules make from one.
 func implicitRule(p *Project, a *Answer, _ bool) bool {
 	stem := path.Join(a.Dir, strings.TrimSuffix(a.Name, ".o"))
-	return !slices.ContainsFunc([]string{"", ".c", ".cc", ".cpp", ".f", ".s", ".S", ".sh", ".y", ".l"}, func(ext string) bool { return p.tree.Has(stem + ext) })
+	respelt := slices.ContainsFunc(a.Known, func(name string) bool { return path.Clean(name) == path.Clean(a.Name) }) // ./bin/x
+	return !respelt && !slices.ContainsFunc([]string{"", ".c", ".cc", ".cpp", ".f", ".s", ".S", ".sh", ".y", ".l"}, func(ext string) bool { return p.tree.Has(stem + ext) })
 }
 
 // npmDefault passes over the scripts that need no definition, and pnpm's /patterns/.
@@ -77,7 +78,17 @@ func miseName(_ *Project, a *Answer, run bool) bool {
 	return (run || taskLike(a.Name)) && !strings.ContainsAny(a.Name, "/.") && !strings.HasPrefix(a.Name, ":")
 }
 
+// yarnName is installed, and passes over a script with a colon, which Yarn 2 and later find in any workspace.
+func yarnName(p *Project, a *Answer, run bool) bool {
+	global := strings.Contains(a.Name, ":") && p.above(a.Dir, ".yarnrc.yml") != "" && len(p.Defining("npm", a.Name)) == 1
+	return !global && installed(p, a, run)
+}
+
+// composerPlugin passes over the start of a script's name, and a plugin's command.
 func composerPlugin(p *Project, a *Answer, run bool) bool {
+	if longer := slices.DeleteFunc(slices.Clone(a.Known), func(name string) bool { return !strings.HasPrefix(name, a.Name) }); !run && len(longer) == 1 {
+		return false
+	}
 	if run || Usual(a.Name) {
 		return true
 	}
@@ -117,7 +128,8 @@ func installed(p *Project, a *Answer, _ bool) bool {
 			}
 		}
 	}
-	if verb, _, _ := strings.Cut(a.Name, "-"); !Usual(verb) {
+	// Storybook's programs are named as tasks are: build-storybook.
+	if verb, rest, _ := strings.Cut(a.Name, "-"); !Usual(verb) || rest == "storybook" {
 		a.Verdict, a.Doubt = Doubtful, "a dependency may install a program of that name"
 	}
 	return true

@@ -21,7 +21,9 @@ var (
 		"tsc": "-p", "task": "-d -t --dir", "pnpm": "-C --dir", "go": "-C", "vitest": "-c", "jest": "-c", "eslint": "-c", "phpunit": "-c"}
 	// switches take no value, so a path after one is an argument.
 	switches = set("-- -v -vv -x -q -s -l -la -u -w -race -short -cover --run --fix --check --write --watch --verbose --no-build")
-	scripts  = set(".sh .bash .py .js .mjs .cjs .ts .mts .tsx .rb .php .pl .ps1")
+	// filterers run the tests whose path holds their argument.
+	filterers = set("jest vitest playwright bun")
+	scripts   = set(".sh .bash .py .js .mjs .cjs .ts .mts .tsx .rb .php .pl .ps1")
 )
 
 // An Input is a word of a call that names a file or folder which must exist.
@@ -29,6 +31,8 @@ type Input struct {
 	Word int    // its place in the call
 	Path string // the part of the word that is the path
 	Dir  string // where it starts from; "" if that cannot be known
+
+	Partial bool // the start of a name will do
 }
 
 // Inputs returns the paths that a call runs, reads or enters. What it writes,
@@ -43,7 +47,7 @@ func (c Call) Inputs() []Input {
 	add := func(i int, word string) {
 		word, _, _ = strings.Cut(word, "::")
 		if word = strings.TrimSuffix(word, "/..."); strings.Trim(word, "./") != "" && !strings.Contains(word, "@v") && !strings.HasSuffix(word, "@latest") {
-			inputs = append(inputs, Input{skipped + i, word, dir})
+			inputs = append(inputs, Input{skipped + i, word, dir, filterers[program(words[0])]})
 		}
 	}
 	name := program(words[0])
@@ -55,6 +59,9 @@ func (c Call) Inputs() []Input {
 		add(0, words[0])
 	}
 	_, launches := dialects[name]
+	if (name == "docker" || name == "podman") && len(words) > 1 && listed("run exec", words[1]) {
+		return inputs // its paths are the container's
+	}
 	for i := 1; i < len(words); i++ {
 		word, before := words[i], words[i-1]
 		flag, value, joined := strings.Cut(word, "=")
@@ -68,10 +75,13 @@ func (c Call) Inputs() []Input {
 				return inputs // what follows starts from there
 			}
 		case !pathLike || imported(word) || strings.HasPrefix(before, "-") && !switches[before] && !strings.Contains(before, "="):
+		case name == "bun" && strings.HasPrefix(words[1], "test"):
+			add(i, word)
+		case name == "bun" && i > 1 && before != "run" && !strings.HasPrefix(before, "-") && !interpreters[before] && words[1] != "build":
+			return inputs // a script's own argument
 		case interpreters[name], launches && i == 2 && interpreters[before]:
-			if add(i, word); name != "bun" {
-				return inputs
-			}
+			add(i, word)
+			return inputs
 		case readers[name] && !slices.Contains(words, "new"), name == "cp" && i < len(words)-1:
 			add(i, word)
 		case launches && slices.ContainsFunc(words[1:i], func(w string) bool { return strings.HasPrefix(w, "test") || readers[w] }) &&
@@ -89,7 +99,7 @@ func (c Call) gitInputs() (inputs []Input) {
 	}
 	for i, word := range c.Words {
 		if strings.Contains(word, "/") && !strings.Contains(word, "..") && fileOrFolder.MatchString(word) {
-			inputs = append(inputs, Input{i, word, c.Dir})
+			inputs = append(inputs, Input{Word: i, Path: word, Dir: c.Dir})
 		}
 	}
 	return inputs

@@ -21,22 +21,23 @@ var (
 )
 
 func justTasks(p *Project, dir, file string) []Task {
-	tasks := p.justfile(file, "", dir, map[string]bool{})
+	left := maxIncludes
+	tasks := p.justfile(file, "", dir, nil, &left)
 	if i := slices.IndexFunc(tasks, func(t Task) bool { return t.At.Path == file && t.cwd != "" }); i >= 0 {
 		tasks[i].first = true
 	}
 	return tasks
 }
 
-// justfile reads one file's recipes. Those of a module are named module::recipe.
-func (p *Project) justfile(file, prefix, cwd string, read map[string]bool) []Task {
-	if read[file] {
+// justfile reads the recipes of one file, which those in chain included. A module's are named module::recipe.
+func (p *Project) justfile(file, prefix, cwd string, chain []string, left *int) []Task {
+	if slices.Contains(chain, file) {
 		return nil
 	}
-	if !p.tree.Has(file) {
+	if *left--; *left < 0 || !p.tree.Has(file) {
 		return unread(prefix, file)
 	}
-	read[file] = true
+	chain = append(slices.Clip(chain), file)
 	var tasks []Task
 	attributes := ""
 	lines := logicalLines(p.text(file))
@@ -48,11 +49,11 @@ func (p *Project) justfile(file, prefix, cwd string, read map[string]bool) []Tas
 		if m := justAlias.FindStringSubmatch(l.text); m != nil {
 			tasks = append(tasks, Task{Name: prefix + m[1], Needs: []string{prefix + m[2]}, At: at(file, l.number)})
 		} else if m := justInclude.FindStringSubmatch(l.text); m != nil && m[1] == "" {
-			tasks = append(tasks, p.justfile(path.Join(path.Dir(file), m[2]), prefix, cwd, read)...)
+			tasks = append(tasks, p.justfile(path.Join(path.Dir(file), m[2]), prefix, cwd, chain, left)...)
 		} else if m != nil {
 			base := path.Join(path.Dir(file), cmp.Or(m[2], m[1]))
 			module := cmp.Or(p.first(base, "mod.just "+justfiles), p.first(".", base+".just"), base)
-			tasks = append(tasks, p.justfile(module, prefix+m[1]+"::", path.Dir(module), read)...)
+			tasks = append(tasks, p.justfile(module, prefix+m[1]+"::", path.Dir(module), chain, left)...)
 		} else if m := justRecipe.FindStringSubmatch(l.text); m != nil {
 			task := Task{Name: prefix + m[1], At: at(file, l.number), cwd: path.Join(cwd, submatch(justWorkDir, attributes))}
 			task.private = strings.TrimSpace(justDefaults.ReplaceAllString(m[2], "")) != ""

@@ -134,6 +134,13 @@ func (m *makefile) rule(text, file string, number int) []int {
 	}
 	needs = strings.ReplaceAll(needs[strings.LastIndex(needs, ":")+1:], "|", " ")
 	targets, needs = strings.ReplaceAll(targets, escapedColon, ":"), strings.ReplaceAll(needs, escapedColon, ":")
+	// A variable may be set on the command line, or otherwise in another arm of a conditional.
+	written, _, _ := strings.Cut(withoutCalls(head), ":")
+	for name := range strings.FieldsSeq(written) {
+		if strings.Contains(name, "%") && strings.Trim(name, "%") != "" && !strings.Contains(head, "%") {
+			m.gaps = append(m.gaps, Task{Name: name, gap: "one of its rules has a name that depends on a variable"})
+		}
+	}
 	current := []int{}
 	for name := range strings.FieldsSeq(strings.TrimSuffix(targets, "&")) {
 		i, ok := m.index[name]

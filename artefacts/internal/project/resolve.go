@@ -44,7 +44,8 @@ func (p *Project) Resolve(call Call) []Answer {
 	words, dir := unwrap(call.Words, call.Dir)
 	name, args := program(words[0]), words[1:]
 	d, ok := dialects[name]
-	if !ok || slices.Contains(args, "--if-present") {
+	taskipy := name == "task" && listed("uv poetry pdm", call.Words[0])
+	if !ok || taskipy || slices.Contains(args, "--if-present") {
 		return nil
 	}
 	l := launchers[name]

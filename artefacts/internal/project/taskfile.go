@@ -11,7 +11,7 @@ import (
 
 const taskfiles = "Taskfile.yml taskfile.yml Taskfile.yaml taskfile.yaml Taskfile.dist.yml taskfile.dist.yml Taskfile.dist.yaml taskfile.dist.yaml"
 
-// maxIncludes bounds a Taskfile's includes, which may bring one file in under many names.
+// maxIncludes bounds the includes of a Taskfile or justfile, which may bring one file in under many names.
 const maxIncludes = 500
 
 func taskfileTasks(p *Project, dir, file string) []Task {
