@@ -22,7 +22,12 @@ var checkFormats = map[string]func(*call, *checkReport){
 func checkFormatNames() []string { return slices.Sorted(maps.Keys(checkFormats)) }
 
 func printFindings(c *call, r *checkReport) {
+	var last string // a long line may have many findings, and is made printable once
+	var text []rune
 	for i, e := range check.Excerpts(r.repo, r.Findings) {
+		if e.Text != last {
+			last, text = e.Text, []rune(printable(e.Text))
+		}
 		f := r.Findings[i]
 		place := fmt.Sprintf("%s:%d", f.Path, f.Line)
 		if e.Start > 0 {
@@ -31,7 +36,7 @@ func printFindings(c *call, r *checkReport) {
 		c.printf("%s: %s: %s [%s]\n", printable(place), f.Severity, printable(f.Message), f.Rule)
 		number := fmt.Sprintf("%5d", f.Line)
 		margin := strings.Repeat(" ", len(number))
-		if line, marker := markLine(e); strings.TrimSpace(line) != "" {
+		if line, marker := markLine(text, e); strings.TrimSpace(line) != "" {
 			c.printf("%s | %s\n", number, line)
 			if marker != "" {
 				c.printf("%s | %s\n", margin, marker)
@@ -47,16 +52,14 @@ func printFindings(c *call, r *checkReport) {
 
 // markLine returns the part of a line around its subject, and the marker to print below it.
 // Instructions often have a whole paragraph on one line, and a marker is no use once that wraps.
-func markLine(e check.Excerpt) (line, marker string) {
+func markLine(text []rune, e check.Excerpt) (line, marker string) {
 	const most, lead = 100, 40 // characters: in all, and before the subject of a line that is cut
-	text := []rune(printable(e.Text))
 	start, end := min(max(e.Start-1, 0), len(text)), min(max(e.End-1, 0), len(text))
 	if cut := min(start-lead, len(text)-most); end > most && cut > 0 {
-		text, start, end = text[cut:], start-cut, end-cut
-		text[0] = '…'
+		text, start, end = append([]rune{'…'}, text[cut+1:min(len(text), cut+most+1)]...), start-cut, end-cut
 	}
 	if len(text) > most {
-		text, end = append(text[:most], '…'), min(end, most)
+		text, end = append(text[:most:most], '…'), min(end, most)
 	}
 	if start < end {
 		marker = strings.Repeat(" ", cells(text[:start])) + "^" + strings.Repeat("~", max(cells(text[start:end])-1, 0))
