@@ -62,8 +62,8 @@ func (d *document) verifyLink(m mention) {
 		// A web address without its scheme.
 	case rooted && len(d.index().endingIn("public"+name))+len(d.index().endingIn("static"+name)) > 0:
 		// A site serves it at that address.
-	case standsIn(p.missing) || d.supplied(name, p):
-	case d.unknowable(p):
+	case d.supplied(name, p):
+	case standsIn(p.missing), d.unknowable(p):
 		if p = d.outlived(claim{mention: m}, bases, around); p.full != "" {
 			d.checked("link")
 			d.reportMissing("link", Warning, m, p)

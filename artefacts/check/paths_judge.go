@@ -52,10 +52,13 @@ func (d *document) verdictOn(c claim, p place, bases []string, around context) (
 	if severity == "" && d.onlyRecased(c, p) {
 		severity = Warning
 	}
+	if severity == "" && !around.example && !c.loose && d.miscounted(p) != "" {
+		return severityIf(!d.unknowable(p), false), p
+	}
 	if severity != Error {
 		if former := d.formerPlace(c, bases, around); former.full != "" {
 			severity, p = Warning, former
-		} else if severity != "" && d.past().long && d.restsOnLoss(c, p, around) && !miscasedHost.MatchString(c.text) {
+		} else if severity != "" && d.past().long && d.restsOnLoss(c, p, around) && !miscasedHost.MatchString(c.text) && d.miscounted(p) == "" {
 			return "", p // it never was here
 		}
 	}

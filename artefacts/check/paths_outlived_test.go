@@ -11,6 +11,7 @@ func TestATextThatIsOlderThanALossMeantThatPlace(t *testing.T) {
 	for _, c := range []struct{ lost, before, after, want string }{
 		{lost: "local/setup.sh", before: "Run `local/setup.sh` first.", want: "warning local/setup.sh"},
 		{lost: "local/setup.md", before: "Read [this](local/setup.md).", want: "warning local/setup.md"},
+		{lost: "src/component.types.ts", before: "Read [this](src/component.types.ts).", want: "warning src/component.types.ts"},
 		{lost: "src/store/pool.go", before: "Never open a pool without `src/store/pool.go`, if present.", want: "warning src/store/pool.go"},
 		{lost: "ops/nightly-jobs.toml", before: "Jobs follow `nightly-jobs.toml`.", want: "warning nightly-jobs.toml"},
 

@@ -160,6 +160,8 @@ func (d *document) reportMissing(rule, severity string, m mention, p place) {
 			f.Suggestion = to
 		}
 		f.Replacement = f.Suggestion
+	} else if near := d.miscounted(p); near != "" {
+		f.Suggestion = respell(m.text, p.base, near)
 	}
 	d.report(f, m.offset)
 }

@@ -201,3 +201,12 @@ func TestFoldersThatTemplatesAndHostsName(t *testing.T) {
 		{"Run `pytest src/api/test_new_route.py`.", ""},
 	})
 }
+
+func TestASingularForAPluralIsSuggestedButNotApplied(t *testing.T) {
+	repo, tree := walkDir(t, fixture.Dir(t, orchard+"-- AGENTS.md --\nRows are stored in `src/stores/`, and routes in `src/api/route.go`.\n"))
+	var got []string
+	for _, f := range Run(repo, tree, Options{}).Findings {
+		got = append(got, f.Severity+" "+f.Suggestion+f.Replacement)
+	}
+	wantFindings(t, got, "warning src/store/", "warning src/api/routes.go")
+}

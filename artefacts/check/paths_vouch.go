@@ -39,7 +39,7 @@ func (d *document) vouchedFor(c claim, p place, around context) bool {
 		return false // folders of one name are in many projects
 	case to != "":
 		return !containsAny(d.surroundings(c.offset), to+"/", to+" ", to+"`") // else it tells of the move
-	case d.discursive(c.offset):
+	case d.discursive(c.offset), d.titlesSample(c.offset):
 		return false
 	case c.certain && d.Kind == rules.Always:
 		return true
@@ -96,7 +96,27 @@ var otherCheckout = lazy.Compile("[\\s`(](~/|\\.\\./[\\w.-]+/?[\\s`)])|github\\.
 func (d *document) beyondCues(offset int) bool {
 	text := d.surroundings(offset)
 	return strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) }) ||
-		otherCheckout.MatchString(text) || abroad.in(plainWords(text))
+		otherCheckout.MatchString(text) || abroad.in(plainWords(text)) || d.possessed(offset)
+}
+
+var possessor = lazy.Compile("([\\w-]+)`?['’]s [`\\[]*$")
+
+// possessed reports whether a reference is said to be that of an owner which is no part of this repository: acme's `make lint`.
+func (d *document) possessed(offset int) bool {
+	m := possessor.FindStringSubmatch(d.text[max(0, offset-reach):offset])
+	return m != nil && !ownParts[strings.ToLower(m[1])] && len(d.index().endingIn(strings.ToLower(m[1]))) == 0
+}
+
+var ownParts = setOf("repo repository project package workspace root module crate skill it that")
+
+// titlesSample reports whether a path is the caption of the code that follows, which is often invented.
+func (d *document) titlesSample(offset int) bool {
+	i := d.reading().outline.blockAt(offset)
+	if i+1 == len(d.blocks) || d.blocks[i].IsCode() || len(d.blocks[i].Lines) > 1 {
+		return false
+	}
+	language := d.blocks[i+1].Language
+	return language != "" && !plainLanguages[language] && !shellLanguages[language] && strings.HasSuffix(strings.TrimRight(d.wholeLine(offset), "*"), "`):")
 }
 
 var inProject = lazy.Compile("^[^`\\s]+` +in +[A-Z]") // `src/x.c` in Acme

@@ -117,3 +117,23 @@ func TestMovedFilesShowThatInstructionsAreThisProjects(t *testing.T) {
 		t.Errorf("got %q, want each finding", got)
 	}
 }
+
+func TestReferencesThatMayBeAnothersOrInvented(t *testing.T) {
+	wantInLengthy(t, "AGENTS.md", []textCase{
+		{"Follow acme's `src/store/query.go`.", "warning path src/store/query.go"},
+		{"Follow the store's `src/store/query.go`.", "error path src/store/query.go"},
+		{"**Handler** (`src/api/login.go`):\n\n```go\nfunc Login() {}\n```", "warning path src/api/login.go"},
+		{"**Handler** (`src/api/login.go`):\n\n- Checks the password.", "error path src/api/login.go"},
+	})
+	const files = "-- go.mod --\nmodule shop\n-- main.go --\npackage main\n-- errors.py --\nclass Late: pass\n" +
+		"-- web/db/seed.py --\ndef rows(): pass\n-- jobs/db/seed.py --\nTASKS = []\n"
+	for text, want := range map[string]string{
+		"Compare with `errors.Is()`.":                        "",
+		"As in `web/`, each app has a `db/seed.py::TASKS`.":  "",
+		"As in `web/`, each app has a `db/seed.py::TIMERS`.": "error db/seed.py::TIMERS",
+	} {
+		if got := verdicts(runIn(t, fixture.Dir(t, files+"-- AGENTS.md --\n"+text+"\n"), Options{})); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}

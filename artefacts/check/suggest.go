@@ -119,6 +119,18 @@ func (r *run) likeliest(name string) string {
 	return winner
 }
 
+// miscounted returns the path beside a missing one whose name is its singular or its plural, or "".
+func (r *run) miscounted(p place) string {
+	ext := path.Ext(p.full)
+	name := strings.TrimSuffix(p.full, ext)
+	for _, other := range []string{name + "s" + ext, strings.TrimSuffix(name, "s") + ext} {
+		if p.depth > 0 && (r.tree.Has(other) || r.tree.HasDir(other)) {
+			return other
+		}
+	}
+	return ""
+}
+
 // unrelated reports whether a namesake belongs to something else: it is a skill's own folder,
 // or has a name of one word and none of the several folders that set the missing path apart.
 func unrelated(missing, candidate string) bool {

@@ -114,10 +114,15 @@ func isStandIn(name string) bool {
 func (d *document) lookUp(ref symbolRef, bases []string) verdict {
 	s := d.sources()
 	if dialectOf(ref.place) != nil {
+		longer := d.index().endingIn(path.Clean(ref.place))
 		if p, found := d.locate(ref.place, bases); found {
+			// A path that does not start at the root may be meant of another package.
+			if p.base != "." && slices.ContainsFunc(longer[:min(len(longer), mostNamesakes)], func(name string) bool { return !s.inFile(name, ref.names).absent }) {
+				return verdict{owner: p.full}
+			}
 			return s.inFile(p.full, ref.names)
 		}
-		if longer := d.index().endingIn(path.Clean(ref.place)); len(longer) == 1 && strings.Contains(ref.place, "/") {
+		if len(longer) == 1 && strings.Contains(ref.place, "/") {
 			return s.inFile(longer[0], ref.names)
 		}
 		return verdict{}
@@ -129,6 +134,9 @@ func (d *document) lookUp(ref symbolRef, bases []string) verdict {
 		l := &dialects[i]
 		if len(s.files[l]) == 0 || ref.colon && !l.colons {
 			continue
+		}
+		if ref.place == "" && hasWord(l.outside, ref.names[0]) && s.speaks(l, d.home) {
+			return verdict{} // errors.Is, whatever an errors.py holds
 		}
 		v := s.inDialect(l, ref)
 		if v.absent && (!s.speaks(l, d.home) || s.excused(l, ref, v.member)) {
