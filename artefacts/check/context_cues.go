@@ -67,5 +67,5 @@ var (
 	thisRepo     = cuesOf(`this repo, this repo's, this repository, this repository's, the repo's, the repository's, the repo, the repository, repo root, repository root, our repo, our repository`)
 	pastTitles   = cuesOf(`removed, deleted, changelog, history`)
 	futureTitles = cuesOf(`planned, future, roadmap, proposed`)
-	sampleTitles = cuesOf(`example, examples, sample, template, output, outputs, naming, anti-patterns`)
+	sampleTitles = cuesOf(`example, examples, sample, template, output, outputs, expected, naming, anti-patterns`)
 )

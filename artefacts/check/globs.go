@@ -45,7 +45,7 @@ func verifyGlobs(d *document) {
 			f.Severity = severityIf(true, d.brief() && len(dead) == 1) // a style guide may wait for the first file of its kind
 		default:
 			f.Replacement = d.movedGlob(fixed, g[len(fixed):])
-			if aimed && !d.brief() && f.Replacement == "" && !strings.Contains(fixed, "/") {
+			if aimed && (!d.brief() || fixed[0] == '.') && f.Replacement == "" && !strings.Contains(fixed, "/") {
 				f.Severity = Warning // one of the layouts that projects of its kind have
 			}
 		}

@@ -119,12 +119,15 @@ func (d *document) titlesSample(offset int) bool {
 	return language != "" && !plainLanguages[language] && !shellLanguages[language] && strings.HasSuffix(strings.TrimRight(d.wholeLine(offset), "*"), "`):")
 }
 
-var inProject = lazy.Compile("^[^`\\s]+` +in +[A-Z]") // `src/x.c` in Acme
+var (
+	inProject = lazy.Compile("^[^`\\s]+` +in +[A-Z]")                         // `src/x.c` in Acme
+	openList  = lazy.Compile("^[^`\\s]+`(, `[^`]+`)*,? (etc\\b|…|\\.\\.\\.)") // `a/`, `b/`, etc.
+)
 
 // hedged reports whether a reference's own passage tells a story, sets a condition, gives an example or names a project.
 func (d *document) hedged(offset int) bool {
 	o := d.reading().outline
 	i := o.blockAt(offset)
 	from, to := max(min(o[i].start, offset), offset-reach), max(offset, min(blockEnd(d.blocks[i]), offset+reach))
-	return hedging.in(plainWords(d.text[from:to])) || inProject.MatchString(d.text[offset:to])
+	return hedging.in(plainWords(d.text[from:to])) || inProject.MatchString(d.text[offset:to]) || openList.MatchString(d.text[offset:to])
 }

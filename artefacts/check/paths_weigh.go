@@ -182,7 +182,8 @@ func (d *document) nameLooksLocal(c claim, moved bool) bool {
 // mayAppear reports whether a path is of a kind that tools and their users make as they work.
 func (d *document) mayAppear(c claim, p place, moved bool) bool {
 	installed := hostFile.MatchString(p.full) && strings.Contains(p.missing, "/") && !moved
-	built := runTimeFolders[path.Base(path.Dir(p.full))] && !sourceKinds[path.Ext(p.full)]
+	first, _, _ := strings.Cut(c.text, "/")
+	built := (runTimeFolders[path.Base(path.Dir(p.full))] || runTimeFolders[first] && !moved) && !sourceKinds[path.Ext(p.full)]
 	return (inToolFolder(p.full) || installed || built) && !d.ownsFile(c, p) || outputKinds[path.Ext(p.full)] && !moved && !d.inInventory(c.offset)
 }
 

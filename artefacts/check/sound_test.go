@@ -48,6 +48,7 @@ func TestGlobsThatDoTheirWork(t *testing.T) {
 		{`"src/**/*.go", "internal/**"`, "", ""},
 		{`"test/**", "tests/**"`, "", ""},
 		{`".changeset/*.md"`, "", ""},
+		{`"src/**", ".cargo/**", "crates/**"`, "", "warning .cargo/**; error crates/**"},
 		{`"**/*_test.py", "**/test_*.py"`, "", "warning **/*_test.py; warning **/test_*.py"},
 		{`"src/**", "controllers/**", "src/gone/**"`, strings.Repeat("Keep it small.\n", 110), "warning controllers/**; error src/gone/**"},
 	} {
@@ -79,16 +80,18 @@ func TestFilesThatOnlyLookFaulty(t *testing.T) {
 	const google = "AIza" + "SyD4kQ9vN2mT7wB1cF8hJ3lP6rU0xZ5eG-a"
 	manual := "AGENTS.md --\n" + strings.Repeat("Keep it small.\n", 2500)
 	for files, want := range map[string]string{
-		"-- .github/agents/copilot-instructions.md --\nBe brief.\n":              "",
-		"-- .claude/agents/_shared.md --\nBe brief.\n":                           "",
-		"-- .claude/agents/INDEX.md --\n---\ntitle: All\n---\n":                  "",
-		"-- .claude/agents/shared.md --\nBe brief.\n":                            Error,
-		"-- .agents/skills/maker/assets/SKILL.md --\nFill this in.\n":            Warning,
-		"-- skills/react/SKILL.md --\n-- skills/react/" + manual:                 "",
-		"-- skills/react/" + manual:                                              Error,
-		"-- AGENTS.md --\nUse glpat-" + "test-token-for-local-development here.": "",
-		"-- .env --\nVITE_MAPS_KEY=" + google:                                    Warning,
-		"-- .env --\nMAPS_KEY=" + google:                                         Error,
+		"-- .github/agents/copilot-instructions.md --\nBe brief.\n":               "",
+		"-- .claude/agents/_shared.md --\nBe brief.\n":                            "",
+		"-- .claude/agents/INDEX.md --\n---\ntitle: All\n---\n":                   "",
+		"-- .claude/agents/shared.md --\nBe brief.\n":                             Error,
+		"-- .agents/skills/maker/assets/SKILL.md --\nFill this in.\n":             Warning,
+		"-- skills/react/SKILL.md --\n-- skills/react/" + manual:                  "",
+		"-- src/a.go --\n-- archive/AGENTS.md --\nRead [this](../src/gone.go).\n": Warning,
+		"-- reports/jobs/a.md --\n-- AGENTS.md --\nSee `reports/jobs/runs/`.\n":   Warning,
+		"-- skills/react/" + manual:                                               Error,
+		"-- AGENTS.md --\nUse glpat-" + "test-token-for-local-development here.":  "",
+		"-- .env --\nVITE_MAPS_KEY=" + google:                                     Warning,
+		"-- .env --\nMAPS_KEY=" + google:                                          Error,
 	} {
 		got := verdicts(runIn(t, fixture.Dir(t, files), Options{}))
 		if severity, _, _ := strings.Cut(got, " "); severity != want {
@@ -120,6 +123,8 @@ func TestMovedFilesShowThatInstructionsAreThisProjects(t *testing.T) {
 
 func TestReferencesThatMayBeAnothersOrInvented(t *testing.T) {
 	wantInLengthy(t, "AGENTS.md", []textCase{
+		{"Tests mirror features (`src/store/query.go`, `src/api/routes.go`, etc.)", "warning path src/store/query.go"},
+		{"### Expected files\nQueries are in `src/store/query.go`.", "warning path src/store/query.go"},
 		{"Follow acme's `src/store/query.go`.", "warning path src/store/query.go"},
 		{"Follow the store's `src/store/query.go`.", "error path src/store/query.go"},
 		{"**Handler** (`src/api/login.go`):\n\n```go\nfunc Login() {}\n```", "warning path src/api/login.go"},

@@ -75,14 +75,17 @@ func (r *run) verify(documents []*document) {
 	}
 }
 
-var skillTemplate = lazy.Compile(`/skills/(.+/)?(_[^/]*|template|[^/]+/(assets|examples|templates)(/.+)?)/SKILL\.md$`)
+var (
+	skillTemplate = lazy.Compile(`/skills/(.+/)?(_[^/]*|template|[^/]+/(assets|examples|templates)(/.+)?)/SKILL\.md$`)
+	inArchive     = lazy.Compile(`(^|/)[._]?archived?/`)
+)
 
-// mayBeSample reports whether a file is a pattern for skills, or is in a host's folder that
+// mayBeSample reports whether a file is archived, is a pattern for skills, or is in a host's folder that
 // lies deeper than projects do, and so may belong to a test's or a demonstration's.
 func mayBeSample(name string) bool {
 	const deepest = 3 // folders
 	home, _, nested := strings.Cut(name, "/.")
-	return nested && strings.Count(home, "/") >= deepest || skillTemplate.MatchString(name)
+	return nested && strings.Count(home, "/") >= deepest || skillTemplate.MatchString(name) || inArchive.MatchString(name)
 }
 
 func (r *run) inPackage(dir string) bool {
