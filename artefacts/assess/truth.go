@@ -167,5 +167,13 @@ func replacement(text string, x check.Finding) (Splice, bool) {
 	lines := strings.SplitAfterN(text, "\n", max(1, x.Line))
 	start := len(text) - len(lines[len(lines)-1]) + x.Column - 1
 	ok := x.Column > 0 && start < len(text) && strings.HasPrefix(text[start:], x.Subject)
-	return Splice{start, start + len(x.Subject), x.Replacement}, ok
+	s := Splice{start, start + len(x.Subject), x.Replacement}
+	// A link's label that spells its target changes with it.
+	for _, mark := range []string{"", "`"} {
+		label := func(target string) string { return "[" + mark + strings.TrimPrefix(target, "./") + mark + "](" }
+		if ok && strings.HasSuffix(text[:start], label(x.Subject)) {
+			s = Splice{start - len(label(x.Subject)), start + len(x.Subject), label(x.Replacement) + x.Replacement}
+		}
+	}
+	return s, ok
 }

@@ -53,3 +53,10 @@ func TestAGapButNoPlan(t *testing.T) {
 		}
 	}
 }
+
+func TestALabelThatSpellsItsTargetChangesWithIt(t *testing.T) {
+	r := reportsOf(t, fixture.Dir(t, guide+archive("AGENTS.md", advice+"\n\nRead [`docs/guide.md`](./docs/guide.md).")))
+	if plans := r.Remediations.Plans; len(plans) != 1 || !strings.Contains(plans[0].Files[0].Diff, "+Read [`docs/dev/guide.md`](./docs/dev/guide.md).") {
+		t.Errorf("plans: %+v", plans)
+	}
+}

@@ -112,6 +112,9 @@ func (s *session) judgeTask(a absence) {
 	r, program := taskRunners[a.Runner], a.Words[0]
 	f := Finding{Rule: "command", Severity: Error, Subject: a.Name, Replacement: renamed(a.Name, a.Known),
 		Message: fmt.Sprintf("%s has no %s %q", cmp.Or(a.File, "the workspace"), r.noun, a.Name)}
+	if len(taskWords(f.Replacement)) > len(taskWords(a.Name)) {
+		f.Suggestion, f.Replacement = f.Replacement, "" // lint:types:deno may do only a part of lint:types
+	}
 	elsewhere := s.project().Defining(a.Runner, a.Name)
 	switch a.Verdict {
 	case project.NeedsRun:
@@ -125,18 +128,18 @@ func (s *session) judgeTask(a absence) {
 	default:
 		if a.Verdict == project.Doubtful {
 			// Where many tasks are unseen, they come from the part that could not be read.
-			if a.Runner != "npm" && len(s.found) < 3*len(s.missing) {
+			if a.Runner != "npm" && len(s.found) < 3*len(s.missing) && s.taskAge(a.File, a.Name) < 0 {
 				return
 			}
 			f.Severity, f.Message = Warning, f.Message+", though "+a.Doubt
 		}
 		if len(elsewhere) > 0 {
-			f.Replacement = ""
+			f.Replacement, f.Suggestion = "", ""
 			if len(elsewhere) == 1 {
 				f.Suggestion = "run it in " + elsewhere[0]
 			}
 			if !a.Pinned && !a.moved {
-				if f.Severity = Warning; a.Verdict == project.Doubtful || s.found[a.Name] || !s.folderUnsaid(a, elsewhere) {
+				if f.Severity = Warning; (a.Verdict == project.Doubtful || s.found[a.Name] || !s.folderUnsaid(a, elsewhere)) && !s.outlivedTask(a) {
 					return
 				}
 			}
@@ -230,13 +233,14 @@ func (s *session) successor(a project.Answer) (project.Task, bool) {
 
 var unpunctuated = strings.NewReplacer("-", "", "_", "", ":", "")
 
+func taskWords(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(":-_./@", r) })
+}
+
 // renamed returns the one known name that a missing one became, or "". In
 // order: other punctuation or order of words, a slip, then one word more.
 func renamed(name string, known []string) string {
-	split := func(s string) []string {
-		return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return strings.ContainsRune(":-_./@", r) })
-	}
-	words := split(name)
+	words := taskWords(name)
 	holds := func(all, some []string) bool {
 		return !slices.ContainsFunc(some, func(w string) bool { return !slices.Contains(all, w) })
 	}
@@ -253,7 +257,7 @@ func renamed(name string, known []string) string {
 	}
 	known = slices.Compact(slices.Sorted(slices.Values(known)))
 	for _, test := range tests {
-		switch like := slices.DeleteFunc(slices.Clone(known), func(k string) bool { return !test(k, split(k)) }); {
+		switch like := slices.DeleteFunc(slices.Clone(known), func(k string) bool { return !test(k, taskWords(k)) }); {
 		case len(like) == 1:
 			return like[0]
 		case len(like) > 1:

@@ -26,16 +26,16 @@ func verifyGlobs(d *document) {
 	shallow := func(g string) bool { return !strings.Contains(g, "/") && d.matchesFile("**/"+g) }
 	aimed := len(live) > 0 || slices.ContainsFunc(dead, shallow) // the rule has files to be about
 	for _, g := range dead {
-		f := Finding{Rule: "glob", Severity: Error, Subject: g, Message: "this glob matches no file"}
+		f := Finding{Rule: "glob", Severity: Error, Subject: g, Message: g + " matches no file"}
 		fixed := fixedPart(g)
 		switch {
 		case shallow(g):
-			f.Message, f.Replacement = "this glob matches only at the root, where there is no such file", "**/"+g
+			f.Message, f.Replacement = g+" matches only at the root, where there is no such file", "**/"+g
 			if d.Host == "cursor" || !slices.ContainsFunc(d.hosts, func(h string) bool { return h != "cursor" }) {
 				if len(live) > 0 {
 					continue
 				}
-				f.Severity, f.Message = Warning, "no file at the root matches this glob, and Cursor may not look deeper"
+				f.Severity, f.Message = Warning, "no file at the root matches "+g+", and Cursor may not look deeper"
 			}
 		case aimed && (fixed == "" || fixed != g && d.tree.HasDir(path.Join(d.home, fixed))):
 			continue // one more spelling or extension, in case such a file is ever added

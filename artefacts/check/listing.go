@@ -97,7 +97,7 @@ func (d *document) verifyListing(l listing) {
 func (l listing) placeOf(e entry) place {
 	p := place{base: l.base, full: l.of(e), missing: strings.TrimPrefix(e.text, "/")}
 	if e.parent >= 0 {
-		p.base = l.of(l.entries[e.parent])
+		p.base, p.drawn = l.of(l.entries[e.parent]), true
 	}
 	return p
 }

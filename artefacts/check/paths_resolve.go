@@ -14,6 +14,7 @@ type place struct {
 	full    string // from the root
 	depth   int    // how many of the path's own folders exist
 	missing string // the rest of it
+	drawn   bool   // it is an entry of a listing, under base
 }
 
 func outside(full string) bool { return full == ".." || strings.HasPrefix(full, "../") }
@@ -148,6 +149,8 @@ func (d *document) reportMissing(rule, severity string, m mention, p place) {
 	f := Finding{Rule: rule, Severity: severity, Subject: m.text, Message: m.text + " does not exist"}
 	if severity == Warning && d.past().gone[p.full] {
 		f.Message += "; an earlier commit had " + p.full
+	} else if p.drawn && p.base != "." {
+		f.Message += " in " + p.base
 	}
 	if d.index().sparse {
 		f.Severity, f.Message = Warning, m.text+" is not in this sparse checkout"
@@ -159,7 +162,9 @@ func (d *document) reportMissing(rule, severity string, m mention, p place) {
 		if rule == "path" && strings.HasPrefix(f.Suggestion, "../") && !strings.HasPrefix(m.text, "../") {
 			f.Suggestion = to
 		}
-		f.Replacement = f.Suggestion
+		if !p.drawn || within([]string{p.base}, to) { // else the entry belongs under another
+			f.Replacement = f.Suggestion
+		}
 	} else if near := d.miscounted(p); near != "" {
 		f.Suggestion = respell(m.text, p.base, near)
 	}

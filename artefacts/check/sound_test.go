@@ -142,3 +142,15 @@ func TestReferencesThatMayBeAnothersOrInvented(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsOnlySuggested(t *testing.T) {
+	for text, want := range map[string]string{
+		"Run `make gen-docs-api`.": "gen-docs-api-v2",
+		"```\nsrc/\n  store/\n    db.go\n    cache.go\n    rate_limit.go\n  api/\n    routes.go\n    grants.go\n```": "src/api/v2/rate_limit.go",
+	} {
+		repo, tree := walkDir(t, fixture.Dir(t, orchard+"-- Makefile --\ngen-docs-api-v2:\n-- AGENTS.md --\n"+text+"\n"))
+		if got := Run(repo, tree, Options{}).Findings; len(got) != 1 || got[0].Suggestion != want || got[0].Replacement != "" {
+			t.Errorf("%q: got %+v, want the suggestion %s and no replacement", text, got, want)
+		}
+	}
+}

@@ -26,6 +26,7 @@ Each PATH, from the working directory, narrows it to a file or folder.`,
 		{"format", "FORMAT", "text (default), json, sarif, or github for annotations in GitHub Actions"},
 		jsonOption,
 		{"strict", "", "make a hand edit of a rendered file an error"},
+		{"fail-on-warning", "", "exit 1 on a warning too"},
 		{"baseline", "FILE", "leave out the findings that this file accepts"},
 		{"write-baseline", "FILE", "accept every present finding, in this file"},
 	},
@@ -95,7 +96,7 @@ func runCheck(c *call) error {
 		report.Unused = unused
 	}
 	format(c, report)
-	if report.errors() > 0 {
+	if report.errors() > 0 || c.on("fail-on-warning") && len(report.Findings) > 0 {
 		return errFindings
 	}
 	return nil

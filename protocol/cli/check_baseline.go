@@ -44,6 +44,9 @@ func writeBaseline(name string, b *check.Baseline) error {
 			return fmt.Errorf("%s is not a baseline, so it was not replaced; name another file, or delete it", name)
 		}
 	}
+	if _, err := os.Stat(filepath.Dir(name)); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot write %s: its folder does not exist; make it, or name another file", name)
+	}
 	w, err := artefacts.OpenWriter(filepath.Dir(name))
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", name, err)

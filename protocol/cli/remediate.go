@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/assess"
 	"cortexbuild.local/cortexbuild/artefacts/remediate"
 )
 
@@ -72,6 +73,9 @@ func listPlans(c *call) error {
 		c.printf("There is no plan. \"cortexbuild check\" lists any fault that needs judgement.\n")
 	} else {
 		c.printf("\nSee one with \"cortexbuild remediate preview ID\".\n")
+	}
+	if repo.Exists(assess.RemediationsPath) {
+		c.printf("This list is from the stored report; \"cortexbuild assess\" renews it.\n")
 	}
 	return nil
 }
