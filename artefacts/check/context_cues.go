@@ -62,6 +62,7 @@ var (
 	hedging      = cuesOf(`was, were, had, removed, deleted, split, moved, renamed, replaced, old, former, if, unless, optional, e.g, example, examples`)
 	picking      = cuesOf(`specific, single, individual, particular, one file, one test`)
 	linking      = cuesOf(`link text, alt text, relative links, relative link, relative paths, link format, link syntax, links as, references as, embed it`)
+	spellings    = cuesOf(`kebab-case, snake_case, camelcase, pascalcase`)
 	logTitles    = cuesOf(`changelog, change log, recent changes, release notes`)
 	someRepo     = cuesOf(`repo, repo's, repository, repository's, checkout, template's`)
 	thisRepo     = cuesOf(`this repo, this repo's, this repository, this repository's, the repo's, the repository's, the repo, the repository, repo root, repository root, our repo, our repository`)

@@ -79,7 +79,8 @@ func lintScoped(f *file) {
 	}
 	for _, e := range doc.Entries {
 		scoping := slices.Contains([]string{"path", "paths", "glob", "globs", "applyto", "apply_to", "apply-to"}, strings.ToLower(e.Key))
-		if scoping && len(e.Value.Strings()) > 0 {
+		everywhere := f.Host == "claude" && (e.Value.Text == "**" || e.Value.Text == "**/*") // as is a rule with no scope
+		if scoping && !everywhere && len(e.Value.Strings()) > 0 {
 			f.add(Warning, e.Line, e.Key, fmt.Sprintf("%s takes a rule's scope from %q, not %q", f.Host, key, e.Key), fmt.Sprintf("rename the key to %q", key))
 			return
 		}

@@ -29,7 +29,7 @@ func (d *document) judge(c claim, from []string) {
 		}
 		return
 	}
-	if p.depth < 0 || d.supplied(c.text, p) || d.namesSymbol(c, p) || d.inOtherRepo(c, p) {
+	if p.depth < 0 || d.supplied(c.text, p) || d.namesSymbol(c, p) || d.inOtherRepo(c, p) || d.showsSpelling(c) {
 		return
 	}
 	severity, p := d.verdictOn(c, p, bases, around)

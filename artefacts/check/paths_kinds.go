@@ -82,7 +82,7 @@ func standsIn(missing string) bool {
 		parts := nameParts.FindAllString(strings.TrimSuffix(segment, path.Ext(segment)), -1)
 		if segment != "" && standInNames[stem(segment)] || len(parts) > 1 && strings.EqualFold(parts[len(parts)-1], "name") ||
 			len(parts) > 1 && (strings.EqualFold(parts[0], "example") || strings.EqualFold(parts[0], "new") || standInEnds[parts[len(parts)-1]]) || ownName.MatchString(segment) || sampleTest.MatchString(segment) || strings.HasSuffix(segment, "_DIR") ||
-			slices.ContainsFunc(parts, func(p string) bool { return standIns[strings.ToLower(p)] || p == "X" || p == "N" }) || initial.MatchString(segment) {
+			slices.ContainsFunc(parts, func(p string) bool { return standIns[strings.ToLower(p)] || p == "X" || p == "N" }) || initial.MatchString(segment) || strings.Contains(segment, "Name.") {
 			return true
 		}
 	}

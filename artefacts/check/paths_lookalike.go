@@ -39,6 +39,11 @@ func (d *document) cutAtSpace(c claim, p place) bool {
 	return p.depth >= 0 && strings.HasPrefix(d.text[c.offset+len(c.text):], " ") && d.startsAName(p.full+" ")
 }
 
+// showsSpelling reports whether a lone name shows how names are to be spelt.
+func (d *document) showsSpelling(c claim) bool {
+	return !strings.Contains(c.text, "/") && spellings.in(plainWords(d.lineAt(c.offset)))
+}
+
 // inOtherRepo reports whether a path starts with an owner/repo that the document links to, or calls a repository.
 func (d *document) inOtherRepo(c claim, p place) bool {
 	owner, rest, _ := strings.Cut(c.text, "/")

@@ -65,7 +65,7 @@ func (d *document) namesSource(c claim, around context) bool {
 		return !strings.Contains(dir, ".") && (ext != ".md" || around.consulted) && (d.describesRepo() || d.reading().grounded())
 	}
 	_, listed := d.listLedBy(c.offset)
-	return listed && d.describesRepo()
+	return listed && d.describesRepo() && stem(c.text) != "bun" // Bun.sql is a member
 }
 
 // severity weighs the evidence that a word found nowhere is a path of this repository; "" if there is too little.

@@ -80,18 +80,23 @@ func TestFilesThatOnlyLookFaulty(t *testing.T) {
 	const google = "AIza" + "SyD4kQ9vN2mT7wB1cF8hJ3lP6rU0xZ5eG-a"
 	manual := "AGENTS.md --\n" + strings.Repeat("Keep it small.\n", 2500)
 	for files, want := range map[string]string{
-		"-- .github/agents/copilot-instructions.md --\nBe brief.\n":               "",
-		"-- .claude/agents/_shared.md --\nBe brief.\n":                            "",
-		"-- .claude/agents/INDEX.md --\n---\ntitle: All\n---\n":                   "",
-		"-- .claude/agents/shared.md --\nBe brief.\n":                             Error,
-		"-- .agents/skills/maker/assets/SKILL.md --\nFill this in.\n":             Warning,
-		"-- skills/react/SKILL.md --\n-- skills/react/" + manual:                  "",
-		"-- src/a.go --\n-- archive/AGENTS.md --\nRead [this](../src/gone.go).\n": Warning,
-		"-- reports/jobs/a.md --\n-- AGENTS.md --\nSee `reports/jobs/runs/`.\n":   Warning,
-		"-- skills/react/" + manual:                                               Error,
-		"-- AGENTS.md --\nUse glpat-" + "test-token-for-local-development here.":  "",
-		"-- .env --\nVITE_MAPS_KEY=" + google:                                     Warning,
-		"-- .env --\nMAPS_KEY=" + google:                                          Error,
+		"-- .github/agents/copilot-instructions.md --\nBe brief.\n":                                 "",
+		"-- .claude/agents/_shared.md --\nBe brief.\n":                                              "",
+		"-- .claude/agents/INDEX.md --\n---\ntitle: All\n---\n":                                     "",
+		"-- .claude/agents/shared.md --\nBe brief.\n":                                               Error,
+		"-- .agents/skills/maker/assets/SKILL.md --\nFill this in.\n":                               Warning,
+		"-- skills/react/SKILL.md --\n-- skills/react/" + manual:                                    "",
+		"-- src/a.go --\n-- archive/AGENTS.md --\nRead [this](../src/gone.go).\n":                   Warning,
+		"-- reports/jobs/a.md --\n-- AGENTS.md --\nSee `reports/jobs/runs/`.\n":                     Warning,
+		"-- .claude/rules/a.md --\n---\napplyTo: \"**/*\"\n---\nBe brief.\n":                        "",
+		"-- .claude/rules/a.md --\n---\napplyTo: \"src/**\"\n---\nBe brief.\n":                      Warning,
+		"-- a.ts --\n-- AGENTS.md --\n- `date-picker.ts`, in kebab-case\n- `WidgetName.types.ts`\n": "",
+		"-- a.ts --\n-- AGENTS.md --\n- `date-picker.ts`, for dates\n":                              Warning,
+		"-- a.sql --\n-- AGENTS.md --\n- `Bun.sql` for Postgres\n":                                  "",
+		"-- skills/react/" + manual:                                                                 Error,
+		"-- AGENTS.md --\nUse glpat-" + "test-token-for-local-development here.":                    "",
+		"-- .env --\nVITE_MAPS_KEY=" + google:                                                       Warning,
+		"-- .env --\nMAPS_KEY=" + google:                                                            Error,
 	} {
 		got := verdicts(runIn(t, fixture.Dir(t, files), Options{}))
 		if severity, _, _ := strings.Cut(got, " "); severity != want {
