@@ -28,6 +28,7 @@ type document struct {
 	imported   bool     // they load it only through another's import
 
 	read       *reading // use reading
+	links      int      // how many were judged without the help of history
 	strayLinks []string // the dead targets of which not even a folder is here
 }
 

@@ -48,6 +48,7 @@ func (d *document) verifyLink(m mention) {
 	}
 	p, found := d.locate(name, bases)
 	if found {
+		d.links++
 		d.checked("link")
 		return
 	}
@@ -71,9 +72,13 @@ func (d *document) verifyLink(m mention) {
 	default:
 		sample := around.example || around.doubtful && !d.describesRepo() && p.depth == 0 && !strings.HasPrefix(name, ".") && !nested
 		sure := !around.negated && (d.movedTo(p.full) != "" || !sample && !around.created)
-		if sure || p.depth > 0 || strings.HasPrefix(name, ".") || !sample || d.past().gone[p.full] {
+		meant := sure || p.depth > 0 || strings.HasPrefix(name, ".") || !sample
+		if meant || d.past().gone[p.full] {
 			d.checked("link")
 			d.reportMissing("link", severityIf(true, sure && d.vouchedForLink(m, p, around)), m, p)
+		}
+		if meant {
+			d.links++
 			tail := strings.TrimLeft(name, "./")
 			if deeper := strings.Contains(tail, "/") && len(d.index().endingIn(tail)) > 0; p.depth == 0 && !deeper && d.movedTo(p.full) == "" {
 				d.strayLinks = append(d.strayLinks, name)

@@ -55,3 +55,17 @@ func TestALinkMayStartWhereItsFileIsLinkedFrom(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestHistoryDoesNotDecideWhatIsACopiedManual(t *testing.T) {
+	dir := felled(t, "old/one.md", "old/two.md", "old/three.md", "old/four.md")
+	text := lengthy
+	for _, name := range strings.Fields("one two three four") {
+		text += fmt.Sprintf("- [guide](manual/%s.md)\n- [guide](/old/%[1]s.md)\n", name)
+	}
+	fixture.Write(t, dir, "-- AGENTS.md --\n"+text)
+	for _, history := range []bool{false, true} {
+		if got := verdicts(runIn(t, dir, Options{History: history})); got == "" || strings.Contains(got, Error) {
+			t.Errorf("history %v: got %q, want only warnings", history, got)
+		}
+	}
+}

@@ -25,7 +25,7 @@ var verifiers = []func(*document){
 // was likely written for another place, as a library's manual is: nothing in it is then certain.
 func (d *document) verify() {
 	const several, many = 4, 10
-	from, links := len(d.result.Findings), d.result.Checked["link"]
+	from := len(d.result.Findings)
 	if d.installed() {
 		verifyLinks(d)
 	} else {
@@ -34,7 +34,7 @@ func (d *document) verify() {
 		}
 	}
 	targets := len(slices.Compact(slices.Sorted(slices.Values(d.strayLinks))))
-	if d.brief() || targets < several || 2*len(d.strayLinks) <= d.result.Checked["link"]-links {
+	if d.brief() || targets < several || 2*len(d.strayLinks) <= d.links {
 		return
 	}
 	for i := from; i < len(d.result.Findings); i++ {
