@@ -40,7 +40,8 @@ var (
 	ownName        = lazy.Compile(`^(my|your|new)(app|command|domain|cmd|component|feature|file|module|package|pkg|plugin|project|provider|script|service|test|tool)`)
 	sampleTest     = lazy.Compile(`^test_?(example|feature|file|module)\.|^test(foo|my|_new_)`)
 	sampleTestName = lazy.Compile(`(?i)^test_?(case|class|example|feature|func|function|method|x|y)?_?(name)?$`)
-	initial        = lazy.Compile(`^X[A-Z][a-z]|NN`) // XTest.php, ADR-0NN.md
+	initial        = lazy.Compile(`^X[A-Z][a-z]|NN`)                                   // XTest.php, ADR-0NN.md
+	endsInName     = lazy.Compile(`([A-Za-z0-9]Name|[A-Za-z0-9][-_.](?i:name))(\.|$)`) // WidgetName.types.ts
 	apiVersion     = lazy.Compile(`^v\d+(/|$|alpha|beta)`)
 	rpcMethod      = lazy.Compile(`^\w+/(call|cancel|complete|create|get|list|read|result|send|set|subscribe|update)$`)
 	hostFile       = lazy.Compile(`^\.\w+/(agents|commands|hooks|rules|skills)/`)
@@ -80,9 +81,9 @@ func standsIn(missing string) bool {
 	}
 	for segment := range strings.SplitSeq(missing, "/") {
 		parts := nameParts.FindAllString(strings.TrimSuffix(segment, path.Ext(segment)), -1)
-		if segment != "" && standInNames[stem(segment)] || len(parts) > 1 && strings.EqualFold(parts[len(parts)-1], "name") ||
+		if segment != "" && standInNames[stem(segment)] || endsInName.MatchString(segment) ||
 			len(parts) > 1 && (strings.EqualFold(parts[0], "example") || strings.EqualFold(parts[0], "new") || standInEnds[parts[len(parts)-1]]) || ownName.MatchString(segment) || sampleTest.MatchString(segment) || strings.HasSuffix(segment, "_DIR") ||
-			slices.ContainsFunc(parts, func(p string) bool { return standIns[strings.ToLower(p)] || p == "X" || p == "N" }) || initial.MatchString(segment) || strings.Contains(segment, "Name.") {
+			slices.ContainsFunc(parts, func(p string) bool { return standIns[strings.ToLower(p)] || p == "X" || p == "N" }) || initial.MatchString(segment) {
 			return true
 		}
 	}

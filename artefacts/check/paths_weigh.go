@@ -65,7 +65,7 @@ func (d *document) namesSource(c claim, around context) bool {
 		return !strings.Contains(dir, ".") && (ext != ".md" || around.consulted) && (d.describesRepo() || d.reading().grounded())
 	}
 	_, listed := d.listLedBy(c.offset)
-	return listed && d.describesRepo() && stem(c.text) != "bun" // Bun.sql is a member
+	return listed && d.describesRepo() && !d.oddlyCapitalised(c.text)
 }
 
 // severity weighs the evidence that a word found nowhere is a path of this repository; "" if there is too little.
@@ -169,14 +169,19 @@ func (d *document) nameLooksLocal(c claim, moved bool) bool {
 		return true
 	case c.certain:
 		return sourceKinds[ext] && strings.HasPrefix(c.text, "./") || d.describesRepo() && hasKind(name) && !outputKinds[ext] && !everyday[stem(name)]
-	case capitalised(name) && !d.index().capitals[ext] && ext != ".md":
-		return false // no file here is named so: it is a library's, or a member such as Bun.sql
+	case d.oddlyCapitalised(name):
+		return false
 	case ext == ".js" && !strings.ContainsAny(name, "-_"):
 		return false // libraries are named so
 	case strings.HasPrefix(d.text[c.offset+len(c.text):], "::") && !strings.ContainsAny(name, "-_"):
 		return false // as is the place in a library's source where something happens
 	}
 	return d.describesRepo() && sourceKinds[ext] && d.index().kinds[ext] > 0 && !everyday[strings.ToLower(strings.TrimSuffix(name, ext))]
+}
+
+// oddlyCapitalised reports whether no file of its kind is named as this is: it is a library's, or a member such as Bun.sql.
+func (d *document) oddlyCapitalised(name string) bool {
+	return capitalised(name) && !d.index().capitals[path.Ext(name)] && path.Ext(name) != ".md"
 }
 
 // mayAppear reports whether a path is of a kind that tools and their users make as they work.
