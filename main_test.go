@@ -40,7 +40,9 @@ var layers = []struct {
 }{
 	{".", nil},
 	{"protocol/cli/...", nil},
-	{"protocol/httpd/...", noProcess},
+	{"protocol/internal/doctor", nil},
+	{"protocol/internal/httpd/...", noProcess},
+	{"protocol/internal/report", noWayOut},
 	{"protocol", noWayOut},
 	{"card/connector/...", noProcess},
 	{"card", noWayOut},
@@ -48,7 +50,9 @@ var layers = []struct {
 	{"artefacts/remediate/...", noWayOut},
 	{"artefacts/assess/...", noWayOut},
 	{"artefacts/check/...", noWayOut},
-	{"artefacts/rules/... artefacts/evals/... artefacts/code/... artefacts/lessons/... artefacts/auth/... artefacts/wiring", noWayOut},
+	{"artefacts/rules/...", noWayOut},
+	{"artefacts/instructions artefacts/evals artefacts/code/... artefacts/lessons artefacts/auth artefacts/wiring", noWayOut},
+	{"artefacts/hosts", noWayOut},
 	{"artefacts artefacts/internal/...", noWayOut},
 	{"jsonrpc", noWayOut},
 }
@@ -118,18 +122,18 @@ func TestImports(t *testing.T) {
 
 func TestImportPolicy(t *testing.T) {
 	for edge, allowed := range map[string]bool{
-		"tools " + module + "/artefacts/rules":                  true,
-		"artefacts/code/golang " + module + "/artefacts/code":   true,
-		"artefacts/internal/project " + module + "/artefacts":   true,
-		"protocol/httpd net":                                    true,
-		"protocol/httpd os/exec":                                false,
-		"protocol net":                                          false,
-		"tools " + module + "/protocol":                         false,
-		"artefacts/rules " + module + "/artefacts/evals":        false,
-		"artefacts/internal/data " + module + "/artefacts/auth": false,
-		"jsonrpc " + module + "/artefacts":                      false,
-		"tools " + module + "/testdata/fixture":                 false,
-		"artefacts/unlisted fmt":                                false,
+		"tools " + module + "/artefacts/rules":                              true,
+		"artefacts/code/internal/lang/golang " + module + "/artefacts/code": true,
+		"artefacts/internal/project " + module + "/artefacts":               true,
+		"protocol/internal/httpd net":                                       true,
+		"protocol/internal/httpd os/exec":                                   false,
+		"protocol net":                                                      false,
+		"tools " + module + "/protocol":                                     false,
+		"artefacts/rules " + module + "/artefacts/evals":                    false,
+		"artefacts/internal/data " + module + "/artefacts/auth":             false,
+		"jsonrpc " + module + "/artefacts":                                  false,
+		"tools " + module + "/testdata/fixture":                             false,
+		"artefacts/unlisted fmt":                                            false,
 	} {
 		words := strings.Fields(edge)
 		if found := violations(words[0], words[1:], words[1:]); (found == nil) != allowed {

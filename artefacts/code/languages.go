@@ -1,13 +1,13 @@
 package code
 
 import (
-	"cortexbuild.local/cortexbuild/artefacts/code/csharp"
-	"cortexbuild.local/cortexbuild/artefacts/code/golang"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/java"
-	"cortexbuild.local/cortexbuild/artefacts/code/javascript"
-	"cortexbuild.local/cortexbuild/artefacts/code/python"
-	"cortexbuild.local/cortexbuild/artefacts/code/rust"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/csharp"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/golang"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/java"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/javascript"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/python"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/rust"
 )
 
 type language struct {

@@ -1,6 +1,6 @@
 package cli
 
-import "cortexbuild.local/cortexbuild/protocol/cli/report"
+import "cortexbuild.local/cortexbuild/protocol/internal/report"
 
 var reportCommand = &command{
 	name:    "report",

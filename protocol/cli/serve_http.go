@@ -8,8 +8,8 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts/auth"
 	"cortexbuild.local/cortexbuild/protocol"
-	"cortexbuild.local/cortexbuild/protocol/httpd"
-	"cortexbuild.local/cortexbuild/protocol/httpd/access"
+	"cortexbuild.local/cortexbuild/protocol/internal/httpd"
+	"cortexbuild.local/cortexbuild/protocol/internal/httpd/access"
 )
 
 func (c *call) serveHTTP(server *protocol.Server, guard *protocol.Guard) error {

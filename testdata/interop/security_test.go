@@ -106,12 +106,12 @@ func TestWhoStartsProcesses(t *testing.T) {
 
 func TestWhoOpensSockets(t *testing.T) {
 	wantFilesUsing(t, `(net|tls)\.(Dial|Listen[A-Z]|Listen$|Lookup|Resolve)\w*|http\.(Client|Transport|Default\w+|Get|Head|Post\w*|Listen\w+)|syscall\.Socket\w*`,
-		"card/connector/client.go", "protocol/httpd/oauth/fetch.go", "protocol/httpd/server.go")
+		"card/connector/client.go", "protocol/internal/httpd/oauth/fetch.go", "protocol/internal/httpd/server.go")
 }
 
 // Timing a comparison would show mostly noise, so this holds the means.
 func TestWhoComparesInConstantTime(t *testing.T) {
-	wantFilesUsing(t, `subtle\.ConstantTimeCompare`, "artefacts/auth/keys.go", "protocol/guard.go", "protocol/httpd/access/access.go")
+	wantFilesUsing(t, `subtle\.ConstantTimeCompare`, "artefacts/auth/keys.go", "protocol/guard.go", "protocol/internal/httpd/access/access.go")
 }
 
 func TestNoAnswerHoldsWhatALinkLeadsOutTo(t *testing.T) {

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts/code"
-	"cortexbuild.local/cortexbuild/artefacts/code/golang"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/java"
-	"cortexbuild.local/cortexbuild/artefacts/code/python"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/golang"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/java"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/python"
 	"cortexbuild.local/cortexbuild/testdata/graphtest"
 )
 

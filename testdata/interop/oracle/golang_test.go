@@ -17,8 +17,8 @@ import (
 	"golang.org/x/tools/go/ssa/ssautil"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"cortexbuild.local/cortexbuild/artefacts/code/golang"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/golang"
 )
 
 // TestGo takes the src folder of the Go that runs it. CORTEXBUILD_ORACLE_GOOS picks another platform's files.

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/javascript"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/javascript"
 )
 
 // TestJavaScript compares all definitions with the TypeScript parser's, and with its checker's

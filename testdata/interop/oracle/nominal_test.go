@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"cortexbuild.local/cortexbuild/artefacts/code/csharp"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/java"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/csharp"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/java"
 )
 
 // TestJava needs a JDK's java, 21 or later.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/python"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/python"
 )
 
 func askPython(t *testing.T, question, dir string, requests []string) []string {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/rust"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/rust"
 )
 
 // TestRustAgainstCtags compares names and first lines. Constants are left out, as ctags has no kind for them.

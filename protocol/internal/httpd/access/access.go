@@ -19,7 +19,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/auth"
-	"cortexbuild.local/cortexbuild/protocol/httpd/oauth"
+	"cortexbuild.local/cortexbuild/protocol/internal/httpd/oauth"
 )
 
 // Config names the credentials that are accepted. With none, every request is refused.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"cortexbuild.local/cortexbuild/protocol/httpd/access"
+	"cortexbuild.local/cortexbuild/protocol/internal/httpd/access"
 )
 
 // A request is one HTTP request, the writer of its response, and what its log line will say.

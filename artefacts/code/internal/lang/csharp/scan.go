@@ -3,7 +3,7 @@ package csharp
 import (
 	"strings"
 
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/nominal"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/nominal"
 )
 
 // scanner scans the tokens that only C# has.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"cortexbuild.local/cortexbuild/artefacts/code/csharp"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/java"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/csharp"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/java"
 	"cortexbuild.local/cortexbuild/testdata/graphtest"
 )
 
@@ -28,7 +28,7 @@ func check(t testing.TB, text string) {
 
 // samples returns the text of both languages' test repositories.
 func samples(t testing.TB) (texts []string) {
-	for _, name := range []string{"../../java/testdata/repo.txtar", "../../csharp/testdata/repo.txtar"} {
+	for _, name := range []string{"../java/testdata/repo.txtar", "../csharp/testdata/repo.txtar"} {
 		data, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)

@@ -6,7 +6,7 @@ import (
 	"path"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/nominal"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/nominal"
 )
 
 // Language is C#.

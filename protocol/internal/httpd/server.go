@@ -21,7 +21,7 @@ import (
 	"sync/atomic"
 
 	"cortexbuild.local/cortexbuild/protocol"
-	"cortexbuild.local/cortexbuild/protocol/httpd/access"
+	"cortexbuild.local/cortexbuild/protocol/internal/httpd/access"
 )
 
 // Config describes one server.

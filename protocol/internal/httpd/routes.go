@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts/auth"
-	"cortexbuild.local/cortexbuild/protocol/httpd/access"
+	"cortexbuild.local/cortexbuild/protocol/internal/httpd/access"
 )
 
 type route struct {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/nominal"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/nominal"
 )
 
 // Language is Java.

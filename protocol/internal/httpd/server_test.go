@@ -20,7 +20,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/auth"
 	"cortexbuild.local/cortexbuild/protocol"
-	"cortexbuild.local/cortexbuild/protocol/httpd/access"
+	"cortexbuild.local/cortexbuild/protocol/internal/httpd/access"
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 	"cortexbuild.local/cortexbuild/tools"
 )
