@@ -98,8 +98,10 @@ func check(t *testing.T, content []byte) {
 		return
 	}
 	r.RecordedAt = time.Unix(1, 0)
-	back, err := decodeRun(string(artefacts.EncodeJSON(stored{1, *r})))
-	if err != nil || back.Score != r.Score || !slices.Equal(back.Failing, r.Failing) {
+	var back stored
+	err = artefacts.DecodeJSON("f", string(artefacts.EncodeJSON(stored{1, *r})), "", &back)
+	back.tidy()
+	if err != nil || !back.valid() || back.Score != r.Score || !slices.Equal(back.Failing, r.Failing) {
 		t.Fatalf("%q: stored %+v, read %+v, %v", content, r, back, err)
 	}
 }

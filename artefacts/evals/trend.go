@@ -1,10 +1,7 @@
 package evals
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
-	"io/fs"
 	"math"
 	"slices"
 	"strings"
@@ -50,42 +47,24 @@ func Record(w *artefacts.Writer, run Run, now time.Time) (Summary, error) {
 			break
 		}
 	}
-	var line bytes.Buffer
-	if err := json.Compact(&line, artefacts.EncodeJSON(stored{1, run})); err != nil {
-		return Summary{}, err
-	}
-	if err := w.Prepare(); err != nil {
-		return Summary{}, err
-	}
-	return summary, w.Append(TrendPath, append(line.Bytes(), '\n'))
+	return summary, w.AppendLog(TrendPath, stored{1, run})
 }
 
 // History returns every run, oldest first, and none if there is no log. A merge
 // may have shuffled or repeated lines, so their order in the file does not count.
 func History(repo *artefacts.Repo) ([]Summary, error) {
-	text, err := repo.ReadText(TrendPath)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	if line := artefacts.ConflictLine(text); line > 0 {
-		return nil, &artefacts.Error{Path: TrendPath, Line: line, Cause: "holds a merge conflict",
-			Remedy: "delete the marker lines and keep the runs of both sides"}
-	}
 	history := []Summary{}
-	seen := map[string]bool{"": true}
-	for i, line := range strings.Split(text, "\n") {
-		if line = strings.TrimSpace(line); seen[line] {
-			continue
+	_, err := artefacts.ReadLog(repo, TrendPath, mendLine, func(s *stored, line int) string {
+		s.tidy()
+		if !s.valid() {
+			return "this run lacks its suite or time, or its counts do not add up"
 		}
-		seen[line] = true
-		run, err := decodeRun(line)
-		if fault := new(artefacts.Error); errors.As(err, &fault) {
-			fault.Line = i + 1
-		}
-		if err != nil {
-			return nil, err
-		}
-		history = append(history, Summary{Run: run, Regressions: []string{}, Line: i + 1})
+		s.Score = score(s.Passed, s.Total)
+		history = append(history, Summary{Run: s.Run, Regressions: []string{}, Line: line})
+		return ""
+	})
+	if err != nil {
+		return nil, err
 	}
 	slices.SortStableFunc(history, func(a, b Summary) int { return a.RecordedAt.Compare(b.RecordedAt) })
 	previous := map[string]Run{}
@@ -106,26 +85,20 @@ func Status(repo *artefacts.Repo) ([]Summary, error) {
 	return slices.CompactFunc(history, func(a, b Summary) bool { return a.Suite == b.Suite }), err
 }
 
-func decodeRun(line string) (Run, error) {
-	s := stored{Run: Run{Failing: []string{}}}
-	if err := artefacts.DecodeJSON(TrendPath, line, mendLine, &s); err != nil {
-		return Run{}, err
+// tidy gives a stored run, which anyone may have edited, the form of a parsed one.
+func (r *Run) tidy() {
+	r.Suite = tidy.OneLine(r.Suite)
+	failing := []string{}
+	for _, name := range r.Failing {
+		failing = append(failing, tidy.OneLine(name))
 	}
-	s.Suite = tidy.OneLine(s.Suite)
-	if !s.valid() {
-		return Run{}, &artefacts.Error{Path: TrendPath, Cause: "this run lacks its suite or time, or its counts do not add up", Remedy: mendLine}
-	}
-	for i, name := range s.Failing {
-		s.Failing[i] = tidy.OneLine(name)
-	}
-	slices.Sort(s.Failing)
-	s.Score = score(s.Passed, s.Total)
-	return s.Run, nil
+	slices.Sort(failing)
+	r.Failing = failing
 }
 
-func (r Run) valid() bool {
-	return r.Suite != "" && !r.RecordedAt.IsZero() &&
-		min(r.Passed, r.Failed, r.Skipped) >= 0 && r.Total > 0 && r.Total == r.Passed+r.Failed
+func (r *Run) valid() bool {
+	addsUp := min(r.Passed, r.Failed, r.Skipped) >= 0 && r.Total == r.Passed+r.Failed
+	return r.Suite != "" && !r.RecordedAt.IsZero() && r.Total > 0 && addsUp
 }
 
 func (s *Summary) compare(before Run) {

@@ -4,7 +4,6 @@
 package lessons
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"path"
@@ -148,16 +147,10 @@ func parseFile(name string, content []byte, old *file) (*file, error) {
 		old = &file{}
 	}
 	f := &file{byLine: make(map[string]*Record, len(old.byLine))}
-	n := 0
-	for line := range bytes.Lines(content) {
-		n++
-		// A merge can repeat a line, or move a byte order mark down the file.
-		if line = bytes.Trim(line, " \t\r\n\uFEFF"); len(line) == 0 || f.byLine[string(line)] != nil {
-			continue
-		}
-		r := old.byLine[string(line)]
+	for n, line := range artefacts.LogLines(string(content)) {
+		r := old.byLine[line]
 		if r == nil || r.Line != n {
-			if r = parseRecord(line); r == nil {
+			if r = parseRecord([]byte(line)); r == nil {
 				f.damaged++
 				continue
 			}
@@ -167,7 +160,7 @@ func parseFile(name string, content []byte, old *file) (*file, error) {
 		if v, _ := strconv.Atoi(major); v > 1 {
 			return nil, &artefacts.Error{Path: name, Line: n, Cause: "has schema_version " + r.SchemaVersion + ", which is newer than " + schemaVersion, Remedy: "upgrade cortexbuild"}
 		}
-		f.byLine[string(line)] = r
+		f.byLine[line] = r
 		f.records = append(f.records, r)
 	}
 	return f, nil

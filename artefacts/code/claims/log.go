@@ -1,11 +1,7 @@
 package claims
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -58,10 +54,10 @@ type addition struct {
 }
 
 func (g *Gate) readReviews(repo *artefacts.Repo) error {
-	reviews, err := readLog(repo, ReviewsPath, func(r *Review) string {
+	reviews, err := artefacts.ReadLog(repo, ReviewsPath, mendLine, func(r *Review, _ int) string {
 		r.Reason, r.Text = oneLine(r.Reason), oneLine(r.Text)
 		switch {
-		case !isID(r.ID) || r.At.IsZero() || r.Reason == "" || r.Symbol == "" || r.Text == "":
+		case !isID(r.ID) || r.At.IsZero() || slices.Contains([]string{r.Reason, r.Symbol, r.Text}, ""):
 			return "this review lacks its id, time, reason, symbol or claim"
 		case !slices.Contains(decisions, r.Decision):
 			return "this review's decision is not approve, reject, defer or comment"
@@ -80,7 +76,7 @@ func (g *Gate) readReviews(repo *artefacts.Repo) error {
 }
 
 func (g *Gate) readAdditions(repo *artefacts.Repo) error {
-	additions, err := readLog(repo, ClaimsPath, func(a *addition) string {
+	additions, err := artefacts.ReadLog(repo, ClaimsPath, mendLine, func(a *addition, _ int) string {
 		a.Text = oneLine(a.Text)
 		if !isID(a.ID) || a.At.IsZero() || a.Symbol == "" || a.Text == "" {
 			return "this claim lacks its id, time, symbol or text"
@@ -107,53 +103,4 @@ func (g *Gate) readAdditions(repo *artefacts.Repo) error {
 func isID(id string) bool {
 	digits, ok := strings.CutPrefix(id, "c-")
 	return ok && len(id) == len(claimID("", "", "")) && strings.Trim(digits, "0123456789abcdef") == ""
-}
-
-// readLog returns a log's distinct records, and none if it is absent.
-// check tidies a record and says what is wrong with it.
-func readLog[T any](repo *artefacts.Repo, name string, check func(*T) string) ([]T, error) {
-	text, err := repo.ReadText(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		if _, err := repo.Lstat(name); err == nil {
-			return nil, &artefacts.Error{Path: name, Cause: "is a link to nothing", Remedy: "restore the file from git"}
-		}
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if line := artefacts.ConflictLine(text); line > 0 {
-		return nil, &artefacts.Error{Path: name, Line: line, Cause: "holds a merge conflict",
-			Remedy: "delete the marker lines and keep the lines of both sides"}
-	}
-	var records []T
-	seen := map[string]bool{"": true}
-	for i, line := range strings.Split(text, "\n") {
-		if line = strings.TrimSpace(line); seen[line] {
-			continue
-		}
-		seen[line] = true
-		var record T
-		if err := artefacts.DecodeJSON(name, line, mendLine, &record); err != nil {
-			if fault := new(artefacts.Error); errors.As(err, &fault) {
-				fault.Line = i + 1
-			}
-			return nil, err
-		}
-		if cause := check(&record); cause != "" {
-			return nil, &artefacts.Error{Path: name, Line: i + 1, Cause: cause, Remedy: mendLine}
-		}
-		records = append(records, record)
-	}
-	return records, nil
-}
-
-func appendRecord(w *artefacts.Writer, name string, record any) error {
-	var line bytes.Buffer
-	if err := json.Compact(&line, artefacts.EncodeJSON(record)); err != nil {
-		return err
-	}
-	if err := w.Prepare(); err != nil {
-		return err
-	}
-	return w.Append(name, append(line.Bytes(), '\n'))
 }

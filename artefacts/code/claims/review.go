@@ -99,7 +99,7 @@ func Add(w *artefacts.Writer, file *graph.File, symbol *graph.Symbol, text strin
 	}
 	id := claimID(s.id, kindAdded, text)
 	if !slices.ContainsFunc(g.added[s.id], func(a addition) bool { return a.ID == id && a.Text == text }) {
-		if err := appendRecord(w, ClaimsPath, addition{1, now.UTC(), id, s.id, text}); err != nil {
+		if err := w.AppendLog(ClaimsPath, addition{1, now.UTC(), id, s.id, text}); err != nil {
 			return Entry{}, err
 		}
 	}
@@ -128,7 +128,7 @@ func Decide(w *artefacts.Writer, e Entry, decision Decision, reason string, now 
 		}
 		r.Code = bind(lines, e.subject)
 	}
-	if err := appendRecord(w, ReviewsPath, r); err != nil {
+	if err := w.AppendLog(ReviewsPath, r); err != nil {
 		return Entry{}, err
 	}
 	e.ReviewStatus = Proposed
