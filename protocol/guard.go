@@ -60,10 +60,11 @@ func findMarker(repo *artefacts.Repo) (bool, error) {
 	return true, nil
 }
 
-func (g *Guard) allows() bool { return g.matches || !g.On() }
+// Allows reports whether the host that started the server may use it.
+func (g *Guard) Allows() bool { return g.matches || !g.On() }
 
-// refusal tells the operator why the guard is closed. The peer is told only "unauthorized".
-func (g *Guard) refusal() string {
+// Refusal tells the operator why the guard is closed. The peer is told only "unauthorized".
+func (g *Guard) Refusal() string {
 	if !g.tokenSet {
 		return markerPath + " exists or cannot be checked, and no token is configured; set " + tokenVariable + " and " + authorizationVariable
 	}

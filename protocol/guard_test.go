@@ -67,7 +67,7 @@ func TestGuardClosesWhenTheMarkerCannotBeChecked(t *testing.T) {
 		if err := os.Symlink(c.target, link); err != nil {
 			t.Skip(err)
 		}
-		if NewGuard(repo, func(string) string { return "" }).allows() {
+		if NewGuard(repo, func(string) string { return "" }).Allows() {
 			t.Errorf("open with %s -> %s", c.link, c.target)
 		}
 	}

@@ -29,6 +29,16 @@ func newCanned(reg *tools.Registry, rev *revision) *canned {
 	}
 }
 
+// ListTools returns the result of tools/list under the default revision.
+func ListTools(reg *tools.Registry) json.RawMessage {
+	return fmt.Appendf(nil, `{"tools":%s}`, encodeTools(reg.Tools(), findRevision(DefaultRevision), false))
+}
+
+// ListPrompts returns the result of prompts/list under the default revision.
+func ListPrompts(prompts []tools.Prompt) json.RawMessage {
+	return fmt.Appendf(nil, `{"prompts":%s}`, encodePrompts(prompts, findRevision(DefaultRevision)))
+}
+
 // These types are named as the specification names them.
 type (
 	implementation struct {

@@ -117,9 +117,9 @@ func (c *stdio) read(ctx context.Context, lines *jsonrpc.Reader) error {
 
 // accept answers a line at once if that takes no work, and otherwise queues it.
 func (c *stdio) accept(ctx context.Context, line []byte) {
-	allowed := c.server.guard.allows()
+	allowed := c.server.guard.Allows()
 	if c.from.allowed && !allowed {
-		c.server.log.Print("refusing every request: ", c.server.guard.refusal())
+		c.server.log.Print("refusing every request: ", c.server.guard.Refusal())
 	}
 	c.from.allowed = allowed
 

@@ -41,6 +41,17 @@ type Status struct {
 	Problem    string   `json:"problem,omitempty"` // why there is no licence, and the remedy
 }
 
+// Gate says in words whether the gate is on, and whether it would let a command pass.
+func (s Status) Gate() string {
+	switch {
+	case !s.Required:
+		return "off; no licence is needed"
+	case s.Licensed:
+		return "on (" + s.RequiredBy + "), and a token holds"
+	}
+	return "on (" + s.RequiredBy + "), and no token holds"
+}
+
 // storedLicense is the file at licensePath.
 type storedLicense struct {
 	Format int    `json:"format"`

@@ -73,20 +73,10 @@ func authStatus(c *call) error {
 	if status.Licensed {
 		token = describeLicense(status.License)
 	}
-	c.printf("Gate:     %s\nLicence:  %s\n", describeGate(status), token)
+	c.printf("Gate:     %s\nLicence:  %s\n", status.Gate(), token)
 	return nil
 }
 
 func describeLicense(l *auth.License) string {
 	return fmt.Sprintf("%s, plan %s, valid through %s (%s)", l.Org, l.Plan, l.Expires, l.Source)
-}
-
-func describeGate(status auth.Status) string {
-	switch {
-	case !status.Required:
-		return "off; no licence is needed"
-	case status.Licensed:
-		return "on (" + status.RequiredBy + "), and a token holds"
-	}
-	return "on (" + status.RequiredBy + "), and no token holds"
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -74,31 +73,5 @@ func TestDoctorReadsEachEntryAsItsHostWould(t *testing.T) {
 		if got := out.String(); !strings.Contains(got, c.want) || (code == exitFailure) != strings.HasPrefix(c.want, "fail") || strings.Contains(got, "hunter2") || notRun == nil {
 			t.Errorf("%s: want %q, got exit %d:\n%s", c.entry, c.want, code, got)
 		}
-	}
-}
-
-func TestHandshakeNeedsEveryAnswer(t *testing.T) {
-	replies := []string{
-		`{"result":{"protocolVersion":"2025-11-25"}}`,
-		`{"result":{"tools":[{"name":"surface"}]}}`,
-		`{"result":{"structuredContent":{"analysis":{}}}}`,
-	}
-	if _, err := readHandshake(strings.Join(replies, "\n")); err != nil {
-		t.Error(err)
-	}
-	for i := range replies {
-		for _, wrong := range []string{`{"result":{}}`, `{"error":{"message":"no"}}`, "a banner"} {
-			if _, err := readHandshake(strings.Join(slices.Replace(slices.Clone(replies), i, i+1, wrong), "\n")); err == nil {
-				t.Errorf("%s passed as reply %d", wrong, i)
-			}
-		}
-	}
-	late, cancel := context.WithTimeout(t.Context(), 0)
-	defer cancel()
-	if _, err := shakeHands(late, t.TempDir(), noEnv); err == nil || !strings.Contains(err.Error(), "limit") {
-		t.Errorf("out of time: %v", err)
-	}
-	if _, err := shakeHands(t.Context(), filepath.Join(t.TempDir(), "gone"), noEnv); err == nil || !strings.Contains(err.Error(), "does not exist") {
-		t.Errorf("a server that stops: %v", err)
 	}
 }

@@ -128,7 +128,7 @@ func (c *call) printOverview(o *overview) error {
 	row("Personas", strings.Join(o.Personas, ", "))
 	row("Guard", map[bool]string{false: "off", true: "on; a host must send the token"}[o.Guard])
 	if o.LicenseGate != nil {
-		row("Licence gate", describeGate(*o.LicenseGate))
+		row("Licence gate", o.LicenseGate.Gate())
 	}
 	row("Problems", o.Problems...)
 	return w.Flush()

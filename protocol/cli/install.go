@@ -1,15 +1,14 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/wiring"
+	"cortexbuild.local/cortexbuild/protocol/internal/doctor"
 )
 
 var hostOption = option{"host", "HOST", "one of " + strings.Join(hostNames(), ", ")}
@@ -68,38 +67,13 @@ func (c *call) hostAndRepo() (wiring.Host, *artefacts.Repo, error) {
 	return h, repo, err
 }
 
-// findProgram returns the absolute path of the program that a host would run for command,
-// or "" and whether a file was there but is not executable. Relative names start from dir;
-// if that is "", they lead nowhere.
-func findProgram(command, pathList, dir string) (found string, denied bool) {
-	folders := []string{""}
-	if filepath.Base(command) == command {
-		folders = filepath.SplitList(pathList)
-	}
-	for _, folder := range folders {
-		file := filepath.Join(folder, command)
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(dir, file)
-		}
-		if !filepath.IsAbs(file) {
-			continue
-		}
-		found, err := exec.LookPath(file)
-		if err == nil {
-			return found, false
-		}
-		denied = denied || errors.Is(err, os.ErrPermission)
-	}
-	return "", denied
-}
-
 // commandFor returns what a host's entry runs. A desktop application lacks the
 // shell's PATH, so it gets a path: PATH's if there is one, as that outlives upgrades.
 func (c *call) commandFor(h wiring.Host) (string, error) {
 	if !h.PerUser() {
 		return wiring.Program, nil
 	}
-	if found, _ := findProgram(wiring.Program, c.getenv("PATH"), ""); found != "" {
+	if found, _ := doctor.FindProgram(wiring.Program, c.getenv("PATH"), ""); found != "" {
 		return found, nil
 	}
 	return os.Executable()
@@ -139,7 +113,7 @@ func install(c *call) error {
 }
 
 func warnOfPath(c *call, command string) {
-	switch found, _ := findProgram(command, c.getenv("PATH"), ""); {
+	switch found, _ := doctor.FindProgram(command, c.getenv("PATH"), ""); {
 	case command == "" || strings.Contains(command, "$") || found != "":
 	case filepath.IsAbs(command):
 		fmt.Fprintf(c.stderr, "warning: %s is not a program, so the host cannot start it; correct the entry's command\n", command)

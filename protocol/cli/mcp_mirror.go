@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,7 +20,7 @@ func listTools(c *call) error {
 		return err
 	}
 	if c.on("json") {
-		return c.printList(reg, "tools/list")
+		return c.printJSON(protocol.ListTools(reg))
 	}
 	w := newTable(c.stdout)
 	fmt.Fprintln(w, "TOOL\tTOOLSET\tEFFECT\tTITLE")
@@ -88,7 +87,7 @@ func listPrompts(c *call) error {
 	// A damaged persona is reported after the usable ones, which a host would still see.
 	prompts, damage := reg.Prompts()
 	if c.on("json") {
-		return errors.Join(c.printList(reg, "prompts/list"), damage)
+		return errors.Join(c.printJSON(protocol.ListPrompts(prompts)), damage)
 	}
 	w := newTable(c.stdout)
 	fmt.Fprintln(w, "PROMPT\tDESCRIPTION")
@@ -118,47 +117,4 @@ func getPrompt(c *call) error {
 	}
 	c.printf("%s\n", strings.TrimRight(text, "\n"))
 	return nil
-}
-
-// printList prints the server's own result for a list method, so that it cannot differ from what a host gets.
-// The guard is left off: it keeps out hosts, not someone who can already read the files.
-func (c *call) printList(reg *tools.Registry, method string) error {
-	open := protocol.NewGuard(nil, func(string) string { return "" })
-	result, err := request(c.ctx, protocol.NewServer(reg, open, c.stderr), method)
-	if err != nil {
-		return fmt.Errorf("%s failed: %w", method, err)
-	}
-	return c.printJSON(result)
-}
-
-// request opens a session with a server in this process, and returns its result for a method, or its error.
-func request(ctx context.Context, server *protocol.Server, method string) (json.RawMessage, error) {
-	var replies strings.Builder
-	requests := opening() + fmt.Sprintf(`{"jsonrpc":"2.0","id":%q,"method":%[1]q}`, method)
-	if err := server.ServeStdio(ctx, strings.NewReader(requests), &replies); err != nil {
-		return nil, err
-	}
-	for line := range strings.Lines(replies.String()) {
-		var reply struct {
-			ID     string
-			Result json.RawMessage
-			Error  *struct{ Message string }
-		}
-		switch err := json.Unmarshal([]byte(line), &reply); {
-		case err != nil:
-			return nil, err
-		case reply.Error != nil:
-			return nil, errors.New(reply.Error.Message)
-		case reply.ID == method:
-			return reply.Result, nil
-		}
-	}
-	return nil, errors.New("the server gave no answer")
-}
-
-// opening is the two lines with which a host begins a session. A request's id is its method's name.
-func opening() string {
-	return fmt.Sprintf(`{"jsonrpc":"2.0","id":"initialize","method":"initialize","params":{"protocolVersion":%q,"capabilities":{},"clientInfo":{"name":"cortexbuild","version":%q}}}
-{"jsonrpc":"2.0","method":"notifications/initialized"}
-`, protocol.DefaultRevision, artefacts.Version)
 }

@@ -101,7 +101,8 @@ func wantFilesUsing(t *testing.T, pattern string, want ...string) {
 // The import policy cannot see a process or a socket that is made through os or syscall.
 func TestWhoStartsProcesses(t *testing.T) {
 	wantFilesUsing(t, `exec\.(Command\w*|Cmd)|os\.StartProcess|syscall\.((Fork)?Exec|StartProcess|CreateProcess\w*|(Raw)?Syscall\w*)`,
-		"protocol/cli/doctor_handshake.go", "protocol/cli/lessons_classifier.go", "protocol/cli/process_other.go", "protocol/cli/process_unix.go")
+		"protocol/cli/lessons_classifier.go", "protocol/cli/process_other.go", "protocol/cli/process_unix.go",
+		"protocol/internal/doctor/handshake.go")
 }
 
 func TestWhoOpensSockets(t *testing.T) {

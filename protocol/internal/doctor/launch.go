@@ -1,9 +1,11 @@
-package cli
+package doctor
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -90,13 +92,13 @@ func (l launch) resolve(name string) string {
 }
 
 // command looks for the entry's program without running it, and reports whether its arguments are ours to judge.
-func (l launch) command() (v verdict, ours bool) {
+func (l launch) command() (v Verdict, ours bool) {
 	self, _ := os.Executable()
 	name := l.expand(l.Command)
 	ours = strings.TrimSuffix(strings.ToLower(filepath.Base(name)), ".exe") == wiring.Program
 	missing := "does not exist"
 	remedy := fmt.Sprintf(`put this binary's folder, %s, on PATH, or give its full path as "command"`, filepath.Dir(self))
-	switch found, denied := findProgram(name, l.getenv("PATH"), l.resolve(".")); {
+	switch found, denied := FindProgram(name, l.getenv("PATH"), l.resolve(".")); {
 	case sameFile(found, self):
 		return passed(l.Command + " is this binary"), true
 	case found != "":
@@ -118,25 +120,7 @@ func (l launch) command() (v verdict, ours bool) {
 	return failed(l.Command+" "+missing, remedy), ours
 }
 
-// arguments puts the entry's arguments through the real parser.
-func (l launch) arguments(top *command) verdict {
-	c := &call{getenv: l.getenv}
-	defer c.close()
-	err := c.parse(top, l.Args)
-	if strings.Join(c.path[1:], " ") != "mcp serve" || c.on("help") {
-		return failed(`they do not start the server`, `begin "args" with "mcp", "serve", each as an item of its own`)
-	}
-	if err = cmp.Or(err, c.checkArgs()); err == nil {
-		c.flags["repo-root"] = []string{l.project} // the root has a check of its own
-		_, err = c.registry()
-	}
-	if err != nil {
-		return failed(err.Error(), `correct "args" in `+l.File)
-	}
-	return passed("they start the server")
-}
-
-func (l launch) root() verdict {
+func (l launch) root() Verdict {
 	what, remedy := "--repo-root "+l.Root(), installRemedy(l.Host.Name)
 	if l.Root() == "" {
 		what = "with no --repo-root, the root"
@@ -169,4 +153,29 @@ func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// FindProgram returns the absolute path of the program that a host would run for command,
+// or "" and whether a file was there but is not executable. Relative names start from dir;
+// if that is "", they lead nowhere.
+func FindProgram(command, pathList, dir string) (found string, denied bool) {
+	folders := []string{""}
+	if filepath.Base(command) == command {
+		folders = filepath.SplitList(pathList)
+	}
+	for _, folder := range folders {
+		file := filepath.Join(folder, command)
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(dir, file)
+		}
+		if !filepath.IsAbs(file) {
+			continue
+		}
+		found, err := exec.LookPath(file)
+		if err == nil {
+			return found, false
+		}
+		denied = denied || errors.Is(err, os.ErrPermission)
+	}
+	return "", denied
 }

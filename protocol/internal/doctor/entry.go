@@ -1,6 +1,7 @@
-package cli
+package doctor
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -12,15 +13,15 @@ import (
 
 // checkEntries reports whether any entry starts a server, and so had its environment checked.
 func (d *doctor) checkEntries() (starts bool) {
-	only, before := d.only, len(d.verdicts)
-	for _, e := range wiring.Entries(d.repo, d.getenv) {
+	only, before := d.Host, len(d.verdicts)
+	for _, e := range wiring.Entries(d.repo, d.Getenv) {
 		if only != "" && only != e.Host.Name {
 			continue
 		}
 		d.current = e.Host.Name
 		switch at := fmt.Sprintf("%s:%d", e.File, e.Line); {
 		case e.Err != nil:
-			d.add("entry", faulted(e.Err.Error()))
+			d.add("entry", failedWith(e.Err.Error()))
 		case e.Name == "":
 			d.checkTopKey(e)
 		case e.URL != "":
@@ -28,7 +29,7 @@ func (d *doctor) checkEntries() (starts bool) {
 		default:
 			starts = true
 			d.add("entry", passed(at))
-			d.checkLaunch(launch{e, launchers[e.Host.Name], d.repo.Dir(), d.getenv})
+			d.checkLaunch(launch{e, launchers[e.Host.Name], d.repo.Dir(), d.Getenv})
 		}
 	}
 	d.current = ""
@@ -64,7 +65,7 @@ func (d *doctor) checkTopKey(e wiring.Entry) {
 func (d *doctor) checkLaunch(l launch) {
 	command, ours := l.command()
 	d.add("command", command)
-	if ours && d.add("arguments", l.arguments(d.top)) {
+	if ours && d.add("arguments", d.arguments(l)) {
 		d.add("root", l.root())
 	}
 	// Some values exist only once the host has asked its user.
@@ -75,4 +76,15 @@ func (d *doctor) checkLaunch(l launch) {
 		}
 	}
 	d.checkAccess(l.getenv)
+}
+
+// arguments puts the entry's arguments through the real parser.
+func (d *doctor) arguments(l launch) Verdict {
+	switch err := d.CheckArguments(l.Args, l.project, l.getenv); {
+	case errors.Is(err, ErrNotServe):
+		return failed(err.Error(), `begin "args" with "mcp", "serve", each as an item of its own`)
+	case err != nil:
+		return failed(err.Error(), `correct "args" in `+l.File)
+	}
+	return passed("they start the server")
 }

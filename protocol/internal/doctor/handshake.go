@@ -1,4 +1,4 @@
-package cli
+package doctor
 
 import (
 	"cmp"
@@ -12,7 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
+	"cortexbuild.local/cortexbuild/protocol"
 )
 
 // handshakeLimit is half of what the TypeScript clients allow one request.
@@ -22,8 +24,10 @@ const handshakeLimit = 30 * time.Second
 // The rest of an entry's env could make the child load a repository's code (LD_PRELOAD).
 var serverVariables = []string{"CORTEXBUILD_LICENSE_REQUIRED", "CORTEXBUILD_LICENSE_TOKEN", "CORTEXBUILD_MCP_TOKEN", "CORTEXBUILD_MCP_AUTHORIZATION", "CMA_DIR"}
 
-// handshakeRequests are what a host sends after the opening.
-const handshakeRequests = `{"jsonrpc":"2.0","id":"tools/list","method":"tools/list"}
+// handshakeRequests are what a host sends first. A request's id is its method's name.
+const handshakeRequests = `{"jsonrpc":"2.0","id":"initialize","method":"initialize","params":{"protocolVersion":%q,"capabilities":{},"clientInfo":{"name":"cortexbuild","version":%q}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":"tools/list","method":"tools/list"}
 {"jsonrpc":"2.0","id":"tools/call","method":"tools/call","params":{"name":"surface"}}
 `
 
@@ -35,8 +39,8 @@ type handshake struct {
 }
 
 // checkServer talks to a server, and reports the damage that it finds as any host would meet it.
-func (d *doctor) checkServer(getenv func(string) string) {
-	h, err := shakeHands(d.ctx, d.repo.Dir(), getenv)
+func (d *doctor) checkServer(ctx context.Context, getenv func(string) string) {
+	h, err := shakeHands(ctx, d.repo.Dir(), getenv)
 	if err != nil {
 		d.add("handshake", failed(err.Error(), `run "cortexbuild mcp call surface" to see whether the call alone works`))
 		return
@@ -56,7 +60,7 @@ func (d *doctor) checkServer(getenv func(string) string) {
 	}
 	slices.Sort(damage)
 	for _, text := range slices.Compact(damage) {
-		d.add("artefacts", faulted(text))
+		d.add("artefacts", failedWith(text))
 	}
 	if damage == nil {
 		d.add("artefacts", passed("none is damaged"))
@@ -74,7 +78,8 @@ func shakeHands(ctx context.Context, root string, getenv func(string) string) (*
 	var stdout, stderr strings.Builder
 	child := exec.CommandContext(ctx, self, "mcp", "serve", "--repo-root", root)
 	child.Dir = filepath.VolumeName(root) + string(filepath.Separator)
-	child.Stdin, child.Stdout, child.Stderr = strings.NewReader(opening()+handshakeRequests), &stdout, &stderr
+	child.Stdin = strings.NewReader(fmt.Sprintf(handshakeRequests, protocol.DefaultRevision, artefacts.Version))
+	child.Stdout, child.Stderr = &stdout, &stderr
 	for _, name := range serverVariables {
 		child.Env = append(child.Env, name+"="+getenv(name))
 	}
