@@ -115,7 +115,7 @@ func (b *Bundle) Changes(repo *artefacts.Repo) []string {
 		return b.changes
 	}
 	if b.survey.seen == nil {
-		b.survey.seen = readCache(repo).sightings()
+		b.survey.seen = readCache(repo).fileStates()
 	}
 	if _, err := b.survey.look(repo); err != nil {
 		// New files cannot be told without the ignore rules, but the known ones can still be compared.
@@ -148,5 +148,5 @@ func (b *Bundle) Stale(repo *artefacts.Repo, path string) bool {
 	b.mu.Lock()
 	last := b.survey.seen[path]
 	b.mu.Unlock()
-	return sight(repo, path, last).content != was
+	return readState(repo, path, last).content != was
 }

@@ -23,7 +23,7 @@ type cache struct {
 
 // entry is what is remembered of one file.
 type entry struct {
-	sighting
+	fileState
 	Shape string `json:"shape,omitempty"`
 	Needs string `json:"needs,omitempty"` // parted by zero bytes; one string decodes faster than a list
 
@@ -54,10 +54,10 @@ func readCache(repo *artefacts.Repo) *cache {
 	return &c
 }
 
-func (c *cache) sightings() map[string]sighting {
-	seen := make(map[string]sighting, len(c.Files))
+func (c *cache) fileStates() map[string]fileState {
+	seen := make(map[string]fileState, len(c.Files))
 	for path, e := range c.Files {
-		seen[path] = e.sighting
+		seen[path] = e.fileState
 	}
 	return seen
 }

@@ -194,7 +194,8 @@ func firstSentence(doc string) string {
 	line := lang.OneLine(paragraph)
 	for at := 2; at+2 < len(line); at++ {
 		// The stop in "e.g. Get" or "etc. and" ends no sentence.
-		if next := line[at+2]; line[at] == '.' && line[at+1] == ' ' && line[at-2] != '.' && (next < 'a' || next > 'z') {
+		goesOn := line[at-2] == '.' || 'a' <= line[at+2] && line[at+2] <= 'z'
+		if line[at:at+2] == ". " && !goesOn {
 			return line[:at+1]
 		}
 	}

@@ -10,10 +10,10 @@ import (
 type pass struct {
 	repo        *artefacts.Repo
 	progress    func(done, total int)
-	incremental bool                // the stored records of other files are good
-	before      map[string]*entry   // empty unless incremental
-	paths       []string            // the sources and configs, sorted
-	seen        map[string]sighting // as they were when the pass began
+	incremental bool                 // the stored records of other files are good
+	before      map[string]*entry    // empty unless incremental
+	paths       []string             // the sources and configs, sorted
+	seen        map[string]fileState // as they were when the pass began
 
 	mu          sync.Mutex // guards the rest while a language runs
 	files       map[string]*entry
@@ -25,7 +25,7 @@ type pass struct {
 func newPass(repo *artefacts.Repo, stored *manifest, options Options) (*pass, error) {
 	defer curbMemory()()
 	c := readCache(repo)
-	s := survey{seen: c.sightings()}
+	s := survey{seen: c.fileStates()}
 	paths, err := claimedFiles(repo)
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func newPass(repo *artefacts.Repo, stored *manifest, options Options) (*pass, er
 		if was := p.before[name]; was != nil && was.content == now.content {
 			e = *was
 		}
-		e.sighting, p.files[name] = now, &e
+		e.fileState, p.files[name] = now, &e
 	}
 	jobs := make([]*job, len(languages))
 	for i, l := range languages {
@@ -55,7 +55,7 @@ func newPass(repo *artefacts.Repo, stored *manifest, options Options) (*pass, er
 	}
 	for name := range p.torn {
 		// What was made of it matches no known text, so the next pass must redo it and its dependants.
-		p.files[name].sighting, p.files[name].Shape = sighting{}, ""
+		p.files[name].fileState, p.files[name].Shape = fileState{}, ""
 	}
 	return p, nil
 }

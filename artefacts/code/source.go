@@ -26,20 +26,20 @@ type content struct {
 	Skipped string `json:"skipped,omitempty"` // a Skip.Reason
 }
 
-// sighting is a file's content, and a stamp that vouches for it.
-type sighting struct {
+// fileState is a file's content, and a stamp that changes when the file does.
+type fileState struct {
 	content
 	Stamp string `json:"stamp,omitempty"` // "" if the file must be read to tell
 }
 
-// sight looks at a file, and reads it only if it may have changed since the last time.
-func sight(repo *artefacts.Repo, name string, last sighting) sighting {
+// readState looks at a file, and reads it only if it may have changed since the last time.
+func readState(repo *artefacts.Repo, name string, last fileState) fileState {
 	stamp := settledStamp(repo, name) // before the read, so that a change during it is seen later
 	if stamp != "" && stamp == last.Stamp {
 		return last
 	}
 	text, skipped := readSource(repo, name)
-	return sighting{contentOf(text, skipped), stamp}
+	return fileState{contentOf(text, skipped), stamp}
 }
 
 func contentOf(text, skipped string) content {
@@ -103,7 +103,7 @@ func lstat(repo *artefacts.Repo, name string) (fs.FileInfo, error) {
 	return os.Lstat(filepath.Join(repo.Dir(), name))
 }
 
-// settledStamp is "" unless the stamp can vouch for the file's content.
+// settledStamp is "" if the file could change without changing its stamp.
 func settledStamp(repo *artefacts.Repo, name string) string {
 	if stamp, settled := repo.Stamp(name); settled {
 		return stamp

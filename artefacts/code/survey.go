@@ -13,7 +13,7 @@ import (
 // survey follows the files that the languages claim. It is for one goroutine at a time.
 type survey struct {
 	claimed artefacts.Memo[[]string]
-	seen    map[string]sighting // replaced by each look, never changed
+	seen    map[string]fileState // replaced by each look, never changed
 }
 
 // look brings seen up to date, and returns its paths, sorted.
@@ -27,9 +27,9 @@ func (s *survey) look(repo *artefacts.Repo) ([]string, error) {
 
 func (s *survey) revisit(repo *artefacts.Repo, paths []string) {
 	var mu sync.Mutex
-	seen := make(map[string]sighting, len(paths))
+	seen := make(map[string]fileState, len(paths))
 	parallel.Each(paths, func(name string) {
-		now := sight(repo, name, s.seen[name])
+		now := readState(repo, name, s.seen[name])
 		mu.Lock()
 		defer mu.Unlock()
 		seen[name] = now

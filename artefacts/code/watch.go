@@ -18,16 +18,17 @@ const (
 // lock only while indexing. A failure of the first index ends it; each other
 // outcome goes to report, a lasting failure only once.
 func Watch(ctx context.Context, repo *artefacts.Repo, options Options, report func(*Summary, error)) error {
-	s := survey{seen: readCache(repo).sightings()}
-	var indexed map[string]sighting
+	s := survey{seen: readCache(repo).fileStates()}
+	var indexed map[string]fileState
 	var committed, failure string
 	for {
 		began := time.Now()
 		_, err := s.look(repo)
 		rest := max(pollEvery, restFactor*time.Since(began))
 		stamp, _ := repo.Stamp(ManifestPath)
-		same := maps.EqualFunc(indexed, s.seen, func(a, b sighting) bool { return a.content == b.content })
-		if err == nil && (indexed == nil || !same || stamp != committed || failure != "") {
+		same := maps.EqualFunc(indexed, s.seen, func(a, b fileState) bool { return a.content == b.content })
+		current := indexed != nil && same && stamp == committed && failure == ""
+		if err == nil && !current {
 			var summary *Summary
 			if summary, err = lockAndIndex(repo.Dir(), options); err == nil {
 				indexed, failure = s.seen, ""

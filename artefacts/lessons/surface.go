@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
+	"cortexbuild.local/cortexbuild/artefacts/internal/search"
 )
 
 // DefaultLimit is how many records surface when a Filter does not say.
@@ -84,7 +85,13 @@ func (l *Log) ForFiles(paths []string) []Record {
 
 // phrase gives text's terms with a space on each side of every one, so that a
 // substring test matches whole words.
-func phrase(text string) string { return " " + strings.Join(terms(text), " ") + " " }
+func phrase(text string) string {
+	var stems []string
+	for word := range search.Words(text) {
+		stems = append(stems, search.Stem(word))
+	}
+	return " " + strings.Join(stems, " ") + " "
+}
 
 func namesAny(files string, paths []string) bool {
 	for _, name := range glob.Split(files) {

@@ -69,7 +69,7 @@ func (b *binding) digestAt(lines []string, at int, s subject) string {
 	end := at + min(b.Lines, len(lines)-at)
 	// Where no brace ends a body, lines added after it belong to it.
 	for i := end; i < len(lines); i++ {
-		if isRemark(lines[i]) {
+		if isBlankOrComment(lines[i]) {
 			continue
 		}
 		if indent(lines[i]) <= indent(lines[at]) {
@@ -86,7 +86,7 @@ func decorated(lines []string, at int) int {
 	for i := at - 1; i >= 0; i-- {
 		text := strings.TrimSpace(lines[i])
 		switch {
-		case isRemark(lines[i]), indent(lines[i]) > indent(lines[at]), strings.Trim(text, "})]") == "" && text != "}":
+		case isBlankOrComment(lines[i]), indent(lines[i]) > indent(lines[at]), strings.Trim(text, "})]") == "" && text != "}":
 			// Perhaps the arguments of one.
 		case text[0] == '@', text[0] == '[', strings.HasPrefix(text, "#["):
 			first = i
@@ -100,7 +100,7 @@ func decorated(lines []string, at int) int {
 func headers(lines []string, at int) []string {
 	var found []string
 	for i, depth := at-1, indent(lines[at]); i >= 0 && depth > 0; i-- {
-		if indent(lines[i]) < depth && !isRemark(lines[i]) && strings.ContainsFunc(lines[i], unicode.IsLetter) {
+		if indent(lines[i]) < depth && !isBlankOrComment(lines[i]) && strings.ContainsFunc(lines[i], unicode.IsLetter) {
 			found, depth = append(found, lines[i]), indent(lines[i])
 		}
 	}
@@ -109,9 +109,9 @@ func headers(lines []string, at int) []string {
 
 func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
-// isRemark reports whether a line is blank or a comment, whose indentation means nothing.
-func isRemark(line string) bool {
+// isBlankOrComment reports whether a line is blank or a comment, whose indentation means nothing.
+func isBlankOrComment(line string) bool {
 	text := strings.TrimSpace(line)
-	return text == "" || text[0] == '*' || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") ||
-		text[0] == '#' && !strings.HasPrefix(text, "#[")
+	begins := func(mark string) bool { return strings.HasPrefix(text, mark) }
+	return text == "" || slices.ContainsFunc([]string{"*", "//", "/*", "#"}, begins) && !begins("#[")
 }

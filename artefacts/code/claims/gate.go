@@ -121,7 +121,7 @@ func (g *Gate) judge(c Claim, unchanged func(*binding) bool) Entry {
 	if rejected && c.Tier == stated && e.ReviewStatus != Approved {
 		e.ReviewStatus = Rejected
 	}
-	e.Served = g.err == nil && e.LifecycleStatus == active && e.ReviewStatus != Rejected &&
-		(!e.ReviewRequired || e.ReviewStatus == Approved)
+	passes := e.ReviewStatus == Approved || !e.ReviewRequired && e.ReviewStatus != Rejected
+	e.Served = g.err == nil && e.LifecycleStatus == active && passes
 	return e
 }

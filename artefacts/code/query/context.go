@@ -2,10 +2,11 @@ package query
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/search"
 )
 
 // The size of an answer of Context.
@@ -28,14 +29,9 @@ const (
 	sideShare    = 0.6  // what a test file keeps of its score; and within a file, a test or a mere value
 )
 
-// Words that say nothing of where in the code a task lies. The second kind may yet be a symbol's name.
-const (
-	fillers = " a about after also an and any are as at be been but by can could do does for from has have how i if in into is it its " +
-		"me more my no not of on only or our please s should so some t than that the their them then there these they this to us " +
-		"via was we were what when where which while who why will with would you "
-	chores = " add added adds allow bug change chore code ensure feat feature fix fixed fixes implement improve issue make " +
-		"new refactor remove support update use "
-)
+// chores are words that say nothing of where in the code a task lies, but may be a symbol's name.
+const chores = " add added adds allow bug change chore code ensure feat feature fix fixed fixes implement improve issue make " +
+	"new refactor remove support update use "
 
 // Context returns the few symbols that matter most for a task in plain words, or none if nothing matches. The best
 // of each file come first, best file first, and then the runners-up, so that a caller may cut the list anywhere.
@@ -49,7 +45,7 @@ func (g *Graph) Context(task, language string) []Node {
 			if len(f.Symbols) > 0 {
 				score += symbolShare * slices.Max(scores[n+1:][:len(f.Symbols)])
 			}
-			files = append(files, aside(f.Test, scored{n, float64(score) * math.Pow(float64(f.Lines+1), sizeExponent)}))
+			files = append(files, demoteIf(f.Test, scored{n, float64(score) * math.Pow(float64(f.Lines+1), sizeExponent)}))
 		}
 	}
 	var rounds [symbolsPerFile][]Node
@@ -57,7 +53,7 @@ func (g *Graph) Context(task, language string) []Node {
 		var symbols []scored
 		for _, n := range g.within(file.node)[1:] {
 			if s := g.symbol(n); scores[n] > 0 {
-				symbols = append(symbols, aside(minor(s) || s.Test && !g.file(n).Test, scored{n, float64(scores[n])}))
+				symbols = append(symbols, demoteIf(minor(s) || s.Test && !g.file(n).Test, scored{n, float64(scores[n])}))
 			}
 		}
 		if symbols == nil {
@@ -76,7 +72,7 @@ type scored struct {
 	score float64
 }
 
-func aside(is bool, s scored) scored {
+func demoteIf(is bool, s scored) scored {
 	if is {
 		s.score *= sideShare
 	}
@@ -95,15 +91,8 @@ func best(all []scored, n int, share float64) []scored {
 
 // score returns, by node, how well its own words fit a task.
 func (g *Graph) score(task string) []float32 {
-	t, scores := g.terms(), make([]float32, len(g.fileOf))
-	weights := t.weigh(task)
-	for _, number := range slices.Sorted(maps.Keys(weights)) { // as the order of a sum can decide a tie
-		having := float64(t.files[number])
-		weight := float32(weights[number] * math.Log(1+(float64(len(g.files))-having+0.5)/(having+0.5)))
-		for _, p := range t.postings[number] {
-			scores[p.node] += weight * p.weight
-		}
-	}
+	scores := make([]float32, len(g.fileOf))
+	g.terms().Score(queryTerms(g.terms(), task), scores)
 	for _, n := range g.named(task) {
 		scores[n] += namedBonus
 		scores[g.first[g.fileOf[n]]] += namedBonus
@@ -111,23 +100,23 @@ func (g *Graph) score(task string) []float32 {
 	return scores
 }
 
-// weigh returns the weight of each known term of a task, by number. It is empty if the code has
+// queryTerms returns the weight of each known term of a task. It is empty if the code has
 // under a third of the words that say anything: the task is then about something else.
-func (t *terms) weigh(task string) bag {
+func queryTerms(t *search.Index, task string) search.Bag {
 	var telling, vague []string
-	for word := range words(task) {
-		if spaced := " " + strings.ToLower(word) + " "; strings.Contains(chores, spaced) {
-			vague = append(vague, stem(word))
-		} else if !strings.Contains(fillers, spaced) {
-			telling = append(telling, stem(word))
+	for word := range search.Words(task) {
+		if strings.Contains(chores, " "+strings.ToLower(word)+" ") {
+			vague = append(vague, search.Stem(word))
+		} else if !search.IsFiller(word) {
+			telling = append(telling, search.Stem(word))
 		}
 	}
 	if telling == nil {
 		telling = vague
 	}
-	weights, known := bag{}, 0
+	weights, known := search.Bag{}, 0
 	eachTerm(task, func(term string, joined bool) {
-		if number, ok := t.numbers[term]; ok && joined {
+		if number, ok := t.Find(term); ok && joined {
 			weights[number] = max(weights[number], joinedWeight)
 		} else if ok && slices.Contains(telling, term) {
 			weights[number], known = 1, known+1
@@ -141,8 +130,8 @@ func (t *terms) weigh(task string) bag {
 
 // named returns the symbols and files that a task spells out as code, such as Store.Get, `close` or db.go.
 func (g *Graph) named(task string) (found []Node) {
-	names := strings.FieldsFunc(task, func(r rune) bool { return !inWord(r) && !strings.ContainsRune("_.:#/`", r) })
-	names = slices.DeleteFunc(names, func(name string) bool { return name[0] != '`' && len(slices.Collect(words(name))) < 2 })
+	names := strings.FieldsFunc(task, func(r rune) bool { return !search.InWord(r) && !strings.ContainsRune("_.:#/`", r) })
+	names = slices.DeleteFunc(names, func(name string) bool { return name[0] != '`' && len(slices.Collect(search.Words(name))) < 2 })
 	for _, name := range names[:min(len(names), maxNamed)] {
 		if nodes := g.Lookup(strings.Trim(name, ".:`")); len(nodes) <= maxNamesakes {
 			found = append(found, nodes...)

@@ -12,6 +12,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts/code"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/internal/search"
 )
 
 // A Graph is a bundle with its indexes. It is safe for concurrent use.
@@ -24,7 +25,7 @@ type Graph struct {
 	names     func() map[string][]Node
 	links     func() *links
 	spellings func() *spellings
-	terms     func() *terms
+	terms     func() *search.Index
 	describe  func() Description
 }
 

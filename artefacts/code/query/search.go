@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/internal/search"
 )
 
 // spellings is every name and path, folded: in lower case and without separators, so that
@@ -31,7 +32,7 @@ type entry struct {
 
 func fold(text string) string {
 	var b strings.Builder
-	for word := range words(text) {
+	for word := range search.Words(text) {
 		b.WriteString(strings.ToLower(word))
 	}
 	return b.String()
@@ -41,7 +42,7 @@ func foldAll(nodes []Node, spell func(Node) (qualifiers, name string)) folded {
 	var f folded
 	var text strings.Builder
 	add := func(part string) int32 {
-		for word := range words(part) {
+		for word := range search.Words(part) {
 			text.WriteString(strings.ToLower(word))
 			f.starts = append(f.starts, true)
 			f.starts = append(f.starts, make([]bool, text.Len()-len(f.starts))...)
@@ -113,7 +114,7 @@ const shortestInfix = 3
 // search returns the nodes that match a query, best first. Those in typed come before all others.
 func (f *folded) search(query string, typed []Node, keep func(Node) bool, place func(Node) string) []Node {
 	var terms []string
-	for word := range words(query) {
+	for word := range search.Words(query) {
 		terms = append(terms, strings.ToLower(word))
 	}
 	var found [ranks][]Node

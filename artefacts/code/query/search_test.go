@@ -1,40 +1,10 @@
 package query
 
 import (
-	"slices"
-	"strings"
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 )
-
-func TestWords(t *testing.T) {
-	for text, want := range map[string]string{
-		"parseHTTPHeader_v2": "parse HTTP Header v2",
-		"__MAX_SIZE__":       "MAX SIZE",
-		"listURLsByID":       "list URLs By ID",
-		"IsUser":             "Is User",
-		"utf8Größe, 漢字":      "utf8 Größe 漢字",
-	} {
-		if got := strings.Join(slices.Collect(words(text)), " "); got != want {
-			t.Errorf("%s: got %s", text, got)
-		}
-	}
-}
-
-func TestStems(t *testing.T) {
-	var stems []string
-	for _, forms := range []string{"parse Parses parser parsing parsed", "retry retries retried retrying", "map mapped maps",
-		"class classes", "status statuses", "validate validation validators", "user users", "use"} {
-		first := stem(strings.Fields(forms)[0])
-		for form := range strings.FieldsSeq(forms) {
-			if stem(form) != first || slices.Contains(stems, first) {
-				t.Errorf("%s gives %s", form, stem(form))
-			}
-		}
-		stems = append(stems, first)
-	}
-}
 
 const readers = `
 -- A.java --
