@@ -25,14 +25,9 @@ func newerFormat(name string, line, found int) error {
 
 // ReadJSON is ReadText followed by DecodeJSON.
 func (r *Repo) ReadJSON(name, remedy string, v any) error {
-	content, err := r.ReadFile(name)
+	text, err := r.ReadText(name)
 	if err != nil {
 		return err
-	}
-	text, err := Decode(name, content)
-	if damage := (*Error)(nil); errors.As(err, &damage) {
-		damage.Remedy = remedy
-		return damage
 	}
 	return DecodeJSON(name, text, remedy, v)
 }

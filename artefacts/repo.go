@@ -132,8 +132,14 @@ func (r *Repo) ReadFile(name string) ([]byte, error) {
 	return content.Bytes(), nil
 }
 
-// ReadText is ReadFile followed by Decode.
+// ReadText is ReadFile followed by Text.
 func (r *Repo) ReadText(name string) (string, error) {
+	content, err := r.ReadFile(name)
+	return Text(content), err
+}
+
+// ReadToRewrite is ReadFile followed by Decode.
+func (r *Repo) ReadToRewrite(name string) (string, error) {
 	content, err := r.ReadFile(name)
 	if err != nil {
 		return "", err

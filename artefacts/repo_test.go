@@ -105,14 +105,21 @@ func TestEveryEncodingGivesTheSameText(t *testing.T) {
 			want += string(letters[random.IntN(len(letters))])
 		}
 		for _, end := range []string{"\n", "\r\n", "\r"} {
-			for _, mark := range []string{"", byteOrderMark} {
-				text := mark + strings.ReplaceAll(want, "\n", end)
-				for _, saved := range [][]byte{[]byte(text), toUTF16(text, binary.LittleEndian), toUTF16(text, binary.BigEndian)} {
-					if got, err := Decode("f", saved); got != want {
-						t.Fatalf("Decode(%q) = %q, %v", saved, got, err)
-					}
+			text := strings.ReplaceAll(want, "\n", end)
+			marked := byteOrderMark + text
+			for _, saved := range [][]byte{[]byte(text), []byte(marked), toUTF16(marked, binary.LittleEndian), toUTF16(marked, binary.BigEndian)} {
+				if got, err := Decode("f", saved); got != want {
+					t.Fatalf("Decode(%q) = %q, %v", saved, got, err)
 				}
 			}
+		}
+	}
+}
+
+func TestTextTakesStrayBytesAsTheyAre(t *testing.T) {
+	for _, content := range []string{"caf\xe9\n", "a\x00b\x00"} {
+		if got := Text([]byte(content)); got != content {
+			t.Errorf("Text(%q) = %q", content, got)
 		}
 	}
 }
@@ -122,8 +129,8 @@ func TestDecodeRefuses(t *testing.T) {
 		"ok\r\ncaf\xe9":             "f:2: is not valid UTF-8; save it as UTF-8",
 		"ab\nc\x00d\x00\n":          "f:2: holds a zero byte",
 		"\x00\x01\x02\x03":          "f:1: holds a zero byte",
-		"\xff\xfe\n\x00\x00\xd8":    "f:2: is binary, or damaged UTF-16",
-		"\xff\xfea\x00b":            "f:1: is binary, or damaged UTF-16",
+		"\xff\xfe\n\x00\x00\xd8":    "f:2: is damaged UTF-16",
+		"\xff\xfea\x00b":            "f:1: is damaged UTF-16",
 		"\xff\xfe\x00\x00a\x00\x00": "zero byte",
 	} {
 		_, err := Decode("f", []byte(content))

@@ -8,79 +8,101 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 const byteOrderMark = "\uFEFF"
 
-// Decode returns a file's text with LF line ends. It reads UTF-8 and UTF-16,
-// with or without a byte order mark; UTF-16 without one must start with a Latin
-// character. Anything else is an *Error.
-func Decode(name string, content []byte) (string, error) {
-	text, cause := "", "is not valid UTF-8"
-	if order := utf16Order(content); order != nil {
-		text, cause = fromUTF16(content, order), "is binary, or damaged UTF-16"
-	} else {
-		text = string(content)
-	}
-	text = strings.TrimLeft(text, byteOrderMark)
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	at := strings.IndexByte(text, 0)
-	if at >= 0 {
-		cause = "holds a zero byte, so it is binary or mixes encodings"
-	} else if utf8.ValidString(text) {
-		return text, nil
-	} else {
-		at = firstInvalid(text)
-	}
-	return "", &Error{Path: name, Line: lineAt(text, at), Cause: cause, Remedy: "save it as UTF-8 text"}
+var lineEnd = lazy.Compile(`\r\n?|\n`)
+
+// Text returns a file's text, with LF line ends and no byte order mark. The
+// content is UTF-16 if such a mark says so, and is otherwise taken as it is.
+func Text(content []byte) string {
+	return strings.ReplaceAll(strings.ReplaceAll(RawText(content), "\r\n", "\n"), "\r", "\n")
 }
 
-// utf16Order returns nil for content that is not UTF-16.
-func utf16Order(b []byte) binary.ByteOrder {
+// RawText is Text with the file's own line ends.
+func RawText(content []byte) string { return strings.TrimLeft(withMark(content), byteOrderMark) }
+
+func withMark(content []byte) string {
+	order := utf16Order(content)
+	if order == nil {
+		return string(content)
+	}
+	units := make([]uint16, len(content)/2)
+	binary.Decode(content, order, units) // cannot fail: content is long enough
+	return string(utf16.Decode(units))
+}
+
+// utf16Order returns nil unless content starts with a UTF-16 byte order mark.
+func utf16Order(content []byte) binary.ByteOrder {
 	switch {
-	case len(b) < 2:
-		return nil
-	case bytes.HasPrefix(b, []byte{0xFF, 0xFE}):
+	case bytes.HasPrefix(content, []byte{0xFF, 0xFE}):
 		return binary.LittleEndian
-	case bytes.HasPrefix(b, []byte{0xFE, 0xFF}):
+	case bytes.HasPrefix(content, []byte{0xFE, 0xFF}):
 		return binary.BigEndian
-	case len(b)%2 != 0 || b[0] != 0 && b[1] != 0:
-		return nil
 	}
-	var order binary.ByteOrder = binary.LittleEndian
-	if b[0] == 0 {
-		order = binary.BigEndian
-	}
-	// With no mark to vouch for it, a control character means a binary file.
-	for ; len(b) > 0; b = b[2:] {
-		if c := order.Uint16(b); c < '\t' || '\r' < c && c < ' ' {
-			return nil
-		}
-	}
-	return order
+	return nil
 }
 
-// fromUTF16 ends its text with an invalid byte where the input is damaged, so
-// that one check finds the line for both encodings.
-func fromUTF16(b []byte, order binary.ByteOrder) string {
-	text := make([]byte, 0, len(b)/2)
-	for ; len(b) >= 2; b = b[2:] {
-		c := rune(order.Uint16(b))
-		if utf16.IsSurrogate(c) {
-			if len(b) < 4 {
-				break
-			}
-			if c = utf16.DecodeRune(c, rune(order.Uint16(b[2:]))); c == utf8.RuneError {
-				break
-			}
-			b = b[2:]
+// Decode is Text for a file that is to be written again, whole or in part. It
+// refuses what could not be written back as it was.
+func Decode(name string, content []byte) (string, error) {
+	text := Text(content)
+	refuse := func(at int, cause string) (string, error) {
+		return "", &Error{Path: name, Line: lineAt(text, at), Cause: cause, Remedy: "save it as UTF-8 text"}
+	}
+	switch {
+	case strings.Contains(text, "\x00"):
+		return refuse(strings.IndexByte(text, 0), ZeroByteCause)
+	case !utf8.ValidString(text):
+		return refuse(firstInvalid(text), "is not valid UTF-8")
+	case utf16Order(content) != nil && !bytes.Equal(EncodeRaw(RawText(content), content), content):
+		return refuse(firstInvalid(strings.ReplaceAll(text, "\uFFFD", "\xff")), "is damaged UTF-16")
+	}
+	return text, nil
+}
+
+// ZeroByteCause says why a file with a zero byte is not text.
+const ZeroByteCause = "holds a zero byte, so it is binary, or UTF-16 without a byte order mark"
+
+// EncodeRaw is the inverse of RawText: it returns text with the encoding and byte order mark of old.
+func EncodeRaw(text string, old []byte) []byte {
+	was := withMark(old)
+	text = strings.TrimSuffix(was, strings.TrimLeft(was, byteOrderMark)) + text
+	order := utf16Order(old)
+	if order == nil {
+		return []byte(text)
+	}
+	content, _ := binary.Append(nil, order, utf16.Encode([]rune(text))) // fails only on types of no fixed size
+	return content
+}
+
+// EncodeLike is the inverse of Text. Each line keeps the end that it had in
+// old, and a new line takes its neighbour's.
+func EncodeLike(text string, old []byte) []byte {
+	was := RawText(old)
+	ends := lineEnd.FindAllString(was, -1)
+	if len(ends) == 0 {
+		ends = []string{"\n"}
+	}
+	lines := strings.Split(text, "\n")
+	hunks := diff.Lines(lineEnd().Split(was, -1), lines)
+
+	var out strings.Builder
+	shift := 0 // from a line's number in text to its number in old
+	for i, line := range lines {
+		for ; len(hunks) > 0 && hunks[0].B1 <= i; hunks = hunks[1:] {
+			shift = hunks[0].A1 - hunks[0].B1
 		}
-		text = utf8.AppendRune(text, c)
+		out.WriteString(line)
+		if i < len(lines)-1 {
+			out.WriteString(ends[min(i+shift, len(ends)-1)])
+		}
 	}
-	if len(b) > 0 {
-		text = append(text, 0xFF)
-	}
-	return string(text)
+	return EncodeRaw(out.String(), old)
 }
 
 func firstInvalid(text string) int {

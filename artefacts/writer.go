@@ -208,7 +208,7 @@ func (w *Writer) Append(name string, lines []byte) error {
 	var first [2]byte
 	if n, _ := f.ReadAt(first[:], 0); utf16Order(first[:n]) != nil {
 		// An editor saved the log as UTF-16. Adding UTF-8 would ruin it.
-		text, err := w.ReadText(name)
+		text, err := w.ReadToRewrite(name)
 		if err != nil {
 			return err
 		}

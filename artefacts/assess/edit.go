@@ -64,7 +64,7 @@ func (f *facts) edit(name string, splices ...Splice) []Edit {
 	if !f.vacant(name) {
 		action = Modify
 		// A file that cannot be read must not pass for an empty one.
-		if _, err := f.repo.ReadText(name); err != nil {
+		if _, err := f.repo.ReadToRewrite(name); err != nil {
 			return nil
 		}
 	}

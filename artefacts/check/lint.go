@@ -89,6 +89,9 @@ func (l *linter) open(of rules.File, rule string) *file {
 		f.addError(Warning, err)
 		return nil
 	}
+	if before, _, found := strings.Cut(f.text, "\x00"); found {
+		f.add(Error, 1+strings.Count(before, "\n"), f.Path, "it "+artefacts.ZeroByteCause, "save it as UTF-8 text")
+	}
 	// Without symbolic links, git checks one out as a file holding the target's path.
 	if target := path.Join(path.Dir(f.Path), f.text); target != f.Path && l.tree.Has(target) {
 		return nil

@@ -95,7 +95,8 @@ var cases = []struct{ path, text, want string }{
 
 	{"AGENTS.md", "Intro\nUse " + token + ".\n", "error secret 2 a GitHub token"},
 	{"AGENTS.md", "ghp_" + strings.Repeat("x", 36) + " AKIAIOSFODNN7" + "EXAMPLE task-" + random + "abcd\n", ""},
-	{"AGENTS.md", "caf\xe9\n", "warning unreadable 1 AGENTS.md"},
+	{"AGENTS.md", "caf\xe9\n", ""},
+	{"AGENTS.md", "a\nb\x00\n", "error unreadable 2 AGENTS.md"},
 	{".agents/skills/a/SKILL.md", matterOf("name: "+token, "description: d"), "error secret 2 a GitHub token, error skill 2 [secret]"},
 	{".cursor/mcp.json", `{"env": {"A_TOKEN": "` + token + "\",\n\"B_API_KEY\": \"" + random + `"}}`, "error secret 1 a GitHub token, warning secret 2 B_API_KEY"},
 	{".cursor/mcp.json", `{"env": {"A_TOKEN": "${env:A_TOKEN_NUMBER_2}", "API_KEY": "YOUR_KEY_2_HERE", "SECRET": "/run/secrets/key1"}}`, ""},

@@ -56,11 +56,7 @@ func (s *sources) text(name string) string {
 	if known || s.read > mostSource {
 		return text
 	}
-	content, _ := s.repo.ReadFile(name)
-	whole, err := artefacts.Decode(name, content)
-	if err != nil {
-		whole = string(content) // a legacy encoding still spells most names
-	}
+	whole, _ := s.repo.ReadText(name)
 	s.read += len(whole)
 	marks := []string{"//", "/**", "* "}
 	if strings.HasPrefix(path.Ext(name), ".py") {

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
@@ -63,30 +62,14 @@ func readSource(repo *artefacts.Repo, name string) (text, skipped string) {
 	if err != nil {
 		return "", "unreadable"
 	}
-	if text, err = artefacts.Decode(name, raw); err != nil {
-		text, err = artefacts.Decode(name, fromLatin1(raw))
-	}
+	text = strings.ToValidUTF8(artefacts.Text(raw), "\uFFFD") // Go's parser stops at a stray byte
 	switch {
-	case err != nil:
+	case strings.Contains(text, "\x00"):
 		return "", "binary"
 	case minified(name, text):
 		return "", "minified"
 	}
 	return text, ""
-}
-
-// fromLatin1 takes each byte that is not UTF-8 as Latin-1. In other encodings
-// that garbles comments and strings, but keeps the code and its lines.
-func fromLatin1(raw []byte) []byte {
-	out := make([]byte, 0, len(raw))
-	for len(raw) > 0 {
-		c, size := utf8.DecodeRune(raw)
-		if size == 1 {
-			c = rune(raw[0])
-		}
-		out, raw = utf8.AppendRune(out, c), raw[size:]
-	}
-	return out
 }
 
 // minified judges only JavaScript: in other languages, long lines are data beside real declarations.

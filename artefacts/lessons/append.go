@@ -94,11 +94,9 @@ func appendLine(f *os.File, size int64, line string) error {
 	// An editor may have saved the file as UTF-16, which two bytes show.
 	head := make([]byte, 2)
 	n, _ := f.ReadAt(head, 0)
-	if head = head[:n]; bytes.ContainsRune(head, '\r') {
-		head = nil
-	}
-	mark := len(artefacts.EncodeLike("", head))
-	newline, record := artefacts.EncodeLike("\n", head)[mark:], artefacts.EncodeLike(line+"\n", head)[mark:]
+	head = head[:n]
+	mark := len(artefacts.EncodeRaw("", head))
+	newline, record := artefacts.EncodeRaw("\n", head)[mark:], artefacts.EncodeRaw(line+"\n", head)[mark:]
 	startsLine := func(offset int64) bool {
 		before := make([]byte, len(newline))
 		f.ReadAt(before, offset-int64(len(before))) // what cannot be read is no newline

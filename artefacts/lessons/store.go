@@ -118,17 +118,13 @@ func (s *Store) loadEvents() ([]*Record, int, error) {
 
 // read parses a file of the store. One that is absent is empty.
 func (s *Store) read(root *artefacts.Repo, name string) (*file, error) {
-	content, err := root.ReadFile(path.Join(s.dir, name))
+	text, err := root.ReadText(path.Join(s.dir, name))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	// Where the whole will not decode, the lines that are sound are still read.
-	if text, err := artefacts.Decode(name, content); err == nil {
-		content = []byte(text)
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	f, err := parseFile(s.pathOf(name), content, s.files[name])
+	f, err := parseFile(s.pathOf(name), []byte(text), s.files[name])
 	s.files[name] = f
 	return f, err
 }

@@ -37,11 +37,7 @@ func fingerprint(raw []byte) string {
 	if raw == nil {
 		return ""
 	}
-	text, err := artefacts.Decode("", raw)
-	if err != nil {
-		text = string(raw)
-	}
-	return artefacts.Digest(text)
+	return artefacts.Digest(artefacts.Text(raw))
 }
 
 func isReport(name string) bool { return path.Dir(name) == path.Dir(assess.RemediationsPath) }

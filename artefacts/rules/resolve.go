@@ -59,7 +59,7 @@ func readThrough(repo *artefacts.Repo, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return repo.ReadText(real)
+	return repo.ReadToRewrite(real)
 }
 
 // A resolver is realPath for many files in few folders. It lists each folder once, and

@@ -105,7 +105,7 @@ func readSource(paths *resolver, name string) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := paths.repo.ReadText(real)
+	text, err := paths.repo.ReadToRewrite(real)
 	if err != nil {
 		return nil, err
 	}

@@ -1,15 +1,12 @@
 package wiring
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
-	"unicode/utf16"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
@@ -37,9 +34,7 @@ type config struct {
 	exists bool
 	text   string     // with its own line ends, and no byte order mark
 	tree   *data.Node // nil if the text holds no value
-
-	mark  string
-	order binary.ByteOrder // nil for UTF-8
+	saved  []byte     // the file as it was read, whose encoding is kept
 }
 
 func (h Host) load(repo *artefacts.Repo, at place) (c config, err error) {
@@ -61,27 +56,12 @@ func (h Host) load(repo *artefacts.Repo, at place) (c config, err error) {
 	return h.decode(at.shown, content)
 }
 
-// decode keeps what artefacts.Decode discards, so that encode can give it back.
 func (h Host) decode(name string, content []byte) (config, error) {
-	c := config{host: h}
+	c := config{host: h, saved: content}
 	if _, err := artefacts.Decode(name, content); err != nil {
 		return c, err
 	}
-	whole := string(content)
-	// Text that passed Decode and has a zero byte, or is not UTF-8, is UTF-16.
-	if bytes.IndexByte(content, 0) >= 0 || strings.ToValidUTF8(whole, "") != whole {
-		if c.order = binary.LittleEndian; content[0] == 0 || bytes.HasPrefix(content, []byte{0xFE, 0xFF}) {
-			c.order = binary.BigEndian
-		}
-		units := make([]uint16, len(content)/2)
-		for i := range units {
-			units[i] = c.order.Uint16(content[2*i:])
-		}
-		whole = string(utf16.Decode(units))
-	}
-	text := strings.TrimLeft(whole, "\uFEFF")
-	c.mark = whole[:len(whole)-len(text)]
-	c, err := c.with(text)
+	c, err := c.with(artefacts.RawText(content))
 	var syntax *data.SyntaxError
 	if errors.As(err, &syntax) {
 		err = &artefacts.Error{Path: name, Line: syntax.Line, Cause: syntax.Cause, Remedy: "correct that line, then run the command again"}
@@ -89,17 +69,7 @@ func (h Host) decode(name string, content []byte) (config, error) {
 	return c, err
 }
 
-func (c config) encode() []byte {
-	if c.order == nil {
-		return []byte(c.mark + c.text)
-	}
-	units := utf16.Encode([]rune(c.mark + c.text))
-	content := make([]byte, 2*len(units))
-	for i, unit := range units {
-		c.order.PutUint16(content[2*i:], unit)
-	}
-	return content
-}
+func (c config) encode() []byte { return artefacts.EncodeRaw(c.text, c.saved) }
 
 // with returns the file as it would be with another text.
 func (c config) with(text string) (_ config, err error) {

@@ -127,7 +127,7 @@ func (c config) remove(s server) (config, error) {
 	if err != nil {
 		return c, errUnsafe
 	}
-	if (config{host: c.host}).add(s) == c.text && c.mark == "" && c.order == nil {
+	if (config{host: c.host}).add(s) == string(c.encode()) {
 		return config{host: c.host}, nil
 	}
 	if !c.host.toml {

@@ -2,7 +2,6 @@ package wiring
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -60,7 +59,7 @@ func TestRoundTrip(t *testing.T) {
 		for strings.Contains(text, "~") {
 			text = strings.Replace(text, "~", gaps[random.IntN(len(gaps))]+gaps[random.IntN(len(gaps))], 1)
 		}
-		saved := []config{{}, {mark: "\uFEFF"}, {mark: "\uFEFF", order: binary.LittleEndian}, {mark: "\uFEFF", order: binary.BigEndian}}[random.IntN(4)]
+		saved := []config{{}, {saved: []byte("\uFEFF")}, {saved: []byte{0xFF, 0xFE}}, {saved: []byte{0xFE, 0xFF}}}[random.IntN(4)]
 		saved.text = strings.ReplaceAll(text, "\n", []string{"\n", "\r\n"}[random.IntN(2)])
 		if !roundTrip(t, h, saved.encode()) {
 			t.Fatalf("%q was refused", saved.text)

@@ -25,9 +25,7 @@ func readBaseline(name string) (b *check.Baseline, text string, err error) {
 	} else if len(content) > maxBaselineBytes {
 		return nil, "", fmt.Errorf("%s is larger than the limit of %d MiB; name another file", name, maxBaselineBytes>>20)
 	}
-	if text, err = artefacts.Decode(name, content); err != nil {
-		return nil, "", err
-	}
+	text = artefacts.Text(content)
 	b, err = check.ParseBaseline(name, text)
 	return b, text, err
 }

@@ -41,6 +41,5 @@ func readExcerpt(name string) (string, error) {
 	if len(data) > maxExcerptBytes {
 		return "", fmt.Errorf("%s has more than 65536 characters; give the part that matters", name)
 	}
-	text, err := artefacts.Decode(name, data)
-	return strings.TrimRight(text, "\n"), err
+	return strings.TrimRight(artefacts.Text(data), "\n"), nil
 }

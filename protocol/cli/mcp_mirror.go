@@ -65,9 +65,7 @@ func (c *call) toolArguments() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if text, err = artefacts.Decode("standard input", data); err != nil {
-			return nil, err
-		}
+		text = artefacts.Text(data)
 	}
 	var args json.RawMessage
 	if err := json.Unmarshal([]byte(text), &args); err != nil {

@@ -19,13 +19,9 @@ type binding struct {
 
 // sourceLines returns a file's lines without the trailing space that editors add and drop.
 func sourceLines(repo *artefacts.Repo, name string) ([]string, error) {
-	content, err := repo.ReadFile(name)
+	text, err := repo.ReadText(name)
 	if err != nil {
 		return nil, err
-	}
-	text, err := artefacts.Decode(name, content)
-	if err != nil {
-		text = string(content) // a legacy encoding: its bytes serve as well
 	}
 	lines := strings.Split(strings.TrimRight(text, " \t\r\n"), "\n")
 	for i, line := range lines {

@@ -50,7 +50,7 @@ func (d *doctor) checkTopKey(e wiring.Entry) {
 	text, _ := d.repo.ReadText(e.File)
 	if e.Host.PerUser() {
 		content, _ := os.ReadFile(e.File)
-		text, _ = artefacts.Decode(e.File, content)
+		text = artefacts.Text(content)
 	}
 	at := ourServer.FindStringIndex(text)
 	if at == nil {

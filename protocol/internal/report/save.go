@@ -40,8 +40,7 @@ func Save(name string, page []byte) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	text, _ := artefacts.Decode(name, old) // what is not text has no tag
-	switch found := formatOf(text); {
+	switch found := formatOf(artefacts.Text(old)); {
 	case found > format:
 		return &artefacts.Error{Path: name, Cause: "is a report of a newer format", Remedy: "upgrade cortexbuild, or name another file"}
 	case found == 0 && len(old) > 0:

@@ -61,11 +61,7 @@ func (f *keyFile) current(context.Context, time.Time, func(key) bool) ([]key, er
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.keys == nil || !bytes.Equal(content, f.content) {
-		text, err := artefacts.Decode(f.name, content)
-		if err != nil {
-			return nil, err
-		}
-		keys, err := parseKeys(f.name, []byte(text))
+		keys, err := parseKeys(f.name, []byte(artefacts.Text(content)))
 		if err != nil {
 			return nil, err
 		}

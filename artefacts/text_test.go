@@ -22,7 +22,7 @@ func TestEncodeLike(t *testing.T) {
 
 func FuzzEncodeLikeInvertsDecode(f *testing.F) {
 	f.Add([]byte("\uFEFFa\r\nb\rc\n"))
-	f.Add(toUTF16("a\r\nb", binary.LittleEndian))
+	f.Add(toUTF16("\uFEFFa\r\nb", binary.LittleEndian))
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		if text, err := Decode("a", raw); err == nil && !bytes.Equal(EncodeLike(text, raw), raw) {
 			t.Errorf("%q became %q", raw, EncodeLike(text, raw))
