@@ -28,9 +28,28 @@ var samples = []struct{ name, text, want string }{
 <testcase name="flaky"><flakyFailure/></testcase><testcase name="s"><skipped/></testcase>
 <testcase name="todo"><skipped type="todo"/><failure/></testcase><testcase name="off" status="notrun"/>
 <testcase name="e&#10;f"><error/></testcase><error/></testsuite></testsuites>`,
-		`junit 25 1/4 skip 3 ["a > (suite)" "a > b > x\"" "a > e f"]`},
+		`junit 0 0/4 skip 3 ["a > (suite)" "a > b > x\"" "a > e f" "a > flaky"]`},
 	{"joined reports", `<?xml version="1.0"?><testsuite><testcase/></testsuite><?xml version="1.0"?><testsuite><testcase><error/></testcase></testsuite>`,
 		`junit 50 1/2 skip 0 ["(unnamed)"]`},
+	{"each attempt is an element", `<testsuite name="s"><testcase name="a"/><testcase name="a"/><testcase name="a"><failure/></testcase>
+<testcase name="a"><error/></testcase><testcase name="b"><skipped/></testcase><testcase name="b"/></testsuite>
+<testsuite name="s"><testcase name="a"/></testsuite>`, `junit 50 1/2 skip 0 ["s > a"]`},
+	{"namesakes in two files", `<testsuite><testcase name="a" file="x.js"/><testcase name="a" file="y.js"><failure/></testcase></testsuite>`,
+		`junit 50 1/2 skip 0 ["a"]`},
+	{"namesakes from Node.js", `<testsuites><testcase name="a"/><testcase name="a"/><!-- fail 0 --><!-- duration_ms 1 --></testsuites>`,
+		`junit 100 2/2 skip 0 []`},
+	{"only Node.js's total fails", `<testsuites><testcase name="a"/><!-- fail 1 --></testsuites>`, `junit 50 1/2 skip 0 ["(run)"]`},
+	{"only a suite's total fails", `<testsuites errors="1"><testsuite name="s" errors="1"><testcase name="a"/></testsuite></testsuites>`,
+		`junit 50 1/2 skip 0 ["s > (suite)"]`},
+	{"only the root's total fails", `<testsuites failures="2"><testcase name="a"/></testsuites>`, `junit 50 1/2 skip 0 ["(suite)"]`},
+	{"a total counts a todo", `<testsuite failures="1"><testcase name="a"/><testcase><skipped type="todo"/><failure/></testcase></testsuite>`,
+		`junit 100 1/1 skip 1 []`},
+	{"only a status fails", `<testsuite><testcase name="a" status="FAILED"/></testsuite>`, `junit 0 0/1 skip 0 ["a"]`},
+	{"what XML forbids", `<?xml version="1.1"?><testsuite><testcase name="a&#27;b&#x1B;c&#65;"><failure>&nbsp;&#0;&#xFFFF;` + "\xff\uFFFE" +
+		`</failure></testcase></testsuite>`, `junit 0 0/1 skip 0 ["a b cA"]`},
+	{"Latin-1", "<?xml version='1.0' encoding='iso-8859-1'?>\n<testsuite><testcase name='\xe8'/><testcase name='\xe9'><error/></testcase></testsuite>",
+		`junit 50 1/2 skip 0 ["é"]`},
+	{"a build fails in plain text", events("pass p/A, pass p") + "FAIL\tq [build failed]\n", `go-test 50 1/2 skip 0 ["q > (package)"]`},
 	{"leaves only", "go: downloading x\n" + events("pass p/A/x, fail p/A/y/z, fail p/A, skip p/B, fail p, skip q"),
 		`go-test 50 1/2 skip 1 ["p > A/y/z"]`},
 	{"a parent fails alone", events("pass p/A/x, fail p/A, fail p"), `go-test 50 1/2 skip 0 ["p > A"]`},
@@ -47,6 +66,13 @@ var samples = []struct{ name, text, want string }{
 		`promptfoo 33.33 1/3 skip 0 ["a=x b=2 > prompt 1 > E" "greets > short > echo"]`},
 	{"a SWE-bench run", `{"total_instances": 500, "submitted_ids": ["a", "b", "c"], "resolved_ids": ["a"], "error_ids": ["c"], "incomplete_ids": ["d"]}`,
 		`swe-bench 33.33 1/3 skip 1 ["b" "c"]`},
+	{"promptfoo repeats", `{"results": {"results": [{"success": true, "testIdx": 0, "testCase": {"description": "a"}},
+{"success": false, "testIdx": 1, "testCase": {"description": "a"}}, {"success": true, "testIdx": 2, "testCase": {"description": "a", "assert": []}}]}}`,
+		`promptfoo 50 1/2 skip 0 ["a > prompt"]`},
+	{"only promptfoo's total fails", `{"results": {"stats": {"errors": 1}, "results": [{"success": true}]}}`, `promptfoo 50 1/2 skip 0 ["(run)"]`},
+	{"a narrowed SWE-bench run", `{"total_instances": 2, "submitted_ids": ["a", "b", "c"], "resolved_ids": ["a"], "unresolved_ids": ["b"]}`,
+		`swe-bench 50 1/2 skip 1 ["b"]`},
+	{"only SWE-bench's count fails", `{"error_instances": 1, "resolved_ids": ["a"]}`, `swe-bench 50 1/2 skip 0 ["(run)"]`},
 	{"a SWE-bench instance", `{"a": {"resolved": true}}`, `swe-bench 100 1/1 skip 0 []`},
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // goID names a test, or with no Test the package itself.
@@ -21,6 +22,9 @@ var goOutcomes = map[string]outcome{"pass": passed, "fail": failed, "skip": skip
 // goKeys are what an event can start with, even if a filter has reordered it.
 var goKeys = []string{"Time", "Action", "Package", "Test", "Elapsed", "Output", "FailedBuild", "ImportPath"}
 
+// goBuildFailure is how Go before 1.24 reports a package that does not build: not as an event.
+var goBuildFailure = lazy.Compile(`^FAIL\s+(\S+) \[(build|setup) failed\]`)
+
 // isGoEvent looks only at the first key, so that it knows a damaged event too.
 func isGoEvent(line string) bool {
 	key, _, _ := strings.Cut(strings.TrimLeft(line, "{ "), ":")
@@ -28,12 +32,15 @@ func isGoEvent(line string) bool {
 }
 
 // readGoTest reads the events of "go test -json", passing over other output.
-func (r *Run) readGoTest(text string) *artefacts.Error {
-	r.Source = "go-test"
+func (c *cases) readGoTest(text string) *artefacts.Error {
+	c.source = "go-test"
 	outcomes := map[goID]outcome{} // 0 for what began and never ended
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
+		if m := goBuildFailure().FindStringSubmatch(line); m != nil {
+			outcomes[goID{Package: m[1]}] = failed
+		}
 		if !isGoEvent(strings.TrimSpace(line)) {
 			continue
 		}
@@ -41,6 +48,7 @@ func (r *Run) readGoTest(text string) *artefacts.Error {
 		if json.Unmarshal([]byte(line), &e) != nil {
 			return &artefacts.Error{Line: number, Cause: `this "go test -json" event is cut short or damaged`, Remedy: runAgain}
 		}
+		c.saysFailed = c.saysFailed || e.Action == "build-fail"
 		if o := goOutcomes[e.Action]; o != 0 || e.Action == "run" || e.Action == "start" {
 			outcomes[e.goID] = max(outcomes[e.goID], o)
 		}
@@ -63,11 +71,12 @@ func (r *Run) readGoTest(text string) *artefacts.Error {
 		}
 	}
 	for id, o := range outcomes {
+		failedAlone := o == failed && below[id] != failed
 		switch {
-		case id.Test == "" && o == failed && below[id] != failed:
-			r.add(failed, id.Package, "(package)")
-		case id.Test != "" && (below[id] == 0 || o == failed && below[id] != failed):
-			r.add(o, id.Package, id.Test)
+		case id.Test == "" && failedAlone:
+			c.add(failed, "", id.Package, "(package)")
+		case id.Test != "" && (below[id] == 0 || failedAlone):
+			c.add(o, "", id.Package, id.Test)
 		}
 	}
 	return nil

@@ -1,39 +1,59 @@
 package evals
 
-import "cortexbuild.local/cortexbuild/artefacts/internal/data"
+import (
+	"strconv"
 
-// sweLists are a run report's lists of instances. A later row overrides an earlier.
-var sweLists = []struct {
-	key     string
-	outcome outcome
-}{
-	{"submitted_ids", failed},
-	{"unresolved_ids", failed},
-	{"empty_patch_ids", failed},
-	{"error_ids", failed},
-	{"incomplete_ids", skipped}, // in the data set, but not submitted
-	{"resolved_ids", passed},
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+)
+
+// sweGroups are the groups into which a run's report sorts the instances of its data set.
+// Each has a list, GROUP_ids, and most have a count, GROUP_instances.
+var sweGroups = map[string]outcome{
+	"resolved":          passed,
+	"unresolved":        failed,
+	"empty_patch":       failed,
+	"error":             failed,
+	"infra_failure":     failed,
+	"ambiguous_failure": failed,
+	"incomplete":        skipped, // not submitted
 }
 
 // readSWEBench reads a run's report or an instance's, and says whether root was either.
-func (r *Run) readSWEBench(root *data.Node) bool {
-	r.Source = "swe-bench"
-	outcomes := map[string]outcome{}
-	isRun := root.Get("resolved_ids") != nil
-	if isRun {
-		for _, list := range sweLists {
-			for _, id := range root.Get(list.key).Strings() {
-				outcomes[id] = list.outcome
-			}
-		}
-	}
+func (c *cases) readSWEBench(root *data.Node) bool {
+	c.source = "swe-bench"
 	for _, instance := range root.Members() {
 		if resolved := instance.Get("resolved").String(); resolved == "true" || resolved == "false" {
-			outcomes[instance.Key] = verdict(resolved == "true")
+			c.add(verdict(resolved == "true"), "", instance.Key)
 		}
 	}
-	for id, o := range outcomes {
-		r.add(o, id)
+	if root.Get("resolved_ids") == nil {
+		return len(c.byID) > 0
 	}
-	return isRun || len(outcomes) > 0
+	grouped := map[string]bool{}
+	for group, o := range sweGroups {
+		for _, id := range root.Get(group + "_ids").Strings() {
+			grouped[id] = true
+			c.add(o, "", id)
+		}
+		if o == failed && number(root.Get(group+"_instances")) > 0 {
+			c.saysFailed = true
+		}
+	}
+	// --instance_ids narrows the data set, but every prediction is still listed as submitted.
+	other := failed
+	if total := number(root.Get("total_instances")); total > 0 && total <= len(grouped) {
+		other = skipped
+	}
+	for _, id := range root.Get("submitted_ids").Strings() {
+		if !grouped[id] {
+			c.add(other, "", id)
+		}
+	}
+	return true
+}
+
+// number returns 0 for what is not a whole number.
+func number(n *data.Node) int {
+	value, _ := strconv.Atoi(n.String())
+	return value
 }
