@@ -17,11 +17,13 @@ while read -r dir; do
   packages+=("./$dir")
 done < <(git ls-files '*.go' | grep -E '(^|/)testdata/' | grep -v '^testdata/interop/' | sed 's|/[^/]*$||' | sort -u)
 
+# The conformance suite crashes on anything older.
+has_node() { node -e 'process.exit(parseInt(process.versions.node) >= 22 ? 0 : 1)' 2>/dev/null; }
+
 # set_up_node puts Node.js on PATH and installs testdata/interop's packages, once for a script and those it starts.
 set_up_node() {
   [ -z "${CORTEXBUILD_NODE_READY:-}" ] || return 0
-  # The conformance suite crashes on anything older.
-  if ! node -e 'process.exit(parseInt(process.versions.node) >= 22 ? 0 : 1)' 2>/dev/null; then
+  if ! has_node; then
     command -v micromamba >/dev/null || fail "the interop tests need Node.js 22 or later; install it, or micromamba"
     micromamba create --quiet --yes --prefix "$tools/node" --channel conda-forge nodejs=22
     # Only these go on PATH: the folder also holds an openssl and other programs.
@@ -33,14 +35,18 @@ set_up_node() {
   export CORTEXBUILD_NODE_READY=1
 }
 
-# want PROGRAM... installs Debian's package of each that is missing, if it may. Without one, its test is skipped.
+# want PROGRAM... installs Debian's package of each that is missing, if CI is set. Without one, its test is skipped.
 want() {
   local program missing=()
   for program; do
     command -v "$program" >/dev/null || missing+=("$program")
   done
-  if [ ${#missing[@]} -gt 0 ] && ! { apt-get update -qq && apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null; }; then
-    echo "the tests that need these will be skipped: ${missing[*]}" >&2
+  [ ${#missing[@]} -gt 0 ] || return 0
+  if [ -n "${CI:-}" ]; then
+    apt-get update -qq
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+  else
+    echo "the tests that need these will be skipped: ${missing[*]}"
   fi
 }
 
