@@ -17,7 +17,8 @@ func (f *facts) command(purpose string) (project.Command, bool) {
 		central[u.Dir] = central[u.Dir] || u.Ecosystem == f.units[0].Ecosystem
 	}
 	for _, c := range f.project.Commands {
-		if c.Purpose == purpose && (purpose == project.Test || len(f.units) == 0 || central[c.Dir]) && strings.TrimSpace(f.peek(c.At.Path)) != "" {
+		relevant := purpose == project.Test || len(f.units) == 0 || central[c.Dir]
+		if c.Purpose == purpose && relevant && strings.TrimSpace(f.peek(c.At.Path)) != "" {
 			return c, true
 		}
 	}

@@ -167,9 +167,10 @@ func packageNeeds(f *facts, told *mentions) []need {
 			members = append(members, u.Package)
 		}
 		base := path.Base(u.Dir)
-		listed[u.Dir] = told.marked[u.Dir] || told.marked[base] || told.marked[u.Name] ||
-			strings.ContainsAny(u.Name, "-_.") && told.words[strings.ToLower(u.Name)]
-		if (told.marked[u.Dir] || listed[u.Dir] && folders[base] == 1) && !told.sampled[u.Dir] && !told.sampled[base] {
+		inProse := strings.ContainsAny(u.Name, "-_.") && told.words[strings.ToLower(u.Name)]
+		listed[u.Dir] = told.marked[u.Dir] || told.marked[base] || told.marked[u.Name] || inProse
+		sampled := told.sampled[u.Dir] || told.sampled[base]
+		if !sampled && (told.marked[u.Dir] || listed[u.Dir] && folders[base] == 1) {
 			itemised[path.Dir(u.Dir)] = true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
@@ -61,8 +62,8 @@ func architecture(f *facts) Check {
 	var found []string
 	for _, name := range f.tree.Files {
 		// Dot-folders hold agents' own files, such as an architect persona.
-		if slices.Contains([]string{".md", ".mdx", ".rst", ".adoc", ".txt"}, path.Ext(name)) && name[0] != '.' &&
-			designPath.MatchString(strings.ToLower(name)) && !hasWord(path.Dir(name), testWords) && lineHolding(f.peek(name), anything) > 0 {
+		document := slices.Contains([]string{".md", ".mdx", ".rst", ".adoc", ".txt"}, path.Ext(name)) && name[0] != '.'
+		if document && designPath.MatchString(strings.ToLower(name)) && !filekind.In(path.Dir(name), filekind.Tests|filekind.Fixture|filekind.Vendored) && lineHolding(f.peek(name), anything) > 0 {
 			found = append(found, name)
 		}
 	}

@@ -50,8 +50,8 @@ func (f *facts) readLessons() {
 		}
 		l := learning{fmt.Sprintf("%s%.8s", lessonPlan, artefacts.Digest(sentences(text))), text, artefacts.Evidence{Path: r.Path, Line: r.Line}}
 		// Its own rule counts whatever it says by now, so that people may reword it.
-		if words != "" && !seen[l.id] && f.vacant(l.rule()) &&
-			!strings.Contains(stated, sentences(words)) && !strings.Contains(stated, sentences(text)) {
+		told := !f.vacant(l.rule()) || strings.Contains(stated, sentences(words)) || strings.Contains(stated, sentences(text))
+		if words != "" && !seen[l.id] && !told {
 			f.learnings = append(f.learnings, l)
 		}
 		seen[l.id] = true

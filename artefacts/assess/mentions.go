@@ -2,7 +2,6 @@ package assess
 
 import (
 	"path"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -26,9 +25,6 @@ type mentions struct {
 	marked   map[string]bool                 // those written as code or with a slash, so not by chance
 	sampled  map[string]bool                 // those on a line that trails off, as a list of examples does
 }
-
-// shells are the languages of the code blocks that may hold commands.
-var shells = []string{"", "bash", "bat", "cmd", "console", "fish", "powershell", "ps1", "pwsh", "sh", "shell", "shell-session", "text", "txt", "zsh"}
 
 var (
 	// leadIn comes before a command that is written without backticks.
@@ -112,7 +108,7 @@ func (m *mentions) read(name, text, dir string) (imports []string) {
 				for _, command := range plainCommands(line.Text) {
 					m.noteCommand(command, dir, name, line.Number)
 				}
-			} else if slices.Contains(shells, block.Language) {
+			} else if block.MayBeShell() {
 				m.noteCommand(line.Text, dir, name, line.Number)
 			}
 		}

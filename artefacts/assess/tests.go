@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 )
 
@@ -43,20 +44,16 @@ func testFiles(f *facts) Check {
 	return x.or("Found no test for", passed("Each package with code has tests.", at...))
 }
 
-// nativeExtensions are those of languages that a package may wrap, and be tested in.
-var nativeExtensions = []string{".c", ".cc", ".cpp", ".swift"}
-
-func isTestCode(name string) bool {
-	return (ecosystemOf(name) != "" || slices.Contains(nativeExtensions, path.Ext(name))) && isTest(name)
-}
+func isTestCode(name string) bool { return filekind.Language(name) != "" && filekind.IsTest(name) }
 
 // holdsTests reports whether there is a test in the unit's own folder.
 func (f *facts) holdsTests(u unit) bool {
-	return slices.ContainsFunc(f.tree.Under(u.Dir), func(name string) bool {
+	inFiles := slices.ContainsFunc(f.tree.Under(u.Dir), func(name string) bool {
 		// The root holds every other package, so only its own language counts there.
 		own := u.Dir != "." || ecosystemOf(name) == u.Ecosystem
 		return own && isTestCode(name) && strings.TrimSpace(f.peek(name)) != ""
-	}) || u.Ecosystem == "rust" && slices.ContainsFunc(u.sources, func(name string) bool {
+	})
+	return inFiles || u.Ecosystem == "rust" && slices.ContainsFunc(u.sources, func(name string) bool {
 		text := f.peek(name)
 		return strings.Contains(text, "#[cfg(test)]") || strings.Contains(text, "#[test]")
 	})

@@ -39,7 +39,7 @@ func verified(what string, names ...string) func(*facts) Check {
 				}
 			}
 		}
-		return f.lintErrors(names...).or("Untrue", clean)
+		return f.lintErrors(names...).or("Untrue", f.lintErrors("unreadable").or("Not verified", clean))
 	}
 }
 

@@ -5,25 +5,25 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 )
 
 // ecosystems holds what the checks know of each.
 var ecosystems = map[string]struct {
-	extensions   string // of its source files
+	languages    string
 	dependencies string // matches a manifest's line that makes a lockfile expected; "" if it never is
 }{
-	"go":         {".go", `^require\b`},
-	"python":     {".py", `(?i)dependenc|install_requires|^\[packages|^[\w.-]+ *([<>~]=|$)`},
-	"javascript": {".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte", `"(dev)?[dD]ependencies" *: *\{ *("|$)|"workspaces"`},
-	"rust":       {".rs", `dependencies|^\[workspace`},
-	"java":       {".java .kt .scala .groovy", ""},
-	"dotnet":     {".cs .fs .vb", ""},
-	"ruby":       {".rb", `^gem\b`},
-	"php":        {".php", `"require(-dev)?"`},
+	"go":         {"go", `^require\b`},
+	"python":     {"python", `(?i)dependenc|install_requires|^\[packages|^[\w.-]+ *([<>~]=|$)`},
+	"javascript": {"javascript", `"(dev)?[dD]ependencies" *: *\{ *("|$)|"workspaces"`},
+	"rust":       {"rust", `dependencies|^\[workspace`},
+	"java":       {"java kotlin scala groovy", ""},
+	"dotnet":     {"csharp fsharp vb", ""},
+	"ruby":       {"ruby", `^gem\b`},
+	"php":        {"php", `"require(-dev)?"`},
 }
 
 // outputs maps a package manager to a file that using it leaves in the package's folder.
@@ -37,13 +37,6 @@ var outputs = map[string]string{
 const (
 	nodeOutput   = "node_modules/.bin"
 	pythonOutput = "__pycache__/module.pyc"
-)
-
-// Words of a path that mark tests, and other code that does not ship.
-var (
-	testWords  = strings.Fields("test tests spec specs e2e unittests integrationtests")
-	asideWords = strings.Fields("example examples sample samples demo demos doc docs guides site website fixture fixtures " +
-		"testdata template templates bench benches benchmark benchmarks experimental playground vendor")
 )
 
 // A unit is a package that ships: not an example, a documentation site or a test project.
@@ -64,7 +57,7 @@ func findUnits(f *facts) []unit {
 	}
 	for _, name := range f.tree.Files {
 		ecosystem := ecosystemOf(name)
-		if ecosystem == "" || isTest(name) {
+		if ecosystem == "" || filekind.IsTest(name) {
 			continue
 		}
 		for dir := name; dir != "."; {
@@ -96,7 +89,7 @@ func findUnits(f *facts) []unit {
 // ecosystemOf returns the ecosystem of a source file, or "".
 func ecosystemOf(name string) string {
 	for id, e := range ecosystems {
-		if extension := path.Ext(name); extension != "" && strings.Contains(e.extensions+" ", extension+" ") {
+		if slices.Contains(strings.Fields(e.languages), filekind.Language(name)) {
 			return id
 		}
 	}
@@ -116,26 +109,7 @@ func (f *facts) mainManifest() []artefacts.Evidence {
 	return firstLines(roots[slices.IndexFunc(roots, func(u unit) bool { return u.Ecosystem == f.units[0].Ecosystem })].Manifest)
 }
 
-// hasWord reports whether one of words stands in name, between any punctuation.
-func hasWord(name string, words []string) bool {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if slices.Contains(words, word) {
-			return true
-		}
-	}
-	return false
-}
-
-func isAside(dir string) bool { return hasWord(dir, asideWords) || hasWord(dir, testWords) }
-
-// isTest reports whether a source file is named or placed as a test.
-func isTest(name string) bool {
-	if path.Ext(name) == ".go" {
-		return strings.HasSuffix(name, "_test.go")
-	}
-	stem := strings.TrimSuffix(name, path.Ext(name))
-	return hasWord(stem, testWords) && !strings.HasSuffix(stem, ".config") || strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Tests")
-}
+func isAside(dir string) bool { return filekind.In(dir, ^0) }
 
 // roots returns the units, glue apart, that lie in no other of their ecosystem: where its tools are run.
 func (f *facts) roots() []unit {
@@ -151,4 +125,18 @@ func (f *facts) roots() []unit {
 		}
 		return f.isGlue(u)
 	})
+}
+
+// ProjectName returns the name in the root's manifest, or "".
+func ProjectName(repo *artefacts.Repo) string {
+	tree, err := repo.Walk()
+	if err != nil {
+		return ""
+	}
+	for _, p := range project.Detect(repo, tree).Packages {
+		if p.Dir == "." && p.Name != "" {
+			return p.Name
+		}
+	}
+	return ""
 }

@@ -25,8 +25,7 @@ type step struct {
 }
 
 var (
-	shellLanguages = setOf("bash sh shell zsh fish console terminal shell-session shellsession sh-session powershell pwsh")
-	prompt         = lazy.Compile(`^\s*[$%❯] `)
+	prompt = lazy.Compile(`^\s*[$%❯] `)
 	// blankToFill is <name>, which a shell would take for two redirections.
 	blankToFill = lazy.Compile(`<[\w./][^<>\n]*>`)
 	// remark is what people write after a command without making it a comment.
@@ -51,7 +50,7 @@ func (d *document) scripts(b markdown.Block) []script {
 		}
 		return spans
 	}
-	if len(b.Lines) == 0 || b.Language != "" && b.Language != "text" && !shellLanguages[b.Language] {
+	if len(b.Lines) == 0 || !b.MayBeShell() {
 		return nil
 	}
 	transcript := slices.ContainsFunc(b.Lines, func(l markdown.Line) bool { return prompt.MatchString(l.Text) })
@@ -70,7 +69,7 @@ func (d *document) scripts(b markdown.Block) []script {
 		text.WriteString(shellLine(l.Text))
 		continued = strings.HasSuffix(l.Text, `\`)
 	}
-	return []script{{text.String(), start, shellLanguages[b.Language]}}
+	return []script{{text.String(), start, b.IsShell()}}
 }
 
 func shellLine(line string) string {

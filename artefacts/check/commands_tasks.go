@@ -48,6 +48,8 @@ func (s *session) verifyTasks(st step) {
 		if a.Verdict == project.Found {
 			s.found[a.Name] = true
 			s.checked("command")
+		} else if a.Unread != nil {
+			s.unreadable(a.Unread)
 		} else if a.Pinned && a.Dir != "" && !s.tree.HasDir(a.Dir) {
 			continue // the fault is the folder
 		} else if first, _, several := strings.Cut(a.Name, "/"); !taskStandsIn(a.Name) && !(several && slices.Contains(a.Known, first)) {

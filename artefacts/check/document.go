@@ -46,6 +46,9 @@ func (r *run) documents() []*document {
 			continue
 		}
 		t, err := rules.ReadText(r.repo, f)
+		if homes[f.Path] != "" {
+			r.unreadable(err) // an imported file has no linter
+		}
 		if rendition, ok := r.rendered[t.Real]; err != nil || ok && len(rendition.ByHand) == 0 {
 			continue // lintFiles reports what cannot be read
 		}

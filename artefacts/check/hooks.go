@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
+	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 )
 
 func lintSettings(f *file) {
@@ -16,9 +18,10 @@ func lintSettings(f *file) {
 }
 
 var (
-	shellToken = lazy.Compile(`(?:"[^"]*"|'[^']*'|\\.|[^\s"'\\;&|<>()])+|[;&|\n()]+|[<>]`)
 	// With any of these, a command may run elsewhere, make its script, or expect it to be absent.
-	hedges = []string{"cd", "pushd", "test", "[", "[[", "if", "case", "||", "exit", "command", "--directory", "--project"}
+	hedges      = []string{"cd", "pushd", "test", "[", "[[", "exit", "command", "--directory", "--project"}
+	conditional = lazy.Compile(`\|\||(^|[;&(\n])\s*(if|case)\s`)
+	windowsPath = lazy.Compile(`\\[\w.]`)
 )
 
 // hooks checks every "command" below n; hosts differ in how deep they keep it.
@@ -32,17 +35,16 @@ func (f *file) hooks(n *data.Node) {
 	if n.Key != "command" {
 		return
 	}
-	tokens, severity := shellToken.FindAllString(n.Text, -1), Error
-	if slices.ContainsFunc(tokens, func(t string) bool { return slices.Contains(hedges, t) }) {
+	calls, severity := project.Trace(n.Text, "."), Error
+	hedged := func(call project.Call) bool {
+		return slices.ContainsFunc(call.Words, func(word string) bool { return slices.Contains(hedges, word) })
+	}
+	if conditional.MatchString(n.Text) || slices.ContainsFunc(calls, hedged) {
 		severity = Warning
 	}
-	var words []string
-	for _, token := range append(tokens, ";") {
-		if strings.Trim(token, ";&|\n()") == "" {
-			f.script(severity, n.Line, words)
-			words = nil
-		} else if len(words) > 0 || !strings.Contains(token, "=") {
-			words = append(words, strings.NewReplacer(`"`, "", `'`, "", `\ `, " ").Replace(token))
+	for _, call := range calls {
+		if !windowsPath.MatchString(call.Text) {
+			f.script(severity, n.Line, call.Words)
 		}
 	}
 }
@@ -52,7 +54,6 @@ var (
 	runners    = strings.Fields("bash sh zsh source . exec env node bun deno tsx npx python python3 uv run ruby perl php pwsh powershell -File -u -e -x")
 	rootPrefix = lazy.Compile(`^\$\{?((CLAUDE|GEMINI|CURSOR)_PROJECT_DIR(:-\.)?|workspaceFolder)\}?/`)
 	plainPath  = lazy.Compile(`^[\pL\pN_.][\pL\pN_. /-]*$`)
-	scriptExts = strings.Fields(".sh .bash .py .js .mjs .cjs .ts .rb .pl .php .ps1")
 )
 
 // script reports a command whose program is a file of the repository that is not there.
@@ -65,7 +66,7 @@ func (f *file) script(severity string, line int, words []string) {
 	name := rootPrefix.ReplaceAllString(word, "")
 	// A bare word is looked up on PATH; after a runner, it may be a package or inline code.
 	explicit := name != word || strings.HasPrefix(name, ".") && strings.Contains(name, "/")
-	isPath := explicit || i == 0 && strings.Contains(name, "/") || i > 0 && slices.Contains(scriptExts, path.Ext(name))
+	isPath := explicit || i == 0 && strings.Contains(name, "/") || i > 0 && filekind.IsScript(name)
 	if !isPath || !plainPath.MatchString(name) {
 		return
 	}

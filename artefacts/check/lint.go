@@ -86,7 +86,7 @@ func (l *linter) open(of rules.File, rule string) *file {
 		f.add(Warning, 1, f.Path, "it is a link to a file that is not there", "restore the target, or remove the link")
 		return nil
 	} else if err != nil {
-		f.addError(Warning, err)
+		f.under("unreadable").addError(Error, err)
 		return nil
 	}
 	if before, _, found := strings.Cut(f.text, "\x00"); found {

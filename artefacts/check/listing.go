@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
@@ -225,7 +226,7 @@ func (d *document) verifyNotes(l listing) {
 			m := mention{text: e.note.text[at[2]:at[3]], offset: e.note.offset + at[2]}
 			ext, p := path.Ext(m.text), place{base: l.of(e), full: path.Join(l.of(e), m.text), missing: m.text}
 			// Libraries are named like Next.js.
-			if at[3] != at[1] || !sourceKinds[ext] || ext == ".js" || standsIn(m.text) || len(d.index().endingIn(m.text)) > 0 || d.unknowable(p) {
+			if at[3] != at[1] || !filekind.IsSource(ext) || ext == ".js" || standsIn(m.text) || len(d.index().endingIn(m.text)) > 0 || d.unknowable(p) {
 				continue
 			}
 			if d.index().kinds[ext] > 0 {

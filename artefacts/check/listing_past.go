@@ -3,6 +3,8 @@ package check
 import (
 	"path"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 )
 
 // recallEntries warns of a listing's entries that earlier commits had, but not of those inside such a one.
@@ -30,7 +32,7 @@ func (d *document) recallEntries(l listing) {
 func (d *document) recallNames(line mention) {
 	for _, at := range codeWord.FindAllStringIndex(line.text, -1) {
 		m := mention{text: strings.TrimRight(line.text[at[0]:at[1]], ".:"), offset: line.offset + at[0], loose: true, bare: true}
-		if plainName(m.text) && sourceKinds[path.Ext(m.text)] && len(d.past().byName[path.Base(m.text)]) > 0 {
+		if plainName(m.text) && filekind.IsSource(m.text) && len(d.past().byName[path.Base(m.text)]) > 0 {
 			d.judge(claim{mention: m}, nil)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
@@ -17,10 +18,7 @@ func setOf(words string) map[string]bool {
 }
 
 var (
-	// Files of these kinds are written by people. One of the data kinds may as well appear at run time.
-	sourceKinds = setOf(`.go .py .pyi .ts .tsx .mts .cts .js .jsx .mjs .cjs .rs .rb .php .java .kt .kts .scala .cs .fs .swift .c .h .cc .cpp .hpp .mm
-		.ex .exs .erl .hs .ml .lua .dart .zig .vue .svelte .astro .sh .bash .ps1 .sql .proto .graphql .graphqls .gql .tf .css .scss .md .mdx .mdc .rst .csproj .sln .gradle
-		.slnx .fsproj .razor .cshtml .xaml .axaml .heex .clj .pyx .cmake .bzl .groovy .gemspec .rake`)
+	// A file of one of these kinds may as well appear at run time as be written by people.
 	dataKinds = setOf(`.json .jsonc .jsonl .yml .yaml .toml .xml .ini .cfg .conf .txt .html .csv .lock .mod .mk .nix .bat .png .svg .jpg .gif .pdf
 		.ipynb .tmpl .j2 .erb .properties .props .prisma .example .snap`)
 	// In these languages a file is not named in capitals after its type.
@@ -57,7 +55,7 @@ func capitalised(name string) bool { return 'A' <= name[0] && name[0] <= 'Z' }
 
 func hasKind(name string) bool {
 	ext := path.Ext(name)
-	return (sourceKinds[ext] || dataKinds[ext]) && path.Base(name) != ext
+	return (filekind.IsSource(ext) || dataKinds[ext]) && path.Base(name) != ext
 }
 
 // inToolFolder reports whether a path lies where some tool keeps its state and its user's settings.

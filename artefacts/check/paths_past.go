@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/history"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
@@ -29,7 +30,7 @@ func (r *run) past() *past {
 	if r.opts.History {
 		p.History = history.Open(r.repo)
 		for _, name := range p.Paths() {
-			if strings.Contains("/"+name, "/vendor/") || strings.Contains("/"+name, "/node_modules/") {
+			if filekind.In(path.Dir(name), filekind.Vendored) {
 				continue // texts name such files as their packages do
 			}
 			for ; name != "." && name != "/" && !p.gone[name] && !r.tree.Has(name) && !r.tree.HasDir(name); name = path.Dir(name) {
@@ -59,10 +60,10 @@ func (d *document) formerPlace(c claim, bases []string, around context) place {
 		}
 	}
 	// From any other folder it takes more: any project has had a utils.py somewhere, and a result.json.
-	code := sourceKinds[ext] && ext != ".md"
+	code := filekind.IsSource(ext) && ext != ".md"
 	folder := strings.HasSuffix(c.text, "/") && d.describesRepo()
 	workflow := (ext == ".yml" || ext == ".yaml") && d.describesRepo()
-	telling := !lone || (sourceKinds[ext] || folder || workflow) && !everyday[stem(name)] || d.leadsBlock(c.offset) && !outputKinds[ext]
+	telling := !lone || (filekind.IsSource(ext) || folder || workflow) && !everyday[stem(name)] || d.leadsBlock(c.offset) && !outputKinds[ext]
 	unsure := c.loose && !c.bare || around.doubtful || d.inAbsentFolder(c)
 	prose := c.bare && ext == "" && !strings.HasSuffix(c.text, "/") // admin/settings pages
 	if prose || d.abridges(name) || len(d.index().endingIn(name)) > 0 || c.text[0] == '/' || strings.Contains(path.Dir(name)[1:], ".") || lone && (around.created || unsure && !(code && d.describesRepo())) {
@@ -152,22 +153,22 @@ func (d *document) restsOnLoss(c claim, p place, around context) bool {
 	case len(d.longerPaths(c.text, p)) > 0, importsTypeScript(c.text, to), strings.Contains(c.text, "*"):
 		return true
 	case to != "":
-		return strings.HasPrefix(c.text, "/") || p.depth == 0 && !sourceKinds[path.Ext(c.text)] && !strings.HasSuffix(c.text, "/")
-	case around.example, inToolFolder(p.full) && !hostFile.MatchString(p.full), strings.HasPrefix(c.text, "/") && !sourceKinds[path.Ext(c.text)]:
+		return strings.HasPrefix(c.text, "/") || p.depth == 0 && !filekind.IsSource(c.text) && !strings.HasSuffix(c.text, "/")
+	case around.example, inToolFolder(p.full) && !hostFile.MatchString(p.full), strings.HasPrefix(c.text, "/") && !filekind.IsSource(c.text):
 		return true
 	}
-	relied := c.certain || d.inInventory(c.offset) || d.namesSource(c, around) || around.edited && p.depth > 0 && sourceKinds[path.Ext(c.text)] && d.describesRepo()
+	relied := c.certain || d.inInventory(c.offset) || d.namesSource(c, around) || around.edited && p.depth > 0 && filekind.IsSource(c.text) && d.describesRepo()
 	if p.depth == 0 {
 		return !relied && !d.besideItsKind(c)
 	}
-	deep := p.depth > 2 || p.depth > 1 && sourceKinds[path.Ext(c.text)]
+	deep := p.depth > 2 || p.depth > 1 && filekind.IsSource(c.text)
 	return !relied && !deep && (!d.describesRepo() || around.doubtful || d.beyondCues(c.offset))
 }
 
 // besideItsKind reports whether a rule's line names a lone source file beside another of its kind that is here.
 func (d *document) besideItsKind(c claim) bool {
 	ext := path.Ext(c.text)
-	return sourceKinds[ext] && ext != ".md" && d.describesRepo() && !strings.Contains(c.text, "/") && slices.ContainsFunc(codeWord.FindAllString(d.lineAt(c.offset), -1), func(word string) bool {
+	return filekind.IsSource(ext) && ext != ".md" && d.describesRepo() && !strings.Contains(c.text, "/") && slices.ContainsFunc(codeWord.FindAllString(d.lineAt(c.offset), -1), func(word string) bool {
 		return path.Ext(word) == ext && !everyday[stem(word)] && len(d.index().endingIn(word)) > 0
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
@@ -45,7 +46,7 @@ func (d *document) vouchedFor(c claim, p place, around context) bool {
 		return true
 	}
 	// Git keeps no empty folder, and people name folders that are yet to be filled.
-	relied := around.consulted || d.inInventory(c.offset) || d.Kind == rules.Always && sourceKinds[path.Ext(c.text)]
+	relied := around.consulted || d.inInventory(c.offset) || d.Kind == rules.Always && filekind.IsSource(c.text)
 	return hasKind(c.text) && relied && d.reading().grounded()
 }
 
@@ -116,7 +117,7 @@ func (d *document) titlesSample(offset int) bool {
 		return false
 	}
 	language := d.blocks[i+1].Language
-	return language != "" && !plainLanguages[language] && !shellLanguages[language] && strings.HasSuffix(strings.TrimRight(d.wholeLine(offset), "*"), "`):")
+	return language != "" && !plainLanguages[language] && !d.blocks[i+1].IsShell() && strings.HasSuffix(strings.TrimRight(d.wholeLine(offset), "*"), "`):")
 }
 
 var (

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
@@ -18,14 +19,14 @@ func (d *document) weigh(c claim, p place, around context) string {
 	case around.created || r.notClaiming[path.Clean(c.text)]:
 		// What is made is there, under another extension.
 		to := d.movedTo(p.full)
-		severity = severityIf(p.depth > 0 && sourceKinds[path.Ext(to)] && path.Dir(to) == path.Dir(p.full) && d.describesRepo(), false)
+		severity = severityIf(p.depth > 0 && filekind.IsSource(to) && path.Dir(to) == path.Dir(p.full) && d.describesRepo(), false)
 	case d.inNamedPackage(c):
 		d.checked("path")
 	case c.loose:
 		deep, moved := p.depth > 1 && r.grounded(), strings.Contains(c.text, "/") && d.movedTo(p.full) != ""
 		likely := deep && moved || (deep || moved) && d.describesRepo()
 		folder := strings.HasSuffix(c.text, "/") && p.depth > 1 && d.isRule() && !inToolFolder(p.full)
-		severity = severityIf((likely && sourceKinds[path.Ext(c.text)] || folder) && len(longer) == 0 && !around.example && !around.doubtful, false)
+		severity = severityIf((likely && filekind.IsSource(c.text) || folder) && len(longer) == 0 && !around.example && !around.doubtful, false)
 	case len(longer) > 0:
 		severity = d.shorthandSeverity(c, p, longer)
 	default:
@@ -57,7 +58,7 @@ func (d *document) weigh(c claim, p place, around context) string {
 // the repository has, either with its folder or at the head of an item.
 func (d *document) namesSource(c claim, around context) bool {
 	ext := path.Ext(c.text)
-	if c.bare || c.loose || !sourceKinds[ext] || d.index().kinds[ext] == 0 || strings.ContainsAny(c.text, "*(,") || strings.ContainsAny(c.text[:1], "./_") {
+	if c.bare || c.loose || !filekind.IsSource(ext) || d.index().kinds[ext] == 0 || strings.ContainsAny(c.text, "*(,") || strings.ContainsAny(c.text[:1], "./_") {
 		return false
 	}
 	if dir := path.Dir(c.text); dir != "." {
@@ -98,7 +99,7 @@ func (d *document) severity(c claim, p place) string {
 	case p.depth == 0:
 		// The first folder is gone too, or the path is another project's.
 		familiar := codeFolders[first] || d.leadsBlock(c.offset) || len(d.index().endingIn(first)) > 0 || r.strange <= 1+r.hits/4
-		source := sourceKinds[path.Ext(name)] && d.index().kinds[path.Ext(name)] > 0
+		source := filekind.IsSource(name) && d.index().kinds[path.Ext(name)] > 0
 		local := moved || hostFile.MatchString(name) || d.inInventory(c.offset) || d.captions(c) || codeFolders[first] || familiar && (source || manifests[path.Base(name)])
 		return severityIf(shaped && !strings.Contains(first[1:], ".") && local && (ours || d.describesRepo() && codeFolders[first]), false)
 	case !shaped && !codeFolders[first] && p.depth < 2:
@@ -108,12 +109,12 @@ func (d *document) severity(c claim, p place) string {
 	case first != ".." && inToolFolder(name) && !moved && p.depth < 2:
 		// A host's files are written by people; other notes there appear at run time.
 		if hostFile.MatchString(name) {
-			return severityIf(sourceKinds[path.Ext(name)] && (ours || len(d.index().endingIn(stem(name))) > 0), false)
+			return severityIf(filekind.IsSource(name) && (ours || len(d.index().endingIn(stem(name))) > 0), false)
 		}
 		if hostFile.MatchString(c.text) {
 			return severityIf(ours, false) // the whole folder
 		}
-		return severityIf(ours && sourceKinds[path.Ext(name)] && (path.Ext(name) != ".md" || d.inInventory(c.offset)), false)
+		return severityIf(ours && filekind.IsSource(name) && (path.Ext(name) != ".md" || d.inInventory(c.offset)), false)
 	case d.describesRepo():
 		return severityIf(true, ours && (moved || d.Kind == rules.Always || r.dead <= 3+r.hits/2))
 	case d.Kind == rules.Skill && p.base == d.dir:
@@ -145,7 +146,7 @@ func (d *document) shorthandSeverity(c claim, p place, longer []string) string {
 func (d *document) surelyLocal(c claim, p place) bool {
 	first, _, _ := strings.Cut(path.Clean(c.text), "/")
 	if strings.HasPrefix(c.text, "./") {
-		script := path.Ext(c.text) == ".sh" || c.certain && sourceKinds[path.Ext(c.text)]
+		script := path.Ext(c.text) == ".sh" || c.certain && filekind.IsSource(c.text)
 		if script && codeFolders[first] || c.certain && goPackage.MatchString(d.lineAt(c.offset)) {
 			return true
 		}
@@ -161,14 +162,14 @@ func (d *document) nameLooksLocal(c claim, moved bool) bool {
 	switch {
 	case c.bare, strings.ContainsAny(name[:1], "._") && !d.inInventory(c.offset) && !strings.HasPrefix(c.text, "./"):
 		return false
-	case sourceKinds[ext] && d.index().kinds[ext] == 0 && !strings.Contains(ext, "js") && !c.certain && !d.inInventory(c.offset):
+	case filekind.IsSource(ext) && d.index().kinds[ext] == 0 && !strings.Contains(ext, "js") && !c.certain && !d.inInventory(c.offset):
 		return false // a member, such as sandbox.fs
 	case ext == "" && (codeFolders[name] || everyday[name]) && !d.describesRepo():
 		return false // a folder that any project may have
 	case moved || d.inInventory(c.offset) || d.captions(c) || d.amongFolders(c):
 		return true
 	case c.certain:
-		return sourceKinds[ext] && strings.HasPrefix(c.text, "./") || d.describesRepo() && hasKind(name) && !outputKinds[ext] && !everyday[stem(name)]
+		return filekind.IsSource(ext) && strings.HasPrefix(c.text, "./") || d.describesRepo() && hasKind(name) && !outputKinds[ext] && !everyday[stem(name)]
 	case d.oddlyCapitalised(name):
 		return false
 	case ext == ".js" && !strings.ContainsAny(name, "-_"):
@@ -176,7 +177,7 @@ func (d *document) nameLooksLocal(c claim, moved bool) bool {
 	case strings.HasPrefix(d.text[c.offset+len(c.text):], "::") && !strings.ContainsAny(name, "-_"):
 		return false // as is the place in a library's source where something happens
 	}
-	return d.describesRepo() && sourceKinds[ext] && d.index().kinds[ext] > 0 && !everyday[strings.ToLower(strings.TrimSuffix(name, ext))]
+	return d.describesRepo() && filekind.IsSource(ext) && d.index().kinds[ext] > 0 && !everyday[strings.ToLower(strings.TrimSuffix(name, ext))]
 }
 
 // oddlyCapitalised reports whether no file of its kind is named as this is: it is a library's, or a member such as Bun.sql.
@@ -188,7 +189,7 @@ func (d *document) oddlyCapitalised(name string) bool {
 func (d *document) mayAppear(c claim, p place, moved bool) bool {
 	installed := hostFile.MatchString(p.full) && strings.Contains(p.missing, "/") && !moved
 	first, _, _ := strings.Cut(c.text, "/")
-	built := (runTimeFolders[path.Base(path.Dir(p.full))] || runTimeFolders[first] && !moved) && !sourceKinds[path.Ext(p.full)]
+	built := (runTimeFolders[path.Base(path.Dir(p.full))] || runTimeFolders[first] && !moved) && !filekind.IsSource(p.full)
 	return (inToolFolder(p.full) || installed || built) && !d.ownsFile(c, p) || outputKinds[path.Ext(p.full)] && !moved && !d.inInventory(c.offset)
 }
 

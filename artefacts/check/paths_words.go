@@ -79,7 +79,7 @@ func (d *document) looseWords(b markdown.Block) []mention {
 	if !b.IsCode() || nests(parseListing(b)) {
 		return found
 	}
-	program := b.Language != "" && !plainLanguages[b.Language] && !shellLanguages[b.Language]
+	program := b.Language != "" && !plainLanguages[b.Language] && !b.IsShell()
 	for _, line := range b.Lines {
 		if strings.Contains(line.Text, "[ -") {
 			continue // it tests for a file

@@ -2,6 +2,8 @@ package check
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -34,6 +36,7 @@ type run struct {
 	rendered map[string]rules.Rendition
 	opts     Options
 	result   Result
+	unread   []Finding           // reported whichever paths were asked about
 	lines    map[string][]string // of the files that findings are in
 	paths    *pathIndex          // use index
 	history  *past               // use past
@@ -92,7 +95,9 @@ func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
 			kept, seen[id] = append(kept, f), true
 		}
 	}
-	r.result.Findings = kept
+	sortFindings(r.unread)
+	r.result.Findings = append(kept, slices.Compact(r.unread)...)
+	sortFindings(r.result.Findings)
 	return &r.result
 }
 
@@ -116,6 +121,14 @@ func (r *run) project() *project.Project {
 
 // checked counts one reference that a rule tested, whatever the verdict.
 func (r *run) checked(rule string) { r.result.Checked[rule]++ }
+
+// unreadable reports a file that is needed to verify something, so that the run cannot pass without it.
+func (r *run) unreadable(err error) {
+	if e := new(artefacts.Error); errors.As(err, &e) && !errors.Is(err, fs.ErrNotExist) {
+		r.unread = append(r.unread, Finding{Rule: "unreadable", Severity: Error, Path: e.Path, Line: max(e.Line, 1), Subject: e.Path,
+			Message: redact(e.Cause) + ", so what depends on it was not checked", Suggestion: e.Remedy})
+	}
+}
 
 // linesOf returns a file's lines; none if it cannot be read.
 func (r *run) linesOf(name string) []string {

@@ -26,7 +26,7 @@ var ruleTitles = map[string]string{
 	"size":            "An instruction file must fit its host's size cap",
 	"skill":           "A skill must have the form that its host reads",
 	"symbol":          "A symbol that an instruction names must be defined",
-	"unreadable":      "An instruction file must be readable text",
+	"unreadable":      "A file that a check needs must be readable",
 }
 
 // The parts of SARIF 2.1.0 that are written, under the standard's own names.

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 )
 
 // pathIndex finds files and folders by the end of their path. It is built on the first miss.
@@ -145,7 +147,7 @@ func unrelated(missing, candidate string) bool {
 // soleNamesake returns the only source file that has name's own name, if that is a telling one, or "".
 func (x *pathIndex) soleNamesake(name string) string {
 	same := x.endingIn(path.Base(name))
-	if len(same) != 1 || !sourceKinds[path.Ext(name)] || path.Ext(name) == ".md" || everyday[stem(name)] || inToolFolder(name) ||
+	if len(same) != 1 || !filekind.IsSource(name) || path.Ext(name) == ".md" || everyday[stem(name)] || inToolFolder(name) ||
 		slices.ContainsFunc(strings.Split(same[0], "/"), func(folder string) bool { return asides[folder] }) {
 		return ""
 	}

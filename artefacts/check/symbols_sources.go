@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 )
 
 // What verifying symbols may read, so that its cost does not grow with the repository.
@@ -21,25 +22,26 @@ const (
 // sources reads source files as text, on demand. The code bundle plays no part,
 // so that a check gives the same result with or without one.
 type sources struct {
-	repo     *artefacts.Repo
-	tree     *artefacts.Tree
-	files    map[*dialect][]string
-	named    map[string][]string // by their folded stem, and by that of their folder
-	sampled  map[*dialect][]string
-	texts    map[string]string
-	read     int // bytes
-	declared map[declarationKey][]declaration
-	packages map[string]*goPackageScope // by folder
+	repo       *artefacts.Repo
+	tree       *artefacts.Tree
+	unreadable func(error)
+	files      map[*dialect][]string
+	named      map[string][]string // by their folded stem, and by that of their folder
+	sampled    map[*dialect][]string
+	texts      map[string]string
+	read       int // bytes
+	declared   map[declarationKey][]declaration
+	packages   map[string]*goPackageScope // by folder
 }
 
 func (r *run) sources() *sources {
 	if r.source != nil {
 		return r.source
 	}
-	s := &sources{repo: r.repo, tree: r.tree, files: map[*dialect][]string{}, named: map[string][]string{}, sampled: map[*dialect][]string{},
+	s := &sources{repo: r.repo, tree: r.tree, unreadable: r.unreadable, files: map[*dialect][]string{}, named: map[string][]string{}, sampled: map[*dialect][]string{},
 		texts: map[string]string{}, declared: map[declarationKey][]declaration{}, packages: map[string]*goPackageScope{}}
 	for _, name := range r.tree.Files {
-		if l := dialectOf(name); l != nil && !containsAny("/"+name, "/vendor/", "/node_modules/", "/testdata/", "/fixtures/") {
+		if l := dialectOf(name); l != nil && !filekind.In(path.Dir(name), filekind.Vendored|filekind.Fixture) {
 			s.files[l] = append(s.files[l], name)
 			for _, key := range slices.Compact([]string{fold(stem(name)), fold(path.Base(path.Dir(name)))}) {
 				s.named[key] = append(s.named[key], name)
@@ -56,7 +58,8 @@ func (s *sources) text(name string) string {
 	if known || s.read > mostSource {
 		return text
 	}
-	whole, _ := s.repo.ReadText(name)
+	whole, err := s.repo.ReadText(name)
+	s.unreadable(err)
 	s.read += len(whole)
 	marks := []string{"//", "/**", "* "}
 	if strings.HasPrefix(path.Ext(name), ".py") {
@@ -173,9 +176,6 @@ func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-// unreadLanguages are the extensions of code whose members are not looked up.
-var unreadLanguages = setOf(".rb .kt .swift .php .dart .scala .ex .c .cc .cpp .m .lua .zig .groovy .fs .hs .clj")
-
 // speaks reports whether a folder's instructions may mean a language: it holds
 // code in that one or in none, and not more in those that are not read.
 func (s *sources) speaks(l *dialect, dir string) bool {
@@ -186,7 +186,7 @@ func (s *sources) speaks(l *dialect, dir string) bool {
 			own++
 		case d != nil:
 			others++
-		case unreadLanguages[path.Ext(name)]:
+		case !slices.Contains([]string{"", "shell", "terraform"}, filekind.Language(name)):
 			unread++
 		}
 	}

@@ -2,10 +2,10 @@ package rules
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 )
 
@@ -64,12 +64,6 @@ var otherFiles = []struct {
 	{personasDir + "/**/*.md", "", PersonaSource},
 }
 
-// foreignFolders hold files that describe some other project.
-var foreignFolders = []string{
-	"testdata", "test-data", "test_data", "fixture", "fixtures", "test-fixtures", "snapshots", "golden",
-	"template", "templates", "assets", "vendor", "vendored", "third-party", "third_party", "node_modules",
-}
-
 // Classify returns the repository's own instruction and agent files, in path order.
 func Classify(tree *artefacts.Tree) []File {
 	var files []File
@@ -111,9 +105,11 @@ func kindOf(name string) (string, Kind) {
 }
 
 func inOtherProject(tree *artefacts.Tree, dir string) bool {
+	if filekind.In(dir, filekind.Vendored|filekind.Fixture|filekind.Asset) {
+		return true
+	}
 	for dir = path.Clean(dir); dir != "."; dir = path.Dir(dir) {
-		name := strings.Trim(strings.ToLower(path.Base(dir)), "_")
-		if slices.Contains(foreignFolders, name) || strings.HasSuffix(name, "_templates") || strings.HasSuffix(name, "-templates") || tree.HasDir(dir+"/"+artefacts.Dir) {
+		if tree.HasDir(dir + "/" + artefacts.Dir) {
 			return true
 		}
 	}

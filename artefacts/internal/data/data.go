@@ -57,6 +57,17 @@ func (n *Node) Members() []*Node {
 	return n.Items
 }
 
+// Each returns a list's items, or else the node alone.
+func (n *Node) Each() []*Node {
+	switch {
+	case n == nil:
+		return nil
+	case n.Kind == List:
+		return n.Items
+	}
+	return []*Node{n}
+}
+
 // String returns a scalar's text, and "" for anything else.
 func (n *Node) String() string {
 	if n == nil {

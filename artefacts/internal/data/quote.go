@@ -39,8 +39,9 @@ func QuoteTOML(s string) string {
 func escaped(s string, long bool) string {
 	var b strings.Builder
 	for i, r := range s {
+		loneQuote := r == '"' && i+1 < len(s) && s[i+1] != '"'
 		switch {
-		case long && (r == '\n' || r == '\t' || r == '"' && i+1 < len(s) && s[i+1] != '"'):
+		case long && (r == '\n' || r == '\t' || loneQuote):
 			b.WriteRune(r)
 		case r == '"', r == '\\':
 			b.WriteString(`\` + string(r))

@@ -77,8 +77,9 @@ func (p *yamlParser) block(parent int, afterKey bool) *Node {
 		before := p.pos
 		p.skip()
 		fresh, column, dash := p.startsLine(), p.column(), p.indicator("-")
+		alignedList := column == parent && afterKey && dash
 		switch nest := fresh || !afterKey; {
-		case p.ended(), fresh && column <= parent && !(column == parent && afterKey && dash):
+		case p.ended(), fresh && column <= parent && !alignedList:
 			p.pos = before
 			return p.apply(props, p.close(p.open(Null)))
 		case nest && dash:

@@ -79,8 +79,9 @@ func (p *yamlParser) plainLine(bracketed bool) string {
 	start, end := p.pos, p.pos
 	for ; !in(p.peek(), "\n\x00") && !p.indicator(":"); p.pos++ {
 		c := p.peek()
-		if c == '#' && (p.pos > end || p.pos == start) ||
-			bracketed && (in(c, ",[]{}") || c == ':' && in(p.at(p.pos+1), ",[]{}")) {
+		comment := c == '#' && (p.pos > end || p.pos == start)
+		endsItem := in(c, ",[]{}") || c == ':' && in(p.at(p.pos+1), ",[]{}")
+		if comment || bracketed && endsItem {
 			break
 		}
 		if !in(c, " \t") {

@@ -7,7 +7,10 @@
 // code, comment or prose. Emphasis and HTML other than comments are plain text.
 package markdown
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // BlockKind says what a Block is.
 type BlockKind int
@@ -43,6 +46,16 @@ type Line struct {
 
 // IsCode reports whether the block's text is shown verbatim.
 func (b Block) IsCode() bool { return b.Kind == Fenced || b.Kind == Indented }
+
+var shells = strings.Fields("bash sh shell zsh fish console terminal shell-session shellsession sh-session powershell pwsh ps1 bat cmd")
+
+// IsShell reports whether the block's fence says that it holds commands.
+func (b Block) IsShell() bool { return slices.Contains(shells, b.Language) }
+
+// MayBeShell reports whether the block is code that may hold commands: its fence names a shell, or no language.
+func (b Block) MayBeShell() bool {
+	return b.IsShell() || b.IsCode() && slices.Contains([]string{"", "text", "txt"}, b.Language)
+}
 
 const (
 	// maxDepth bounds the work per line; deeper markers are plain text.

@@ -72,8 +72,9 @@ func (c *cursor) enter() (width int, ok bool) {
 	if n > 0 {
 		markers = ".)"
 	}
-	if c.indent() >= codeIndent || n > maxDigits || n == len(text) ||
-		strings.IndexByte(markers, text[n]) < 0 || n+1 < len(text) && !isBlank(text[n+1]) {
+	marked := n < len(text) && strings.IndexByte(markers, text[n]) >= 0
+	spaced := n+1 >= len(text) || isBlank(text[n+1])
+	if !marked || !spaced || n > maxDigits || c.indent() >= codeIndent {
 		return 0, false
 	}
 	from := c.column
@@ -118,8 +119,10 @@ func (c cursor) heading() (level int, title Line) {
 // isRule reports whether the line is a thematic break.
 func (c cursor) isRule() bool {
 	text := c.trimmed().Text
-	return text != "" && strings.IndexByte("-*_", text[0]) >= 0 && c.indent() < codeIndent &&
-		strings.Trim(text, text[:1]+" \t") == "" && strings.Count(text, text[:1]) >= 3
+	if text == "" || strings.IndexByte("-*_", text[0]) < 0 {
+		return false
+	}
+	return c.indent() < codeIndent && strings.Trim(text, text[:1]+" \t") == "" && strings.Count(text, text[:1]) >= 3
 }
 
 // isProse reports whether the line can continue a paragraph.
@@ -127,8 +130,8 @@ func (c cursor) isProse() bool {
 	text := c.trimmed().Text
 	marker, _ := c.fence()
 	level, _ := c.heading()
-	return text != "" && (c.indent() >= codeIndent ||
-		marker == "" && level == 0 && !c.isRule() && !strings.HasPrefix(text, "<!--"))
+	startsBlock := marker != "" || level > 0 || c.isRule() || strings.HasPrefix(text, "<!--")
+	return text != "" && (!startsBlock || c.indent() >= codeIndent)
 }
 
 func isBlank(b byte) bool { return b == ' ' || b == '\t' || b == '\r' || b == '\n' }

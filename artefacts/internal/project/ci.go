@@ -66,7 +66,7 @@ func workflow(p *Project, file string) Pipeline {
 		slices.Contains(on.Get("push", "branches").Strings(), "**")
 	pipeline := Pipeline{OnPullRequest: everyBranch || slices.ContainsFunc([]string{"pull_request", "pull_request_target", "merge_group"}, triggered)}
 	for _, job := range doc.Get("jobs").Members() {
-		for _, step := range append([]*data.Node{job}, items(job.Get("steps"))...) {
+		for _, step := range append([]*data.Node{job}, job.Get("steps").Each()...) {
 			dir := cmp.Or(step.Get("working-directory"), job.Get("defaults", "run", "working-directory"), doc.Get("defaults", "run", "working-directory"))
 			// Actions that retry a script, or give it a display, take it as an input.
 			run := cmp.Or(step.Get("run"), step.Get("with", "command"), step.Get("with", "run"))

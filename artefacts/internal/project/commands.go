@@ -126,7 +126,7 @@ func (p *Project) stepCommands() []candidate {
 		}
 		for _, step := range pipeline.Steps {
 			for _, call := range split(step.Run, step.Dir) {
-				if call.Dir == "" || !own(call.Dir) || call.Dir != "." && !p.tree.HasDir(call.Dir) || !portable(call) {
+				if call.Dir == "" || !own(call.Dir) || !p.tree.HasDir(call.Dir) || !portable(call) {
 					continue
 				}
 				purposes := p.Purposes(call.Text, call.Dir)

@@ -1,6 +1,8 @@
 package project
 
 import (
+	"errors"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -8,13 +10,15 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 )
 
 // Detect reads the project from the files of tree. The result goes on reading
 // scripts through repo, so it is good only while repo is open.
 func Detect(repo *artefacts.Repo, tree *artefacts.Tree) *Project {
-	p := &Project{repo: repo, tree: tree, docs: map[string]*data.Node{}, lists: map[place]taskList{}, holders: map[string][]string{}, definers: map[string]map[string][]string{}}
+	p := &Project{repo: repo, tree: tree, docs: map[string]*data.Node{}, faults: map[string]*artefacts.Error{},
+		lists: map[place]taskList{}, holders: map[string][]string{}, definers: map[string]map[string][]string{}}
 	p.selectors = sync.OnceValue(p.indexSelectors)
 	var dirs []string
 	seen := map[string]bool{}
@@ -38,23 +42,11 @@ func Detect(repo *artefacts.Repo, tree *artefacts.Tree) *Project {
 	return p
 }
 
-// foreign names the folders whose manifests describe some other project.
-var foreign = set(`node_modules bower_components vendor vendored third_party third-party thirdparty site-packages venv
-	testdata test-data test_data fixture fixtures __fixtures__ __mocks__ __tests__ test tests spec resources
-	example examples sample samples demo demos template templates snippets playground playgrounds`)
-
-// own reports whether dir holds the project's own work.
+// own reports whether a manifest in dir would describe this project, and not some other.
 func own(dir string) bool {
-	if dir == "." {
-		return true
-	}
-	for part := range strings.SplitSeq(strings.ToLower(dir), "/") {
-		last := part[strings.LastIndexAny(part, "-_")+1:]
-		if foreign[part] || part[0] == '.' || strings.Contains(part, "{{") || last == "fixtures" || last == "examples" {
-			return false
-		}
-	}
-	return true
+	const others = filekind.Vendored | filekind.Fixture | filekind.Asset | filekind.Sample | filekind.Tests
+	hidden := dir != "." && strings.Contains("/"+dir, "/.")
+	return !hidden && !filekind.In(dir, others)
 }
 
 func set(words string) map[string]bool {
@@ -80,8 +72,21 @@ func (p *Project) text(file string) string {
 	if !p.tree.Has(file) {
 		return ""
 	}
-	text, _ := p.repo.ReadText(file)
+	text, err := p.repo.ReadText(file)
+	if fault := new(artefacts.Error); errors.As(err, &fault) {
+		p.faults[file] = fault
+	}
 	return text
+}
+
+func (p *Project) readable(file string) bool {
+	p.text(file)
+	return p.tree.Has(file) && p.faults[file] == nil
+}
+
+// Unreadable returns, in path order, the manifests, task files and pipelines that could not be read or parsed.
+func (p *Project) Unreadable() []*artefacts.Error {
+	return slices.SortedFunc(maps.Values(p.faults), func(a, b *artefacts.Error) int { return strings.Compare(a.Path, b.Path) })
 }
 
 // doc returns a JSON, TOML or YAML file's content, or nil if it cannot be read.
@@ -97,23 +102,15 @@ func (p *Project) doc(file string) *data.Node {
 	case ".toml":
 		parse = data.ParseTOML
 	}
-	doc, err := parse(p.text(file))
-	if err != nil {
-		doc = nil
+	if text := p.text(file); strings.TrimSpace(text) != "" {
+		var err error
+		doc, err = parse(text)
+		if syntax := new(data.SyntaxError); errors.As(err, &syntax) {
+			doc, p.faults[file] = nil, &artefacts.Error{Path: file, Line: syntax.Line, Cause: "cannot be parsed: " + syntax.Cause, Remedy: "correct the syntax"}
+		}
 	}
 	p.docs[file] = doc
 	return doc
-}
-
-// items returns a list's items, or else the node alone.
-func items(n *data.Node) []*data.Node {
-	switch {
-	case n == nil:
-		return nil
-	case n.Kind == data.List:
-		return n.Items
-	}
-	return []*data.Node{n}
 }
 
 // enter returns the folder that "cd to" reaches from dir. It is "" when that

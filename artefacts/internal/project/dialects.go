@@ -70,7 +70,8 @@ func implicitRule(p *Project, a *Answer, _ bool) bool {
 
 // npmDefault passes over the scripts that need no definition, and pnpm's /patterns/.
 func npmDefault(p *Project, a *Answer, _ bool) bool {
-	return a.Name != "env" && a.Name != "restart" && !strings.HasPrefix(a.Name, "/") && (a.Name != "start" || p.first(a.Dir, "server.js") == "")
+	builtIn := listed("env restart", a.Name) || a.Name == "start" && p.first(a.Dir, "server.js") != ""
+	return !builtIn && !strings.HasPrefix(a.Name, "/")
 }
 
 // miseName passes over newer subcommands, a task given with its extension, and another project's task.

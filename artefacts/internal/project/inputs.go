@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
@@ -23,7 +24,6 @@ var (
 	switches = set("-- -v -vv -x -q -s -l -la -u -w -race -short -cover --run --fix --check --write --watch --verbose --no-build")
 	// filterers run the tests whose path holds their argument.
 	filterers = set("jest vitest playwright bun")
-	scripts   = set(".sh .bash .py .js .mjs .cjs .ts .mts .tsx .rb .php .pl .ps1")
 )
 
 // An Input is a word of a call that names a file or folder which must exist.
@@ -55,7 +55,9 @@ func (c Call) Inputs() []Input {
 	imported := func(word string) bool {
 		return program(c.Words[0]) == "go" && !strings.HasPrefix(word, ".") && path.Ext(word) != ".go"
 	}
-	if (strings.Contains(words[0], "/") || skipped > 0 && scripts[path.Ext(words[0])]) && !imported(words[0]) && (skipped == 0 || c.Words[skipped-1] != "-c") {
+	isFile := strings.Contains(words[0], "/") || skipped > 0 && filekind.IsScript(words[0])
+	inline := skipped > 0 && c.Words[skipped-1] == "-c"
+	if isFile && !inline && !imported(words[0]) {
 		add(0, words[0])
 	}
 	_, launches := dialects[name]
@@ -65,7 +67,10 @@ func (c Call) Inputs() []Input {
 	for i := 1; i < len(words); i++ {
 		word, before := words[i], words[i-1]
 		flag, value, joined := strings.Cut(word, "=")
-		pathLike := strings.Contains(word, "/") || scripts[path.Ext(word)]
+		pathLike := strings.Contains(word, "/") || filekind.IsScript(word)
+		afterFlag := strings.HasPrefix(before, "-")
+		flagValue := afterFlag && !switches[before] && !strings.Contains(before, "=")
+		afterName := i > 1 && !afterFlag && before != "run" && !interpreters[before]
 		switch {
 		case joined && inputFlags[flag] && strings.Contains(value, "/"):
 			add(i, value)
@@ -74,23 +79,25 @@ func (c Call) Inputs() []Input {
 			if add(i, word); launches || before == "-C" {
 				return inputs // what follows starts from there
 			}
-		case !pathLike || imported(word) || strings.HasPrefix(before, "-") && !switches[before] && !strings.Contains(before, "="):
+		case !pathLike || imported(word) || flagValue:
 		case name == "bun" && strings.HasPrefix(words[1], "test"):
 			add(i, word)
-		case name == "bun" && i > 1 && before != "run" && !strings.HasPrefix(before, "-") && !interpreters[before] && words[1] != "build":
+		case name == "bun" && afterName && words[1] != "build":
 			return inputs // a script's own argument
 		case interpreters[name], launches && i == 2 && interpreters[before]:
 			add(i, word)
 			return inputs
 		case readers[name] && !slices.Contains(words, "new"), name == "cp" && i < len(words)-1:
 			add(i, word)
-		case launches && slices.ContainsFunc(words[1:i], func(w string) bool { return strings.HasPrefix(w, "test") || readers[w] }) &&
-			path.Ext(word) != "" && strings.Contains(word, "/"): // a lone name is a filter
+		case launches && slices.ContainsFunc(words[1:i], takesFiles) && path.Ext(word) != "" && strings.Contains(word, "/"): // a lone name is a filter
 			add(i, word)
 		}
 	}
 	return inputs
 }
+
+// takesFiles reports whether a task of that name is likely to be given files.
+func takesFiles(task string) bool { return strings.HasPrefix(task, "test") || readers[task] }
 
 // gitInputs returns the paths whose history a call reads. A branch has a slash too, so only the shape tells.
 func (c Call) gitInputs() (inputs []Input) {

@@ -76,7 +76,7 @@ func (l launcher) parse(args []string, dir string) (invocation, bool) {
 			in.only = append(in.only, value)
 		case listed(l.selects, flag):
 			in.names = append(in.names, strings.Split(value, ",")...)
-		case joined || flag == "" || flag[0] == '-' || l.selects != "" || strings.Trim(flag, "0123456789") == "":
+		case joined, l.selects != "", strings.HasPrefix(flag, "-"), strings.Trim(flag, "0123456789") == "":
 		case len(in.names) == 0 && listed(l.verbs, flag):
 			verb = true
 		case len(in.names) == 0:
@@ -134,8 +134,8 @@ func (p *Project) reaches(in invocation, dir string) bool {
 		return dir != in.dir && (pkg.top != dir || in.dir == ".")
 	}
 	return slices.ContainsFunc(in.only, func(only string) bool {
-		return only == pkg.Name || only == path.Base(pkg.Name) || path.Join(in.dir, only) == dir ||
-			strings.ContainsAny(only, "*![{$") || strings.Contains(only, "...")
+		pattern := strings.ContainsAny(only, "*![{$") || strings.Contains(only, "...")
+		return pattern || slices.Contains([]string{pkg.Name, path.Base(pkg.Name)}, only) || path.Join(in.dir, only) == dir
 	})
 }
 

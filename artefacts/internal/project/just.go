@@ -34,7 +34,7 @@ func (p *Project) justfile(file, prefix, cwd string, chain []string, left *int) 
 	if slices.Contains(chain, file) {
 		return nil
 	}
-	if *left--; *left < 0 || !p.tree.Has(file) {
+	if *left--; *left < 0 || !p.readable(file) {
 		return unread(prefix, file)
 	}
 	chain = append(slices.Clip(chain), file)

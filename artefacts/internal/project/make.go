@@ -71,7 +71,7 @@ func (m *makefile) include(file string) {
 		return
 	}
 	m.read[file] = true
-	if !m.p.tree.Has(file) && !makeSettings.MatchString(file) {
+	if !m.p.readable(file) && !makeSettings.MatchString(file) {
 		m.gaps = append(m.gaps, unread("", file)...)
 	}
 	var current []int

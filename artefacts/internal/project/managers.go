@@ -27,7 +27,8 @@ func (p *Project) Manager(call Call) string {
 	args = slices.DeleteFunc(slices.Clone(args), func(w string) bool { return strings.HasPrefix(w, "-") })
 	installs := len(args) == 1 && listed("install i ci sync", args[0])
 	runs := len(args) > 1 && args[0] == "run" && lockfiles[name][0] != "package.json"
-	if installs || runs || name != "bun" && slices.ContainsFunc(p.Resolve(call), func(a Answer) bool { return a.Verdict == Found && !a.Pinned }) {
+	foundHere := func(a Answer) bool { return a.Verdict == Found && !a.Pinned }
+	if installs || runs || name != "bun" && slices.ContainsFunc(p.Resolve(call), foundHere) {
 		return name
 	}
 	return ""

@@ -46,6 +46,9 @@ func miseTasks(p *Project, dir, file string) []Task {
 	}
 	for _, folder := range folders {
 		if folder = path.Join(dir, folder); path.Ext(folder) == ".toml" {
+			if p.doc(folder) == nil {
+				tasks = append(tasks, unread("", folder)...)
+			}
 			tasks = append(tasks, miseTable(p.doc(folder), dir, folder)...)
 		}
 		for _, script := range p.tree.Under(folder) {
@@ -69,7 +72,7 @@ func miseTable(table *data.Node, dir, file string) []Task {
 	for _, n := range table.Members() {
 		task := Task{Name: n.Key, At: at(file, n.Line), cwd: enter(dir, n.Get("dir").String()), first: n.Key == "default",
 			Needs: slices.Concat(n.Get("depends").Strings(), n.Get("depends_post").Strings())}
-		for _, step := range items(cmp.Or(n.Get("run"), n.Get("file"), n)) {
+		for _, step := range cmp.Or(n.Get("run"), n.Get("file"), n).Each() {
 			task.Body += step.String() + "\n"
 			task.Needs = append(task.Needs, cmp.Or(step.Get("task"), step.Get("tasks")).Strings()...)
 		}

@@ -71,7 +71,7 @@ func does(words []string) []string {
 	purposes := slices.Clone(served()[name])
 	takesGoals := name == "mvn" || name == "gradle"
 	for i, arg := range args {
-		if arg == "" || arg[0] == '-' || arg[0] == '+' || i > 0 && args[i-1] == "-x" {
+		if option := arg == "" || arg[0] == '-' || arg[0] == '+'; option || words[i] == "-x" {
 			continue
 		}
 		if name == "gradle" {

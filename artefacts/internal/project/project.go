@@ -10,7 +10,7 @@
 // command that someone wrote down, resolve.go says whether its tasks exist, and
 // inputs.go which of its words are paths.
 //
-// A file that cannot be read or parsed shows nothing; the others still count.
+// A file that cannot be read or parsed shows nothing, and Unreadable says why.
 package project
 
 import (
@@ -41,6 +41,7 @@ type Project struct {
 	patterns map[place][]*Task // tasks whose name has a wildcard, by runner and folder
 	named    map[place][]*Task // by runner and name, in any folder
 	docs     map[string]*data.Node
+	faults   map[string]*artefacts.Error    // why a file could not be read or parsed
 	lists    map[place]taskList             // by runner and folder, read on demand
 	holders  map[string][]string            // by runner: every folder with its file, read on demand
 	definers map[string]map[string][]string // by runner and task: the folders that have it, read on demand

@@ -66,7 +66,7 @@ func (t *trace) action(uses string) {
 	}
 	if file := t.p.first(name, "action.yml action.yaml"); strings.HasPrefix(name, "./") && !t.files[file] {
 		t.files[file] = true
-		for _, step := range items(t.p.doc(file).Get("runs", "steps")) {
+		for _, step := range t.p.doc(file).Get("runs", "steps").Each() {
 			t.script(step.Get("run").String(), enter(".", step.Get("working-directory").String()), 0)
 			t.action(step.Get("uses").String())
 		}

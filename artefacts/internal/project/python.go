@@ -29,7 +29,7 @@ func scriptsAt(keys ...string) func(*Project, string, string) []Task {
 			}
 			task := Task{Name: n.Key, Needs: n.Get("deps").Strings(), At: at(file, n.Line)}
 			steps := cmp.Or(n.Get("sequence"), n.Get("composite"), n.Get("ref"), n)
-			for _, step := range items(steps) {
+			for _, step := range steps.Each() {
 				command := strings.Join(cmp.Or(step.Get("cmd"), step.Get("shell"), step.Get("ref"), step).Strings(), " ")
 				if name, _, _ := strings.Cut(command, " "); step != n && name != n.Key && table.Get(name) != nil {
 					task.Needs = append(task.Needs, name)
@@ -70,13 +70,13 @@ func toxTOMLTasks(p *Project, _, file string) []Task {
 		doc = doc.Get("tool", "tox")
 	}
 	var tasks []Task
-	for _, env := range slices.Concat(items(doc.Get("env_run_base")), doc.Get("env").Members()) {
+	for _, env := range slices.Concat(doc.Get("env_run_base").Each(), doc.Get("env").Members()) {
 		task := Task{Name: env.Key, At: at(file, env.Line), first: slices.Contains(doc.Get("env_list").Strings(), env.Key)}
 		if env.Key == "env_run_base" {
 			task.Name, task.first = "py", true
 			tasks = append(tasks, Task{Name: "*", Needs: []string{"py"}, At: task.At})
 		}
-		for _, command := range items(cmp.Or(env.Get("commands"), doc.Get("env_run_base", "commands"))) {
+		for _, command := range cmp.Or(env.Get("commands"), doc.Get("env_run_base", "commands")).Each() {
 			task.Body += strings.Join(command.Strings(), " ") + "\n"
 		}
 		tasks = append(tasks, task)

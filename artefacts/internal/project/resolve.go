@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
 )
 
 // A Verdict says what would become of a task's name on a command line.
@@ -24,12 +26,13 @@ const (
 type Answer struct {
 	Verdict
 	Runner string
-	Name   string   // of the task, or for NoPackage of the package
-	Dir    string   // where the runner starts, after its own flags
-	File   string   // where the task was looked for; "" if in several packages
-	Pinned bool     // a flag chose the folder or the package
-	Doubt  string   // why it is Doubtful
-	Known  []string // the names that would do
+	Name   string           // of the task, or for NoPackage of the package
+	Dir    string           // where the runner starts, after its own flags
+	File   string           // where the task was looked for; "" if in several packages
+	Pinned bool             // a flag chose the folder or the package
+	Doubt  string           // why it is Doubtful
+	Known  []string         // the names that would do
+	Unread *artefacts.Error // a file that may hold the task, and cannot be read or parsed
 }
 
 // A taskList is all that one runner offers in one folder.
@@ -102,11 +105,14 @@ func (p *Project) answer(l launcher, in invocation, name string) Answer {
 			a.Verdict, a.Name = NoPackage, unknown
 			for _, dir := range p.folders("npm") {
 				a.Known = append(a.Known, p.packageName(dir))
+				if fault := p.faults[path.Join(dir, "package.json")]; fault != nil && p.inWorkspace(dir) {
+					a.Verdict, a.Doubt, a.Unread = Doubtful, fault.Path+" could not be read", fault
+				}
 			}
 			return a
 		}
 		for _, dir := range dirs {
-			if list := p.list(l.runner, dir); p.doc(list.file) != nil { // a damaged one is a fixture
+			if list := p.list(l.runner, dir); p.doc(list.file) != nil || p.inWorkspace(dir) { // elsewhere, a damaged one is a fixture
 				lists = append(lists, list)
 			}
 		}
@@ -122,12 +128,14 @@ func (p *Project) answer(l launcher, in invocation, name string) Answer {
 		}
 		for _, task := range list.tasks {
 			wild := l.runner != "npm" && strings.ContainsAny(task.Name, "%*")
+			module := l.runner == "just" && strings.HasPrefix(task.Name, name+"::")
 			switch {
 			case task.gap != "" || wild && strings.Trim(task.Name, "%") == "":
 				if fits(task.Name, name) {
 					a.Verdict, a.Doubt = Doubtful, cmp.Or(task.gap, "one of its rules has a computed name, or takes any name")
+					a.Unread = cmp.Or(a.Unread, p.faults[task.At.Path])
 				}
-			case task.Name == name || wild && fits(task.Name, name) || l.runner == "just" && strings.HasPrefix(task.Name, name+"::"):
+			case task.Name == name || wild && fits(task.Name, name) || module:
 				a.Verdict = Found
 				return a
 			case !wild:
@@ -166,7 +174,7 @@ func (p *Project) list(runner, dir string) taskList {
 			if file == "" && len(list.tasks) > 0 {
 				list.file = path.Dir(list.tasks[0].At.Path)
 			}
-			if file != "" && (strings.TrimSpace(p.text(file)) == "" || path.Ext(file) == ".json" && p.doc(file) == nil) {
+			if file != "" && (strings.TrimSpace(p.text(file)) == "" || p.faults[file] != nil) {
 				list.tasks = unread("", file)
 			}
 		}
@@ -225,6 +233,10 @@ func (p *Project) MayGain(runner, dir string) bool {
 	}
 	generators := set(makeGenerators)
 	return len(p.tree.Submodules) > 0 || runner == "make" && slices.ContainsFunc(p.tree.Files, func(file string) bool { return generators[path.Base(file)] })
+}
+
+func (p *Project) inWorkspace(dir string) bool {
+	return p.workspace(ecosystem{members: javascriptMembers}, dir, map[place][]string{}) != dir
 }
 
 func (p *Project) packageName(dir string) string {

@@ -21,6 +21,8 @@ var (
 	redirect   = lazy.Compile(`^(\d?(<<<|<<-?|>>|[<>]&|>\||[<>])|&>>?)[ \t]*`)
 	keywords   = set("if then elif else fi while until do done esac ! { } time")
 	headers    = set("for case select function")
+	// substitutions open text that stays one word, whatever it holds.
+	substitutions = []string{"$(", "${", "{{", "=("}
 )
 
 type splitter struct {
@@ -142,7 +144,7 @@ func (s *splitter) word() (word, raw string) {
 			}
 		case quote == 0 && (c == '\'' || c == '"'):
 			quote = c
-		case c == '`' || c == '$' && (next == '(' || next == '{') || c == '{' && next == '{' || c == '=' && next == '(':
+		case c == '`', slices.Contains(substitutions, string([]byte{c, next})):
 			n := closing(s.text[s.pos:])
 			b.WriteString(s.text[s.pos : s.pos+n])
 			s.pos += n - 1

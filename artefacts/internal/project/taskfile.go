@@ -31,10 +31,10 @@ func (p *Project) taskfile(file, prefix, cwd string, chain []string, left *int) 
 	for _, n := range doc.Get("tasks").Members() {
 		task := Task{Name: prefix + n.Key, At: at(file, n.Line), cwd: cmp.Or(enter(cwd, n.Get("dir").String()), cwd),
 			first: prefix+n.Key == "default", private: n.Get("internal").String() == "true" || n.Get("requires") != nil}
-		for _, dep := range items(n.Get("deps")) {
+		for _, dep := range n.Get("deps").Each() {
 			task.Needs = append(task.Needs, taskName(prefix, cmp.Or(dep.Get("task"), dep).String()))
 		}
-		for _, step := range items(cmp.Or(n.Get("cmds"), n.Get("cmd"), n)) {
+		for _, step := range cmp.Or(n.Get("cmds"), n.Get("cmd"), n).Each() {
 			if name := step.Get("task"); name != nil {
 				task.Needs = append(task.Needs, taskName(prefix, name.String()))
 			} else {

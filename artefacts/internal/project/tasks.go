@@ -92,7 +92,7 @@ func composerTasks(p *Project, _, file string) []Task {
 
 // unread stands for the tasks of a file that is absent, remote or damaged. Their names begin with prefix.
 func unread(prefix, file string) []Task {
-	return []Task{{Name: prefix + "*", gap: file + " could not be read"}}
+	return []Task{{Name: prefix + "*", gap: file + " could not be read", At: at(file, 1)}}
 }
 
 func aliases(names *data.Node, prefix, target, file string) []Task {
@@ -112,8 +112,8 @@ var hookCommands = map[string]string{
 
 func hookTasks(p *Project, _, file string) []Task {
 	var tasks []Task
-	for _, repo := range items(p.doc(file).Get("repos")) {
-		for _, hook := range items(repo.Get("hooks")) {
+	for _, repo := range p.doc(file).Get("repos").Each() {
+		for _, hook := range repo.Get("hooks").Each() {
 			id, stages := hook.Get("id").String(), hook.Get("stages").Strings()
 			onCommit := len(stages) == 0 || slices.Contains(stages, "pre-commit") || slices.Contains(stages, "commit")
 			tasks = append(tasks, Task{Name: id, Body: cmp.Or(hook.Get("entry").String(), hookCommands[id], id),

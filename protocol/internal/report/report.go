@@ -102,23 +102,14 @@ func render(v view) ([]byte, error) {
 	return bytes.ToValidUTF8(out.Bytes(), []byte("\uFFFD")), nil // a file's name can be any bytes
 }
 
-// names says where a project states its name. The folder's name is not used,
-// so that the same tree gives the same page anywhere.
-var names = []struct{ file, pattern string }{
-	{"go.mod", `(?m)^module\s+"?([^\s"]+)`},
-	{"pyproject.toml", `(?m)^\[(?:project|tool\.poetry)\]\n(?:[^[\n].*\n|\n)*?name\s*=\s*["'](.+?)["']`},
-	{"Cargo.toml", `(?m)^\[package\]\n(?:[^[\n].*\n|\n)*?name\s*=\s*["'](.+?)["']`},
-	{"composer.json", `"name"\s*:\s*"(.+?)"`},
-	{"package.json", `"name"\s*:\s*"(.+?)"`},
-	{"README.md", `\A\s*# +([^\n[<!]{1,60})`},
-}
-
+// projectName does not use the folder's name, so that the same tree gives the same page anywhere.
 func projectName(repo *artefacts.Repo) string {
-	for _, n := range names {
-		text, _ := repo.ReadText(n.file) // a file that cannot be read names nothing
-		if m := regexp.MustCompile(n.pattern).FindStringSubmatch(text); m != nil {
-			return strings.TrimSpace(html.UnescapeString(m[1]))
-		}
+	if name := assess.ProjectName(repo); name != "" {
+		return name
+	}
+	text, _ := repo.ReadText("README.md") // a file that cannot be read names nothing
+	if m := regexp.MustCompile(`\A\s*# +([^\n[<!]{1,60})`).FindStringSubmatch(text); m != nil {
+		return strings.TrimSpace(html.UnescapeString(m[1]))
 	}
 	return "This repository"
 }

@@ -1,27 +1,54 @@
 package python
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 )
 
 // addRoots notes the source roots of the project that a configuration file marks.
 func (p *project) addRoots(config string) {
 	folders := []string{".", "src"}
 	text, _ := p.tree.Read(config) // an unreadable one still marks its folder
-	for line := range strings.Lines(text) {
-		switch key, list, _ := strings.Cut(line, "="); strings.TrimSpace(key) {
-		case "pythonpath", "where", "package-dir", "package_dir", "python-source", "sources", "":
-			list, _, _ = strings.Cut(list, "#")
-			folders = append(folders, strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(" \t\n\"'[]{},=", r) })...)
-		}
+	if path.Ext(config) == ".toml" {
+		doc, _ := data.ParseTOML(text)
+		folders = append(folders, tomlRoots(doc.Get("tool"), false)...)
+	} else {
+		folders = append(folders, iniRoots(text)...)
 	}
 	for _, folder := range folders {
 		if root := path.Join(path.Dir(config), folder); !slices.Contains(p.roots, root) {
 			p.roots = append(p.roots, root)
 		}
 	}
+}
+
+// rootKeys are the settings, of pytest and of build tools, that name source roots.
+var rootKeys = []string{"pythonpath", "where", "package-dir", "package_dir", "python-source", "sources"}
+
+// tomlRoots returns the values of the root keys below n. Of a table, only the key "" names a root.
+func tomlRoots(n *data.Node, named bool) (folders []string) {
+	if named {
+		return cmp.Or(n.Get(""), n).Strings()
+	}
+	for _, member := range n.Members() {
+		folders = append(folders, tomlRoots(member, slices.Contains(rootKeys, member.Key))...)
+	}
+	return folders
+}
+
+func iniRoots(text string) (folders []string) {
+	for line := range strings.Lines(text) {
+		line, _, _ = strings.Cut(line, "#")
+		key, list, _ := strings.Cut(line, "=")
+		if key = strings.TrimSpace(key); key == "" || slices.Contains(rootKeys, key) {
+			folders = append(folders, strings.Fields(strings.ReplaceAll(list, "=", " "))...)
+		}
+	}
+	return folders
 }
 
 // open returns the module in the first of these files that exists, and notes that it looked.

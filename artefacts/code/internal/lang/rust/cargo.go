@@ -1,8 +1,12 @@
 package rust
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 )
 
 // manifest is what a Cargo.toml says about names. Its paths are relative to the repository.
@@ -21,65 +25,38 @@ type dependency struct {
 
 func crateName(name string) string { return strings.ReplaceAll(name, "-", "_") }
 
-// readManifest reads the Cargo.toml of dir. It keeps to the few keys that matter and passes over all else.
+// readManifest reads the Cargo.toml of dir. One that Cargo would refuse marks a package, and says no more.
 func readManifest(dir, text string) *manifest {
-	m := &manifest{libPath: path.Join(dir, "src/lib.rs"), dependencies: map[string]dependency{}, shared: map[string]dependency{}}
-	table, inText := "", false
-	for line := range strings.Lines(text) {
-		wasText := inText
-		if (strings.Count(line, `"""`)+strings.Count(line, "'''"))%2 == 1 {
-			inText = !inText
-		}
-		line, _, _ = strings.Cut(line, "#")
-		key, value, assigns := strings.Cut(line, "=")
-		switch line = strings.TrimSpace(line); {
-		case wasText:
-		case strings.HasPrefix(line, "[") && strings.HasSuffix(line, "]"):
-			table = strings.Trim(line, "[]")
-		case assigns && strings.HasPrefix(strings.TrimSpace(value), "{"):
-			for pair := range strings.SplitSeq(strings.Trim(value, " \t\n{}"), ",") {
-				inner, value, _ := strings.Cut(pair, "=")
-				m.set(dir, table+"."+key+"."+inner, value)
+	doc, _ := data.ParseTOML(text)
+	m := &manifest{
+		libName:      cmp.Or(doc.Get("lib", "name").String(), crateName(doc.Get("package", "name").String())),
+		libPath:      path.Join(dir, cmp.Or(doc.Get("lib", "path").String(), "src/lib.rs")),
+		dependencies: readDependencies(dir, append(slices.Clip(doc.Get("target").Members()), doc)...),
+		shared:       readDependencies(dir, doc.Get("workspace")),
+	}
+	for _, kind := range []string{"bin", "test", "bench", "example"} {
+		for _, target := range doc.Get(kind).Each() {
+			if file := target.Get("path"); file != nil {
+				m.targets = append(m.targets, path.Join(dir, file.String()))
 			}
-		case assigns:
-			m.set(dir, table+"."+key, value)
 		}
 	}
 	return m
 }
 
-// set records one dotted key.
-func (m *manifest) set(dir, key, value string) {
-	const padding = " \t\n\"'"
-	parts := strings.Split(key, ".")
-	for i := range parts {
-		parts[i] = strings.Trim(parts[i], padding)
-	}
-	value = strings.Trim(value, padding)
-	switch strings.Join(parts, ".") {
-	case "package.name":
-		if m.libName == "" {
-			m.libName = crateName(value)
+// readDependencies returns those of each table's dependencies, of any kind, that are in the repository.
+func readDependencies(dir string, tables ...*data.Node) map[string]dependency {
+	found := map[string]dependency{}
+	for _, table := range tables {
+		for _, kind := range []string{"dependencies", "dev-dependencies", "build-dependencies"} {
+			for _, d := range table.Get(kind).Members() {
+				if folder := d.Get("path"); folder != nil {
+					found[crateName(d.Key)] = dependency{dir: path.Join(dir, folder.String())}
+				} else if d.Get("workspace") != nil {
+					found[crateName(d.Key)] = dependency{workspace: true}
+				}
+			}
 		}
-	case "lib.name":
-		m.libName = value
-	case "lib.path":
-		m.libPath = path.Join(dir, value)
-	case "bin.path", "test.path", "bench.path", "example.path":
-		m.targets = append(m.targets, path.Join(dir, value))
 	}
-	n := len(parts)
-	if n < 3 || !strings.HasSuffix(parts[n-3], "dependencies") {
-		return
-	}
-	into := m.dependencies
-	if parts[0] == "workspace" {
-		into = m.shared
-	}
-	switch name := crateName(parts[n-2]); parts[n-1] {
-	case "path":
-		into[name] = dependency{dir: path.Join(dir, value)}
-	case "workspace":
-		into[name] = dependency{workspace: true}
-	}
+	return found
 }

@@ -169,7 +169,9 @@ func TestWorkspace(t *testing.T) {
 [package]
 name = "app"
 [workspace.dependencies]
-my-core = { path = "core", features = ["a", "b"] } # shared
+my-core = { features = [
+  "a",
+], path = "core" } # shared
 [dependencies]
 my-core.workspace = true
 log = "1"
