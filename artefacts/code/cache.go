@@ -64,7 +64,7 @@ func (c *cache) fileStates() map[string]fileState {
 
 // describes reports whether the bundle on disk is still the one that the cache was made with.
 func (c *cache) describes(repo *artefacts.Repo, m *manifest) bool {
-	if c.Build != build() || m.Indexer != artefacts.Version || !maps.Equal(c.Shards, m.Shards) {
+	if c.Build != build() || m.Indexer != artefacts.Version || m.Edition != edition || !maps.Equal(c.Shards, m.Shards) {
 		return false
 	}
 	for name, want := range m.Shards {

@@ -49,7 +49,7 @@ func Index(w *artefacts.Writer, options Options) (*Summary, error) {
 	if err := w.Prepare(); err != nil {
 		return nil, err
 	}
-	next := &manifest{Format: format, Indexer: artefacts.Version, Shards: map[string]string{}}
+	next := &manifest{Format: format, Indexer: artefacts.Version, Edition: edition, Shards: map[string]string{}}
 	if p.incremental {
 		maps.Copy(next.Shards, old.Shards)
 	}

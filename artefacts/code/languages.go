@@ -24,3 +24,16 @@ var languages = []language{
 	{"csharp", csharp.Language{}},
 	{"rust", rust.Language{}},
 }
+
+// edition rises when the front ends give other records for the same text. Stored records of another edition are redone.
+const edition = 1
+
+// FrontEnd returns the language that takes a path as its source, or nil.
+func FrontEnd(path string) graph.Language {
+	for _, l := range languages {
+		if l.Claims(path) == graph.Source {
+			return l.Language
+		}
+	}
+	return nil
+}

@@ -24,6 +24,7 @@ const (
 type manifest struct {
 	Format  int               `json:"format"`
 	Indexer string            `json:"indexer"` // the release that wrote the records
+	Edition int               `json:"edition"` // of the front ends; 0 if absent
 	Shards  map[string]string `json:"shards"`  // each one's digest, by name
 }
 

@@ -48,6 +48,4 @@ func claimedFiles(repo *artefacts.Repo) ([]string, error) {
 	}), nil
 }
 
-func isSource(name string) bool {
-	return slices.ContainsFunc(languages, func(l language) bool { return l.Claims(name) == graph.Source })
-}
+func isSource(name string) bool { return FrontEnd(name) != nil }

@@ -13,6 +13,11 @@ type Language interface {
 	Index(tree Tree, want []string, emit func(*File))
 }
 
+// An Outliner is a Language that can list one file's symbols much more cheaply than it indexes the file.
+type Outliner interface {
+	Outline(path, text string) *File
+}
+
 // Role is what a file is to a language.
 type Role int
 

@@ -18,7 +18,6 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/golang"
 )
 
 // TestGo takes the src folder of the Go that runs it. CORTEXBUILD_ORACLE_GOOS picks another platform's files.
@@ -26,10 +25,10 @@ func TestGo(t *testing.T) {
 	src := corpus(t, "CORTEXBUILD_ORACLE_GO")
 	calls := loadGoCalls(t, src)
 	t.Run("net", func(t *testing.T) {
-		calls.compare(t, index(t, filepath.Join(src, "net"), golang.Language{}), "net/")
+		calls.compare(t, index(t, filepath.Join(src, "net"), ".go"), "net/")
 	})
 	t.Run("src", func(t *testing.T) {
-		files := index(t, src, golang.Language{})
+		files := index(t, src, ".go")
 		calls.compare(t, files, "")
 		got, want := map[string]bool{}, map[string]bool{}
 		for _, f := range files {
@@ -53,6 +52,18 @@ func goDefinitions(src, name string, into map[string]bool) bool {
 	add := func(ident *ast.Ident, n ast.Node) {
 		into[fmt.Sprint(name, " ", ident.Name, " ", fset.PositionFor(n.Pos(), false).Line, fset.PositionFor(n.End(), false).Line)] = true
 	}
+	var fields func(t ast.Expr)
+	fields = func(t ast.Expr) {
+		if t, ok := t.(*ast.StructType); ok {
+			for _, field := range t.Fields.List {
+				for _, ident := range field.Names {
+					if fields(field.Type); ident.Name != "_" {
+						add(ident, field)
+					}
+				}
+			}
+		}
+	}
 	ast.Inspect(file, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.File, *ast.GenDecl:
@@ -67,6 +78,7 @@ func goDefinitions(src, name string, into map[string]bool) bool {
 			}
 		case *ast.TypeSpec:
 			add(n.Name, n)
+			fields(n.Type)
 			if methods, ok := n.Type.(*ast.InterfaceType); ok {
 				for _, method := range methods.Methods.List {
 					for _, ident := range method.Names {

@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/javascript"
 )
 
 // TestJavaScript compares all definitions with the TypeScript parser's, and with its checker's
@@ -20,7 +19,7 @@ func TestJavaScript(t *testing.T) {
 	dir := corpus(t, "CORTEXBUILD_ORACLE_JAVASCRIPT")
 	var files, checked []string
 	definitions, places, edges := map[string]bool{}, map[string]string{}, map[string][]string{}
-	for _, f := range index(t, dir, javascript.Language{}) {
+	for _, f := range index(t, dir, ".js") {
 		if files = append(files, f.Path); f.Warning != "" {
 			t.Log("warning:", f.Path, f.Warning)
 		}

@@ -9,21 +9,19 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/csharp"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/java"
 )
 
 // TestJava needs a JDK's java, 21 or later.
 func TestJava(t *testing.T) {
 	dir := corpus(t, "CORTEXBUILD_ORACLE_JAVA")
-	agree(t, "definitions", namedSpans(t, index(t, dir, java.Language{})), printed(t, "def ", "java", "Definitions.java", dir), 98)
+	agree(t, "definitions", namedSpans(t, index(t, dir, ".java")), printed(t, "def ", "java", "Definitions.java", dir), 98)
 }
 
 // TestJavaCalls compares exact calls of methods with the callee that javac chooses.
 func TestJavaCalls(t *testing.T) {
 	dir := corpus(t, "CORTEXBUILD_ORACLE_JAVA_CALLS")
 	want := printed(t, "call ", "java", "Definitions.java", dir, "calls")
-	files := index(t, dir, java.Language{})
+	files := index(t, dir, ".java")
 	methods := map[string]string{}
 	for _, f := range files {
 		for _, s := range f.Symbols {
@@ -78,7 +76,7 @@ func TestCSharp(t *testing.T) {
 	t.Setenv("DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE", "true")
 	printed(t, "", "dotnet", "build", build, "--source", build, "--disable-build-servers", "-o", filepath.Join(build, "out"))
 	want := printed(t, "def ", "dotnet", filepath.Join(build, "out", "oracle.dll"), dir)
-	agree(t, "definitions", namedSpans(t, index(t, dir, csharp.Language{})), want, 98)
+	agree(t, "definitions", namedSpans(t, index(t, dir, ".cs")), want, 98)
 }
 
 // printed returns the lines with a prefix that a program prints.

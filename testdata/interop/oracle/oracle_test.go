@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/code"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 	"cortexbuild.local/cortexbuild/testdata/graphtest"
 )
@@ -19,8 +20,9 @@ func corpus(t *testing.T, variable string) string {
 	return os.Getenv(variable)
 }
 
-// index returns the records of every source of one language in dir.
-func index(t *testing.T, dir string, language graph.Language) []*graph.File {
+// index returns the records of every source in dir of the front end that takes an extension.
+func index(t *testing.T, dir, extension string) []*graph.File {
+	language := code.FrontEnd("a" + extension)
 	repo, err := artefacts.Open(dir)
 	if err != nil {
 		t.Fatal(err)

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/python"
 )
 
 func askPython(t *testing.T, question, dir string, requests []string) []string {
@@ -25,7 +24,7 @@ func askPython(t *testing.T, question, dir string, requests []string) []string {
 
 func TestPythonDefinitions(t *testing.T) {
 	dir := corpus(t, "CORTEXBUILD_ORACLE_PYTHON")
-	files := index(t, dir, python.Language{})
+	files := index(t, dir, ".py")
 	var paths []string
 	for _, f := range files {
 		paths = append(paths, f.Path)
@@ -59,7 +58,7 @@ func TestPythonCalls(t *testing.T) {
 	dir := corpus(t, "CORTEXBUILD_ORACLE_PYTHON")
 	places, names, ours := map[string]string{}, map[string]string{}, map[string][]graph.Relation{}
 	var sites []string
-	for _, f := range index(t, dir, python.Language{}) {
+	for _, f := range index(t, dir, ".py") {
 		for _, s := range f.Symbols {
 			id := graph.ID(f.Path, s.Key)
 			places[id], names[id] = fmt.Sprintf("%s:%d", f.Path, s.Line), s.Name

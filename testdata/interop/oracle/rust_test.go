@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/rust"
 )
 
 // TestRustAgainstCtags compares names and first lines. Constants are left out, as ctags has no kind for them.
@@ -17,7 +16,7 @@ func TestRustAgainstCtags(t *testing.T) {
 	dir := corpus(t, "CORTEXBUILD_ORACLE_RUST")
 	got, want := map[string]bool{}, map[string]bool{}
 	var paths []string
-	for _, f := range index(t, dir, rust.Language{}) {
+	for _, f := range index(t, dir, ".rs") {
 		paths = append(paths, f.Path)
 		for _, s := range f.Symbols {
 			if s.Kind != graph.Constant {
@@ -41,7 +40,7 @@ func TestRustAgainstCtags(t *testing.T) {
 func TestRustAgainstRustc(t *testing.T) {
 	dir := corpus(t, "CORTEXBUILD_ORACLE_RUST")
 	got, want := map[string]bool{}, map[string]bool{}
-	for _, f := range index(t, dir, rust.Language{}) {
+	for _, f := range index(t, dir, ".rs") {
 		rustc := exec.Command("rustc", "+nightly", "--edition=2024", "-Zunpretty=ast-tree", f.Path)
 		rustc.Dir = dir
 		out, err := rustc.Output()

@@ -52,8 +52,8 @@ func Signature(head string) string {
 // withoutComment cuts the comment that ends a line or is all of it. After a quote the marks may be text, so they stay.
 func withoutComment(line string) string {
 	text := strings.TrimSpace(line)
-	if text == "*" || text == "*/" || strings.HasPrefix(text, "* ") || // within a block comment
-		strings.HasPrefix(text, "/*") && !strings.Contains(strings.TrimSuffix(text, "*/"), "*/") {
+	inBlock := text == "*" || text == "*/" || strings.HasPrefix(text, "* ")
+	if inBlock || strings.HasPrefix(text, "/*") && !strings.Contains(strings.TrimSuffix(text, "*/"), "*/") {
 		return ""
 	}
 	if before, _, _ := strings.Cut(" "+text, " //"); !strings.ContainsAny(before, "\"`") {

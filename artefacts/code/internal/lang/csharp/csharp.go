@@ -6,6 +6,7 @@ import (
 	"path"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/nominal"
 )
 
@@ -32,15 +33,15 @@ func dialect() *nominal.Dialect {
 	return &nominal.Dialect{
 		Name: "csharp", Extension: ".cs", Project: ".csproj", Arrow: "=>", Super: "base", Namespaces: true, Statements: true,
 		// The built-in types are left out, as they read like any other type.
-		Reserved: nominal.Set(`abstract as base break case catch checked class const continue default delegate do else enum event
+		Reserved: lang.Set(`abstract as base break case catch checked class const continue default delegate do else enum event
 			explicit extern false finally fixed for foreach goto if implicit in interface internal is lock namespace new null
 			operator out override params private protected public readonly ref return sealed sizeof stackalloc static struct
 			switch this throw true try typeof unchecked unsafe using virtual volatile while`),
-		Operators: nominal.Set("and await nameof not or orderby select when where with yield"),
-		Modifiers: nominal.Set(`abstract async const event explicit extern file fixed implicit in internal new out override params
+		Operators: lang.Set("and await nameof not or orderby select when where with yield"),
+		Modifiers: lang.Set(`abstract async const event explicit extern file fixed implicit in internal new out override params
 			partial private protected public readonly ref required scoped sealed static unsafe virtual volatile`),
-		Universal: nominal.Set("Equals GetHashCode GetType MemberwiseClone ReferenceEquals ToString"),
-		Tests:     nominal.Set("Fact Theory SkippableFact SkippableTheory Test TestCase TestCaseSource TestMethod DataTestMethod"),
+		Universal: lang.Set("Equals GetHashCode GetType MemberwiseClone ReferenceEquals ToString"),
+		Tests:     lang.Set("Fact Theory SkippableFact SkippableTheory Test TestCase TestCaseSource TestMethod DataTestMethod"),
 		Types: map[string]graph.Kind{
 			"class": graph.Class, "record": graph.Class, "struct": graph.Struct, "interface": graph.Interface, "enum": graph.Enum,
 		},

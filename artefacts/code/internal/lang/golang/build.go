@@ -54,9 +54,9 @@ func (p *program) members(f *folder, pkg string, t target, tests bool) []*source
 			}
 		}
 	}
-	for _, test := range []bool{false, true} {
+	for _, test := range slices.Compact([]bool{false, tests}) {
 		for _, s := range f.sources() {
-			if s.test == test && (tests || !test) && s.pkg == pkg && !s.ignored && t.meets(s.condition) {
+			if s.test == test && s.pkg == pkg && !s.ignored && t.meets(s.condition) {
 				add(s)
 			}
 		}

@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
 )
 
@@ -42,6 +43,28 @@ func (Language) Index(tree graph.Tree, want []string, emit func(*graph.File)) {
 		wanted[path.Dir(name)] = append(wanted[path.Dir(name)], name)
 	}
 	parallel.Each(slices.Sorted(maps.Keys(wanted)), func(dir string) { p.indexFolder(dir, wanted[dir], emit) })
+}
+
+// Outline returns a file's symbols, with only their names, kinds and lines, and what its types embed or
+// are defined as. It checks no types.
+func (Language) Outline(name, text string) *graph.File {
+	fset, keys := token.NewFileSet(), lang.Keys{}
+	syntax, warning := parse(fset, name, text)
+	f := &graph.File{Path: name, Language: "go", Package: syntax.Name.Name, Warning: warning}
+	line := func(pos token.Pos) int { return fset.PositionFor(pos, false).Line }
+	for _, d := range definitions(syntax) {
+		s := graph.Symbol{Key: keys.Take(d.name()), Name: d.ident.Name, Kind: d.kind, Line: line(d.node.Pos())}
+		s.EndLine = max(s.Line, line(d.node.End()))
+		f.Symbols = append(f.Symbols, s)
+		if spec, ok := d.node.(*ast.TypeSpec); ok {
+			for _, base := range append(embedded(spec), spec.Type) {
+				if ident := head(base); ident != nil && (ident.Name == "error" || types.Universe.Lookup(ident.Name) == nil) {
+					f.Relations = append(f.Relations, graph.Relation{From: s.Key, Predicate: graph.InheritsFrom, To: ident.Name, Status: graph.Unresolved, Line: s.Line})
+				}
+			}
+		}
+	}
+	return f
 }
 
 // program is what one run has learnt of the repository. It is safe for concurrent use.

@@ -98,7 +98,7 @@ func (r *reader) add(predicate graph.Predicate, to string, status graph.Status, 
 
 // declarationOf returns the symbol that an object is, and its name in its package.
 func (r *reader) declarationOf(object types.Object) (d declaration, name string, ok bool) {
-	if v, ok := object.(*types.Var); !object.Pos().IsValid() || ok && v.Kind() != types.PackageVar {
+	if v, ok := object.(*types.Var); !object.Pos().IsValid() || ok && !lang.OneOf(v.Kind(), types.PackageVar, types.FieldVar) {
 		return d, "", false
 	}
 	file := r.fset.File(object.Pos())

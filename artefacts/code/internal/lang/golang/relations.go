@@ -26,7 +26,9 @@ func (r *reader) walk(root ast.Node) {
 		switch n := n.(type) {
 		case *ast.TypeSpec:
 			if n == root {
-				r.embeddings(n)
+				for _, base := range embedded(n) {
+					r.relate(graph.InheritsFrom, base)
+				}
 			}
 		case *ast.CallExpr:
 			r.call(n)
@@ -77,14 +79,16 @@ func written(e ast.Expr) string {
 	return "." + head(e).Name
 }
 
-func (r *reader) embeddings(spec *ast.TypeSpec) {
+// embedded returns the types that a struct or an interface embeds.
+func embedded(spec *ast.TypeSpec) (all []ast.Expr) {
 	if fields := fieldsOf(spec.Type); fields != nil {
 		for _, field := range fields.List {
 			if field.Names == nil {
-				r.relate(graph.InheritsFrom, field.Type)
+				all = append(all, field.Type)
 			}
 		}
 	}
+	return all
 }
 
 // call adds a call, unless it is a conversion or of a built-in function.
@@ -116,7 +120,8 @@ func (r *reader) panics(call *ast.CallExpr) {
 	if literal, ok := value.(*ast.CompositeLit); ok {
 		value = literal.Type
 	}
-	if found, _ := r.resolve(value); found != nil {
+	v, _ := r.Uses[head(value)].(*types.Var)
+	if found, _ := r.resolve(value); found != nil && (v == nil || !v.IsField()) {
 		r.relate(graph.Raises, value)
 	} else {
 		r.add(graph.Raises, "panic", graph.Unresolved, call.Pos())

@@ -13,10 +13,10 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
-// definition is a symbol in a file's tree. Struct fields and what functions declare inside them are not symbols.
+// definition is a symbol in a file's tree. What functions declare inside them is not.
 type definition struct {
 	ident   *ast.Ident
-	owner   string // the type that a method belongs to
+	owner   string // the type that a method or field belongs to
 	kind    graph.Kind
 	node    ast.Node
 	keyword string // which the node's text lacks
@@ -73,7 +73,7 @@ func specified(decl *ast.GenDecl, spec ast.Spec) (all []definition) {
 		d.ident, d.kind, d.doc = spec.Name, graph.Type, cmp.Or(spec.Doc, d.doc, spec.Comment)
 		switch t := spec.Type.(type) {
 		case *ast.StructType:
-			d.kind = graph.Struct
+			d.kind, all = graph.Struct, structFields(spec.Name.Name, t)
 		case *ast.InterfaceType:
 			d.kind = graph.Interface
 			for _, m := range t.Methods.List {
@@ -86,6 +86,24 @@ func specified(decl *ast.GenDecl, spec ast.Spec) (all []definition) {
 	}
 	return all
 }
+
+// structFields returns the named fields of a struct, and those of the structs that are written out in it.
+func structFields(owner string, t *ast.StructType) (all []definition) {
+	for _, field := range t.Fields.List {
+		for _, ident := range field.Names {
+			if ident.Name != "_" {
+				all = append(all, definition{ident: ident, owner: owner, kind: graph.Property, node: field, doc: cmp.Or(field.Doc, field.Comment)})
+			}
+		}
+		if inner, ok := field.Type.(*ast.StructType); ok && len(field.Names) == 1 && len(owner) < maxOwner {
+			all = append(all, structFields(owner+"."+field.Names[0].Name, inner)...)
+		}
+	}
+	return all
+}
+
+// maxOwner bounds, in bytes, the name of a struct whose inner structs are read.
+const maxOwner = 200
 
 // bare strips brackets, stars and type arguments from a name.
 func bare(e ast.Expr) ast.Expr {
@@ -149,6 +167,10 @@ func (r *reader) signatureEnd(node ast.Node) token.Pos {
 		return node.Type.End()
 	case *ast.TypeSpec:
 		if fields := fieldsOf(node.Type); fields != nil {
+			return fields.Opening
+		}
+	case *ast.Field:
+		if fields := fieldsOf(node.Type); fields != nil && fields.NumFields() > 0 {
 			return fields.Opening
 		}
 	case *ast.ValueSpec:

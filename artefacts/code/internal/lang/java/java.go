@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/nominal"
 )
 
@@ -31,13 +32,13 @@ func dialect() *nominal.Dialect {
 	return &nominal.Dialect{
 		Name: "java", Extension: ".java", Arrow: "->", Super: "super", FileNamed: true,
 		// The primitive types are left out, as they read like any other type.
-		Reserved: nominal.Set(`abstract assert break case catch class continue default do else enum extends false final finally
+		Reserved: lang.Set(`abstract assert break case catch class continue default do else enum extends false final finally
 			for if implements import instanceof interface native new null package private protected public return static
 			strictfp super switch synchronized this throw throws transient true try volatile while`),
-		Operators: nominal.Set("yield"),
-		Modifiers: nominal.Set("abstract default final native private protected public sealed static strictfp synchronized transient volatile"),
-		Universal: nominal.Set("clone equals finalize getClass hashCode notify notifyAll toString wait"),
-		Tests:     nominal.Set("Test ParameterizedTest RepeatedTest TestFactory TestTemplate Theory"),
+		Operators: lang.Set("yield"),
+		Modifiers: lang.Set("abstract default final native private protected public sealed static strictfp synchronized transient volatile"),
+		Universal: lang.Set("clone equals finalize getClass hashCode notify notifyAll toString wait"),
+		Tests:     lang.Set("Test ParameterizedTest RepeatedTest TestFactory TestTemplate Theory"),
 		Types:     map[string]graph.Kind{"class": graph.Class, "record": graph.Class, "interface": graph.Interface, "enum": graph.Enum},
 		Env:       map[string]graph.Predicate{"System.getenv": graph.Reads},
 		Decode:    decode, Scanner: textBlocks, Annotations: annotation, Directive: directive,

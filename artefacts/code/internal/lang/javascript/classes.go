@@ -72,6 +72,8 @@ func isModifier(tok string) bool {
 
 type modifiers struct{ static, async, get, set bool }
 
+func (m modifiers) accessor() bool { return m.get || m.set }
+
 // modifiers reads the words before a member's name, any of which may be that name instead.
 func (p *parser) modifiers() (m modifiers) {
 	for isModifier(p.tok) {
@@ -138,8 +140,8 @@ func (p *parser) classMember(class *decl, base *ref) {
 		symbol = p.open(d, graph.Property, from)
 	}
 	p.decorate(decorators)
-	if _ = p.eat("?") || p.eat("!"); p.tok == "(" || p.tok == "<" {
-		if !m.get && !m.set {
+	if _ = p.eat("?") || p.eat("!"); p.at("(", "<") {
+		if !m.accessor() {
 			d.kind = graph.Member
 		}
 		p.method(class, d, in, m, symbol, this)
@@ -164,9 +166,9 @@ func (p *parser) object() *ref {
 		m := p.modifiers()
 		d := &decl{name: p.propertyName()}
 		switch {
-		case p.tok == "(" || p.tok == "<":
+		case p.at("(", "<"):
 			symbol := p.open(d, graph.Member, from)
-			if m.get || m.set {
+			if m.accessor() {
 				d.kind = graph.Property
 			}
 			p.method(object, d, values, m, symbol, object.ref())

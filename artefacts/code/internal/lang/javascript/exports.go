@@ -1,6 +1,9 @@
 package javascript
 
-import "cortexbuild.local/cortexbuild/artefacts/code/graph"
+import (
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
+)
 
 // specifier reads the name of a module, and any attributes after it.
 func (p *parser) specifier(o op) *ref {
@@ -41,7 +44,7 @@ func (p *parser) renames(each func(name, as string)) {
 
 func (p *parser) imports(into *decl) {
 	p.next()
-	if ahead := p.peek().tok; p.tok == "type" && ahead != "from" && ahead != "," && ahead != "=" {
+	if ahead := p.peek().tok; p.tok == "type" && !lang.OneOf(ahead, "from", ",", "=") {
 		p.next()
 	}
 	from, here := &ref{op: opSame}, &p.scope.decl
@@ -137,8 +140,8 @@ func (p *parser) assign(target *ref, from mark) *ref {
 	return value
 }
 
-// settleAssignments gives an unannotated variable or field the class that all its assignments agree on.
-func (p *parser) settleAssignments() {
+// inferAssigned gives an unannotated variable or field the class that all its assignments agree on.
+func (p *parser) inferAssigned() {
 	for _, a := range p.assignments {
 		d := p.assigned(a.target)
 		switch {
@@ -151,8 +154,8 @@ func (p *parser) settleAssignments() {
 	}
 }
 
-// settleExports puts each "module.exports.x =" on the object or function that "module.exports =" names.
-func (p *parser) settleExports() {
+// attachExports puts each "module.exports.x =" on the object or function that "module.exports =" names.
+func (p *parser) attachExports() {
 	exports := p.exports.members[key{whole, values}]
 	if exports == nil {
 		return

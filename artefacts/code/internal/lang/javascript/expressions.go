@@ -47,7 +47,7 @@ func (p *parser) assignment() *ref {
 			}
 			continue
 		}
-		for (operator == "<" || operator == ">") && p.start == p.previous && (p.tok == operator || p.tok == "=") {
+		for lang.OneOf(operator, "<", ">") && p.start == p.previous && p.at(operator, "=") {
 			p.next()
 		}
 		p.unary()
@@ -153,8 +153,7 @@ func isEnvironment(r *ref) bool {
 	if !r.is(opMember) || r.name != "env" {
 		return false
 	}
-	owner := r.of.spell()
-	return owner == "process" || owner == "import.meta" || owner == "Bun"
+	return lang.OneOf(r.of.spell(), "process", "import.meta", "Bun")
 }
 
 func (p *parser) member(of *ref, name string, at int) *ref {
@@ -183,7 +182,7 @@ func (p *parser) elements(closing string) {
 // call reads the arguments of callee, which began at from.
 func (p *parser) call(callee *ref, from mark, at int) *ref {
 	p.next()
-	if callee.is(opName) && (callee.name == "require" || callee.name == "import") && p.kind == quoted && !isOperator(p.peek().tok) {
+	if callee.is(opName) && lang.OneOf(callee.name, "require", "import") && p.kind == quoted && !isOperator(p.peek().tok) {
 		module := p.specifier(opRequire)
 		if p.elements(")"); callee.name == "import" {
 			module.op = opImport

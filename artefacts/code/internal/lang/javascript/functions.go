@@ -61,7 +61,10 @@ func (p *parser) atArrow() bool {
 		// Most words are followed by something else, which spares a look ahead.
 		return p.end+1 < len(p.src) && (p.src[p.end] == '=' || p.src[p.end+1] == '=') && p.peek().tok == "=>"
 	}
-	return (p.tok == "(" || p.tok == "<" || p.tok == "async") && p.try(func() bool {
+	if !p.at("(", "<", "async") {
+		return false
+	}
+	return p.try(func() bool {
 		if p.eat("async") && (p.tok == "=>" || p.kind == word && p.peek().tok == "=>") {
 			return true
 		}

@@ -33,8 +33,8 @@ type parser struct {
 	definitions []definition
 	assignments []assignment
 
-	depth, fuel    int
-	trying, failed bool
+	depth, rereadsLeft int
+	trying, failed     bool
 }
 
 // A mark is where a declaration begins.
@@ -56,7 +56,7 @@ func parse(name, src string) *module {
 	p := &parser{
 		scanner: scanner{src: src}, module: &module{file: newFile(name), exports: &decl{id: name}},
 		typed: strings.Contains(ext, "ts"), jsx: !strings.HasSuffix(ext, "ts"),
-		names: lang.Copies{}, scope: &scope{function: true}, fuel: maxRereads * (len(src) + 64),
+		names: lang.Copies{}, scope: &scope{function: true}, rereadsLeft: maxRereads * (len(src) + 64),
 	}
 	p.namespace = p.exports
 	offset := 0
@@ -70,8 +70,8 @@ func parse(name, src string) *module {
 		p.fail("a statement")
 		p.next()
 	}
-	p.settleAssignments()
-	p.settleExports()
+	p.inferAssigned()
+	p.attachExports()
 	p.nameSymbols()
 	return p.module
 }
@@ -97,7 +97,7 @@ func (p *parser) header() string {
 func (p *parser) next() {
 	from := p.start
 	if p.scan(); p.trying {
-		if p.fuel -= p.end - from; p.fuel < 0 {
+		if p.rereadsLeft -= p.end - from; p.rereadsLeft < 0 {
 			p.fail("")
 		}
 	}
@@ -108,6 +108,12 @@ func (p *parser) peek() scanner {
 	ahead.scan()
 	return ahead
 }
+
+// at reports whether the token is one of these.
+func (p *parser) at(toks ...string) bool { return slices.Contains(toks, p.tok) }
+
+// atPair reports whether these two tokens are next.
+func (p *parser) atPair(first, second string) bool { return p.tok == first && p.peek().tok == second }
 
 func (p *parser) eat(tok string) bool {
 	if p.tok != tok {
@@ -145,7 +151,7 @@ func (p *parser) try(read func() bool) bool {
 	uses := len(p.uses)
 	p.trying, p.failed, p.scope, p.results = true, false, &scope{function: true}, nil
 	ok := read() && !p.failed
-	saved.fuel = p.fuel
+	saved.rereadsLeft = p.rereadsLeft
 	*p = saved
 	p.uses = p.uses[:uses]
 	return ok
@@ -163,7 +169,7 @@ func (p *parser) ascend() { p.depth-- }
 
 // list reads items up to and including the closing token. It leaves another bracket's end for that bracket.
 func (p *parser) list(closing string, item func()) {
-	for p.tok != closing && p.kind != eof && p.tok != "}" && p.tok != ";" {
+	for p.kind != eof && !p.at(closing, "}", ";") {
 		at := p.start
 		if p.eat(",") {
 			continue

@@ -50,7 +50,7 @@ func (r *resolver) relate(m *module) (relations []graph.Relation, needs []string
 			}
 		case graph.References:
 			d = r.target(u.to, u.space)
-			if d == nil || !d.isSymbol() || d == u.from || referenced[[2]string{relation.From, d.id}] {
+			if !d.isSymbol() || d == u.from || referenced[[2]string{relation.From, d.id}] {
 				continue
 			}
 			relation.To, referenced[[2]string{relation.From, d.id}] = d.id, true
@@ -63,7 +63,7 @@ func (r *resolver) relate(m *module) (relations []graph.Relation, needs []string
 		}
 		relations = append(relations, relation)
 		if u.predicate == graph.Calls && d != nil && d.kind == graph.Class {
-			if constructor := d.members[key{"constructor", instances}]; constructor != nil && constructor.isSymbol() {
+			if constructor := d.members[key{"constructor", instances}]; constructor.isSymbol() {
 				relation.To = constructor.id
 				relations = append(relations, relation)
 			}
@@ -73,16 +73,16 @@ func (r *resolver) relate(m *module) (relations []graph.Relation, needs []string
 	return relations, slices.Sorted(maps.Keys(r.needs))
 }
 
-// isSymbol is false for a module, which has an id but no kind.
-func (d *decl) isSymbol() bool { return d.id != "" && d.kind != "" }
+func (d *decl) isSymbol() bool { return d != nil && d.id != "" && d.kind != "" }
+func (d *decl) isModule() bool { return d != nil && d.id != "" && d.kind == "" }
 
 // symbol returns the symbol that a use names, or else the function or class that the local it names holds.
 func (r *resolver) symbol(u use) *decl {
-	if d := r.target(u.to, u.space); d != nil && d.isSymbol() {
+	if d := r.target(u.to, u.space); d.isSymbol() {
 		return d
 	}
 	v := r.eval(u.to)
-	if v.decl != nil && v.decl.isSymbol() && (!v.instance || u.to.name == "super") {
+	if v.decl.isSymbol() && (!v.instance || u.to.name == "super") {
 		return v.decl
 	}
 	return nil
@@ -119,7 +119,7 @@ func (r *resolver) target(e *ref, in space) *decl {
 			holder = r.eval(e.of)
 		}
 		d = r.member(holder, key{e.name, in}, nil)
-		if d == nil && e.name == "default" && holder.decl != nil && holder.decl.id != "" && holder.decl.kind == "" {
+		if d == nil && e.name == "default" && holder.decl.isModule() {
 			// The default import of a CommonJS module is its exports.
 			if d = holder.decl.members[key{whole, in}]; d == nil {
 				d = holder.decl

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 type tokenKind uint8
@@ -37,7 +39,7 @@ func (s *scanner) scan() {
 		s.kind = eof
 	case rest[0] == '"' || rest[0] == '\'':
 		s.kind, n = quoted, quotedLength(rest)
-	case isDigit(rest[0]) || rest[0] == '.' && len(rest) > 1 && isDigit(rest[1]):
+	case lang.IsDigit(rest[0]) || rest[0] == '.' && len(rest) > 1 && lang.IsDigit(rest[1]):
 		for s.kind = number; n < len(rest) && (rest[n] == '.' || isWordByte(rest[n])); {
 			n++
 		}
@@ -90,15 +92,13 @@ func (s *scanner) skipBlanks() {
 
 func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func isWordByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '$'
-}
+func isWordByte(c byte) bool { return c < utf8.RuneSelf && lang.InName(c) || c == '$' }
 
 func wordLength(text string) int {
 	for i, r := range text {
-		if r < utf8.RuneSelf && !isWordByte(byte(r)) && r != '\\' && (r != '#' || i > 0) || r >= utf8.RuneSelf && isSpace(r) {
+		switch {
+		case r >= utf8.RuneSelf && !isSpace(r), isWordByte(text[i]), r == '\\', r == '#' && i == 0:
+		default:
 			return i
 		}
 	}
@@ -133,7 +133,7 @@ func punctuationLength(text string) int {
 		case "=>", "==", "!=", "++", "--", "**", "&&", "||", "??", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=":
 			return 2
 		case "?.":
-			if len(text) == 2 || !isDigit(text[2]) {
+			if len(text) == 2 || !lang.IsDigit(text[2]) {
 				return 2
 			}
 		}

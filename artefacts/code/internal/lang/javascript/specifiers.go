@@ -1,8 +1,11 @@
 package javascript
 
 import (
+	"cmp"
 	"path"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // targets lists the paths in a string, a list or an object of conditions.
@@ -33,8 +36,8 @@ func match(table any, name string) []string {
 		prefix, suffix, isPattern := strings.Cut(pattern, "*")
 		rest, begins := strings.CutPrefix(name, prefix)
 		rest, ends := strings.CutSuffix(rest, suffix)
-		longer := len(prefix) - strings.Index(best, "*")
-		if isPattern && begins && ends && (longer > 0 || longer == 0 && len(pattern) > len(best)) {
+		longer := cmp.Or(len(prefix)-strings.Index(best, "*"), len(pattern)-len(best)) > 0
+		if isPattern && begins && ends && longer {
 			best, star = pattern, rest
 		}
 	}
@@ -129,7 +132,7 @@ func (r *resolver) built(m *manifest, paths []string) string {
 			continue
 		}
 		found := r.source(path.Join(m.dir, name))
-		if top, rest, _ := strings.Cut(path.Clean(name), "/"); found == "" && (top == "dist" || top == "build" || top == "lib" || top == "out") {
+		if top, rest, _ := strings.Cut(path.Clean(name), "/"); found == "" && lang.OneOf(top, "dist", "build", "lib", "out") {
 			found = r.source(path.Join(m.dir, "src", strings.TrimSuffix(rest, ".d.ts")))
 		}
 		if found != "" {

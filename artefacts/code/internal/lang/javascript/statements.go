@@ -1,6 +1,9 @@
 package javascript
 
-import "cortexbuild.local/cortexbuild/artefacts/code/graph"
+import (
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
+)
 
 func (p *parser) statements() { p.until(p.statement) }
 
@@ -98,7 +101,7 @@ func (p *parser) loop() {
 func (p *parser) atVariables() bool {
 	if p.tok == "let" || p.tok == "using" {
 		ahead := p.peek()
-		return ahead.kind == word && ahead.tok != "in" || p.tok == "let" && (ahead.tok == "[" || ahead.tok == "{")
+		return ahead.kind == word && ahead.tok != "in" || p.tok == "let" && lang.OneOf(ahead.tok, "[", "{")
 	}
 	return p.tok == "const" || p.tok == "var"
 }
@@ -124,14 +127,13 @@ func (p *parser) declaration() bool {
 	if p.tok == "@" {
 		decorators = append(decorators, p.decorators()...)
 	}
-	for (p.tok == "declare" || p.tok == "abstract") && p.atKeyword() ||
-		p.tok == "const" && p.peek().tok == "enum" || p.tok == "await" && p.peek().tok == "using" {
+	for p.at("declare", "abstract") && p.atKeyword() || p.atPair("const", "enum") || p.atPair("await", "using") {
 		p.next()
 	}
 	d := &decl{name: "default"}
 	var spaces []space
 	switch {
-	case p.tok == "function", p.tok == "async" && p.peek().tok == "function":
+	case p.tok == "function", p.atPair("async", "function"):
 		spaces = []space{values}
 		async := p.functionName(d)
 		symbol := p.open(d, graph.Function, from)
@@ -148,10 +150,10 @@ func (p *parser) declaration() bool {
 		p.endStatement()
 	case p.tok == "import" && p.peek().tok != "(" && p.peek().tok != ".":
 		p.imports(into)
-	case p.tok == "global" && p.peek().tok == "{":
+	case p.atPair("global", "{"):
 		p.next()
 		p.namespaceBody(d)
-	case (p.tok == "interface" || p.tok == "type" || p.tok == "enum" || p.tok == "namespace" || p.tok == "module") && p.atKeyword():
+	case p.at("interface", "type", "enum", "namespace", "module") && p.atKeyword():
 		spaces = p.typeDeclaration(d, from)
 	case isDefault:
 		p.export("default", p.namedValue(d, graph.Function, from))

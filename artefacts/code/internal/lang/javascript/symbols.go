@@ -75,6 +75,6 @@ func (p *parser) isOverload(i int) bool {
 		return false
 	}
 	d, next := p.definitions[i], p.definitions[i+1]
-	return (d.kind == graph.Function || d.kind == graph.Member) && d.body == d.end &&
-		next.kind == d.kind && next.name == d.name && next.parent == d.parent
+	bodiless := lang.OneOf(d.kind, graph.Function, graph.Member) && d.body == d.end
+	return bodiless && next.kind == d.kind && next.name == d.name && next.parent == d.parent
 }

@@ -86,7 +86,7 @@ func (p *parser) typeParameters() {
 		return
 	}
 	p.list(">", func() {
-		for (p.tok == "const" || p.tok == "in" || p.tok == "out") && p.atKeyword() && p.peek().tok != "extends" {
+		for p.at("const", "in", "out") && p.atKeyword() && p.peek().tok != "extends" {
 			p.next()
 		}
 		d := &decl{name: p.name(), kind: graph.Type}
@@ -153,7 +153,7 @@ func (p *parser) intersection() *ref {
 
 func (p *parser) arrayType() *ref {
 	known := true
-	for p.tok == "keyof" || p.tok == "readonly" || (p.tok == "unique" || p.tok == "infer" || p.tok == "asserts" || p.tok == "abstract") && p.atKeyword() {
+	for p.at("keyof", "readonly") || p.at("unique", "infer", "asserts", "abstract") && p.atKeyword() {
 		known = known && p.tok == "readonly"
 		p.next()
 	}
@@ -269,13 +269,14 @@ func (p *parser) typeMembers(holder *decl, named bool) {
 		d, symbol := &decl{}, -1
 		if p.tok == "[" && p.try(func() bool { return p.eat("[") && p.name() != "" && p.tok == "in" }) {
 			p.mappedKey()
-		} else if p.eat("new"); p.tok != "(" && p.tok != "<" && p.tok != ":" && p.tok != "?" {
+		} else if p.eat("new"); !p.at("(", "<", ":", "?") {
 			d.name = p.propertyName()
 		}
 		p.eat("?")
 		isField := p.eat(":")
-		isMethod := !isField && (p.tok == "(" || p.tok == "<")
-		if named && d.name != "" && (isMethod && !m.get && !m.set || isField && p.atFunctionType()) {
+		isMethod := !isField && p.at("(", "<")
+		callable := isMethod && !m.accessor() || isField && p.atFunctionType()
+		if named && d.name != "" && callable {
 			symbol = p.open(d, graph.Member, from)
 		}
 		if isMethod {

@@ -1,6 +1,9 @@
 package nominal
 
-import "cortexbuild.local/cortexbuild/artefacts/code/graph"
+import (
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
+)
 
 // decl is a declaration, a namespace or a file. Those of files that are only consulted outlive their tokens.
 type decl struct {
@@ -42,7 +45,7 @@ type mention struct {
 const constructor, anonymous = "(new)", "new "
 
 func (d *decl) isType() bool {
-	return d.kind == graph.Class || d.kind == graph.Interface || d.kind == graph.Struct || d.kind == graph.Enum || d.kind == graph.Type
+	return lang.OneOf(d.kind, graph.Class, graph.Interface, graph.Struct, graph.Enum, graph.Type)
 }
 func (d *decl) isCallable() bool { return d.kind == graph.Member || d.kind == graph.Function }
 func (d *decl) isValue() bool    { return !d.isType() && !d.isCallable() }

@@ -42,7 +42,7 @@ func (w *walker) receiver(i int) (v value, ok bool) {
 	if v, ok := w.receivers[i]; ok {
 		return v, true
 	}
-	if dot := w.Text(i - 1); dot != "." && dot != "?." && dot != "::" {
+	if !w.is(i-1, ".", "?.", "::") {
 		return value{}, false
 	}
 	if w.Text(i-2) == "!" {
@@ -56,11 +56,13 @@ func (w *walker) name(i int) int {
 	name := w.Text(i)
 	recv, dotted := w.receiver(i)
 	generic, next := w.typeArguments(name, i+1)
-	if after := w.Text(next); after != "(" && after != "." && after != "::" && after != ")" {
+	if !w.is(next, "(", ".", "::", ")") {
 		generic, next = name, i+1
 	}
-	if !dotted && (w.dialect.Operators[name] && w.local(i) == nil || name == "var" || w.Text(next) == ":" && (w.Text(i-1) == "(" || w.Text(i-1) == ",")) {
-		return next // an operator, or an argument's label
+	operator := w.dialect.Operators[name] && w.local(i) == nil || name == "var"
+	label := w.Text(next) == ":" && w.is(i-1, "(", ",")
+	if !dotted && (operator || label) {
+		return next
 	}
 	w.mentioned(i+1, min(next, i+maxHead))
 	written, start := name, i
@@ -172,7 +174,7 @@ func (w *walker) environment(callee string, open int) {
 		}
 	}
 	predicate, text := w.dialect.Env[Last(qualifier(callee))+"."+Last(callee)], w.Text(open+1)
-	if after := w.Text(open + 2); predicate != "" && len(text) > 2 && text[0] == '"' && (after == ")" || after == ",") {
+	if predicate != "" && len(text) > 2 && text[0] == '"' && w.is(open+2, ")", ",") {
 		w.record(predicate, "env:"+strings.Trim(text, `"`), graph.Exact, open)
 	}
 }

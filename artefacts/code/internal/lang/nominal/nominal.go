@@ -20,11 +20,11 @@ type Dialect struct {
 	Arrow           string // what follows a lambda's parameters
 	Super           string // the keyword for the base class
 
-	Reserved  Words // never names
-	Operators Words // names that, in a body, begin neither a type nor a call
-	Modifiers Words
-	Universal Words // the methods that every object has
-	Tests     Words // the annotations that make a method a test
+	Reserved  lang.Words // never names
+	Operators lang.Words // names that, in a body, begin neither a type nor a call
+	Modifiers lang.Words
+	Universal lang.Words // the methods that every object has
+	Tests     lang.Words // the annotations that make a method a test
 	Types     map[string]graph.Kind
 	Env       map[string]graph.Predicate // by the last two parts of the method's name
 
@@ -43,18 +43,6 @@ type Dialect struct {
 	Annotations func(p *Parser, i int) (names []int, next int)
 	// Directive reads an import or a namespace at token i and returns the token after it; or else i.
 	Directive func(p *Parser, i int) int
-}
-
-// Words is a set of words.
-type Words map[string]bool
-
-// Set returns the words of a text.
-func Set(text string) Words {
-	words := Words{}
-	for word := range strings.FieldsSeq(text) {
-		words[word] = true
-	}
-	return words
 }
 
 // Import brings names into scope.

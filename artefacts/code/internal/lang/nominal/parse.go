@@ -2,7 +2,6 @@ package nominal
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
@@ -101,6 +100,7 @@ func (p *Parser) member(i int) int {
 			return next
 		}
 	}
+	amongStatements := p.owner.kind == graph.Module && p.dialect.Statements
 	switch {
 	case i >= p.end || p.Text(i) == ";":
 		return i + 1
@@ -110,7 +110,7 @@ func (p *Parser) member(i int) int {
 		block := p.Find(i, "{")
 		p.members(p.owner, block+1, p.at(block).match)
 		return p.After(block)
-	case p.Text(i) != "{" && (p.owner.kind != graph.Module || !p.dialect.Statements || p.Text(i) == "delegate" || p.isFunction(i)):
+	case p.Text(i) != "{" && (!amongStatements || p.Text(i) == "delegate" || p.isFunction(i)):
 		if next := p.typedMember(d, i); next > 0 {
 			return next
 		}
@@ -126,7 +126,7 @@ func (p *Parser) typeKind(i int) graph.Kind {
 	switch word, next := p.Text(i), p.Text(i+1); {
 	case word == "@" && next == "interface", word == "record" && (next == "struct" || next == "class"):
 		return p.dialect.Types[next]
-	case word == "record" && !slices.Contains([]string{"(", "<", "{", ":"}, p.Text(i+2)) && !(p.dialect.Namespaces && p.Text(i+2) == ";"):
+	case word == "record" && !p.is(i+2, "(", "<", "{", ":") && !(p.dialect.Namespaces && p.Text(i+2) == ";"):
 		return ""
 	case p.IsName(i + 1):
 		return p.dialect.Types[word]
@@ -138,8 +138,8 @@ func (p *Parser) typeKind(i int) graph.Kind {
 func (p *Parser) isFunction(i int) bool {
 	typ, name := p.Type(i)
 	_, open := p.typeArguments("", name+1)
-	body := p.Text(p.After(open))
-	return typ != "" && !p.dialect.Operators[typ] && p.IsName(name) && p.Text(open) == "(" && (body == "{" || body == "=>" || body == "where")
+	typed := typ != "" && !p.dialect.Operators[typ]
+	return typed && p.IsName(name) && p.Text(open) == "(" && p.is(p.After(open), "{", "=>", "where")
 }
 
 func (p *Parser) typeDecl(d *decl, i int) int {
@@ -161,8 +161,8 @@ func (p *Parser) typeDecl(d *decl, i int) int {
 	d.last = min(p.After(d.body), p.Len()) - 1
 	for listing := false; i < d.body && p.Text(i) != "where" && p.Text(i) != "permits"; i = p.After(i) {
 		word := p.Text(i)
-		listing = listing || word == ":" || word == "extends" || word == "implements"
-		if listing && (word == ":" || word == "," || word == "extends" || word == "implements") && !(word == ":" && d.kind == graph.Enum) {
+		listing = listing || p.is(i, ":", "extends", "implements")
+		if listing && p.is(i, ":", ",", "extends", "implements") && !(word == ":" && d.kind == graph.Enum) {
 			p.base(d, p.skipAnnotations(i+1))
 		} else if listing && word == "(" && p.Text(i-2) != "@" {
 			d.code = append(d.code, [2]int{i, p.After(i)})
@@ -305,7 +305,8 @@ func (p *Parser) memberName(d *decl, i int) (name, lookup string, next int) {
 // fields reads the variables of one declaration, from the token after the first's name.
 func (p *Parser) fields(first *decl, i int) int {
 	first.kind = graph.Variable
-	if f := first.flags; f.constant && (f.static || p.dialect.Namespaces) || p.owner.kind == graph.Interface && !p.dialect.Namespaces {
+	inJavaInterface := p.owner.kind == graph.Interface && !p.dialect.Namespaces
+	if f := first.flags; f.constant && (f.static || p.dialect.Namespaces) || inJavaInterface {
 		first.kind = graph.Constant
 	}
 	for name := first.name; ; name, i = p.Text(i+1), i+2 {
@@ -313,7 +314,7 @@ func (p *Parser) fields(first *decl, i int) int {
 		d.name, d.syntax = name, &where
 		d.body, d.last = i, min(p.Find(i, ",", ";"), p.Len()-1)
 		// A comma in a query, as in "orderby a, b.c", begins no variable.
-		for p.Text(d.last) == "," && d.last < p.end && !(p.IsName(d.last+1) && slices.Contains([]string{"=", ",", ";", "["}, p.Text(d.last+2))) {
+		for p.Text(d.last) == "," && d.last < p.end && !(p.IsName(d.last+1) && p.is(d.last+2, "=", ",", ";", "[")) {
 			d.last = p.Find(d.last+1, ",", ";")
 		}
 		if p.Text(i) == "[" {

@@ -191,9 +191,8 @@ func (r *resolver) member(typ []*decl, name string, test func(*decl) bool) (foun
 			}
 			nearer := found
 			found = append(found, keep(t.members[name], func(m *decl) bool {
-				return test(m) && !(inherited && m.flags.private) && !slices.ContainsFunc(nearer, func(n *decl) bool {
-					return n.is(m) || inherited && n.hides(m)
-				})
+				hides := func(n *decl) bool { return n.is(m) || inherited && n.hides(m) }
+				return test(m) && !(inherited && m.flags.private) && !slices.ContainsFunc(nearer, hides)
 			})...)
 			if len(found) > maxCandidates {
 				return found
@@ -253,11 +252,11 @@ func (r *resolver) extensions(from *decl, receiver value, name string, arguments
 
 // sees reports whether a namespace is around a declaration, or is imported there.
 func (r *resolver) sees(from, namespace *decl) bool {
+	brings := func(imp Import) bool {
+		return imp.Alias == "" && strings.TrimPrefix(imp.Name, "::") == namespace.qualified
+	}
 	for d := from; d != nil && namespace != nil; d = d.parent {
-		if d.kind == graph.Module && (d.qualified == namespace.qualified || strings.HasPrefix(d.qualified, namespace.qualified+".") ||
-			slices.ContainsFunc(r.imports(d), func(imp Import) bool {
-				return imp.Alias == "" && strings.TrimPrefix(imp.Name, "::") == namespace.qualified
-			})) {
+		if d.kind == graph.Module && (strings.HasPrefix(d.qualified+".", namespace.qualified+".") || slices.ContainsFunc(r.imports(d), brings)) {
 			return true
 		}
 	}

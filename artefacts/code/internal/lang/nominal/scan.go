@@ -128,7 +128,7 @@ func (s *Scanner) wordOrMark() {
 			n = 3
 		}
 		s.Emit(Mark, s.Rest[:n], n)
-	case word[0] >= '0' && word[0] <= '9':
+	case lang.IsDigit(word[0]):
 		s.Emit(Literal, word, len(word))
 	case s.dialect.Reserved[word]:
 		s.Emit(keyword, word, len(word))
@@ -164,7 +164,7 @@ func LineLength(text string) int {
 // WordLength returns the length of the name or number that begins text.
 func WordLength(text string) int {
 	for i, r := range text {
-		ascii := r|' ' >= 'a' && r|' ' <= 'z' || r >= '0' && r <= '9' || r == '_' || r == '$'
+		ascii := r < utf8.RuneSelf && lang.InName(byte(r)) || r == '$'
 		if !ascii && (r < utf8.RuneSelf || !unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.Pc, unicode.Sc)) {
 			return i
 		}

@@ -13,6 +13,9 @@ const maxParts = 24
 // After returns the token after i, or after what i opens.
 func (p *Parser) After(i int) int { return max(i, p.at(i).match) + 1 }
 
+// is reports whether token i is one of the texts.
+func (p *Parser) is(i int, texts ...string) bool { return slices.Contains(texts, p.Text(i)) }
+
 // IsName reports whether token i is a name.
 func (p *Parser) IsName(i int) bool { return p.at(i).class == Name }
 
@@ -89,7 +92,7 @@ func (p *Parser) Type(i int) (name string, next int) {
 		switch j := p.skipAnnotations(i); {
 		case p.Text(i) == "?" || p.Text(i) == "*":
 			i++
-		case p.Text(j) == "..." || p.Text(j) == "[" && (p.Text(j+1) == "]" || p.Text(j+1) == ","):
+		case p.Text(j) == "..." || p.Text(j) == "[" && p.is(j+1, "]", ","):
 			name, i = name+"[]", p.After(j)
 		default:
 			return name, i
@@ -201,7 +204,7 @@ func (p *Parser) modifiers(d *decl, i int) int {
 		word := p.Text(i)
 		if word == "non" && p.Text(i+1) == "-" && p.Text(i+2) == "sealed" {
 			i += 2
-		} else if !p.dialect.Modifiers[word] || p.IsName(i) && p.at(i+1).class == Mark && p.Text(i+1) != "(" && p.Text(i+1) != "@" {
+		} else if !p.dialect.Modifiers[word] || p.IsName(i) && p.at(i+1).class == Mark && !p.is(i+1, "(", "@") {
 			return i
 		}
 		f := &d.flags

@@ -168,7 +168,7 @@ func (w *walker) hoist(open int) {
 	end := w.at(open).match
 	w.within(w.from, end, func() {
 		for i := open + 1; i < end; i = w.After(i) {
-			if before := w.Text(i - 1); before != "{" && before != ";" && before != "}" && before != ":" {
+			if !w.is(i-1, "{", ";", "}", ":") {
 				continue
 			}
 			j, n := w.modifiers(&decl{syntax: &syntax{}}, i), len(w.all)
@@ -260,7 +260,7 @@ func (w *walker) variable(i, scope int) int {
 	if !w.IsName(name) || w.dialect.Operators[w.Text(name)] && w.Text(name+1) != "=" || w.Text(name-1) == "*" {
 		return i
 	}
-	if after := w.Text(name + 1); w.Text(name-1) == "?" && after != "=" && after != ";" && after != "," && after != ")" && after != "in" || after == "(" || after == "." {
+	if w.Text(name-1) == "?" && !w.is(name+1, "=", ";", ",", ")", "in") || w.is(name+1, "(", ".") {
 		return i
 	}
 	if w.Text(name+1) == "[" || before == "|" { // an array, or one of several caught types

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
 )
 
@@ -15,7 +16,7 @@ type world struct {
 	dialect  *Dialect
 	tree     graph.Tree
 	groups   map[string]*group // by file name and by folder if the dialect is FileNamed, and otherwise all under ""
-	projects Words             // folders
+	projects lang.Words        // folders
 	folders  map[string][]string
 }
 
@@ -30,7 +31,7 @@ type group struct {
 }
 
 func newWorld(d *Dialect, tree graph.Tree) *world {
-	w := &world{dialect: d, tree: tree, groups: map[string]*group{}, projects: Words{}, folders: map[string][]string{}}
+	w := &world{dialect: d, tree: tree, groups: map[string]*group{}, projects: lang.Words{}, folders: map[string][]string{}}
 	for _, file := range tree.Files() {
 		folder := path.Dir(file)
 		if !strings.HasSuffix(file, d.Extension) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // assignment reads an assignment of any kind, or an expression.
@@ -26,7 +27,7 @@ func (p *parser) assignment(ts []token, s *scope) {
 	case targets == nil && find(ts, ":") < len(ts):
 		targets, rest = [][]token{ts}, nil
 	case targets == nil:
-		if named(ts) && len(ts) > 1 && ts[1].kind == tOperator && isAugmented(ts[1].text) && s.kind != moduleScope {
+		if named(ts) && isAugmented(ts[1:]) && s.kind != moduleScope {
 			p.bind(s, ts[0], binding{})
 		}
 		p.scan(ts, s)
@@ -56,8 +57,9 @@ func (p *parser) assignment(ts []token, s *scope) {
 	p.fresh, p.documented = true, symbols
 }
 
-func isAugmented(operator string) bool {
-	return strings.HasSuffix(operator, "=") && !strings.Contains(" == != <= >= := ", " "+operator+" ")
+// isAugmented reports whether the first token is an operator such as +=.
+func isAugmented(ts []token) bool {
+	return len(ts) > 0 && ts[0].kind == tOperator && strings.HasSuffix(ts[0].text, "=") && !lang.OneOf(ts[0].text, "==", "!=", "<=", ">=", ":=")
 }
 
 // assign binds the names in a target. At the top of a module, a statement makes the first binding of each a symbol.
@@ -82,7 +84,7 @@ func (p *parser) assign(target []token, s *scope, b binding, statement []token) 
 			b.key = p.file.Symbols[index].Key
 		}
 		p.bind(s, target[0], b)
-	case len(target) == 3 && s.self != "" && target[0].text == s.self && target[1].text == "." && named(target[2:]):
+	case len(target) == 3 && s.isSelf(target[0].text) && target[1].text == "." && named(target[2:]):
 		b.in = s
 		p.bind(s.parent, token{text: instanceMark + target[2].text}, b)
 		p.store(target, s)

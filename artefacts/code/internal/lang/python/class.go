@@ -3,6 +3,8 @@ package python
 import (
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // class returns the innermost class around s, as a value of this kind.
@@ -36,7 +38,7 @@ func (r *resolver) order(class *binding) []ancestor {
 		switch values := r.eval(base, class.in); {
 		case base == nil:
 			list = []ancestor{{}}
-		case base.name == "object" || base.name == "Generic" || base.name == "Protocol" || base.name == "ABC":
+		case lang.OneOf(base.name, "object", "Generic", "Protocol", "ABC"):
 			if len(values) != 1 || values[0].kind != isClass {
 				continue // they hide no one's methods
 			}
@@ -83,15 +85,15 @@ func (r *resolver) attribute(v value, name string) []value {
 	if v.kind == isSuper {
 		order = order[1:]
 	}
-	doubtful, own := false, instanceMark+name
+	uncertain, own := false, instanceMark+name
 	for _, a := range order {
 		if a.class == nil {
-			doubtful = true // a base from outside may have the name too
+			uncertain = true // a base from outside may have the name too
 			continue
 		}
 		bindings := a.class.body.names[name]
-		if set := a.class.body.names[own]; v.kind == isInstance && set != nil && len(set)+len(bindings) < maxSteps &&
-			(bindings == nil || bindings[0].traits&property == 0) {
+		isProperty := bindings != nil && bindings[0].traits&property != 0
+		if set := a.class.body.names[own]; v.kind == isInstance && set != nil && len(set)+len(bindings) < maxSteps && !isProperty {
 			bindings = slices.Concat(bindings, set)
 		}
 		if bindings == nil {
@@ -108,9 +110,9 @@ func (r *resolver) attribute(v value, name string) []value {
 				values = merge(values, []value{member})
 			}
 			// A class attribute that holds a class or function is there for subclasses to replace.
-			doubtful = doubtful || bindings[0].kind == assigned && bindings[0].in.kind == classScope && (member.kind == isClass || member.kind == isFunction)
+			uncertain = uncertain || bindings[0].kind == assigned && bindings[0].in.kind == classScope && member.isDefinition()
 		}
-		if doubtful {
+		if uncertain {
 			values = merge(values, nil)
 		}
 		return values

@@ -155,7 +155,11 @@ func (r *resolver) packageName(m *module) string {
 	root := "."
 	for dir := path.Dir(m.path); dir != path.Dir(dir) && root == "."; dir = path.Dir(dir) {
 		below := strings.HasPrefix(name, dir+"/") && strings.Contains(m.path[len(dir)+1:], "/")
-		if !r.isPackage(dir) && (path.Base(dir) == "src" || slices.Contains(r.roots, dir) || below && !r.isPackage(path.Dir(dir)) && r.isPackage(path.Dir(m.path))) {
+		if r.isPackage(dir) {
+			continue
+		}
+		marked := path.Base(dir) == "src" || slices.Contains(r.roots, dir)
+		if marked || below && !r.isPackage(path.Dir(dir)) && r.isPackage(path.Dir(m.path)) {
 			root = dir
 		}
 	}

@@ -72,7 +72,7 @@ func (l *lexer) code(field bool) {
 	for l.pos < len(l.src) {
 		c, start := l.src[l.pos], l.pos
 		switch {
-		case c == ' ' || c == '\t' || c == '\f' || c == '\r':
+		case c == ' ', c == '\t', c == '\f', c == '\r':
 			l.pos++
 		case c == '\n':
 			if len(l.open) == 0 || startsStatement(l.src[l.pos+1:]) {
@@ -88,11 +88,11 @@ func (l *lexer) code(field bool) {
 			for l.pos < len(l.src) && l.src[l.pos] != '\n' {
 				l.pos++
 			}
-		case field && len(l.open) == floor && (c == '}' || c == ':' || c == '!' && l.peek(1) != '='):
+		case field && len(l.open) == floor && lang.OneOf(c, '}', ':', '!') && !strings.HasPrefix(l.src[l.pos:], "!="):
 			return
 		case c == '"' || c == '\'':
 			l.quoted(start)
-		case isWord(c):
+		case lang.InName(c):
 			l.word()
 		case c == '(' || c == '[' || c == '{':
 			l.pos++
@@ -124,13 +124,9 @@ func startsStatement(line string) bool {
 	return false
 }
 
-func isWord(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' || c >= '0' && c <= '9' || c >= 0x80
-}
-
 func leadingWord(s string) string {
 	n := 0
-	for n < len(s) && isWord(s[n]) {
+	for n < len(s) && lang.InName(s[n]) {
 		n++
 	}
 	return s[:n]
@@ -161,7 +157,7 @@ func (l *lexer) word() {
 
 func (l *lexer) operator() {
 	start, c := l.pos, l.peek(0)
-	if c < ' ' || c == '$' || c == '?' || c == '`' || c == '\\' {
+	if c < ' ' || lang.OneOf(c, '$', '?', '`', '\\') {
 		l.warning.Note(l.line, fmt.Sprintf("%q is not Python", c))
 	}
 	switch {

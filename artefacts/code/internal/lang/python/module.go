@@ -44,6 +44,8 @@ type scope struct {
 // instanceMark sets the attributes that methods assign apart from a class's own names.
 const instanceMark = "."
 
+func (s *scope) isSelf(name string) bool { return name != "" && name == s.self }
+
 func (s *scope) child(kind scopeKind) *scope {
 	return &scope{kind: kind, module: s.module, parent: s, key: s.key}
 }

@@ -196,7 +196,7 @@ func (p *parser) simple(ts []token, s *scope) {
 	case "return":
 		// Few context managers annotate that they enter as themselves.
 		value := p.operand(rest, s)
-		if f := s.owner; f != nil && f.value == nil && (f.name == "__enter__" || f.name == "__aenter__") && s.self != "" && value.spell() == s.self {
+		if f := s.owner; f != nil && f.value == nil && lang.OneOf(f.name, "__enter__", "__aenter__") && s.isSelf(value.spell()) {
 			f.value = &expr{op: opInstance, of: &expr{name: "Self"}}
 		}
 	default:
@@ -211,7 +211,8 @@ func (p *parser) share(ts []token, s *scope, global bool) {
 	}
 	for name := range split(ts, ",") {
 		for outer := s.parent; outer != nil; outer = outer.parent {
-			if global && outer.parent == nil || !global && outer.kind == functionScope && outer.names[name[0].text] != nil {
+			encloses := outer.kind == functionScope && outer.names[name[0].text] != nil
+			if global && outer.parent == nil || !global && encloses {
 				s.shared[p.words.Of(name[0].text)] = outer
 				break
 			}

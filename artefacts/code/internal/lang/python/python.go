@@ -89,8 +89,8 @@ func (p *project) load(name string) *module {
 // isTestModule reports whether pytest, unittest or Django looks for tests in a file of this name.
 func isTestModule(name string) bool {
 	base := strings.TrimSuffix(path.Base(name), ".py")
-	return strings.HasPrefix(base, "test_") || strings.HasSuffix(base, "_test") || base == "tests" ||
-		strings.HasPrefix(base, "test") && inTestFolder(name)
+	byName := strings.HasPrefix(base, "test_") || strings.HasSuffix(base, "_test") || base == "tests"
+	return byName || strings.HasPrefix(base, "test") && inTestFolder(name)
 }
 
 func inTestFolder(name string) bool {

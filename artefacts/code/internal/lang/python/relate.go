@@ -117,7 +117,7 @@ func (o *relations) link(u use, values []value, target func(value) *binding) boo
 
 // callee returns the symbol that calling a value runs: a function, a class, an object's __call__, or else the variable that holds it.
 func (r *resolver) callee(v value) *binding {
-	if v.kind == isFunction || v.kind == isClass {
+	if v.isDefinition() {
 		return v.def
 	}
 	if v.kind == isInstance {
@@ -141,7 +141,7 @@ func (v value) class() *binding {
 
 // mentioned returns the symbol that an expression with this value names.
 func (v value) mentioned() *binding {
-	if v.symbol == nil && (v.kind == isFunction || v.kind == isClass) {
+	if v.symbol == nil && v.isDefinition() {
 		return v.def
 	}
 	return v.symbol
@@ -150,7 +150,7 @@ func (v value) mentioned() *binding {
 // references adds the symbols that a dotted name mentions.
 func (o *relations) references(u use) {
 	u.predicate = graph.References
-	for e := u.what; e != nil && o.fuel > 0 && (e.op == opName || e.op == opAttr || e.op == opFixture); e = e.of {
+	for e := u.what; e != nil && o.fuel > 0 && lang.OneOf(e.op, opName, opAttr, opFixture); e = e.of {
 		if e.name != "self" && e.name != "cls" && e.name != "__class__" {
 			o.link(u, o.eval(e, u.in), value.mentioned)
 		}

@@ -52,6 +52,8 @@ type value struct {
 
 func (v value) known() bool { return v.kind != isUnknown || v.symbol != nil }
 
+func (v value) isDefinition() bool { return v.kind == isFunction || v.kind == isClass }
+
 func (b *binding) id() string { return graph.ID(b.in.module.path, b.key) }
 
 // merge adds the alternatives in more, which if empty is an unknown one.
@@ -163,8 +165,10 @@ func holding(s *scope, name string, at int) []*binding {
 	}
 	n := len(bindings)
 	// In a module, a loop may bring a later assignment round, and an annotation may name a later class.
-	for n > 0 && bindings[n-1].at >= at && (s.kind == classScope || n > 1 && bindings[n-1].kind >= function) {
-		n--
+	for ; n > 0 && bindings[n-1].at >= at; n-- {
+		if s.kind != classScope && (n == 1 || bindings[n-1].kind < function) {
+			break
+		}
 	}
 	return bindings[:n]
 }
@@ -187,8 +191,9 @@ func (r *resolver) choose(bindings []*binding) []value {
 	var values []value
 	plain := true
 	for _, b := range bindings {
-		// None is left out because nothing can be called on it.
-		if b.kind == assigned && (annotated || b.value != nil && b.value.op == opNone) || primary && b.traits&secondary != 0 {
+		isNone := b.value != nil && b.value.op == opNone // on which nothing can be called
+		overruled := b.kind == assigned && (annotated || isNone)
+		if overruled || primary && b.traits&secondary != 0 {
 			continue
 		}
 		plain = plain && b.kind <= declared

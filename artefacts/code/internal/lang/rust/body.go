@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // block reads the braces at i: statements, the arms of a match or the fields of a value.
@@ -34,7 +35,7 @@ func (p *parser) walk(lo, hi int) (whole *expr) {
 		}
 		*m = -1
 	}
-	for lo < hi && (p.at(lo) == "&" || p.at(lo) == "mut") {
+	for lo < hi && p.is(lo, "&", "mut") {
 		lo++
 	}
 	head := false // between if, while, for or match and its block, where "x {" is no struct
@@ -45,7 +46,7 @@ func (p *parser) walk(lo, hi int) (whole *expr) {
 		}
 		switch text := p.at(i); {
 		case text == "let":
-			conditional := p.at(i-1) == "if" || p.at(i-1) == "while" || p.at(i-1) == "&&"
+			conditional := p.is(i-1, "if", "while", "&&")
 			if conditional {
 				mark(&condition)
 			}
@@ -70,7 +71,7 @@ func (p *parser) walk(lo, hi int) (whole *expr) {
 			i = p.next(i + 1)
 		case p.isWord(i) && p.at(i+1) == ":", p.isWord(i+1) && (text == "fn" || text == "struct"): // a field's name, or an item's in a macro
 			i += 2
-		case p.startsPath(i) || p.isGroup(i) || text == "." || text == "<" && (i == lo || p.expectsOperand(i)):
+		case p.startsPath(i), p.isGroup(i), text == ".", text == "<" && (i == lo || p.expectsOperand(i)):
 			e, end := p.chain(i, hi, head)
 			if i == lo && end == hi {
 				whole = e
@@ -80,7 +81,7 @@ func (p *parser) walk(lo, hi int) (whole *expr) {
 			if text == "," || text == ";" {
 				release(&closure)
 			}
-			head = head || text == "if" || text == "while" || text == "match"
+			head = head || p.is(i, "if", "while", "match")
 			i++
 		}
 	}
@@ -91,7 +92,7 @@ func (p *parser) walk(lo, hi int) (whole *expr) {
 
 // statementItem reads an item among statements and returns where it ends, or 0 if none starts at i.
 func (p *parser) statementItem(i, lo, hi int) int {
-	if before := p.at(i - 1); p.inMacro || before != ";" && before != "}" && before != "{" || i == lo && before != "{" {
+	if p.inMacro || !p.is(i-1, ";", "}", "{") || i == lo && p.at(i-1) != "{" {
 		return 0
 	}
 	if p.at(i) == "thread_local" || p.at(i) == "lazy_static" {
@@ -103,7 +104,7 @@ func (p *parser) statementItem(i, lo, hi int) int {
 // expectsOperand tells a closure's bar and a qualified path's < from the operators.
 func (p *parser) expectsOperand(i int) bool {
 	t := p.token(i - 1)
-	return t.kind == keyword && t.text != "await" && t.text != "true" && t.text != "false" || t.kind == punctuation && !strings.Contains(")]}?<", t.text)
+	return t.kind == keyword && !p.is(i-1, "await", "true", "false") || t.kind == punctuation && !strings.Contains(")]}?<", t.text)
 }
 
 func (p *parser) let(lo, hi int, conditional bool) int {
@@ -141,22 +142,23 @@ func (p *parser) typed(lo, hi int, e *expr) {
 
 // pattern binds the names of a pattern that matches e.
 func (p *parser) pattern(lo, hi int, e *expr) {
-	if (p.at(lo) == "Some" || p.at(lo) == "Ok") && p.at(lo+1) == "(" && p.next(lo+1) == hi {
+	if p.is(lo, "Some", "Ok") && p.at(lo+1) == "(" && p.next(lo+1) == hi {
 		p.pattern(lo+2, hi-1, &expr{op: unwrapped, of: e})
 		return
 	}
-	for lo < hi && (p.at(lo) == "&" || p.at(lo) == "mut" || p.at(lo) == "ref") {
+	for lo < hi && p.is(lo, "&", "mut", "ref") {
 		lo++
 	}
 	if hi != lo+1 {
 		e = nil
 	}
 	for i := lo; i < hi && p.step(i); i++ {
-		if !p.startsPath(i) || p.at(i+1) == ":" && i+1 < hi || p.at(i) == "self" && p.at(i+1) != "::" {
+		isField := p.at(i+1) == ":" && i+1 < hi
+		if !p.startsPath(i) || isField || p.at(i) == "self" && p.at(i+1) != "::" {
 			continue
 		}
 		r, end := p.path(i, hi)
-		if name := r.name(); len(r.path) > 1 || end < hi && p.isGroup(end) || name[0] >= 'A' && name[0] <= 'Z' {
+		if name := r.name(); len(r.path) > 1 || end < hi && p.isGroup(end) || lang.IsUpper(name[0]) {
 			p.note(i, site{predicate: graph.References, spaces: types | values, ref: r})
 		} else {
 			p.locals[name] = append(p.locals[name], e)

@@ -101,6 +101,9 @@ func (p *parser) last(i int) int     { return int(p.token(i).last) }
 func (p *parser) next(i int) int     { return p.last(i) + 1 }
 func (p *parser) isGroup(i int) bool { return p.last(i) > i }
 
+// is reports whether token i is one of the texts.
+func (p *parser) is(i int, texts ...string) bool { return slices.Contains(texts, p.at(i)) }
+
 // name returns a word as a string that does not keep the file in memory.
 func (p *parser) name(i int) string { return p.names.Of(strings.TrimPrefix(p.at(i), "r#")) }
 

@@ -66,7 +66,7 @@ func scan(text string) *source {
 			open = s.pair(open)
 		case size > 2 && t[2] == '!' && len(open) == 0:
 			fileDoc = append(fileDoc, unmark(t))
-		case size > 2 && t[2] == t[1] && (size == 3 || t[3] != t[1] && t[3] != '/'):
+		case size > 2 && t[2] == t[1] && (size == 3 || !lang.OneOf(t[3], t[1], '/')):
 			doc = append(doc, unmark(t))
 		}
 		if len(open) > maxDepth {
@@ -124,9 +124,9 @@ func measure(text string) (int, tokenKind) {
 			return quoted(text, 0), literal
 		}
 		return wordEnd(text, 1), literal
-	case c >= '0' && c <= '9':
+	case lang.IsDigit(c):
 		return wordEnd(text, 0), literal
-	case inWord(c):
+	case lang.InName(c):
 		return measureWord(text)
 	}
 	switch text[:min(2, len(text))] {
@@ -175,12 +175,8 @@ func blank(text string) int {
 	return 0
 }
 
-func inWord(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c >= utf8.RuneSelf
-}
-
 func wordEnd(text string, i int) int {
-	for i < len(text) && inWord(text[i]) && (text[i] < utf8.RuneSelf || blank(text[i:]) == 0) {
+	for i < len(text) && lang.InName(text[i]) && (text[i] < utf8.RuneSelf || blank(text[i:]) == 0) {
 		i++
 	}
 	return i
