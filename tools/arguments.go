@@ -128,7 +128,7 @@ func (t *Tool) decode(raw []byte, args reflect.Value) error {
 
 	// A map, because a struct would match keys in any case.
 	var given map[string]json.RawMessage
-	if err := json.Unmarshal(raw, &given); err != nil {
+	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
 		return wrong("the arguments must be a JSON object; %s", takes)
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {

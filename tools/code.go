@@ -67,6 +67,9 @@ type indexed struct {
 	Unindexed unindexed `json:"unindexed_changes" doc:"source files added, changed or removed since indexing"`
 }
 
+// Changed returns the first of the files that changed since indexing.
+func (i indexed) Changed() []string { return i.Unindexed.Paths }
+
 type unindexed struct {
 	Total int      `json:"total"`
 	Paths []string `json:"paths" doc:"the first 20"`
@@ -87,7 +90,7 @@ type lookup struct {
 }
 
 func openCode(req *Request) (*lookup, error) {
-	c, err := codeBundle.require(req, missing{Artefact: code.ManifestPath, CreateWith: indexCommand, subject: "The code has not been indexed"})
+	c, err := codeBundle.require(req, Missing{Artefact: code.ManifestPath, CreateWith: indexCommand, subject: "The code has not been indexed"})
 	if err != nil {
 		return nil, err
 	}
@@ -115,10 +118,10 @@ func (l *lookup) markDependant(d query.Dependant) query.Dependant {
 // guide adds what every answer from the bundle must say.
 func (l *lookup) guide(summary string, next ...string) Guidance {
 	if n := l.Unindexed.Total; n > 0 {
-		summary += fmt.Sprintf("; %s changed since indexing", count(n, "source file"))
+		summary += fmt.Sprintf("; %s changed since indexing", artefacts.Count(n, "source file"))
 		next = append(next, "Read the files in unindexed_changes yourself. "+askToRun(indexCommand, "update the index"))
 	}
-	return Guidance{summary + ".", "Cite path:line. Say so when a relation is inferred or unresolved, or a symbol is stale.", next}
+	return Guidance{Summary: summary + ".", Cite: "Cite path:line. Say so when a relation is inferred or unresolved, or a symbol is stale.", Next: next}
 }
 
 // pageOf is paginate for a list whose records are made on demand. most bounds a page that has no
@@ -157,7 +160,10 @@ type about struct {
 	CandidatesTotal int            `json:"candidates_total,omitempty"`
 }
 
-// find looks up an id or a name. If it does not settle on one symbol, the guidance is the answer's.
+// Subject returns the symbol that was asked about or, if that is nil, those that may have been meant.
+func (a about) Subject() (*query.Symbol, []query.Symbol) { return a.Symbol, a.Candidates }
+
+// find looks up an id or a name. If it does not find exactly one symbol, the guidance is the answer's.
 func (l *lookup) find(ref string) (query.Node, about, Guidance) {
 	a := about{indexed: l.indexed}
 	nodes := l.Lookup(ref)

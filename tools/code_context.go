@@ -27,13 +27,14 @@ type contextArgs struct {
 	Budget int `json:"budget" min:"1000" max:"12000" doc:"Bytes of results; default 8000"`
 }
 
-type contextResult struct {
+// ContextResult is the answer of code_context.
+type ContextResult struct {
 	indexed
 	Symbols []query.Symbol  `json:"symbols" doc:"best first; empty when nothing matches"`
 	Files   []contextFile   `json:"files" doc:"where those are, in the same order"`
-	Rules   []contextRule   `json:"rules" doc:"those whose globs cover the files"`
-	Lessons []contextLesson `json:"lessons" doc:"those for the files, newest first"`
-	Tests   []contextTest   `json:"tests"`
+	Rules   []ContextRule   `json:"rules" doc:"those whose globs cover the files"`
+	Lessons []ContextLesson `json:"lessons" doc:"those for the files, newest first"`
+	Tests   []ContextTest   `json:"tests"`
 	gated
 	Cut     int `json:"cut" doc:"how many items the budget left out"`
 	Damaged int `json:"damaged_lines,omitempty" doc:"lines of the lessons that were skipped"`
@@ -43,14 +44,16 @@ type contextFile struct {
 	Path string `json:"path"`
 }
 
-type contextRule struct {
+// ContextRule is a rule that covers one of the files.
+type ContextRule struct {
 	Path        string   `json:"path"`
 	Description string   `json:"description,omitempty"`
 	Globs       []string `json:"globs"`
 	Text        string   `json:"text,omitempty" doc:"only if it is short; otherwise read the file"`
 }
 
-type contextLesson struct {
+// ContextLesson is the short form of a lesson.
+type ContextLesson struct {
 	ID          string `json:"id"`
 	Type        string `json:"type" doc:"miss, decision, rejection or core (a learning)"`
 	Description string `json:"description" doc:"cut if long, like the next two; lessons_surface gives whole records"`
@@ -58,7 +61,8 @@ type contextLesson struct {
 	RevisitWhen string `json:"revisit_when,omitempty"`
 }
 
-type contextTest struct {
+// ContextTest is a test of one of the symbols.
+type ContextTest struct {
 	ID     string `json:"id"`
 	Name   string `json:"name"`
 	Path   string `json:"path"`
@@ -82,12 +86,12 @@ func spend[T any](b *budget, shares int, items []T) []T {
 	return kept
 }
 
-func codeContext(req *Request, args contextArgs) (contextResult, Guidance, error) {
+func codeContext(req *Request, args contextArgs) (ContextResult, Guidance, error) {
 	l, err := openCode(req)
 	if err != nil {
-		return contextResult{}, Guidance{}, err
+		return ContextResult{}, Guidance{}, err
 	}
-	r := contextResult{indexed: l.indexed}
+	r := ContextResult{indexed: l.indexed}
 	nodes := l.Context(strings.TrimSpace(args.Task+" "+args.Query), args.Language)
 	for _, n := range nodes {
 		r.Symbols = append(r.Symbols, l.mark(l.Symbol(n)))
@@ -100,8 +104,8 @@ func codeContext(req *Request, args contextArgs) (contextResult, Guidance, error
 			paths, r.Files = append(paths, s.Path), append(r.Files, contextFile{s.Path})
 		}
 		for _, t := range l.Tests(nodes[i]).Page(0, testsPerSymbol) {
-			if !slices.ContainsFunc(r.Tests, func(have contextTest) bool { return have.ID == t.ID }) {
-				r.Tests = append(r.Tests, contextTest{t.ID, t.Name, t.Path, t.Line, s.ID})
+			if !slices.ContainsFunc(r.Tests, func(have ContextTest) bool { return have.ID == t.ID }) {
+				r.Tests = append(r.Tests, ContextTest{t.ID, t.Name, t.Path, t.Line, s.ID})
 			}
 		}
 	}
@@ -129,15 +133,15 @@ func codeContext(req *Request, args contextArgs) (contextResult, Guidance, error
 	case len(learnt) > 0:
 		next = append(next, "Heed the lessons: they come from earlier work on these files.")
 	}
-	return r, l.guide(fmt.Sprintf("The task touches %s in %s", count(len(r.Symbols), "symbol"), count(len(r.Files), "file")), next...), nil
+	return r, l.guide(fmt.Sprintf("The task touches %s in %s", artefacts.Count(len(r.Symbols), "symbol"), artefacts.Count(len(r.Files), "file")), next...), nil
 }
 
-func rulesCovering(req *Request, paths []string) []contextRule {
+func rulesCovering(req *Request, paths []string) []ContextRule {
 	all, _ := scopedRules.get(req) // its load cannot fail
-	var covering []contextRule
+	var covering []ContextRule
 	for _, s := range all {
 		if slices.ContainsFunc(paths, s.Covers) {
-			rule := contextRule{Path: s.Path, Description: s.Description, Globs: s.Globs}
+			rule := ContextRule{Path: s.Path, Description: s.Description, Globs: s.Globs}
 			if len(s.Body) <= shortRule {
 				rule.Text = s.Body
 			}
@@ -147,14 +151,14 @@ func rulesCovering(req *Request, paths []string) []contextRule {
 	return covering
 }
 
-func lessonsFor(req *Request, paths []string) (found []contextLesson, damaged int, err error) {
+func lessonsFor(req *Request, paths []string) (found []ContextLesson, damaged int, err error) {
 	log, err := req.lessons()
 	if err != nil {
 		return nil, 0, err
 	}
 	short := func(text string) string { return excerpt(text, shortLesson) }
 	for _, r := range log.ForFiles(paths) {
-		found = append(found, contextLesson{r.ID, r.Type, short(r.Description), short(r.Corrected), short(r.RevisitWhen)})
+		found = append(found, ContextLesson{r.ID, r.Type, short(r.Description), short(r.Corrected), short(r.RevisitWhen)})
 	}
 	return found, log.Damaged, nil
 }

@@ -3,26 +3,28 @@ package tools
 import (
 	"fmt"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 	"cortexbuild.local/cortexbuild/artefacts/code/query"
 )
 
-type describeResult struct {
+// DescribeResult is the answer of code_repo_describe.
+type DescribeResult struct {
 	indexed
 	query.Description
 	Skipped      []code.Skip `json:"skipped" doc:"source files that were not indexed"`
 	SkippedTotal int         `json:"skipped_total"`
 }
 
-func describeCode(req *Request, _ struct{}) (describeResult, Guidance, error) {
+func describeCode(req *Request, _ struct{}) (DescribeResult, Guidance, error) {
 	l, err := openCode(req)
 	if err != nil {
-		return describeResult{}, Guidance{}, err
+		return DescribeResult{}, Guidance{}, err
 	}
-	r := describeResult{indexed: l.indexed, Description: l.Describe(), SkippedTotal: len(l.bundle.Skipped)}
+	r := DescribeResult{indexed: l.indexed, Description: l.Describe(), SkippedTotal: len(l.bundle.Skipped)}
 	r.Skipped, _ = take(sideBytes/2, l.bundle.Skipped)
-	return r, l.guide(fmt.Sprintf("The index has %s in %s", count(r.Symbols, "symbol"), count(r.Files, "file")), "Call code_context with the task in hand."), nil
+	return r, l.guide(fmt.Sprintf("The index has %s in %s", artefacts.Count(r.Symbols, "symbol"), artefacts.Count(r.Files, "file")), "Call code_context with the task in hand."), nil
 }
 
 type inLanguage struct {
@@ -35,20 +37,21 @@ type fileSearchArgs struct {
 	paging
 }
 
-type filesResult struct {
+// FilesResult is the answer of code_files_search.
+type FilesResult struct {
 	indexed
 	Files []query.File `json:"files"`
 	page
 }
 
-func searchFiles(req *Request, args fileSearchArgs) (filesResult, Guidance, error) {
+func searchFiles(req *Request, args fileSearchArgs) (FilesResult, Guidance, error) {
 	l, err := openCode(req)
 	if err != nil {
-		return filesResult{}, Guidance{}, err
+		return FilesResult{}, Guidance{}, err
 	}
-	r := filesResult{indexed: l.indexed}
+	r := FilesResult{indexed: l.indexed}
 	r.Files, r.page = pageOf(req.window, l.SearchFiles(args.Query, args.Language), shownMatches, same, r)
-	return r, l.guide(fmt.Sprintf("Found %s for %q", count(r.Total, "file"), args.Query), r.more("code_files_search")...), nil
+	return r, l.guide(fmt.Sprintf("Found %s for %q", artefacts.Count(r.Total, "file"), args.Query), r.more("code_files_search")...), nil
 }
 
 type symbolSearchArgs struct {
@@ -58,20 +61,21 @@ type symbolSearchArgs struct {
 	paging
 }
 
-type symbolsResult struct {
+// SymbolsResult is the answer of code_symbols_search.
+type SymbolsResult struct {
 	indexed
 	Symbols []query.Symbol `json:"symbols"`
 	page
 }
 
-func searchSymbols(req *Request, args symbolSearchArgs) (symbolsResult, Guidance, error) {
+func searchSymbols(req *Request, args symbolSearchArgs) (SymbolsResult, Guidance, error) {
 	l, err := openCode(req)
 	if err != nil {
-		return symbolsResult{}, Guidance{}, err
+		return SymbolsResult{}, Guidance{}, err
 	}
-	r := symbolsResult{indexed: l.indexed}
+	r := SymbolsResult{indexed: l.indexed}
 	r.Symbols, r.page = pageOf(req.window, l.SearchSymbols(args.Query, args.Language, graph.Kind(args.Kind)), shownMatches, l.mark, r)
-	return r, l.guide(fmt.Sprintf("Found %s for %q", count(r.Total, "symbol"), args.Query), r.more("code_symbols_search")...), nil
+	return r, l.guide(fmt.Sprintf("Found %s for %q", artefacts.Count(r.Total, "symbol"), args.Query), r.more("code_symbols_search")...), nil
 }
 
 type relationArgs struct {
@@ -82,19 +86,20 @@ type relationArgs struct {
 	paging
 }
 
-type relationsResult struct {
+// RelationsResult is the answer of code_relations_search.
+type RelationsResult struct {
 	indexed
 	Relations  []query.Relation `json:"relations"`
 	Unresolved int              `json:"unresolved_namesakes,omitempty" doc:"unresolved calls that have the object's name"`
 	page
 }
 
-func searchRelations(req *Request, args relationArgs) (relationsResult, Guidance, error) {
+func searchRelations(req *Request, args relationArgs) (RelationsResult, Guidance, error) {
 	l, err := openCode(req)
 	if err != nil {
-		return relationsResult{}, Guidance{}, err
+		return RelationsResult{}, Guidance{}, err
 	}
-	r := relationsResult{indexed: l.indexed}
+	r := RelationsResult{indexed: l.indexed}
 	list := l.Relations(query.Filter{Subject: args.Subject, Object: args.Object, Predicate: graph.Predicate(args.Predicate), Status: graph.Status(args.Status)})
 	if args.Object != "" && (args.Predicate == "" || args.Predicate == string(graph.Calls)) {
 		if nodes := l.Lookup(args.Object); len(nodes) > 0 {
@@ -102,7 +107,7 @@ func searchRelations(req *Request, args relationArgs) (relationsResult, Guidance
 		}
 	}
 	r.Relations, r.page = pageOf(req.window, list, maxItems, same, r)
-	return r, l.guide("Found "+count(r.Total, "relation")+namesakes(r.Unresolved), r.more("code_relations_search")...), nil
+	return r, l.guide("Found "+artefacts.Count(r.Total, "relation")+namesakes(r.Unresolved), r.more("code_relations_search")...), nil
 }
 
 // namesakes qualifies a count of callers by those that may have been missed.
@@ -110,5 +115,5 @@ func namesakes(unresolved int) string {
 	if unresolved == 0 {
 		return ""
 	}
-	return "; its name is shared by " + count(unresolved, "unresolved call")
+	return "; its name is shared by " + artefacts.Count(unresolved, "unresolved call")
 }

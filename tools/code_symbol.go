@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sort"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/query"
 )
 
@@ -13,38 +14,39 @@ type symbolArgs struct {
 	paging
 }
 
-// unseen is embedded in an answer that rests on a symbol's callers.
-type unseen struct {
+// unresolvedCallers is embedded in an answer that rests on a symbol's callers.
+type unresolvedCallers struct {
 	Unresolved int `json:"unresolved_namesakes" doc:"unresolved calls that have its name: callers that it may have, unseen"`
 }
 
 // qualify ends a summary. Having no callers is worth little unless no unresolved call shares the name.
-func (u unseen) qualify(callers int) string {
+func (u unresolvedCallers) qualify(callers int) string {
 	if u.Unresolved == 0 && callers == 0 {
 		return "; no unresolved call shares its name"
 	}
 	return namesakes(u.Unresolved)
 }
 
-type symbolResult struct {
+// SymbolResult is the answer of code_symbols_get.
+type SymbolResult struct {
 	about
 	gated
 	Callers int `json:"callers" doc:"resolved calls of it"`
 	Callees int `json:"callees" doc:"resolved calls by it"`
-	unseen
+	unresolvedCallers
 	Tests      []query.Dependant `json:"tests" doc:"the nearest few"`
 	TestsTotal int               `json:"tests_total"`
 	Members    []query.Symbol    `json:"members" doc:"what is declared directly in it; the paged list"`
 	page
 }
 
-func getSymbol(req *Request, args symbolArgs) (symbolResult, Guidance, error) {
+func getSymbol(req *Request, args symbolArgs) (SymbolResult, Guidance, error) {
 	l, err := openCode(req)
 	if err != nil {
-		return symbolResult{}, Guidance{}, err
+		return SymbolResult{}, Guidance{}, err
 	}
 	n, a, g := l.find(args.ID)
-	r := symbolResult{about: a, gated: l.claimsOf(), Tests: []query.Dependant{}, Members: []query.Symbol{}}
+	r := SymbolResult{about: a, gated: l.claimsOf(), Tests: []query.Dependant{}, Members: []query.Symbol{}}
 	if a.Symbol == nil {
 		return r, g, nil
 	}
@@ -56,7 +58,7 @@ func getSymbol(req *Request, args symbolArgs) (symbolResult, Guidance, error) {
 	r.Tests, _ = nested(req.window.form, side(req.window, tests, l.markDependant))
 	r.Members, r.page = pageOf(req.window, l.Symbols(l.Members(n)), maxItems, l.mark, r)
 	summary := fmt.Sprintf("%s is at %s:%d, with %s and %s%s", a.Symbol.QualifiedName, a.Symbol.Path, a.Symbol.Line,
-		count(r.Callers, "caller"), count(r.TestsTotal, "test"), r.qualify(r.Callers))
+		artefacts.Count(r.Callers, "caller"), artefacts.Count(r.TestsTotal, "test"), r.qualify(r.Callers))
 	return r, l.guide(summary, append(r.advice(), r.more("code_symbols_get")...)...), nil
 }
 
@@ -67,24 +69,25 @@ type neighborhoodArgs struct {
 	paging
 }
 
-type neighborhoodResult struct {
+// NeighborhoodResult is the answer of code_callgraph_neighborhood.
+type NeighborhoodResult struct {
 	about
 	Callers int `json:"callers" doc:"resolved calls of it"`
 	Callees int `json:"callees" doc:"resolved calls by it"`
-	unseen
+	unresolvedCallers
 	Relations    []query.Call   `json:"relations" doc:"nearest first; the paged list"`
 	Symbols      []query.Symbol `json:"symbols" doc:"the nearest at the ends of those calls"`
 	SymbolsTotal int            `json:"symbols_total"`
 	page
 }
 
-func neighborhood(req *Request, args neighborhoodArgs) (neighborhoodResult, Guidance, error) {
+func neighborhood(req *Request, args neighborhoodArgs) (NeighborhoodResult, Guidance, error) {
 	l, err := openCode(req)
 	if err != nil {
-		return neighborhoodResult{}, Guidance{}, err
+		return NeighborhoodResult{}, Guidance{}, err
 	}
 	n, a, g := l.find(args.ID)
-	r := neighborhoodResult{about: a, Relations: []query.Call{}, Symbols: []query.Symbol{}}
+	r := NeighborhoodResult{about: a, Relations: []query.Call{}, Symbols: []query.Symbol{}}
 	if a.Symbol == nil {
 		return r, g, nil
 	}
@@ -93,7 +96,7 @@ func neighborhood(req *Request, args neighborhoodArgs) (neighborhoodResult, Guid
 	r.Callers, r.Callees, r.Unresolved = near.Callers, near.Callees, l.Unresolved(n)
 	r.Symbols, r.SymbolsTotal = side(req.window, near.Symbols, l.mark), near.Symbols.Len()
 	r.Relations, r.page = pageOf(req.window, near.Calls, maxItems, same, r)
-	callers, callees := count(r.Callers, "caller"), count(r.Callees, "resolved callee")
+	callers, callees := artefacts.Count(r.Callers, "caller"), artefacts.Count(r.Callees, "resolved callee")
 	has := callers + " and " + callees + r.qualify(r.Callers)
 	switch direction {
 	case query.Callers:
@@ -104,26 +107,27 @@ func neighborhood(req *Request, args neighborhoodArgs) (neighborhoodResult, Guid
 	return r, l.guide(a.Symbol.QualifiedName+" has "+has, r.more("code_callgraph_neighborhood")...), nil
 }
 
-type testsResult struct {
+// TestsResult is the answer of code_tests_for_symbol.
+type TestsResult struct {
 	about
 	Tests []query.Dependant `json:"tests" doc:"nearest first"`
-	unseen
+	unresolvedCallers
 	page
 }
 
-func testsFor(req *Request, args symbolArgs) (testsResult, Guidance, error) {
+func testsFor(req *Request, args symbolArgs) (TestsResult, Guidance, error) {
 	l, err := openCode(req)
 	if err != nil {
-		return testsResult{}, Guidance{}, err
+		return TestsResult{}, Guidance{}, err
 	}
 	n, a, g := l.find(args.ID)
-	r := testsResult{about: a, Tests: []query.Dependant{}}
+	r := TestsResult{about: a, Tests: []query.Dependant{}}
 	if a.Symbol == nil {
 		return r, g, nil
 	}
 	r.Unresolved = l.Unresolved(n)
 	r.Tests, r.page = pageOf(req.window, l.Tests(n), maxItems, l.markDependant, r)
-	return r, l.guide(fmt.Sprintf("%s is reached by %s%s", a.Symbol.QualifiedName, count(r.Total, "test"), r.qualify(r.Total)), r.more("code_tests_for_symbol")...), nil
+	return r, l.guide(fmt.Sprintf("%s is reached by %s%s", a.Symbol.QualifiedName, artefacts.Count(r.Total, "test"), r.qualify(r.Total)), r.more("code_tests_for_symbol")...), nil
 }
 
 type impactArgs struct {
@@ -131,23 +135,24 @@ type impactArgs struct {
 	Depth int `json:"depth" min:"1" max:"10" doc:"Default 2"`
 }
 
-type impactResult struct {
+// ImpactResult is the answer of code_change_impact.
+type ImpactResult struct {
 	about
 	ByDistance []int             `json:"by_distance" doc:"how many dependants are at distance 1, 2 and so on"`
 	Impacted   []query.Dependant `json:"impacted" doc:"in order of distance, without tests; the paged list"`
 	Tests      []query.Dependant `json:"tests" doc:"the tests to run, nearest first"`
 	TestsTotal int               `json:"tests_total"`
-	unseen
+	unresolvedCallers
 	page
 }
 
-func changeImpact(req *Request, args impactArgs) (impactResult, Guidance, error) {
+func changeImpact(req *Request, args impactArgs) (ImpactResult, Guidance, error) {
 	l, err := openCode(req)
 	if err != nil {
-		return impactResult{}, Guidance{}, err
+		return ImpactResult{}, Guidance{}, err
 	}
 	n, a, g := l.find(args.ID)
-	r := impactResult{about: a, ByDistance: []int{}, Impacted: []query.Dependant{}, Tests: []query.Dependant{}}
+	r := ImpactResult{about: a, ByDistance: []int{}, Impacted: []query.Dependant{}, Tests: []query.Dependant{}}
 	if a.Symbol == nil {
 		return r, g, nil
 	}
@@ -162,6 +167,6 @@ func changeImpact(req *Request, args impactArgs) (impactResult, Guidance, error)
 	if len(r.Tests) < r.TestsTotal {
 		next = append(next, "Call again with detail: true for more of the tests.")
 	}
-	summary := fmt.Sprintf("A change to %s reaches %s and %s%s", a.Symbol.QualifiedName, count(r.Total, "dependant"), count(r.TestsTotal, "test"), r.qualify(r.Total))
+	summary := fmt.Sprintf("A change to %s reaches %s and %s%s", a.Symbol.QualifiedName, artefacts.Count(r.Total, "dependant"), artefacts.Count(r.TestsTotal, "test"), r.qualify(r.Total))
 	return r, l.guide(summary, next...), nil
 }

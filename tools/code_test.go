@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -55,5 +56,26 @@ func TestNoToolOrResourceReturnsARejectedClaim(t *testing.T) {
 	must(t, err)
 	if n := everything(); n != 0 {
 		t.Errorf("%d answers hold the rejected claim", n)
+	}
+}
+
+// BenchmarkCodeCall measures answers that are made anew on each call.
+func BenchmarkCodeCall(b *testing.B) {
+	source := "-- shop.py --\ndef price():\n    pass\n"
+	for i := range 100 {
+		source += fmt.Sprintf("def price_of_%d(basket, customer):\n    return price()\n", i)
+	}
+	reg, dir := serve(b, source)
+	write(b, dir, func(w *artefacts.Writer) error {
+		_, err := code.Index(w, code.Options{})
+		return err
+	})
+	for name, args := range map[string]string{"code_symbols_search": `{"query":"price"}`, "code_change_impact": `{"symbol_id":"price"}`} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				call(b, reg, name, args)
+			}
+		})
 	}
 }

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"slices"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/assess"
 )
 
 var conformanceReport = newReport(assess.ConformancePath, func(r *assess.Reports) assess.Conformance { return r.Conformance })
 
 type conformanceResult struct {
-	standing
+	reportState
 	Score      int         `json:"score" doc:"0 to 100"`
 	Level      int         `json:"level" doc:"1 to 5"`
 	LevelName  string      `json:"level_name"`
@@ -39,8 +40,8 @@ type check struct {
 	dimension int
 }
 
-// placed is a check and the index of its dimension.
-type placed struct {
+// dimensionCheck is a check and the index of its dimension.
+type dimensionCheck struct {
 	assess.Check
 	dimension int
 }
@@ -52,24 +53,24 @@ func conformance(req *Request, args reportArgs) (conformanceResult, Guidance, er
 	if err != nil {
 		return conformanceResult{}, Guidance{}, err
 	}
-	result := conformanceResult{standing: s, Score: c.Score, Level: c.Level, LevelName: c.LevelName,
+	result := conformanceResult{reportState: s, Score: c.Score, Level: c.Level, LevelName: c.LevelName,
 		NextLevel: orEmpty(c.NextLevel), Dimensions: []dimension{}}
-	var all []placed
+	var all []dimensionCheck
 	failed := 0
 	for i, d := range c.Dimensions {
 		result.Dimensions = append(result.Dimensions, dimension{d.ID, d.Score, d.Status, []check{}})
 		for _, ch := range d.Checks {
-			all = append(all, placed{ch, i})
+			all = append(all, dimensionCheck{ch, i})
 			if ch.Status == assess.Fail {
 				failed++
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b placed) int {
+	slices.SortStableFunc(all, func(a, b dimensionCheck) int {
 		return cmp.Or(slices.Index(statusOrder, a.Status)-slices.Index(statusOrder, b.Status), a.Level-b.Level, b.Weight-a.Weight)
 	})
 	var shown []check
-	shown, result.page = paginate(req.window, all, func(p placed) check { return p.view(req.window.form) })
+	shown, result.page = paginate(req.window, all, func(p dimensionCheck) check { return p.view(req.window.form) })
 	for _, ch := range shown {
 		d := &result.Dimensions[ch.dimension]
 		d.Checks = append(d.Checks, ch)
@@ -78,11 +79,11 @@ func conformance(req *Request, args reportArgs) (conformanceResult, Guidance, er
 	if failed > 0 {
 		next = append(next, callProposals)
 	}
-	return result, s.guide(fmt.Sprintf("Conformance is %d of 100, level %d of 5, with %s", c.Score, c.Level, count(failed, "failed check")), next...), nil
+	return result, s.guide(fmt.Sprintf("Conformance is %d of 100, level %d of 5, with %s", c.Score, c.Level, artefacts.Count(failed, "failed check")), next...), nil
 }
 
 // view spends an answer's bytes on the checks that fail.
-func (p placed) view(f form) check {
+func (p dimensionCheck) view(f form) check {
 	ch := check{ID: p.ID, Status: p.Status, cited: cite(brief, p.Evidence), dimension: p.dimension}
 	if p.Status == assess.Fail || f == long {
 		ch.Message, ch.cited, ch.Fix = p.Message, cite(f, p.Evidence), p.Fix

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -90,7 +89,7 @@ func shape(t reflect.Type) string {
 // typeName names t as JSON has it, and returns the struct whose fields it holds, if any.
 func typeName(t reflect.Type) (string, reflect.Type) {
 	switch {
-	case t == reflect.TypeFor[json.RawMessage]():
+	case t.Kind() == reflect.Interface:
 		return "object", nil
 	case t.Kind() == reflect.Pointer:
 		return typeName(t.Elem())

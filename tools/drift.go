@@ -50,7 +50,7 @@ var driftStates = []struct{ state, advice string }{
 }
 
 func drift(req *Request, _ paging) (driftResult, Guidance, error) {
-	report, err := driftReport.require(req, missing{Artefact: artefacts.ConfigPath, CreateWith: "cortexbuild init",
+	report, err := driftReport.require(req, Missing{Artefact: artefacts.ConfigPath, CreateWith: "cortexbuild init",
 		subject: "There are no rule sources to compare instruction files with"})
 	if err != nil {
 		return driftResult{}, Guidance{}, err
@@ -73,7 +73,7 @@ func drift(req *Request, _ paging) (driftResult, Guidance, error) {
 	summary := "Instruction files are in sync with their sources."
 	if !report.InSync {
 		drifted := slices.DeleteFunc(ordered, func(f rules.FileState) bool { return f.State == rules.Unmanaged })
-		summary = fmt.Sprintf("There is drift in %s.", count(len(drifted), "instruction file"))
+		summary = fmt.Sprintf("There is drift in %s.", artefacts.Count(len(drifted), "instruction file"))
 	}
-	return driftResult{true, report.InSync, files, p}, Guidance{summary, "Cite a file by its path, state and source.", append(p.more("drift"), next...)}, nil
+	return driftResult{true, report.InSync, files, p}, Guidance{Summary: summary, Cite: "Cite a file by its path, state and source.", Next: append(p.more("drift"), next...)}, nil
 }

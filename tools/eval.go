@@ -60,7 +60,7 @@ type evalSuite struct {
 }
 
 func eval(req *Request, args evalArgs) (evalResult, Guidance, error) {
-	runs, err := evalLog.require(req, missing{Artefact: evals.TrendPath, CreateWith: "cortexbuild eval record FILE",
+	runs, err := evalLog.require(req, Missing{Artefact: evals.TrendPath, CreateWith: "cortexbuild eval record FILE",
 		subject: "No eval run has been recorded"})
 	if err != nil {
 		return evalResult{}, Guidance{}, err
@@ -89,10 +89,10 @@ func eval(req *Request, args evalArgs) (evalResult, Guidance, error) {
 
 	next := result.more("eval")
 	if len(others) > 0 && others[0].Regressions > 0 {
-		next = append(next, fmt.Sprintf("Call eval with suite: %q, which has %s.", others[0].Suite, count(others[0].Regressions, "regression")))
+		next = append(next, fmt.Sprintf("Call eval with suite: %q, which has %s.", others[0].Suite, artefacts.Count(others[0].Regressions, "regression")))
 	}
-	summary := fmt.Sprintf("The latest run of %s passed %d of %s, with %s.", run.Suite, run.Passed, count(run.Total, "case"), count(result.Total, "regression"))
-	return result, Guidance{summary, "Cite the suite and recorded_at: the code may have changed since that run.", next}, nil
+	summary := fmt.Sprintf("The latest run of %s passed %d of %s, with %s.", run.Suite, run.Passed, artefacts.Count(run.Total, "case"), artefacts.Count(result.Total, "regression"))
+	return result, Guidance{Summary: summary, Cite: "Cite the suite and recorded_at: the code may have changed since that run.", Next: next}, nil
 }
 
 // latestOfEach sums up each suite by its first run in runs, those with most regressions first.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
 )
 
@@ -20,7 +21,7 @@ type missArgs struct {
 	Excerpt   string `json:"excerpt" max:"65536" doc:"The exchange; no secrets"`
 }
 
-func captureMiss(req *Request, a missArgs) (captureResult, Guidance, error) {
+func captureMiss(req *Request, a missArgs) (CaptureResult, Guidance, error) {
 	return capture(req, lessons.Record{Type: lessons.Miss, Description: a.Description, Surface: a.Surface,
 		FM: a.FM, Files: a.Files, Intended: a.Intended, Corrected: a.Corrected, Excerpt: a.Excerpt})
 }
@@ -31,7 +32,7 @@ type decisionArgs struct {
 	AppliesWhen string `json:"applies_when" max:"2048" doc:"Keywords of the surfaces or paths that it bears on"`
 }
 
-func captureDecision(req *Request, a decisionArgs) (captureResult, Guidance, error) {
+func captureDecision(req *Request, a decisionArgs) (CaptureResult, Guidance, error) {
 	return capture(req, lessons.Record{Type: lessons.Decision, Description: a.Description, Surface: a.Surface, AppliesWhen: a.AppliesWhen})
 }
 
@@ -41,7 +42,7 @@ type rejectionArgs struct {
 	RevisitWhen string `json:"revisit_when" max:"2048" doc:"What would reopen it"`
 }
 
-func captureRejection(req *Request, a rejectionArgs) (captureResult, Guidance, error) {
+func captureRejection(req *Request, a rejectionArgs) (CaptureResult, Guidance, error) {
 	return capture(req, lessons.Record{Type: lessons.Rejection, Description: a.Description, Surface: a.Surface, RevisitWhen: a.RevisitWhen})
 }
 
@@ -51,11 +52,12 @@ type preventionArgs struct {
 	WarningID   string `json:"warning_id" max:"2048" doc:"The lesson that warned you"`
 }
 
-func capturePrevention(req *Request, a preventionArgs) (captureResult, Guidance, error) {
+func capturePrevention(req *Request, a preventionArgs) (CaptureResult, Guidance, error) {
 	return capture(req, lessons.Record{Type: lessons.Prevention, Description: a.Description, MissID: a.MissID, WarningID: a.WarningID})
 }
 
-type captureResult struct {
+// CaptureResult is the answer of a tool that records a lesson.
+type CaptureResult struct {
 	Present bool            `json:"present"`
 	ID      string          `json:"id,omitempty"`
 	Record  *lessons.Record `json:"record,omitempty" doc:"as stored"`
@@ -64,18 +66,18 @@ type captureResult struct {
 	Damaged int             `json:"damaged_lines" doc:"lines that were skipped"`
 }
 
-func capture(req *Request, r lessons.Record) (captureResult, Guidance, error) {
+func capture(req *Request, r lessons.Record) (CaptureResult, Guidance, error) {
 	if req.writer == nil {
-		return captureResult{}, Guidance{}, errNoStore
+		return CaptureResult{}, Guidance{}, errNoStore
 	}
 	log, err := req.lessons()
 	if err != nil {
-		return captureResult{}, Guidance{}, err
+		return CaptureResult{}, Guidance{}, err
 	}
 	r, repeat, err := req.writer.Capture(r, time.Now())
-	summary, next := fmt.Sprintf("Captured %s %s", r.Type, r.ID), []string(nil)
+	clauses, next := []string{fmt.Sprintf("Captured %s %s", r.Type, r.ID)}, []string(nil)
 	if repeat.Count > 0 {
-		summary += fmt.Sprintf("; it is a repeat, seen %d times", repeat.Count)
+		clauses = append(clauses, fmt.Sprintf("it is a repeat, seen %d times", repeat.Count))
 		if r.Type == lessons.Miss {
 			next = append(next, "Offer to record what would stop it, with lessons_distill on the same surface.")
 		}
@@ -83,8 +85,8 @@ func capture(req *Request, r lessons.Record) (captureResult, Guidance, error) {
 	if r.Type == lessons.Core && req.reg.opts.LessonsDir == "" {
 		next = append(next, "Call remediations with fresh: true for the plan that makes it a rule for every host.")
 	}
-	g := practice{Present: true, Damaged: log.Damaged}.guide(summary, next...)
-	return captureResult{true, r.ID, &r, r.Path, repeat, log.Damaged}, g, err
+	g := storeState{Present: true, Damaged: log.Damaged}.guide(next, clauses...)
+	return CaptureResult{true, r.ID, &r, r.Path, repeat, log.Damaged}, g, err
 }
 
 type distillArgs struct {
@@ -95,13 +97,14 @@ type distillArgs struct {
 	onSurface
 }
 
-type distillResult struct {
-	captureResult
+// DistillResult is the answer of lessons_distill.
+type DistillResult struct {
+	CaptureResult
 	Retired   []lessons.Record `json:"retired,omitzero" doc:"for retire"`
 	Recurring []lessons.Pair   `json:"recurring,omitzero" doc:"for review: the most frequent; lessons_stats pages them all"`
 }
 
-func distill(req *Request, a distillArgs) (r distillResult, g Guidance, err error) {
+func distill(req *Request, a distillArgs) (r DistillResult, g Guidance, err error) {
 	const needs = "lessons_distill: mode %q needs the argument %q"
 	switch {
 	case a.Mode == "default" && a.Description == "":
@@ -111,7 +114,7 @@ func distill(req *Request, a distillArgs) (r distillResult, g Guidance, err erro
 	case req.writer == nil:
 		return r, g, errNoStore
 	case a.Mode == "default":
-		r.captureResult, g, err = capture(req, lessons.Record{Type: lessons.Core, Description: a.Description, Scope: a.Scope, Surface: a.Surface})
+		r.CaptureResult, g, err = capture(req, lessons.Record{Type: lessons.Core, Description: a.Description, Scope: a.Scope, Surface: a.Surface})
 		return r, g, err
 	}
 	log, p, err := openLessons(req)
@@ -121,9 +124,9 @@ func distill(req *Request, a distillArgs) (r distillResult, g Guidance, err erro
 	r.Present, r.Damaged = p.Present, p.Damaged
 	if a.Mode == "retire" {
 		r.Retired, err = req.writer.Retire(a.Pattern, time.Now())
-		return r, p.guide("Retired " + count(len(r.Retired), "learning")), err
+		return r, p.guide(nil, "Retired "+artefacts.Count(len(r.Retired), "learning")), err
 	}
 	pairs := log.Recurring()
 	r.Recurring, _ = take(forms[normal].pageBytes, pairs)
-	return r, p.guide("Found " + count(len(pairs), "recurring failure")), nil
+	return r, p.guide(nil, "Found "+artefacts.Count(len(pairs), "recurring failure")), nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
 )
 
@@ -14,111 +15,122 @@ type statsArgs struct {
 	paging
 }
 
-type statsResult struct {
-	statsHead
-	figures any // a struct, whose fields stand beside the head's
-}
-
+// statsHead begins the answer of each view.
 type statsHead struct {
-	practice
+	storeState
 	View string `json:"view" doc:"its figures follow; lessons.md lists them"`
 }
 
-// MarshalJSON joins two objects, because views give one key different types, which one struct cannot.
-func (r statsResult) MarshalJSON() ([]byte, error) {
-	head := encode(r.statsHead)
-	head[len(head)-1] = ','
-	return append(head, encode(r.figures)[1:]...), nil
-}
-
-// A statsView is one view's figures, with what the guidance says of them.
-type statsView struct {
-	figures any
-	summary string
-	page    page
-	damaged int // lines among the surface events
-}
-
-var statsViews = map[string]func(log *lessons.Log, days int, w window) (statsView, error){
-	"default":     summaryView,
-	"evidence":    evidenceView,
-	"leaks":       leaksView,
-	"recurrence":  recurrenceView,
-	"behavior":    behaviorView,
-	"preventions": recordsView(lessons.Prevention),
-	"rejections":  recordsView(lessons.Rejection),
-}
-
-func lessonStats(req *Request, args statsArgs) (statsResult, Guidance, error) {
-	log, p, err := openLessons(req)
-	if err != nil {
-		return statsResult{}, Guidance{}, err
+// The answers of lessons_stats. Views give one key different types, so each has a type of its own.
+type (
+	SummaryStats struct {
+		statsHead
+		lessons.Summary
 	}
-	name := cmp.Or(args.View, "default")
-	v, err := statsViews[name](log, args.Window, req.window)
-	p.Damaged += v.damaged
-	return statsResult{statsHead{p, name}, v.figures}, p.guide(v.summary, v.page.more("lessons_stats")...), err
-}
-
-func summaryView(log *lessons.Log, _ int, _ window) (statsView, error) {
-	s := log.Summary()
-	return statsView{figures: s, summary: "The store holds " + count(s.Total, "lesson")}, nil
-}
-
-func evidenceView(log *lessons.Log, days int, w window) (statsView, error) {
-	e, err := log.Evidence(time.Now(), days)
-	f := struct {
+	EvidenceStats struct {
+		statsHead
 		lessons.Evidence
 		page
-	}{Evidence: e}
-	f.Recurring, f.page = paginate(w, e.Recurring, same)
-	return statsView{f, fmt.Sprintf("In the last %s: %s and %s", count(e.WindowDays, "day"),
-		count(e.Evidenced, "evidenced prevention"), count(e.Leaks, "leak")), f.page, e.Damaged}, err
-}
-
-// leaksView pages both of its lists together, as if the weak signals followed the leaks.
-func leaksView(log *lessons.Log, _ int, w window) (statsView, error) {
-	all, err := log.Leaks()
-	shown, p := paginate(w, append(all.Leaks, all.Weak...), same)
-	split := min(max(len(all.Leaks)-w.offset, 0), len(shown))
-	f := struct {
+	}
+	LeakStats struct {
+		statsHead
 		lessons.Leaks
 		LeakCount int `json:"leak_count"`
 		WeakCount int `json:"weak_signal_count"`
 		page
-	}{all, len(all.Leaks), len(all.Weak), p}
-	f.Leaks.Leaks, f.Weak = shown[:split], shown[split:]
-	return statsView{f, fmt.Sprintf("Found %s and %s after %s", count(f.LeakCount, "leak"),
-		count(f.WeakCount, "weak signal"), count(all.Events, "surface event")), p, all.Damaged}, err
-}
-
-func recurrenceView(log *lessons.Log, days int, w window) (statsView, error) {
-	f := struct {
+	}
+	RecurrenceStats struct {
+		statsHead
 		lessons.Recurrence
 		page
-	}{Recurrence: log.Recurrence(time.Now(), days)}
-	f.Recurring, f.page = paginate(w, f.Recurring, same)
-	return statsView{figures: f, summary: "Found " + count(f.Total, "recurring failure"), page: f.page}, nil
-}
-
-func behaviorView(log *lessons.Log, _ int, w window) (statsView, error) {
-	f := struct {
+	}
+	BehaviorStats struct {
+		statsHead
 		lessons.Behavior
 		page
-	}{Behavior: log.Behavior()}
-	f.Groups, f.page = paginate(w, f.Groups, same)
-	return statsView{figures: f, summary: fmt.Sprintf("Misses that say what was intended or corrected: %d of %d", f.WithTexture, f.Misses), page: f.page}, nil
+	}
+	RecordStats struct {
+		statsHead
+		matches
+	}
+)
+
+// A statsQuery is one question put to the lessons.
+type statsQuery struct {
+	statsHead
+	log    *lessons.Log
+	days   int
+	window window
 }
 
-func recordsView(kind string) func(*lessons.Log, int, window) (statsView, error) {
-	return func(log *lessons.Log, _ int, w window) (statsView, error) {
-		m := searchLessons(log, lessons.Filter{Type: kind}, w)
-		return statsView{figures: m, summary: "The store holds " + count(m.Total, kind), page: m.page}, nil
+var statsViews = map[string]func(statsQuery) (any, Guidance, error){
+	"default":     statsQuery.summary,
+	"evidence":    statsQuery.evidence,
+	"leaks":       statsQuery.leaks,
+	"recurrence":  statsQuery.recurrence,
+	"behavior":    statsQuery.behavior,
+	"preventions": func(q statsQuery) (any, Guidance, error) { return q.records(lessons.Prevention) },
+	"rejections":  func(q statsQuery) (any, Guidance, error) { return q.records(lessons.Rejection) },
+}
+
+func lessonStats(req *Request, args statsArgs) (any, Guidance, error) {
+	log, state, err := openLessons(req)
+	if err != nil {
+		return nil, Guidance{}, err
 	}
+	view := cmp.Or(args.View, "default")
+	return statsViews[view](statsQuery{statsHead{state, view}, log, args.Window, req.window})
+}
+
+func (q statsQuery) say(p page, format string, args ...any) Guidance {
+	return q.guide(p.more("lessons_stats"), fmt.Sprintf(format, args...))
+}
+
+func (q statsQuery) summary() (any, Guidance, error) {
+	s := q.log.Summary()
+	return SummaryStats{q.statsHead, s}, q.say(page{}, "The store holds %s", artefacts.Count(s.Total, "lesson")), nil
+}
+
+func (q statsQuery) evidence() (any, Guidance, error) {
+	e, err := q.log.Evidence(time.Now(), q.days)
+	q.Damaged += e.Damaged
+	r := EvidenceStats{statsHead: q.statsHead, Evidence: e}
+	r.Recurring, r.page = paginate(q.window, e.Recurring, same)
+	return r, q.say(r.page, "In the last %s: %s and %s", artefacts.Count(e.WindowDays, "day"),
+		artefacts.Count(e.Evidenced, "evidenced prevention"), artefacts.Count(e.Leaks, "leak")), err
+}
+
+// leaks pages both of its lists together, as if the weak signals followed the leaks.
+func (q statsQuery) leaks() (any, Guidance, error) {
+	all, err := q.log.Leaks()
+	q.Damaged += all.Damaged
+	shown, p := paginate(q.window, append(all.Leaks, all.Weak...), same)
+	split := min(max(len(all.Leaks)-q.window.offset, 0), len(shown))
+	r := LeakStats{q.statsHead, all, len(all.Leaks), len(all.Weak), p}
+	r.Leaks.Leaks, r.Weak = shown[:split], shown[split:]
+	return r, q.say(p, "Found %s and %s after %s", artefacts.Count(r.LeakCount, "leak"),
+		artefacts.Count(r.WeakCount, "weak signal"), artefacts.Count(all.Events, "surface event")), err
+}
+
+func (q statsQuery) recurrence() (any, Guidance, error) {
+	r := RecurrenceStats{statsHead: q.statsHead, Recurrence: q.log.Recurrence(time.Now(), q.days)}
+	r.Recurring, r.page = paginate(q.window, r.Recurring, same)
+	return r, q.say(r.page, "Found %s", artefacts.Count(r.Total, "recurring failure")), nil
+}
+
+func (q statsQuery) behavior() (any, Guidance, error) {
+	r := BehaviorStats{statsHead: q.statsHead, Behavior: q.log.Behavior()}
+	r.Groups, r.page = paginate(q.window, r.Groups, same)
+	return r, q.say(r.page, "Misses that say what was intended or corrected: %d of %d", r.WithTexture, r.Misses), nil
+}
+
+func (q statsQuery) records(kind string) (any, Guidance, error) {
+	m := searchLessons(q.log, lessons.Filter{Type: kind}, q.window)
+	return RecordStats{q.statsHead, m}, q.say(m.page, "The store holds %s", artefacts.Count(m.Total, kind)), nil
 }
 
 type listingResult struct {
-	practice
+	storeState
 	lessons.Listing
 	RecordCount int `json:"record_count"`
 }
@@ -136,7 +148,7 @@ func lessonResources() []Resource {
 			}
 			list := pick(log, time.Now())
 			list.Records, _ = paginate(req.window, list.Records, same)
-			return listingResult{p, list, len(list.Records)}, p.guide(fmt.Sprintf("Showing %d of %s", len(list.Records), count(list.Total, noun))), nil
+			return listingResult{p, list, len(list.Records)}, p.guide(nil, fmt.Sprintf("Showing %d of %s", len(list.Records), artefacts.Count(list.Total, noun))), nil
 		})
 	}
 	core := func(log *lessons.Log, _ time.Time) lessons.Listing { return log.Core() }

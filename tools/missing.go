@@ -7,9 +7,9 @@ import (
 
 const noRepository = "no repository was found; start the server with --repo-root and the repository's absolute path"
 
-// missing is the answer for an artefact that does not exist. Handlers return it
+// Missing is the answer for an artefact that does not exist. Handlers return it
 // as an error, but it reaches the caller as a normal result.
-type missing struct {
+type Missing struct {
 	Present    bool   `json:"present"`
 	Artefact   string `json:"artefact"`
 	CreateWith string `json:"create_with"`
@@ -19,11 +19,11 @@ type missing struct {
 	instead string // a way to an answer that writes nothing, if there is one
 }
 
-func (m missing) Error() string { return m.Artefact + " does not exist" }
+func (m Missing) Error() string { return m.Artefact + " does not exist" }
 
-// settle turns a handler's missing into its result.
-func settle(result any, g Guidance, err error) (any, Guidance, error) {
-	var m missing
+// missingAsResult turns a handler's Missing into its result.
+func missingAsResult(result any, g Guidance, err error) (any, Guidance, error) {
+	var m Missing
 	if !errors.As(err, &m) {
 		return result, g, err
 	}

@@ -59,6 +59,9 @@ type page struct {
 	NextOffset int `json:"next_offset,omitempty" doc:"the offset of the next page; absent on the last"`
 }
 
+// Next returns the offset of the next page, or 0 on the last.
+func (p page) Next() int { return p.NextOffset }
+
 // more tells an agent how to get the rest of the list, if there is any.
 func (p page) more(tool string) []string {
 	if p.NextOffset == 0 {
@@ -73,12 +76,13 @@ func paginate[T, V any](w window, items []T, view func(T) V) ([]V, page) {
 	shown, room := []V{}, forms[w.form].pageBytes-w.spent
 	for i := w.offset; i < len(items); i++ {
 		v := view(items[i])
-		text := encode(v)
-		if w.form != long {
-			text = cutStrings(text, maxString)
+		size := len(encode(v))
+		if w.form != long && size > maxString {
+			size = len(encode(cutStrings(v, maxString)))
 		}
-		room -= len(text) + len(",")
-		if len(shown) == cmp.Or(w.limit, maxItems) || w.limit == 0 && room < 0 && len(shown) > 0 {
+		room -= size + len(",")
+		outOfRoom := w.limit == 0 && room < 0 && len(shown) > 0
+		if outOfRoom || len(shown) == cmp.Or(w.limit, maxItems) {
 			return shown, page{len(items), i}
 		}
 		shown = append(shown, v)

@@ -13,8 +13,9 @@ type Payload struct {
 	Quoted []byte // the same, as a JSON string
 }
 
-type envelope struct {
-	Analysis   any        `json:"analysis"`
+// A Result is a tool's answer, as values.
+type Result struct {
+	Analysis   any        `json:"analysis"` // of the handler's result type
 	Guidance   Guidance   `json:"agent_guidance"`
 	Provenance provenance `json:"provenance"`
 }
@@ -24,6 +25,17 @@ type Guidance struct {
 	Summary string   `json:"summary"` // one sentence to tell the user
 	Cite    string   `json:"cite"`    // how to cite the answer
 	Next    []string `json:"next"`    // what to call or run
+
+	Clauses []string `json:"-"` // of a lessons tool: the parts of Summary, the main one first
+}
+
+// printable keeps the names that the guidance quotes from starting a line, once an agent reads it as text.
+func (g Guidance) printable() Guidance {
+	g.Summary, g.Next = artefacts.Printable(g.Summary), append([]string{}, g.Next...)
+	for i, step := range g.Next {
+		g.Next[i] = artefacts.Printable(step)
+	}
+	return g
 }
 
 type provenance struct {
@@ -39,21 +51,23 @@ type fileDigest struct {
 	SHA256 string `json:"sha256"`
 }
 
-func newPayload(analysis any, g Guidance, revision string, req *Request) (*Payload, error) {
-	g.Next = orEmpty(g.Next)
-	e := envelope{analysis, g, provenance{artefacts.Version, revision, "Apache-2.0", 0, orEmpty(req.sources)}}
-	text, err := tryEncode(e)
-	if err != nil {
-		return nil, err
+// newPayload encodes r. Unless w asks for the long form, it cuts strings to maxString and,
+// if the caller set no limit, further until the whole is under maxAnswer.
+func newPayload(r Result, w window) (*Payload, error) {
+	for most := maxString; ; most /= 2 {
+		shown := r
+		if w.form != long {
+			shown = cutStrings(r, most)
+		}
+		text, err := tryEncode(shown)
+		if err != nil {
+			return nil, err
+		}
+		sizeChosen := w.form == long || w.limit > 0
+		if sizeChosen || len(text) < maxAnswer || most/2 < minString {
+			return &Payload{JSON: text, Quoted: encode(string(text))}, nil
+		}
 	}
-	switch {
-	case req.window.form == long:
-	case req.window.limit > 0: // the caller chose the size
-		text = cutStrings(text, maxString)
-	default:
-		text = fit(text)
-	}
-	return &Payload{JSON: text, Quoted: encode(string(text))}, nil
 }
 
 // tryEncode writes v on one line, leaving <, > and & readable.

@@ -19,8 +19,8 @@ import (
 // cutsCleanly reports whether s is kept whole if it fits, and is else a marked prefix that fits.
 func cutsCleanly(s string, most int) bool {
 	var whole, got []string
-	text := encode([]string{s, "after"})
-	if json.Unmarshal(text, &whole) != nil || json.Unmarshal(cutStrings(text, most), &got) != nil || got[1] != "after" {
+	list := []string{s, "after"}
+	if json.Unmarshal(encode(cutStrings(list, most)), &got) != nil || json.Unmarshal(encode(list), &whole) != nil || got[1] != "after" {
 		return false
 	}
 	if len(encode(s))-len(`""`) <= most {
@@ -35,11 +35,31 @@ func TestCutStringsKeepsJSONWhole(t *testing.T) {
 	must(t, quick.Check(property, &quick.Config{MaxCount: 500, Rand: rand.New(rand.NewSource(1))}))
 }
 
+func TestCutStringsReachesEveryStringAndChangesNoneThatIsShared(t *testing.T) {
+	long := strings.Repeat("x", 2*minString)
+	value := surfaceResult{Drift: []any{&damaged{Error: long}, map[string][]string{"k": {long}}, reportState{StaleReason: long},
+		gapsResult{reportState: reportState{StaleReason: long}}}}
+	if cut := string(encode(cutStrings(value, minString))); strings.Count(cut, cutMark) != 4 {
+		t.Errorf("not every string was cut: %s", cut)
+	}
+	if after := string(encode(value)); strings.Count(after, long) != 4 {
+		t.Errorf("the original changed: %s", after)
+	}
+}
+
+func TestAnotherProgramsFieldsOfALessonAreCut(t *testing.T) {
+	long := strings.Repeat("x", 2*maxString)
+	reg, _ := serve(t, "-- .cortexbuild/lessons/misses.jsonl --\n"+
+		`{"type":"miss","id":"a","description":"`+long+`","trace":[12345678901234567890,{"text":"`+long+`"}]}`+"\n")
+	holds(t, call(t, reg, "lessons_surface", "").JSON, `whole]","trace":[12345678901234567890,{"text":"x`, cutMark+`"}]`)
+	holds(t, call(t, reg, "lessons_surface", `{"detail":true}`).JSON, long+`"}]`)
+}
+
 func FuzzCutStrings(f *testing.F) {
 	f.Add(strings.Repeat("é\\\"\n\x00\u2028😀\xff", 20))
 	f.Fuzz(func(t *testing.T, s string) {
 		if !cutsCleanly(s, minString) {
-			t.Errorf("%q gave %s", s, cutStrings(encode(s), minString))
+			t.Errorf("%q gave %s", s, cutStrings(s, minString))
 		}
 	})
 }
@@ -137,7 +157,7 @@ func BenchmarkWarmCall(b *testing.B) {
 		b.Run(tool.Name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := reg.Call(b.Context(), tool, testRevision, noArguments); err != nil {
+				if _, err := reg.Call(b.Context(), tool, testRevision, nil); err != nil {
 					b.Fatal(err)
 				}
 			}

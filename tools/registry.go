@@ -120,20 +120,24 @@ func (r *Registry) Lookup(name string) (*Tool, error) {
 	return t, nil
 }
 
-var noArguments = []byte("{}")
-
-// Call runs t with args, a JSON object that may be empty or null. The revision goes
-// into the payload's provenance. Wrong arguments give an *ArgumentError; any other
-// error is the tool's own. The payload is shared, so the caller must not change it.
-func (r *Registry) Call(ctx context.Context, t *Tool, revision string, args []byte) (*Payload, error) {
-	if len(args) == 0 {
-		args = noArguments
+// Run runs t with args, a JSON object that may be empty or null, and returns its answer with no string cut.
+// Wrong arguments give an *ArgumentError and an absent artefact a Missing; any other error is the tool's own.
+// Calls share what the result refers to, so the caller must not change it.
+func (r *Registry) Run(ctx context.Context, t *Tool, args []byte) (Result, error) {
+	t, err := t.forCaller(ctx)
+	if err != nil {
+		return Result{}, err
 	}
-	if t.Effect == Write && ctx.Value(readOnlyKey{}) != nil {
-		if t.plain == nil {
-			return nil, fmt.Errorf("%s writes, and this caller may only read", t.Name)
-		}
-		t = t.plain
+	analysis, guidance, err := t.run(r.newRequest(ctx, t), args)
+	return Result{Analysis: analysis, Guidance: guidance}, err
+}
+
+// Call is Run for a host: a Missing is an answer, the revision goes into the provenance, and the
+// result is cut to size and encoded. The payload is shared, so the caller must not change it.
+func (r *Registry) Call(ctx context.Context, t *Tool, revision string, args []byte) (*Payload, error) {
+	t, err := t.forCaller(ctx)
+	if err != nil {
+		return nil, err
 	}
 	if p := r.answers.get(t, revision, args); p != nil {
 		return p, nil
@@ -141,20 +145,26 @@ func (r *Registry) Call(ctx context.Context, t *Tool, revision string, args []by
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	req := &Request{Context: ctx, reg: r}
-	if t.Effect == Write && r.lessons != nil {
-		req.writer = r.lessons.Writer()
-	}
-	analysis, guidance, err := settle(t.run(req, args))
+	req := r.newRequest(ctx, t)
+	analysis, guidance, err := missingAsResult(t.run(req, args))
 	if err != nil {
 		return nil, err
 	}
 	if t.Needs() != Read {
 		req.window.form = long // only a read can be repeated for the text that was cut
 	}
-	p, err := newPayload(analysis, guidance, revision, req)
+	origin := provenance{artefacts.Version, revision, "Apache-2.0", 0, orEmpty(req.sources)}
+	p, err := newPayload(Result{analysis, guidance.printable(), origin}, req.window)
 	if err == nil && t.Effect == Read && !req.volatile {
 		r.answers.put(t, revision, args, answer{p, req.uses})
 	}
 	return p, err
+}
+
+func (r *Registry) newRequest(ctx context.Context, t *Tool) *Request {
+	req := &Request{Context: ctx, reg: r}
+	if t.Effect == Write && r.lessons != nil {
+		req.writer = r.lessons.Writer()
+	}
+	return req
 }

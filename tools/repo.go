@@ -1,9 +1,10 @@
 package tools
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
 )
 
 // repoTools is the toolset that says how a repository stands.
@@ -42,15 +43,15 @@ func (a surfaceArgs) window() window {
 	return window{form: brief}
 }
 
-// Each part is its tool's result, a missing, or a damaged.
+// Each part is its tool's result, a Missing, or a damaged.
 type surfaceResult struct {
-	Present      bool            `json:"present" doc:"false only when there is no repository"`
-	Conformance  json.RawMessage `json:"conformance" doc:"each part has the shape of its tool's analysis"`
-	ContextGaps  json.RawMessage `json:"context_gaps"`
-	Drift        json.RawMessage `json:"drift"`
-	Proposals    json.RawMessage `json:"proposals"`
-	Remediations json.RawMessage `json:"remediations"`
-	Eval         json.RawMessage `json:"eval"`
+	Present      bool `json:"present" doc:"false only when there is no repository"`
+	Conformance  any  `json:"conformance" doc:"each part has the shape of its tool's analysis"`
+	ContextGaps  any  `json:"context_gaps"`
+	Drift        any  `json:"drift"`
+	Proposals    any  `json:"proposals"`
+	Remediations any  `json:"remediations"`
+	Eval         any  `json:"eval"`
 }
 
 // damaged stands in for a part of surface whose own tool would fail.
@@ -61,15 +62,15 @@ type damaged struct {
 
 func surface(req *Request, args surfaceArgs) (surfaceResult, Guidance, error) {
 	var clauses, next []string
-	part := func(result any, g Guidance, err error) json.RawMessage {
-		if result, g, err = settle(result, g, err); err != nil {
-			result = damaged{Error: err.Error()}
+	part := func(result any, g Guidance, err error) any {
+		if result, g, err = missingAsResult(result, g, err); err != nil {
+			result = damaged{Error: strings.Join(artefacts.ErrorLines(err), "\n")}
 			g = Guidance{Summary: "One part could not be read.", Next: []string{"Tell the user each part's error, which names the remedy."}}
 		}
 		// Each summary starts with our own words, so its first character is one byte.
 		clauses = appendNew(clauses, strings.ToLower(g.Summary[:1])+strings.TrimSuffix(g.Summary[1:], "."))
 		next = appendNew(next, g.Next...)
-		return encode(result)
+		return result
 	}
 	report := reportArgs{freshness: args.freshness}
 	result := surfaceResult{
@@ -81,7 +82,7 @@ func surface(req *Request, args surfaceArgs) (surfaceResult, Guidance, error) {
 		Remediations: part(remediations(req, report)),
 		Eval:         part(eval(req, evalArgs{})),
 	}
-	return result, Guidance{"In short: " + strings.Join(clauses, "; ") + ".", citeEvidence, next}, nil
+	return result, Guidance{Summary: "In short: " + strings.Join(clauses, "; ") + ".", Cite: citeEvidence, Next: next}, nil
 }
 
 func appendNew(list []string, items ...string) []string {

@@ -109,7 +109,7 @@ func TestReformattedReportIsNotStale(t *testing.T) {
 
 func TestStale(t *testing.T) {
 	reg, dir := assessed(t)
-	stale := func() bool { return analysis[standing](t, call(t, reg, "conformance", "")).Stale }
+	stale := func() bool { return analysis[reportState](t, call(t, reg, "conformance", "")).Stale }
 	warm(t, reg, "conformance", "")
 	fixture.Write(t, dir, "-- AGENTS.md --\nRun `go test ./...` before each commit.\n")
 	for deadline := time.Now().Add(30 * staleLag); !stale(); time.Sleep(staleLag / 20) {

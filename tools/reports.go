@@ -3,6 +3,7 @@ package tools
 import (
 	"fmt"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/assess"
 )
 
@@ -15,7 +16,7 @@ var (
 const callProposals = "Call proposals for what to fix first."
 
 type gapsResult struct {
-	standing
+	reportState
 	Score int   `json:"score" doc:"0 to 100"`
 	Gaps  []gap `json:"gaps" doc:"most important first"`
 	page
@@ -41,12 +42,12 @@ func contextGaps(req *Request, args reportArgs) (gapsResult, Guidance, error) {
 	if p.Total > 0 {
 		next = append(next, callProposals)
 	}
-	summary := fmt.Sprintf("The instructions have %s and score %d of 100", count(p.Total, "context gap"), stored.Score)
+	summary := fmt.Sprintf("The instructions have %s and score %d of 100", artefacts.Count(p.Total, "context gap"), stored.Score)
 	return gapsResult{s, stored.Score, gaps, p}, s.guide(summary, next...), nil
 }
 
 type proposalsResult struct {
-	standing
+	reportState
 	Proposals []proposal `json:"proposals" doc:"most urgent first"`
 	page
 }
@@ -76,14 +77,14 @@ func proposals(req *Request, args reportArgs) (proposalsResult, Guidance, error)
 	})
 	summary, next := "Nothing is proposed", p.more("proposals")
 	if p.Total > 0 {
-		summary = fmt.Sprintf(`The first of %s is "%s"`, count(p.Total, "proposal"), stored.Proposals[0].Title)
+		summary = fmt.Sprintf(`The first of %s is "%s"`, artefacts.Count(p.Total, "proposal"), stored.Proposals[0].Title)
 		next = append(next, "To act on a proposal, give its task to the prompt that its persona names.")
 	}
 	return proposalsResult{s, shown, p}, s.guide(summary, next...), nil
 }
 
 type remediationsResult struct {
-	standing
+	reportState
 	Plans []plan `json:"plans"`
 	page
 }
@@ -111,7 +112,7 @@ func remediations(req *Request, args reportArgs) (remediationsResult, Guidance, 
 	if p.Total > 0 {
 		next = append(next, `Ask the user before running "cortexbuild remediate apply ID"; "cortexbuild remediate preview ID" shows its whole diff.`)
 	}
-	g := s.guide(count(p.Total, "remediation plan")+" can be applied", next...)
+	g := s.guide(artefacts.Count(p.Total, "remediation plan")+" can be applied", next...)
 	g.Cite = "Cite a plan by its id and the paths that it changes."
 	return remediationsResult{s, plans, p}, g, nil
 }

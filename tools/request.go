@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"fmt"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
@@ -32,6 +33,17 @@ type readOnlyKey struct{}
 // A tool that Needs Write is then refused, and no other records anything.
 func ReadOnly(ctx context.Context) context.Context {
 	return context.WithValue(ctx, readOnlyKey{}, true)
+}
+
+// forCaller returns the form of t that the caller may run.
+func (t *Tool) forCaller(ctx context.Context) (*Tool, error) {
+	switch {
+	case t.Effect != Write || ctx.Value(readOnlyKey{}) == nil:
+		return t, nil
+	case t.plain == nil:
+		return nil, fmt.Errorf("%s writes, and this caller may only read", t.Name)
+	}
+	return t.plain, nil
 }
 
 type callerKey struct{}

@@ -76,7 +76,7 @@ func (s *source[T]) read(repo *artefacts.Repo) (*loaded[T], error) {
 var errAbsent = errors.New("absent")
 
 // require is get for an artefact that may be absent, which it reports as the error absent.
-func (s *source[T]) require(req *Request, absent missing) (value T, err error) {
+func (s *source[T]) require(req *Request, absent Missing) (value T, err error) {
 	if req.reg.repo == nil {
 		absent.Reason = noRepository
 		return value, absent

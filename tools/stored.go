@@ -30,8 +30,8 @@ type reportArgs struct {
 	freshness
 }
 
-// standing is embedded in the result of each of the four reports.
-type standing struct {
+// reportState is embedded in the result of each of the four reports.
+type reportState struct {
 	Present     bool   `json:"present"`
 	Stale       bool   `json:"stale" doc:"assess would now store something else"`
 	StaleReason string `json:"stale_reason,omitempty" doc:"only when the repository can no longer be assessed"`
@@ -39,13 +39,13 @@ type standing struct {
 }
 
 // guide makes a report's guidance from a summary without its full stop.
-func (s standing) guide(summary string, next ...string) Guidance {
+func (s reportState) guide(summary string, next ...string) Guidance {
 	if s.Stale {
 		summary += " (stale)"
 		next = append([]string{"The repository has changed since it was assessed: call again with fresh: true for a current answer.",
 			askToRun(assessCommand, "update the reports")}, next...)
 	}
-	return Guidance{summary + ".", citeEvidence, next}
+	return Guidance{Summary: summary + ".", Cite: citeEvidence, Next: next}
 }
 
 // A report is one of the files that assess stores.
@@ -66,10 +66,10 @@ func newReport[T any](path string, pick func(*assess.Reports) T) report[T] {
 	return report[T]{path, &source[T]{load, []string{path}}, pick}
 }
 
-func (r report[T]) read(req *Request, args reportArgs) (value T, s standing, err error) {
-	absent := missing{Artefact: r.path, CreateWith: assessCommand, subject: "The repository has not been assessed",
+func (r report[T]) read(req *Request, args reportArgs) (value T, s reportState, err error) {
+	absent := Missing{Artefact: r.path, CreateWith: assessCommand, subject: "The repository has not been assessed",
 		instead: "Call again with fresh: true to assess in memory; that writes nothing."}
-	s = standing{Present: true, Persisted: !args.Fresh}
+	s = reportState{Present: true, Persisted: !args.Fresh}
 	if args.Fresh {
 		now, err := assessment.require(req, absent)
 		if err != nil {

@@ -2,8 +2,9 @@
 // MCP, the command line and the Agent Card all offer.
 //
 // Begin at Define, which makes a tool from a typed handler, and at repo.go,
-// which lists the tools of one toolset. Registry.Call checks the arguments
-// (arguments.go), runs the handler and wraps its result (payload.go). Handlers
+// which lists the tools of one toolset. Registry.Run checks the arguments
+// (arguments.go) and returns the handler's typed result. Registry.Call also cuts
+// (cut.go) and encodes it (payload.go), for a host. Handlers
 // read through sources (source.go), which lets the registry keep an encoded
 // answer until a file behind it changes (cache.go).
 package tools

@@ -28,14 +28,6 @@ func unknown(name string, known []string) string {
 	return strconv.Quote(name)
 }
 
-// count gives a number with its noun: "1 gap", "2 gaps".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 // askToRun words every suggestion of a command that writes.
 func askToRun(command, purpose string) string {
 	return fmt.Sprintf("Ask the user before running `%s` to %s; it writes files.", command, purpose)

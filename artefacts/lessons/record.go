@@ -128,6 +128,15 @@ func (r Record) MarshalJSON() ([]byte, error) {
 	return []byte("{" + strings.Join(members, ", ") + "}"), nil
 }
 
+// EditUnknown returns a copy of r with each field that is unknown here passed through edit.
+func (r Record) EditUnknown(edit func(json.RawMessage) json.RawMessage) Record {
+	r.extra = maps.Clone(r.extra)
+	for key, value := range r.extra {
+		r.extra[key] = edit(value)
+	}
+	return r
+}
+
 // quote writes a JSON string in ASCII, which cma can read in any locale.
 func quote(text string) string {
 	var plain bytes.Buffer

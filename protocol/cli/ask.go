@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"cortexbuild.local/cortexbuild/protocol"
 	"cortexbuild.local/cortexbuild/tools"
 )
 
@@ -30,33 +29,27 @@ func (c *call) arguments(key string) map[string]any {
 	return args
 }
 
-// ask calls the command's tool, and returns its analysis and guidance.
-func (c *call) ask(args map[string]any) (json.RawMessage, tools.Guidance, error) {
-	var payload struct {
-		Analysis json.RawMessage `json:"analysis"`
-		Guidance tools.Guidance  `json:"agent_guidance"`
-	}
+// ask runs the command's tool.
+func (c *call) ask(args map[string]any) (tools.Result, error) {
 	reg, err := c.registry()
 	if err != nil {
-		return nil, payload.Guidance, err
+		return tools.Result{}, err
 	}
 	tool, err := reg.Lookup(c.command.tool)
 	if err != nil {
-		return nil, payload.Guidance, err
+		return tools.Result{}, err
 	}
 	encoded, _ := json.Marshal(args) // strings and integers always encode
-	answer, err := reg.Call(c.ctx, tool, protocol.DefaultRevision, encoded)
-	if wrong := new(*tools.ArgumentError); errors.As(err, wrong) {
+	result, err := reg.Run(c.ctx, tool, encoded)
+	if errors.As(err, new(*tools.ArgumentError)) {
 		err = usagef("%v", err)
 	}
-	if err == nil {
-		err = json.Unmarshal(answer.JSON, &payload)
-	}
-	return payload.Analysis, payload.Guidance, err
+	return result, err
 }
 
-// listOf decodes a list; a count gives none.
-func listOf[T any](raw json.RawMessage) (items []T) {
-	json.Unmarshal(raw, &items)
-	return items
+// printNextPage says how to get the rest of a tool's list, if it has one and there is more.
+func (c *call) printNextPage(analysis any) {
+	if page, ok := analysis.(interface{ Next() int }); ok && page.Next() > 0 {
+		c.printf("\nFor more, add --offset %d.\n", page.Next())
+	}
 }

@@ -1,14 +1,13 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/claims"
 	"cortexbuild.local/cortexbuild/artefacts/code/query"
-	"cortexbuild.local/cortexbuild/artefacts/lessons"
+	"cortexbuild.local/cortexbuild/tools"
 )
 
 var (
@@ -43,89 +42,106 @@ func codeQuery(name, tool, key, summary, example string, options ...option) *com
 		details:  "It gives the answer of the tool " + tool + ".",
 		options:  append(options, jsonOption),
 		examples: []string{strings.TrimSpace("cortexbuild code " + name + " " + example)},
-		run: func(c *call) error {
-			if _, err := c.repo(); err != nil {
-				return err
-			}
-			analysis, guidance, err := c.ask(c.arguments(key))
-			if err != nil {
-				return err
-			}
-			var a codeAnswer
-			if err := json.Unmarshal(analysis, &a); err != nil {
-				return err
-			}
-			if !a.Present {
-				return errors.New(`the code has not been indexed; run "cortexbuild code index"`)
-			}
-			if c.on("json") {
-				err = c.printJSON(analysis)
-			} else {
-				a.print(c, guidance.Summary)
-			}
-			if err == nil && strings.HasSuffix(key, "_id") && a.Symbol == nil {
-				return errFindings
-			}
-			return err
-		},
+		run:      func(c *call) error { return c.askCode(c.arguments(key)) },
 	}
 }
 
-// A codeAnswer is the parts of any code tool's answer that people want to read.
-// Describe gives counts under three names that other tools give lists.
-type codeAnswer struct {
-	Present                          bool
-	Symbol                           *query.Symbol
-	Symbols, Files, Relations, Tests json.RawMessage
-	Candidates, Members              []query.Symbol
-	Impacted                         []query.Dependant
-	Claims                           []claims.Claim
-	Languages, Folders               []query.Share
-	Rules                            []struct{ Path, Description string }
-	Lessons                          []lessons.Record
-	GateClosed                       string                   `json:"gate_closed"`
-	Unindexed                        struct{ Paths []string } `json:"unindexed_changes"`
-	NextOffset                       int                      `json:"next_offset"`
+// aboutSymbol is the answer of a tool that is asked about one symbol.
+type aboutSymbol interface {
+	Subject() (symbol *query.Symbol, candidates []query.Symbol)
 }
 
-func (a codeAnswer) print(c *call, summary string) {
-	c.printf("%s\n", printable(summary))
-	if a.Symbol != nil {
-		c.printf("  %s\n", printable(symbolLine(*a.Symbol)))
+func (c *call) askCode(args map[string]any) error {
+	if _, err := c.repo(); err != nil {
+		return err
 	}
-	share := func(s query.Share) string {
-		return fmt.Sprintf("%-24s %s, %s", s.Name, count(s.Files, "file"), count(s.Symbols, "symbol"))
+	result, err := c.ask(args)
+	if errors.As(err, new(tools.Missing)) {
+		return errors.New(`the code has not been indexed; run "cortexbuild code index"`)
+	} else if err != nil {
+		return err
 	}
-	section(c, "Languages", a.Languages, share)
-	section(c, "Largest folders", a.Folders, share)
-	section(c, "Candidates", a.Candidates, symbolLine)
-	relations, symbols := listOf[query.Relation](a.Relations), listOf[query.Symbol](a.Symbols)
-	section(c, "Relations", relations, func(r query.Relation) string {
-		return fmt.Sprintf("%s:%d: %s %s %s (%s)", r.Evidence.Path, r.Evidence.Line, keyOf(r.Subject), r.Predicate, r.Object, r.Status)
-	})
-	if len(relations) == 0 {
-		section(c, "Symbols", symbols, symbolLine)
+	if c.on("json") {
+		c.printJSON(result.Analysis)
+	} else {
+		c.printCodeAnswer(result)
 	}
-	if len(symbols) == 0 {
-		section(c, "Files", listOf[query.File](a.Files), func(f query.File) string { return f.Path })
+	if about, ok := result.Analysis.(aboutSymbol); ok {
+		if symbol, _ := about.Subject(); symbol == nil {
+			return errFindings
+		}
 	}
-	section(c, "Members", a.Members, symbolLine)
-	section(c, "Dependants", a.Impacted, func(d query.Dependant) string {
-		return fmt.Sprintf("%d  %s:%d: %s %s %s (%s)", d.Distance, d.Evidence.Path, d.Evidence.Line, keyOf(d.ID), d.Predicate, keyOf(d.Via), d.Status)
-	})
-	section(c, "Tests", listOf[query.Symbol](a.Tests), func(s query.Symbol) string { return fmt.Sprintf("%s:%d: %s", s.Path, s.Line, keyOf(s.ID)) })
-	section(c, "Claims", a.Claims, func(claim claims.Claim) string { return keyOf(claim.Symbols[0]) + ": " + claim.Claim })
-	section(c, "Rules", a.Rules, func(r struct{ Path, Description string }) string { return r.Path + "  " + r.Description })
-	section(c, "Lessons", a.Lessons, func(r lessons.Record) string {
-		return r.Type + " " + r.ID + "  " + strings.Join(strings.Fields(r.Description), " ")
-	})
-	section(c, `Changed since "cortexbuild code index"`, a.Unindexed.Paths, func(path string) string { return path })
-	if a.GateClosed != "" {
-		fmt.Fprintln(c.stderr, "warning: no claim is shown:", a.GateClosed)
+	return nil
+}
+
+func (c *call) printCodeAnswer(result tools.Result) {
+	c.printf("%s\n", printable(result.Guidance.Summary))
+	if about, ok := result.Analysis.(aboutSymbol); ok {
+		symbol, candidates := about.Subject()
+		if symbol != nil {
+			c.printf("  %s\n", printable(symbolLine(*symbol)))
+		}
+		section(c, "Candidates", candidates, symbolLine)
 	}
-	if a.NextOffset > 0 {
-		c.printf("\nFor more, add --offset %d.\n", a.NextOffset)
+	switch r := result.Analysis.(type) {
+	case tools.ContextResult:
+		section(c, "Symbols", r.Symbols, symbolLine)
+		section(c, "Tests", r.Tests, func(t tools.ContextTest) string { return placeLine(t.Path, t.Line, keyOf(t.ID)) })
+		c.printServedClaims(r.Claims, r.Closed)
+		section(c, "Rules", r.Rules, func(r tools.ContextRule) string { return r.Path + "  " + r.Description })
+		section(c, "Lessons", r.Lessons, func(l tools.ContextLesson) string {
+			return l.Type + " " + l.ID + "  " + strings.Join(strings.Fields(l.Description), " ")
+		})
+	case tools.DescribeResult:
+		section(c, "Languages", r.Languages, shareLine)
+		section(c, "Largest folders", r.Folders, shareLine)
+	case tools.FilesResult:
+		section(c, "Files", r.Files, func(f query.File) string { return f.Path })
+	case tools.SymbolsResult:
+		section(c, "Symbols", r.Symbols, symbolLine)
+	case tools.SymbolResult:
+		section(c, "Members", r.Members, symbolLine)
+		section(c, "Tests", r.Tests, testLine)
+		c.printServedClaims(r.Claims, r.Closed)
+	case tools.RelationsResult:
+		section(c, "Relations", r.Relations, relationLine)
+	case tools.NeighborhoodResult:
+		section(c, "Relations", r.Relations, func(call query.Call) string { return relationLine(call.Relation) })
+	case tools.TestsResult:
+		section(c, "Tests", r.Tests, testLine)
+	case tools.ImpactResult:
+		section(c, "Dependants", r.Impacted, dependantLine)
+		section(c, "Tests", r.Tests, testLine)
 	}
+	if r, ok := result.Analysis.(interface{ Changed() []string }); ok {
+		section(c, `Changed since "cortexbuild code index"`, r.Changed(), func(path string) string { return path })
+	}
+	c.printNextPage(result.Analysis)
+}
+
+func (c *call) printServedClaims(served []claims.Claim, gateClosed string) {
+	section(c, "Claims", served, func(claim claims.Claim) string { return keyOf(claim.Symbols[0]) + ": " + claim.Claim })
+	if gateClosed != "" {
+		fmt.Fprintln(c.stderr, "warning: no claim is shown:", gateClosed)
+	}
+}
+
+func placeLine(path string, line int, text string) string {
+	return fmt.Sprintf("%s:%d: %s", path, line, text)
+}
+
+func testLine(t query.Dependant) string { return placeLine(t.Path, t.Line, keyOf(t.ID)) }
+
+func shareLine(s query.Share) string {
+	return fmt.Sprintf("%-24s %s, %s", s.Name, count(s.Files, "file"), count(s.Symbols, "symbol"))
+}
+
+func relationLine(r query.Relation) string {
+	return fmt.Sprintf("%s:%d: %s %s %s (%s)", r.Evidence.Path, r.Evidence.Line, keyOf(r.Subject), r.Predicate, r.Object, r.Status)
+}
+
+func dependantLine(d query.Dependant) string {
+	return fmt.Sprintf("%d  %s:%d: %s %s %s (%s)", d.Distance, d.Evidence.Path, d.Evidence.Line, keyOf(d.ID), d.Predicate, keyOf(d.Via), d.Status)
 }
 
 // keyOf returns an id without its file, unless it is a file's.

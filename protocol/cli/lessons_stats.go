@@ -1,7 +1,5 @@
 package cli
 
-import ()
-
 var statsViews = []option{
 	{"evidence", "", "whether warnings work: preventions against leaks"},
 	{"leaks", "", "misses that happened despite a warning"},

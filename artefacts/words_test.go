@@ -1,0 +1,26 @@
+package artefacts
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+)
+
+func TestOnlyJoinAndLinesStartALineOfAnError(t *testing.T) {
+	named, plain := errors.New("a\nb\r\u2028\x1b"), errors.New("c")
+	for _, c := range []struct {
+		err  error
+		want []string
+	}{
+		{named, []string{"a b  \uFFFD"}},
+		{errors.Join(plain, errors.Join(named, plain)), []string{"c", "a b  \uFFFD", "c"}},
+		{fmt.Errorf("x\ny: %w; z", errors.Join(plain, plain)), []string{"x y: c", "c; z"}},
+		{fmt.Errorf("%w, %w", named, plain), []string{"a b  \uFFFD, c"}},
+		{errors.Join(plain, Lines("-old\n+new\r\n")), []string{"c", "-old", "+new "}},
+	} {
+		if got := ErrorLines(c.err); !slices.Equal(got, c.want) {
+			t.Errorf("%q gave %q, want %q", c.err, got, c.want)
+		}
+	}
+}
