@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
@@ -12,7 +13,7 @@ var driftReport = &source[*rules.Report]{
 	cites: []string{artefacts.ConfigPath, rules.LockPath},
 	load: func(repo *artefacts.Repo) (*rules.Report, error) {
 		// With no sources, "in sync" would be true and would mean nothing.
-		if !repo.Initialised() && !repo.Exists(rules.RulesDir) && !repo.Exists(rules.LockPath) {
+		if !repo.Initialised() && !repo.Exists(instructions.RulesDir) && !repo.Exists(rules.LockPath) {
 			return nil, errAbsent
 		}
 		return rules.Drift(repo)

@@ -1,8 +1,8 @@
 package assess
 
 import (
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 // A criterion is one conformance check. Its run sets the status, message and evidence.
@@ -37,7 +37,7 @@ var dimensions = []struct {
 		{"rendered-in-sync", 3, 3, renderedInSync,
 			"Rendered files match their sources, and none is orphaned",
 			`Mend any broken source, move hand edits into .cortexbuild/rules/, then run "cortexbuild render".`},
-		{"front-matter", 3, 2, linted("front-matter", "scoped rule or rule source", anything, rules.Scoped, rules.RuleSource),
+		{"front-matter", 3, 2, linted("front-matter", "scoped rule or rule source", anything, instructions.Scoped, instructions.RuleSource),
 			"Each rule's front matter is valid for its host",
 			"Correct the front matter at the cited lines."},
 		{"package-rules", 5, 2, packageRules,
@@ -62,16 +62,16 @@ var dimensions = []struct {
 			`Correct each glob that "cortexbuild check" lists, or remove its rule.`},
 	}},
 	{"agent-tooling", []criterion{
-		{"personas", 4, 2, linted("persona", "persona", anything, rules.PersonaFile, rules.PersonaSource),
+		{"personas", 4, 2, linted("persona", "persona", anything, instructions.PersonaFile, instructions.PersonaSource),
 			"Personas have their required keys and unique names",
 			"Give each cited persona the keys that its host requires, and a name of its own."},
-		{"skills", 4, 2, linted("skill", "skill", anything, rules.Skill),
+		{"skills", 4, 2, linted("skill", "skill", anything, instructions.Skill),
 			"Skills have a valid name and description",
 			"Give each cited SKILL.md a description, and a name equal to its folder's."},
-		{"mcp-config", 4, 2, linted("mcp-config", "MCP configuration", `(?i)servers`, rules.MCPConfig, rules.Settings),
+		{"mcp-config", 4, 2, linted("mcp-config", "MCP configuration", `(?i)servers`, instructions.MCPConfig, instructions.Settings),
 			"MCP files parse and use their host's key",
 			"Correct the MCP configuration at the cited lines."},
-		{"hook-scripts", 4, 2, linted("hook", "agent hook", `"hooks"`, rules.Settings, rules.MCPConfig),
+		{"hook-scripts", 4, 2, linted("hook", "agent hook", `"hooks"`, instructions.Settings, instructions.MCPConfig),
 			"The scripts that agent hooks run exist",
 			"Restore each missing script, or remove its hook."},
 	}},

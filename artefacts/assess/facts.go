@@ -10,6 +10,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/check"
 	"cortexbuild.local/cortexbuild/artefacts/evals"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
@@ -20,13 +21,14 @@ type facts struct {
 	repo     *artefacts.Repo
 	tree     *artefacts.Tree
 	project  *project.Project
-	files    []rules.File // the repository's own instruction and agent files
+	files    []instructions.File // the repository's own instruction and agent files
+	reader   *instructions.Reader
 	findings []check.Finding
 	checked  map[string]int // how many references each rule verified
 	owners   *rules.Owners
 	drift    rules.Report
 	driftErr error // a rule source or the lock is broken, so drift is empty
-	loads    []rules.Load
+	loads    []instructions.Load
 	evals    []evals.Summary // the latest run of each suite, by suite name
 
 	recurring []lessons.Pair
@@ -53,13 +55,14 @@ func gather(repo *artefacts.Repo) (*facts, error) {
 		repo:    repo,
 		tree:    tree,
 		project: project.Detect(repo, tree),
-		files:   rules.Classify(tree),
-		loads:   rules.Loads(repo, tree, rules.UsedHosts(repo, tree)),
+		files:   instructions.Find(tree),
+		reader:  instructions.NewReader(repo),
 		owners:  rules.ReadOwners(repo, tree),
 		folders: map[string][]string{},
 		secrets: map[string]bool{},
 		texts:   map[string]string{},
 	}
+	f.loads = f.reader.Loads(instructions.UsedHosts(repo, tree))
 	for _, name := range tree.Files {
 		dir := strings.ToLower(path.Dir(name))
 		f.folders[dir] = append(f.folders[dir], name)

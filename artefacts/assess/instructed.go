@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
@@ -14,15 +15,15 @@ import (
 func instructedDirs(f *facts) map[string]bool {
 	dirs, packages := map[string]bool{}, slices.Sorted(slices.Values(f.packageDirs()))
 	for _, file := range f.files {
-		scoped := file.Kind == rules.Scoped || file.Kind == rules.RuleSource
-		if !scoped && file.Kind != rules.Always || !f.says(file.Path) {
+		scoped := file.Kind == instructions.Scoped || file.Kind == instructions.RuleSource
+		if !scoped && file.Kind != instructions.Always || !f.says(file.Path) {
 			continue
 		}
-		dirs[governed(file)] = true
+		dirs[file.Home()] = true
 		if !scoped {
 			continue
 		}
-		globs, _, _ := rules.Scope(f.repo, file) // bad front matter is a finding of its own
+		globs, _ := rules.Scope(f.repo, file) // bad front matter is a finding of its own
 		for _, pattern := range globs {
 			for _, pattern := range glob.Expand(pattern) {
 				for _, dir := range packagesOf(pattern, packages) {

@@ -9,6 +9,8 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/check"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
@@ -56,7 +58,7 @@ func rootInstructions(f *facts) Check {
 	names := f.loaded()
 	var empty []string
 	for _, file := range f.files {
-		if file.Kind != rules.Always || file.Nested {
+		if file.Kind != instructions.Always || file.Nested {
 			continue
 		}
 		if f.says(file.Path) {
@@ -79,14 +81,14 @@ func hostReach(f *facts) Check {
 		return skipped("There are no root instructions to reach, or no host is in use.")
 	}
 	var x faults
-	var hosts []string
+	var reached []string
 	for _, load := range f.loads {
-		hosts = append(hosts, load.Host)
+		reached = append(reached, load.Host)
 		if !slices.ContainsFunc(load.Files, f.says) {
 			x.add(load.Host, root.Evidence...)
 		}
 	}
-	return x.or("These hosts load no instructions at start", passed("Instructions reach "+strings.Join(hosts, ", ")+".", firstLines(f.loaded()...)...))
+	return x.or("These hosts load no instructions at start", passed("Instructions reach "+strings.Join(reached, ", ")+".", firstLines(f.loaded()...)...))
 }
 
 func commandsNamed(f *facts) Check {
@@ -122,13 +124,9 @@ func sizeBudget(f *facts) Check {
 				break
 			}
 		}
-		if load.Host != "codex" {
-			continue
-		}
-		for _, chain := range rules.CodexChains(f.repo, f.tree) {
-			if chain.Lost != nil {
-				x.add(fmt.Sprintf("Codex drops the text from %s:%d on, which is past its size cap", chain.Lost.Path, chain.Lost.Line), *chain.Lost)
-			}
+		h := hosts.Get(load.Host)
+		for _, o := range f.reader.Overflows(h, f.files) {
+			x.add(fmt.Sprintf("%s drops the text from %s:%d on, which is past its size cap", h.Title, o.Lost.Path, o.Lost.Line), o.Lost)
 		}
 	}
 	return x.or("Over budget", passed(fmt.Sprintf("No host loads over %d lines at start.", lineBudget), firstLines(loaded...)...))
@@ -235,7 +233,7 @@ func packageRules(f *facts) Check {
 
 // linted makes a check that fails on the errors of one lint rule. It applies
 // where a file of one of the kinds has a line that matches holds.
-func linted(rule, what, holds string, kinds ...rules.Kind) func(*facts) Check {
+func linted(rule, what, holds string, kinds ...instructions.Kind) func(*facts) Check {
 	return func(f *facts) Check {
 		var at []artefacts.Evidence
 		for _, file := range f.files {

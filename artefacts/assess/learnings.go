@@ -7,11 +7,11 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/check"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 // lessonPlan, with a digest of a learning's words, names its plan, its proposal and its rule.
@@ -26,7 +26,7 @@ type learning struct {
 	at       artefacts.Evidence
 }
 
-func (l learning) rule() string  { return rules.RulesDir + "/" + l.id + ".md" }
+func (l learning) rule() string  { return instructions.RulesDir + "/" + l.id + ".md" }
 func (l learning) title() string { return "Make a rule of the learning " + quoted(l.text) }
 
 // readLessons reads only the repository's own store, so that every clone gives the same reports.
@@ -62,7 +62,7 @@ func (f *facts) readLessons() {
 func (f *facts) statements() string {
 	var all strings.Builder
 	for _, file := range f.files {
-		if file.Kind != rules.Always && file.Kind != rules.Scoped && file.Kind != rules.RuleSource {
+		if file.Kind != instructions.Always && file.Kind != instructions.Scoped && file.Kind != instructions.RuleSource {
 			continue
 		}
 		for _, block := range markdown.Blocks(f.peek(file.Path)) {
@@ -124,7 +124,7 @@ func WithCurrentLessons(repo *artefacts.Repo, stored []Plan) ([]Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &facts{repo: repo, files: rules.Classify(tree)}
+	f := &facts{repo: repo, files: instructions.Find(tree)}
 	f.readLessons()
 	others := slices.DeleteFunc(slices.Clone(stored), func(p Plan) bool { return strings.HasPrefix(p.ID, lessonPlan) })
 	return append(others, lessonPlans(f)...), nil

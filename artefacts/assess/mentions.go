@@ -6,10 +6,10 @@ import (
 	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 const (
@@ -45,57 +45,34 @@ func (f *facts) mentions() *mentions {
 		return f.told
 	}
 	f.told = &mentions{f.project, map[string][]artefacts.Evidence{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
-	type source struct {
-		name, dir string // dir is the folder that its commands start in
-		hops      int
+	seen := map[string]bool{}
+	read := func(name, dir string) {
+		if real, err := f.repo.Resolve(name); err == nil && !seen[real] {
+			seen[real] = true
+			f.told.read(real, f.text(real), dir)
+		}
 	}
-	var queue []source
 	for _, nested := range []bool{false, true} { // so that the root's evidence comes first
 		for _, file := range f.files {
-			if file.Nested == nested && (file.Kind == rules.Always || file.Kind == rules.Scoped || file.Kind == rules.RuleSource) {
-				queue = append(queue, source{file.Path, governed(file), 0})
+			if file.Nested == nested && (file.Kind == instructions.Always || file.Kind == instructions.Scoped || file.Kind == instructions.RuleSource) {
+				read(file.Path, file.Home())
 			}
 		}
 	}
-	seen := map[string]bool{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		next := queue[0]
-		name, err := f.repo.Resolve(next.name)
-		if err != nil || seen[name] {
-			continue
-		}
-		seen[name] = true
-		from := path.Dir(next.name)
-		if strings.HasPrefix(name, rules.RulesDir+"/") {
-			from = "." // its imports are read where it is rendered
-		}
-		for _, target := range f.told.read(name, f.text(name), next.dir) {
-			// Only the tree's files: an ignored one is one person's own.
-			if target = path.Join(from, target); next.hops < rules.MaxImportHops && f.tree.Has(target) {
-				queue = append(queue, source{target, next.dir, next.hops + 1})
-			}
-		}
+	for _, i := range f.reader.Imported(f.files) {
+		read(i.Path, i.Root.Home())
 	}
 	return f.told
 }
 
-// governed returns the folder that an instruction file is about.
-func governed(file rules.File) string {
-	dir, _, _ := strings.Cut("/"+path.Dir(file.Path), "/.") // a host's own folder is about its parent
-	return path.Join(".", dir)
-}
-
-// read notes what one file says, and returns what it imports.
-func (m *mentions) read(name, text, dir string) (imports []string) {
+// read notes what one file says. Its commands start in dir.
+func (m *mentions) read(name, text, dir string) {
 	for _, block := range markdown.Blocks(text) {
 		if block.Kind == markdown.Comment {
 			continue
 		}
 		for _, ref := range block.Refs(text) {
-			switch ref.Kind {
-			case markdown.Import:
-				imports = append(imports, strings.ReplaceAll(ref.Text, `\ `, " "))
-			case markdown.Code:
+			if ref.Kind == markdown.Code {
 				m.noteWords(ref.Text, true)
 				if !banned(text, ref.Start) {
 					m.noteCommand(strings.ReplaceAll(ref.Text, "\n", " "), dir, name, ref.Line)
@@ -113,7 +90,6 @@ func (m *mentions) read(name, text, dir string) (imports []string) {
 			}
 		}
 	}
-	return imports
 }
 
 // banned reports whether the words before an offset forbid the command there.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
@@ -32,7 +34,13 @@ const (
 	importPlan   = "import-agents-md"
 )
 
-const agentsFile = "AGENTS.md"
+const agentsFile = hosts.SharedFile
+
+// sharedCap is how much of AGENTS.md its own host reads.
+func sharedCap() int {
+	host, _ := instructions.Rendered(agentsFile)
+	return hosts.Get(host).Always.Cap.Bytes
+}
 
 // commandsTitle is the heading of a section that lists the project's commands.
 var commandsTitle = lazy.Compile(`(?i)^((and|build|common|dev|development|essential|key|test|useful) )*commands$`)
@@ -62,7 +70,7 @@ func nameCommands(f *facts, g Gaps, rendered map[string][]string) []Edit {
 		old := f.text(name)
 		text := withCommands(old, list)
 		// The list is lost past Codex's cap, and inside a fence or comment that is never closed.
-		lost := name == agentsFile && len(text) > rules.CodexCap || len(markdown.Refs(text)) == len(markdown.Refs(old))
+		lost := name == agentsFile && len(text) > sharedCap() || len(markdown.Refs(text)) == len(markdown.Refs(old))
 		if edits := f.edit(name, insertion(old, text)); !lost && edits != nil {
 			return edits
 		}
@@ -97,7 +105,7 @@ func commandHomes(f *facts, rendered map[string][]string) []string {
 		return sources
 	}
 	for _, file := range f.files {
-		if file.Kind == rules.Always && !file.Nested && rendered[file.Path] == nil {
+		if file.Kind == instructions.Always && !file.Nested && rendered[file.Path] == nil {
 			handWritten = append(handWritten, file.Path)
 		}
 	}
@@ -106,7 +114,7 @@ func commandHomes(f *facts, rendered map[string][]string) []string {
 		slices.SortStableFunc(handWritten, func(a, b string) int { return betterHome(f.text(a), f.text(b)) })
 		return handWritten
 	case f.repo.Initialised():
-		return []string{rules.RulesDir + "/commands.md"}
+		return []string{instructions.RulesDir + "/commands.md"}
 	}
 	return []string{agentsFile}
 }
@@ -178,7 +186,9 @@ func apart(text string) string {
 // It leaves a rendered AGENTS.md alone, since render writes that one's importers.
 func importAgents(f *facts, rendered map[string][]string) []Edit {
 	const importer = "GEMINI.md"
-	unserved := slices.ContainsFunc(f.loads, func(l rules.Load) bool { return l.Host == "gemini" && len(l.Files) == 0 })
+	unserved := slices.ContainsFunc(f.loads, func(l instructions.Load) bool {
+		return len(l.Files) == 0 && hosts.Get(l.Host).Always.Own[0] == importer
+	})
 	if !unserved || !f.vacant(importer) || rendered[agentsFile] != nil || !f.says(agentsFile) {
 		return nil
 	}

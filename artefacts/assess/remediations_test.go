@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
@@ -67,7 +68,9 @@ func TestPlansApplyAndSettle(t *testing.T) {
 }
 
 func TestCommandsGoToTheMainRule(t *testing.T) {
-	rule := func(name, text string) string { return "-- " + rules.RulesDir + "/" + name + ".md --\n" + text + "\n" }
+	rule := func(name, text string) string {
+		return "-- " + instructions.RulesDir + "/" + name + ".md --\n" + text + "\n"
+	}
 	imported := func(name, host, text string) string { return rule(name, "---\nhosts: ["+host+"]\n---\n"+text) }
 	learning := rule("lesson-0123abcd", "- Compare times in UTC")
 	for name, c := range map[string]struct{ files, want string }{
@@ -79,7 +82,7 @@ func TestCommandsGoToTheMainRule(t *testing.T) {
 		"the one with a section": {rule("a", "Be brief, and kind too.") + rule("tasks", "# Commands"), "tasks"},
 	} {
 		plans := reportsOf(t, fixture.Dir(t, madeProject+"-- .cortexbuild/config.json --\n{\"format\": 1}\n"+c.files)).Remediations.Plans
-		if want := rules.RulesDir + "/" + c.want + ".md"; len(plans) != 1 || plans[0].Files[0].Path != want {
+		if want := instructions.RulesDir + "/" + c.want + ".md"; len(plans) != 1 || plans[0].Files[0].Path != want {
 			t.Errorf("%s: got %+v, want a change to %s", name, plans, want)
 		}
 	}
@@ -99,10 +102,10 @@ func TestNoPlanWhereTheTextWouldBeLost(t *testing.T) {
 }
 
 func TestPlanLeavesRenderedFilesAlone(t *testing.T) {
-	const source = rules.RulesDir + "/a.md"
+	const source = instructions.RulesDir + "/a.md"
 	for rule, want := range map[string]string{
 		"Be brief.":                          source,
-		"---\nglobs: [Makefile]\n---\nTabs.": rules.RulesDir + "/commands.md",
+		"---\nglobs: [Makefile]\n---\nTabs.": instructions.RulesDir + "/commands.md",
 	} {
 		dir := fixture.Dir(t, madeProject+"-- .cortexbuild/config.json --\n{\"format\": 1, \"hosts\": [\"codex\"]}\n-- "+source+" --\n"+rule+"\n")
 		w, err := artefacts.OpenWriter(dir)

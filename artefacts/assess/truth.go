@@ -9,7 +9,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/check"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
 
 // truthDimension holds the checks whose failures are proposed cause by cause.
@@ -34,7 +34,7 @@ func verified(what string, names ...string) func(*facts) Check {
 		if slices.ContainsFunc(names, func(rule string) bool { return f.checked[rule] > 0 }) {
 			clean = passed("No " + what + " in the instructions is known to be wrong.")
 			for _, file := range f.files {
-				if file.Kind != rules.MCPConfig && file.Kind != rules.Settings && f.tree.Has(f.real(file.Path)) {
+				if file.Kind != instructions.MCPConfig && file.Kind != instructions.Settings && f.tree.Has(f.real(file.Path)) {
 					clean.Evidence = append(clean.Evidence, firstLines(file.Path)...)
 				}
 			}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 // An absence is a task that is in none of the folders where its step may run.
@@ -151,7 +151,7 @@ func (s *session) judgeTask(a absence) {
 	rare := a.Runner == "just" || a.Runner == "task" || a.Runner == "mise"
 	ours := s.commandsAreOurs() || rare && len(s.found) > 0
 	// Nor would it name a task of one project's own, or one of its packages.
-	peculiar := len(elsewhere) == 0 && (rare || !project.Usual(a.Name)) && s.Kind != rules.PersonaFile && inToolFolder(s.Path) &&
+	peculiar := len(elsewhere) == 0 && (rare || !project.Usual(a.Name)) && s.Kind != instructions.PersonaFile && inToolFolder(s.Path) &&
 		(a.Verdict == project.Missing && len(s.missing) <= len(s.found)+2 || a.Pinned && a.Verdict <= project.Missing)
 	switch {
 	case !ours && !peculiar, around.example && (f.Severity == Warning || !s.describesRepo() || project.Usual(a.Name)):
@@ -217,7 +217,7 @@ func (s *session) runnerGone(a absence, f *Finding) bool {
 	}
 	// "task" and "just" start phrases, and other programs' subcommands, too.
 	plain := a.Runner == "make" || a.Runner == "npm" || a.Runner != "composer" && project.Usual(a.Name)
-	return s.replaced[a.Runner] || plain && s.Kind == rules.Always && !s.index().sparse && !s.project().MayGain(a.Runner, a.Dir)
+	return s.replaced[a.Runner] || plain && s.Kind == instructions.Always && !s.index().sparse && !s.project().MayGain(a.Runner, a.Dir)
 }
 
 // successor returns the task that another runner has in place of an absent one, however it is punctuated.

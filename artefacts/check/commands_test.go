@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
@@ -127,7 +127,7 @@ func FuzzCommands(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		r := &run{repo: repo, tree: tree, result: Result{Checked: map[string]int{}}}
-		verifyCommands(&document{run: r, File: rules.File{Kind: rules.Always}, text: text, blocks: markdown.Blocks(text), dir: ".", home: "."})
+		verifyCommands(&document{run: r, File: instructions.File{Kind: instructions.Always}, text: text, blocks: markdown.Blocks(text), dir: ".", home: "."})
 		for _, found := range r.result.Findings {
 			if line := strings.Split(text, "\n")[found.Line-1]; found.Replacement != "" && !strings.HasPrefix(line[found.Column-1:], found.Subject) {
 				t.Errorf("%+v is not at its place in %q", found, line)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
@@ -13,7 +14,7 @@ import (
 // A document is one text that instructs an agent.
 type document struct {
 	*run
-	rules.File // Path is the file itself, behind any link
+	instructions.File // Path is the file itself, behind any link
 
 	text   string // the whole file with its front matter blanked, so that offsets hold
 	matter string // what was blanked
@@ -37,12 +38,18 @@ type document struct {
 func (r *run) documents() []*document {
 	var all []*document
 	byPath := map[string]*document{}
-	imported, homes := r.importedFiles()
-	for _, f := range slices.Concat(r.files, imported) {
+	// An imported file has the kind and host of the rule that imports it, and is about that rule's folder.
+	files, homes := slices.Clone(r.files), map[string]string{}
+	for _, i := range r.reader.Imported(r.files) {
+		if path.Ext(i.Path) == ".md" && i.Root.Kind != instructions.RuleSource {
+			files, homes[i.Path] = append(files, instructions.File{Path: i.Path, Host: i.Root.Host, Kind: i.Root.Kind}), i.Root.Home()
+		}
+	}
+	for _, f := range files {
 		if within(r.opts.Paths, f.Path) {
 			r.result.Files++
 		}
-		if f.Kind == rules.MCPConfig || f.Kind == rules.Settings {
+		if f.Kind == instructions.MCPConfig || f.Kind == instructions.Settings {
 			continue
 		}
 		t, err := rules.ReadText(r.repo, f)
@@ -67,8 +74,8 @@ func (r *run) documents() []*document {
 			d.linkedFrom = path.Dir(f.Path)
 		}
 		if d.imported = d.home != ""; !d.imported {
-			d.home = homeOf(f)
-			d.globs, _, _ = rules.Scope(r.repo, f)
+			d.home = f.Home()
+			d.globs, _ = rules.Scope(r.repo, f)
 		}
 		if doc, err := front.Parse(f.Path, t.Text); err == nil && doc.Present {
 			d.matter = t.Text[:len(t.Text)-len(doc.Body)]
@@ -78,20 +85,6 @@ func (r *run) documents() []*document {
 		all, byPath[t.Real] = append(all, d), d
 	}
 	return all
-}
-
-// homeOf returns the folder that holds a nested file, or the host's folder that it is in.
-func homeOf(f rules.File) string {
-	if !f.Nested {
-		return "."
-	}
-	dir := path.Dir(f.Path)
-	for _, folder := range []string{".agents", ".claude", ".codex", ".cursor", ".gemini", ".github"} {
-		if i := strings.Index(dir+"/", "/"+folder+"/"); i >= 0 {
-			dir = dir[:i]
-		}
-	}
-	return dir
 }
 
 // blank turns all but the line ends of a text into spaces.

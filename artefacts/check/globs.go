@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
@@ -31,7 +32,8 @@ func verifyGlobs(d *document) {
 		switch {
 		case shallow(g):
 			f.Message, f.Replacement = g+" matches only at the root, where there is no such file", "**/"+g
-			if d.Host == "cursor" || !slices.ContainsFunc(d.hosts, func(h string) bool { return h != "cursor" }) {
+			unsettled := func(host string) bool { return hosts.Get(host).Rules.Globs.DepthUnknown }
+			if unsettled(d.Host) || !slices.ContainsFunc(d.hosts, func(h string) bool { return !unsettled(h) }) {
 				if len(live) > 0 {
 					continue
 				}

@@ -74,8 +74,8 @@ func (f *file) script(severity string, line int, words []string) {
 		if f.mayExist(path.Join(base, name)) {
 			return
 		}
-		if name != word || f.Host != "cursor" && !f.Nested {
-			break // only Cursor has run hooks from the folder of its settings
+		if name != word || !f.host().Hooks.FromSettings && !f.Nested {
+			break
 		}
 	}
 	f.add(severity, line, name, "the command runs "+name+", which does not exist", "restore the script, or correct the path")

@@ -34,8 +34,10 @@ build: ; @true
 	wantFindings(t, runIn(t, dir, Options{Paths: []string{"docs/style.md"}}), "error link docs/style.md:1 terms.md")
 }
 
-func TestImportsThatNoHostFollows(t *testing.T) {
-	wantFindings(t, runIn(t, fixture.Dir(t, "-- AGENTS.md --\n@style.md\n-- style.md --\nSee [the terms](terms.md).\n"), Options{}))
+func TestImportsAreFollowedWhereSomeHostFollowsThem(t *testing.T) {
+	const rest = " --\n@style.md\n-- style.md --\nSee [the terms](terms.md).\n"
+	wantFindings(t, runIn(t, fixture.Dir(t, "-- .cursorrules"+rest), Options{}))
+	wantFindings(t, runIn(t, fixture.Dir(t, "-- AGENTS.md"+rest), Options{}), "error link style.md:1 terms.md")
 }
 
 func TestAgentsFileOfASkillHasNoCap(t *testing.T) {

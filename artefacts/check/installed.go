@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"cortexbuild.local/cortexbuild/artefacts/rules"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
 
 // skillsLock is the file in which "npx skills" lists the skills that it has installed.
@@ -18,7 +18,7 @@ type skillsLock struct {
 // another repository, whose paths and commands are not this one's.
 func (d *document) installed() bool {
 	_, below, inSkill := strings.Cut(d.Path, "/skills/")
-	if !inSkill || d.Kind != rules.Skill && d.Kind != rules.Always {
+	if !inSkill || d.Kind != instructions.Skill && d.Kind != instructions.Always {
 		return false
 	}
 	if d.lock == nil {

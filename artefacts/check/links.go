@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
 
@@ -87,26 +89,18 @@ func (d *document) verifyLink(m mention) {
 	}
 }
 
-// importHops gives the hosts that load imports, and how many in a row each follows.
-var importHops = map[string]int{"claude": 4, "gemini": 5}
-
 // hops returns how long a chain of imports all of the document's hosts follow, or 0 if none follows any.
 func (d *document) hops() (fewest int) {
 	for _, host := range d.hosts {
-		if n := importHops[host]; n > 0 && (fewest == 0 || n < fewest) && d.isRule() {
+		if n := instructions.Hops(hosts.Get(host), d.File); n > 0 && (fewest == 0 || n < fewest) {
 			fewest = n
 		}
 	}
 	return fewest
 }
 
-func importedName(text string) string {
-	text, _, _ = strings.Cut(text, "#")
-	return strings.ReplaceAll(text, `\ `, " ")
-}
-
 func (d *document) verifyImport(m mention) {
-	name := importedName(m.text)
+	name := instructions.ImportedName(m.text)
 	if _, ok := pathOf(strings.ReplaceAll(name, " ", "_")); !ok || strings.HasPrefix(name, "/") || outside(path.Join(d.importDir, name)) {
 		return
 	}
@@ -154,43 +148,14 @@ func (d *document) followImports(m mention, target string) {
 		return // a chain is judged where it starts
 	}
 	self := path.Join(d.importDir, path.Base(d.Path))
-	seen, level := map[string]bool{target: true}, []string{target}
-	for hop := 1; len(level) > 0; hop++ {
-		f := Finding{Rule: "import", Severity: Warning, Subject: m.text}
-		switch {
-		case slices.Contains(level, self):
-			f.Message = fmt.Sprintf("importing %s leads back to this file; remove one import of the cycle", m.text)
-		case hop > limit:
-			f.Message = fmt.Sprintf("%s is %d imports away, and only %d are followed; import it from here", level[0], hop, limit)
-		}
-		if f.Message != "" {
-			d.report(f, m.offset)
-			return
-		}
-		var next []string
-		for _, name := range level {
-			for _, imported := range d.importsOf(name) {
-				if !seen[imported] {
-					seen[imported], next = true, append(next, imported)
-				}
-			}
-		}
-		level = next
+	chain := d.reader.Follow([]instructions.File{{Path: target}}, func(instructions.File) int { return limit })
+	f := Finding{Rule: "import", Severity: Warning, Subject: m.text}
+	if target == self || slices.ContainsFunc(chain, func(i instructions.Import) bool { return i.Path == self }) {
+		f.Message = fmt.Sprintf("importing %s leads back to this file; remove one import of the cycle", m.text)
+	} else if far := slices.IndexFunc(chain, func(i instructions.Import) bool { return i.Hops == limit && i.Path != target }); far >= 0 {
+		f.Message = fmt.Sprintf("%s is %d imports away, and only %d are followed; import it from here", chain[far].Path, limit+1, limit)
 	}
-}
-
-// importsOf returns the files that a Markdown file imports.
-func (r *run) importsOf(name string) []string {
-	x := r.index()
-	files, known := x.imports[name]
-	if !known && path.Ext(name) == ".md" {
-		text, _ := r.repo.ReadText(name) // what cannot be read imports nothing
-		for _, ref := range markdown.Refs(text) {
-			if full := path.Join(path.Dir(name), importedName(ref.Text)); ref.Kind == markdown.Import && r.tree.Has(full) {
-				files = append(files, full)
-			}
-		}
-		x.imports[name] = files
+	if f.Message != "" {
+		d.report(f, m.offset)
 	}
-	return files
 }

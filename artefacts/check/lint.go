@@ -9,30 +9,32 @@ import (
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 // linters gives each kind of file its rule, and the check for its form.
-var linters = map[rules.Kind]struct {
+var linters = map[instructions.Kind]struct {
 	rule string
 	lint func(*file)
 }{
-	rules.Always:        {"unreadable", nil},
-	rules.Scoped:        {"front-matter", lintScoped},
-	rules.Command:       {"front-matter", lintCommand},
-	rules.RuleSource:    {"front-matter", lintRuleSource},
-	rules.PersonaFile:   {"persona", lintPersona},
-	rules.PersonaSource: {"persona", lintPersonaSource},
-	rules.Skill:         {"skill", lintSkill},
-	rules.MCPConfig:     {"mcp-config", lintServers},
-	rules.Settings:      {"hook", lintSettings},
+	instructions.Always:        {"unreadable", nil},
+	instructions.Scoped:        {"front-matter", lintScoped},
+	instructions.Command:       {"front-matter", lintCommand},
+	instructions.RuleSource:    {"front-matter", lintRuleSource},
+	instructions.PersonaFile:   {"persona", lintPersona},
+	instructions.PersonaSource: {"persona", lintPersonaSource},
+	instructions.Skill:         {"skill", lintSkill},
+	instructions.MCPConfig:     {"mcp-config", lintServers},
+	instructions.Settings:      {"hook", lintSettings},
 }
 
 // lintFiles checks that each file has the form its host requires, and that neither
 // they nor a .env that git would commit hold a secret. Findings are in order of
 // place, and a file with several names is reported once.
-func lintFiles(repo *artefacts.Repo, tree *artefacts.Tree, files []rules.File) []Finding {
+func lintFiles(repo *artefacts.Repo, tree *artefacts.Tree, files []instructions.File) []Finding {
 	l := &linter{repo: repo, tree: tree, findings: []Finding{}, seen: map[Finding]bool{}, personas: map[personaName]*file{}}
 	l.personaFaults = sync.OnceValue(func() error {
 		_, err := rules.Personas(repo)
@@ -41,7 +43,7 @@ func lintFiles(repo *artefacts.Repo, tree *artefacts.Tree, files []rules.File) [
 	for _, f := range files {
 		row := linters[f.Kind]
 		if f := l.open(f, row.rule); f != nil {
-			lintSecrets(f, f.Kind == rules.MCPConfig || f.Kind == rules.Settings)
+			lintSecrets(f, f.Kind == instructions.MCPConfig || f.Kind == instructions.Settings)
 			if row.lint != nil {
 				row.lint(f)
 			}
@@ -51,7 +53,7 @@ func lintFiles(repo *artefacts.Repo, tree *artefacts.Tree, files []rules.File) [
 		if !tree.Has(name) {
 			continue
 		}
-		if f := l.open(rules.File{Path: name}, "unreadable"); f != nil {
+		if f := l.open(instructions.File{Path: name}, "unreadable"); f != nil {
 			lintSecrets(f, true)
 		}
 	}
@@ -73,12 +75,12 @@ type linter struct {
 // file is the file being checked.
 type file struct {
 	*linter
-	rules.File
+	instructions.File
 	real, text, rule string
 }
 
 // open returns nil if there is no text to check.
-func (l *linter) open(of rules.File, rule string) *file {
+func (l *linter) open(of instructions.File, rule string) *file {
 	f := &file{linter: l, File: of, rule: rule}
 	f.real, _ = l.repo.Resolve(f.Path)
 	var err error
@@ -98,6 +100,9 @@ func (l *linter) open(of rules.File, rule string) *file {
 	}
 	return f
 }
+
+// host returns the record of the file's host.
+func (f *file) host() *hosts.Host { return hosts.Get(f.Host) }
 
 // under returns the file, for findings of another rule.
 func (f file) under(rule string) *file {

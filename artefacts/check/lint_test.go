@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
@@ -29,7 +29,7 @@ func walkDir(t *testing.T, dir string) (*artefacts.Repo, *artefacts.Tree) {
 func lintDir(t *testing.T, dir string) []Finding {
 	t.Helper()
 	repo, tree := walkDir(t, dir)
-	return lintFiles(repo, tree, rules.Classify(tree))
+	return lintFiles(repo, tree, instructions.Find(tree))
 }
 
 func matterOf(lines ...string) string { return "---\n" + strings.Join(lines, "\n") + "\n---\nBody.\n" }

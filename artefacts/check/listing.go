@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 // A listing is a code block of entries, and the place in the repository that it fits best.
@@ -106,7 +106,7 @@ func (l listing) placeOf(e entry) place {
 // listingSeverity weighs the evidence that a listing is of this repository; "" if there is too little.
 func (d *document) listingSeverity(l listing, missing []entry) string {
 	gone, top := len(missing), l.entries[0]
-	own := d.describesRepo() || d.Kind == rules.Skill && l.found > 0 && within([]string{d.dir}, l.of(top))
+	own := d.describesRepo() || d.Kind == instructions.Skill && l.found > 0 && within([]string{d.dir}, l.of(top))
 	beyondDoubt := l.telling >= 6 && l.found >= 4*gone
 	switch {
 	case l.ofAnotherFolder():

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
@@ -39,24 +41,22 @@ func (f *file) matter() *front.Doc {
 // yamlSeverity says how much it matters to the host if an entry is not YAML.
 func (f *file) yamlSeverity(e front.Entry) string {
 	switch {
-	case e.Strict, e.Key == "argument-hint", f.Host == "cursor" && f.Kind == rules.Scoped:
+	case e.Strict, e.Key == "argument-hint", f.host().Rules.Spelling == hosts.BareCommas && f.Kind == instructions.Scoped:
 		return ""
-	case f.Host == "gemini" && f.Kind == rules.PersonaFile:
+	case f.host().Personas.Only != nil && f.Kind == instructions.PersonaFile:
 		return Error
-	case f.Host == "claude" && (f.Kind == rules.PersonaFile || f.Kind == rules.Command) && strings.IndexAny(e.Value.Text, `"'[{`) != 0:
-		return "" // Claude Code takes plain text with colons in it, and writes such files itself
+	case f.host().Personas.LooseYAML && (f.Kind == instructions.PersonaFile || f.Kind == instructions.Command) && strings.IndexAny(e.Value.Text, `"'[{`) != 0:
+		return ""
 	}
 	return Warning
 }
-
-// scopeKeys names the key that gives a rule's globs to each host.
-var scopeKeys = map[string]string{"claude": "paths", "copilot": "applyTo", "cursor": "globs"}
 
 func lintScoped(f *file) {
 	if isReadme(f.Path) {
 		return
 	}
-	if f.Host == "cursor" && path.Ext(f.Path) == ".md" {
+	form := f.host().Rules
+	if path.Ext(f.Path) == form.Skipped {
 		// Plain text that AGENTS.md points to is read anyway.
 		if index, _ := f.repo.ReadText("AGENTS.md"); strings.HasPrefix(f.text, "---") || !strings.Contains(index, f.Path) {
 			f.add(Warning, 1, f.Path, "some versions of Cursor load only .mdc rules", "rename it to end in .mdc")
@@ -67,41 +67,43 @@ func lintScoped(f *file) {
 	if doc == nil {
 		return
 	}
-	if e := doc.Get("alwaysApply"); e != nil && f.Host == "cursor" {
+	if e := doc.Get(form.AlwaysKey); e != nil {
 		if f.boolean(e); e.Value.Text == "true" {
 			return // its globs are not read
 		}
 	}
-	key := scopeKeys[f.Host]
+	key := form.ScopeKey
 	if scope := doc.Get(key); scope != nil {
 		f.globs(scope)
 		return
 	}
 	for _, e := range doc.Entries {
 		scoping := slices.Contains([]string{"path", "paths", "glob", "globs", "applyto", "apply_to", "apply-to"}, strings.ToLower(e.Key))
-		everywhere := f.Host == "claude" && (e.Value.Text == "**" || e.Value.Text == "**/*") // as is a rule with no scope
+		everywhere := !form.OnRequest() && (e.Value.Text == "**" || e.Value.Text == "**/*") // as is a rule with no scope
 		if scoping && !everywhere && len(e.Value.Strings()) > 0 {
 			f.add(Warning, e.Line, e.Key, fmt.Sprintf("%s takes a rule's scope from %q, not %q", f.Host, key, e.Key), fmt.Sprintf("rename the key to %q", key))
 			return
 		}
 	}
-	if f.Host == "copilot" && doc.Get("description") == nil {
+	if form.AlwaysGlob != "" && doc.Get("description") == nil {
 		f.add(Warning, 1, key, `with no "applyTo", the rule applies only when attached by hand`, `add front matter with applyTo: "**", or narrower globs`)
 	}
 }
 
 func (f *file) globs(e *front.Entry) {
 	notText := func(n *data.Node) bool { return n.Kind == data.Map || n.Kind == data.List }
-	if f.Host != "cursor" && (e.Value.Kind == data.Map || slices.ContainsFunc(e.Value.Items, notText)) {
+	form := f.host().Rules
+	bare := form.Spelling == hosts.BareCommas
+	if !bare && (e.Value.Kind == data.Map || slices.ContainsFunc(e.Value.Items, notText)) {
 		f.add(Error, e.Line, e.Key, fmt.Sprintf("%q must hold glob patterns", e.Key), "write each pattern in double quotes")
 	}
 	for _, pattern := range e.Value.Strings() {
 		switch open := strings.LastIndex(pattern, "["); {
-		case f.Host == "claude" && open > strings.LastIndex(pattern, "]") && !strings.HasSuffix(pattern[:open], `\`):
+		case form.Globs.StrictSets && open > strings.LastIndex(pattern, "]") && !strings.HasSuffix(pattern[:open], `\`):
 			f.add(Error, e.Line, pattern, "a pattern with an unclosed [ matches nothing", "close the bracket")
-		case f.Host == "cursor" && e.Value.Quoted && pattern != "":
+		case bare && e.Value.Quoted && pattern != "":
 			f.add(Warning, e.Line, pattern, "some versions of Cursor take the quotes for part of the pattern", "remove the quotes")
-		case f.Host == "cursor" && strings.Contains(pattern, "{"):
+		case bare && strings.Contains(pattern, "{"):
 			f.add(Warning, e.Line, pattern, "some versions of Cursor do not expand braces", "write each pattern out, with commas between")
 		}
 	}
@@ -127,7 +129,7 @@ func lintCommand(f *file) {
 }
 
 func lintRuleSource(f *file) {
-	_, _, err := rules.Scope(f.repo, f.File)
+	_, err := rules.Scope(f.repo, f.File)
 	f.addError(Error, err)
 }
 

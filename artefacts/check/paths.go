@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 // reading is what has been learnt of one document's paths.
@@ -117,12 +117,12 @@ func (d *document) bases() []string {
 // repository. Skills and commands are often written for any, and so are the
 // personas of plugins and of shared collections, which run to pages.
 func (d *document) describesRepo() bool {
-	own := d.Kind == rules.PersonaSource || d.Kind == rules.PersonaFile && inToolFolder(d.Path)
+	own := d.Kind == instructions.PersonaSource || d.Kind == instructions.PersonaFile && inToolFolder(d.Path)
 	return d.isRule() || own && d.brief()
 }
 
 func (d *document) isRule() bool {
-	return d.Kind == rules.Always || d.Kind == rules.Scoped || d.Kind == rules.RuleSource
+	return d.Kind == instructions.Always || d.Kind == instructions.Scoped || d.Kind == instructions.RuleSource
 }
 
 // grounded reports whether most of the document's paths are found.
@@ -162,7 +162,7 @@ func (d *document) inInventory(offset int) bool {
 // amongFolders reports whether an always-on file lists a folder beside one that is found.
 func (d *document) amongFolders(c claim) bool {
 	l, listed := d.listLedBy(c.offset)
-	return listed && d.Kind == rules.Always && strings.HasSuffix(c.text, "/") && d.reading().exact[l] > 0
+	return listed && d.Kind == instructions.Always && strings.HasSuffix(c.text, "/") && d.reading().exact[l] > 0
 }
 
 // captions reports whether a folder stands in brackets after a heading or a bold label, as the place of its topic.

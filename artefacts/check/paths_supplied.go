@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 var (
@@ -34,7 +34,7 @@ func (d *document) noteWrites(b markdown.Block) {
 				d.read.written[path.Clean(target[1])] = true
 			}
 		}
-		if branch := takenBranch.FindStringSubmatch(line); branch != nil && !trunks[branch[1]] && d.Kind == rules.Skill {
+		if branch := takenBranch.FindStringSubmatch(line); branch != nil && !trunks[branch[1]] && d.Kind == instructions.Skill {
 			d.read.merges = true
 		}
 	}
@@ -51,5 +51,5 @@ func (d *document) supplied(name string, p place) bool {
 func (d *document) strayInInventory(c claim) bool {
 	l, listed := d.listLedBy(c.offset)
 	r := d.reading()
-	return listed && d.Kind == rules.Always && strings.Contains(c.text, "/") && r.exact[l] >= 2 && 2*r.exact[l] > r.inventories[l]
+	return listed && d.Kind == instructions.Always && strings.Contains(c.text, "/") && r.exact[l] >= 2 && 2*r.exact[l] > r.inventories[l]
 }

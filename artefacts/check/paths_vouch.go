@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode"
 
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 // brief reports whether the document is short enough to be taken at its word.
@@ -17,7 +17,9 @@ func (d *document) brief() bool {
 	return len(d.text) <= bytes
 }
 
-func (d *document) isProcedure() bool { return d.Kind == rules.Skill || d.Kind == rules.Command }
+func (d *document) isProcedure() bool {
+	return d.Kind == instructions.Skill || d.Kind == instructions.Command
+}
 
 // vouchedFor reports whether there is enough evidence, beyond the lack of an excuse, to call a missing path an error.
 func (d *document) vouchedFor(c claim, p place, around context) bool {
@@ -42,11 +44,11 @@ func (d *document) vouchedFor(c claim, p place, around context) bool {
 		return !containsAny(d.surroundings(c.offset), to+"/", to+" ", to+"`") // else it tells of the move
 	case d.discursive(c.offset), d.titlesSample(c.offset):
 		return false
-	case c.certain && d.Kind == rules.Always:
+	case c.certain && d.Kind == instructions.Always:
 		return true
 	}
 	// Git keeps no empty folder, and people name folders that are yet to be filled.
-	relied := around.consulted || d.inInventory(c.offset) || d.Kind == rules.Always && filekind.IsSource(c.text)
+	relied := around.consulted || d.inInventory(c.offset) || d.Kind == instructions.Always && filekind.IsSource(c.text)
 	return hasKind(c.text) && relied && d.reading().grounded()
 }
 
@@ -87,7 +89,7 @@ func (d *document) showsLinking(offset int) bool {
 
 // ownsFile reports whether a path is in the folder of the skill that names it.
 func (d *document) ownsFile(c claim, p place) bool {
-	return d.Kind == rules.Skill && strings.HasPrefix(p.full, d.dir+"/") && !strings.HasPrefix(c.text, "../")
+	return d.Kind == instructions.Skill && strings.HasPrefix(p.full, d.dir+"/") && !strings.HasPrefix(c.text, "../")
 }
 
 var otherCheckout = lazy.Compile("[\\s`(](~/|\\.\\./[\\w.-]+/?[\\s`)])|github\\.com/")

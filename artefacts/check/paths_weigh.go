@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 // weigh returns how firmly the text and the tree alone show that a missing path is stale; "" if they do not.
@@ -43,7 +43,7 @@ func (d *document) weigh(c claim, p place, around context) string {
 	switch {
 	case faint && p.depth == 0 && (!listed && runTimePath.MatchString(d.lineAt(c.offset)) || d.inAbsentFolder(c)),
 		p.depth == 0 && d.listsAlternatives(c.text),
-		around.example && !(r.grounded() && (moved || p.depth > 1 || listed)) && !(d.Kind == rules.Always && (p.depth > 1 || c.certain && p.depth > 0)),
+		around.example && !(r.grounded() && (moved || p.depth > 1 || listed)) && !(d.Kind == instructions.Always && (p.depth > 1 || c.certain && p.depth > 0)),
 		faint && around.doubtful && !listed && (p.depth == 0 || !r.grounded() && !d.describesRepo()),
 		outputKinds[path.Ext(p.full)] && !moved && (around.doubtful || r.dead > 2+r.hits) && !listed:
 		return ""
@@ -116,8 +116,8 @@ func (d *document) severity(c claim, p place) string {
 		}
 		return severityIf(ours && filekind.IsSource(name) && (path.Ext(name) != ".md" || d.inInventory(c.offset)), false)
 	case d.describesRepo():
-		return severityIf(true, ours && (moved || d.Kind == rules.Always || r.dead <= 3+r.hits/2))
-	case d.Kind == rules.Skill && p.base == d.dir:
+		return severityIf(true, ours && (moved || d.Kind == instructions.Always || r.dead <= 3+r.hits/2))
+	case d.Kind == instructions.Skill && p.base == d.dir:
 		return Error // one of the skill's own files
 	}
 	return severityIf(ours || r.strange <= r.hits && (moved || p.depth > 1 || r.hits >= r.dead) || p.depth > 2, ours && (moved || p.depth > 1))

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,45 +14,17 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
-// personaForms is what each host asks of a persona.
-var personaForms = map[string]struct {
-	required []string
-	only     []string            // if set, the host refuses any other key
-	name     lazy.Regexp         // the names that it is documented to take
-	choices  map[string][]string // the documented values of a key
-	maxBody  int                 // in characters
-}{
-	"claude": {
-		required: []string{"name", "description"},
-		name:     lazy.Compile(`^[a-z0-9-]+$`),
-		choices:  map[string][]string{"permissionMode": {"default", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan"}},
-	},
-	"codex": {
-		required: []string{"name", "description", "developer_instructions"},
-		choices:  map[string][]string{"sandbox_mode": {"read-only", "workspace-write", "danger-full-access"}},
-	},
-	"copilot": {
-		required: []string{"description"},
-		choices:  map[string][]string{"target": {"vscode", "github-copilot"}},
-		maxBody:  30000,
-	},
-	"gemini": {
-		required: []string{"name", "description"},
-		only:     strings.Fields("name description kind display_name tools mcp_servers model temperature max_turns timeout_mins"),
-		name:     lazy.Compile(`^[a-z0-9_-]+$`),
-	},
-}
-
 // personaName is a name in the place where it must be unique.
 type personaName struct{ project, host, name string }
 
-// declaredByCodex reports whether config.toml names a role's file, and so gives its name and description.
-func (f *file) declaredByCodex() bool {
-	if f.Host != "codex" {
+// declaredInSettings reports whether the host's settings name a role's file, and so gives its name and description.
+func (f *file) declaredInSettings() bool {
+	settings := f.host().Personas.DeclaredIn
+	if settings == "" {
 		return false
 	}
-	dir := path.Join(f.project(), ".codex")
-	text, _ := f.repo.ReadText(dir + "/config.toml")
+	dir := path.Join(f.project(), path.Dir(settings))
+	text, _ := f.repo.ReadText(path.Join(f.project(), settings))
 	config, _ := data.ParseTOML(text) // its own check reports a fault
 	return slices.ContainsFunc(config.Get("agents").Members(), func(role *data.Node) bool {
 		return path.Join(dir, role.Get("config_file").String()) == f.Path
@@ -62,7 +35,7 @@ func (f *file) declaredByCodex() bool {
 var noteNames = lazy.Compile(`^(_.*|[A-Z_-]+\.md|copilot-instructions\.md)$`)
 
 func lintPersona(f *file) {
-	doc, form := f.fields(), personaForms[f.Host]
+	doc, form := f.fields(), f.host().Personas
 	if doc == nil {
 		return
 	}
@@ -71,25 +44,25 @@ func lintPersona(f *file) {
 		return
 	}
 	if !doc.Present {
-		if len(form.required) > 0 {
-			f.noMatter(form.required...)
+		if len(form.Required) > 0 {
+			f.noMatter(form.Required...)
 		}
 		return
 	}
 	if doc.Get("kind") != nil && doc.Get("kind").Value.Text == "remote" {
 		return // Gemini's remote agents have a form of their own
 	}
-	if !f.declaredByCodex() {
-		for _, key := range form.required {
+	if !f.declaredInSettings() {
+		for _, key := range form.Required {
 			f.require(doc, Error, key)
 		}
 	}
-	strict := form.only != nil
+	strict := form.Only != nil
 	for _, e := range doc.Entries {
-		switch choices := form.choices[e.Key]; {
-		case strict && !slices.Contains(form.only, e.Key):
+		switch choices := form.Choices[e.Key]; {
+		case strict && !slices.Contains(form.Only, e.Key):
 			suggestion := "remove it"
-			if near := artefacts.Nearest(e.Key, form.only); near != "" {
+			if near := artefacts.Nearest(e.Key, form.Only); near != "" {
 				suggestion = fmt.Sprintf("write %q", near)
 			}
 			f.add(Error, e.Line, e.Key, fmt.Sprintf("%s refuses a persona with the key %q", f.Host, e.Key), suggestion)
@@ -97,19 +70,19 @@ func lintPersona(f *file) {
 			f.add(Error, e.Line, e.Key, f.Host+` needs "tools" to be a list`, "put the names between [ and ]")
 		case choices != nil && !slices.Contains(choices, e.Value.Text):
 			f.add(Warning, e.Line, e.Value.Text, fmt.Sprintf("%q has a value that %s does not document", e.Key, f.Host), "use one of "+strings.Join(choices, ", "))
-		case e.Key == "readonly" && f.Host == "cursor":
+		case slices.Contains(form.Booleans, e.Key):
 			f.boolean(&e)
 		}
 	}
-	if form.maxBody > 0 {
-		f.limit(Error, doc.BodyLine, "body", doc.Body, form.maxBody)
+	if form.MaxBody > 0 {
+		f.limit(Error, doc.BodyLine, "body", doc.Body, form.MaxBody)
 	}
 	e := doc.Get("name")
 	if e == nil || e.Value.Text == "" {
 		return
 	}
 	name := e.Value.Text
-	if form.name != nil && !form.name.MatchString(name) {
+	if !regexp.MustCompile(form.Name).MatchString(name) {
 		severity := Warning
 		if strict || strings.Contains(name, ":") {
 			severity = Error
@@ -136,8 +109,7 @@ const (
 var skillName = lazy.Compile(`^[\p{Ll}\p{Lo}\p{Nd}]+(-[\p{Ll}\p{Lo}\p{Nd}]+)*$`)
 
 func lintSkill(f *file) {
-	// Claude Code falls back to the folder's name, and accepts longer values than the specification does.
-	severity := severityIf(true, !strings.Contains("/"+f.Path, "/.claude/skills/"))
+	severity := severityIf(true, !f.host().Skills.Loose)
 	doc := f.matter()
 	if doc == nil {
 		return

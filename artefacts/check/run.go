@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
@@ -32,7 +33,8 @@ type Result struct {
 type run struct {
 	repo     *artefacts.Repo
 	tree     *artefacts.Tree
-	files    []rules.File
+	files    []instructions.File
+	reader   *instructions.Reader
 	rendered map[string]rules.Rendition
 	opts     Options
 	result   Result
@@ -48,10 +50,10 @@ type run struct {
 
 // Run checks every instruction file. It writes nothing, and needs no set-up.
 func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
-	r := &run{repo: repo, tree: tree, files: rules.Classify(tree), rendered: rules.Renditions(repo), opts: opts, lines: map[string][]string{}}
+	r := &run{repo: repo, tree: tree, files: instructions.Find(tree), reader: instructions.NewReader(repo), rendered: rules.Renditions(repo), opts: opts, lines: map[string][]string{}}
 	r.result.Checked = map[string]int{}
-	for _, f := range rules.Classify(&artefacts.Tree{Files: tree.Ignored}) {
-		if personal := containsAny(f.Path, ".local.", ".override."); opts.Ignored && f.Kind == rules.Always && !personal {
+	for _, f := range instructions.Find(&artefacts.Tree{Files: tree.Ignored}) {
+		if personal := containsAny(f.Path, ".local.", ".override."); opts.Ignored && f.Kind == instructions.Always && !personal {
 			r.files = append(r.files, f)
 		}
 	}

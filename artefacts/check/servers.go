@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 )
 
@@ -22,15 +23,19 @@ var serverFields = map[string]data.Kind{
 
 var shapes = map[data.Kind]string{data.Scalar: "a string", data.List: "a list", data.Map: "an object"}
 
+// is reports whether the file has that path within its project.
+func (f *file) is(name string) bool { return strings.HasSuffix("/"+f.Path, "/"+name) }
+
+// mcp returns how the host reads this file's servers; for a file of settings, how it reads its own.
+func (f *file) mcp() hosts.MCP {
+	all := f.host().MCP
+	return all[max(0, slices.IndexFunc(all, func(m hosts.MCP) bool { return f.is(m.File) }))]
+}
+
 func lintServers(f *file) {
 	doc := f.settings()
-	key := "mcpServers"
-	switch {
-	case f.Host == "codex":
-		key = "mcp_servers"
-	case path.Base(path.Dir(f.Path)) == ".vscode":
-		key = "servers"
-	case f.Host == "gemini":
+	key := f.mcp().Key
+	if slices.ContainsFunc(f.host().Hooks.Files, f.is) {
 		f.under("hook").hooks(doc.Get("hooks"))
 	}
 	servers := doc.Get(key)
@@ -53,9 +58,9 @@ func lintServers(f *file) {
 func (f *file) settings() *data.Node {
 	doc := f.parse()
 	var strict *json.SyntaxError
-	if doc != nil && f.Host == "claude" && errors.As(json.Unmarshal([]byte(f.text), new(any)), &strict) {
+	if doc != nil && f.mcp().StrictJSON && errors.As(json.Unmarshal([]byte(f.text), new(any)), &strict) {
 		line := 1 + strings.Count(f.text[:max(strict.Offset-1, 0)], "\n")
-		f.add(Warning, line, f.Path, "claude may refuse JSON with comments or trailing commas", "remove them")
+		f.add(Warning, line, f.Path, f.Host+" may refuse JSON with comments or trailing commas", "remove them")
 	}
 	return doc
 }
@@ -67,8 +72,8 @@ func (f *file) misplacedServers(doc *data.Node, key string) {
 		}
 		severity := Error
 		solution := func(name string) bool { return strings.HasPrefix(path.Ext(name), ".sln") }
-		if f.Host == "claude" && n.Key == "servers" && slices.ContainsFunc(f.tree.Under(f.project()), solution) {
-			severity = Warning // Visual Studio has a file of the same name, with this key
+		if n.Key == f.mcp().SolutionKey && slices.ContainsFunc(f.tree.Under(f.project()), solution) {
+			severity = Warning
 		}
 		f.add(severity, n.Line, n.Key, fmt.Sprintf("%s reads this file's servers from %q, not %q", f.Host, key, n.Key), fmt.Sprintf("rename the key to %q", key))
 	}
@@ -90,12 +95,12 @@ func (f *file) server(s *data.Node) {
 	case command == "" && url == "" && s.Get("enabled").String() == "false":
 	case command == "" && url == "":
 		severity := Error
-		if f.Host == "codex" {
-			severity = Warning // Codex merges this table with the user's own
+		if f.mcp().Merged {
+			severity = Warning
 		}
 		f.add(severity, s.Line, s.Key, `the server has neither a "command" nor a "url"`, "add one")
-	case command == "" && f.Host == "claude" && s.Get("type") == nil:
-		f.add(Error, s.Line, s.Key, `claude needs a "type" beside a "url"`, `add "type": "http"`)
+	case command == "" && f.mcp().TypedURL && s.Get("type") == nil:
+		f.add(Error, s.Line, s.Key, f.Host+` needs a "type" beside a "url"`, `add "type": "http"`)
 	case command != "" && s.Get("cwd") == nil:
 		// The folder that a host starts a server in is not documented.
 		f.script(Warning, s.Get("command").Line, append([]string{command}, s.Get("args").Strings()...))

@@ -14,7 +14,6 @@ type pathIndex struct {
 	kinds    map[string]int      // how many files have each extension
 	ending   map[string][]string // the answers of endingIn
 	moves    map[string]string   // and of movedTo
-	imports  map[string][]string // and of importsOf
 	globs    map[string]bool     // and of globMatches
 	capitals map[string]bool     // the extensions of files whose name starts with a capital
 	sparse   bool
@@ -24,7 +23,7 @@ func (r *run) index() *pathIndex {
 	if r.paths != nil {
 		return r.paths
 	}
-	x := &pathIndex{byStem: map[string][]string{}, kinds: map[string]int{}, ending: map[string][]string{}, moves: map[string]string{}, imports: map[string][]string{}, globs: map[string]bool{}, capitals: map[string]bool{}}
+	x := &pathIndex{byStem: map[string][]string{}, kinds: map[string]int{}, ending: map[string][]string{}, moves: map[string]string{}, globs: map[string]bool{}, capitals: map[string]bool{}}
 	previous := ""
 	for _, name := range r.tree.Files {
 		x.kinds[path.Ext(name)]++

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
 
 // An Import is a Job that writes only sources and the lock.
@@ -63,8 +65,8 @@ func (im *Import) newFiles() []*status {
 	p := im.plan
 	var outputs []*output
 	byReal := map[string]*output{}
-	for _, name := range hostFiles(p.repo) {
-		real, err := realPath(p.repo, name)
+	for _, name := range instructions.HostFiles(p.repo) {
+		real, err := instructions.RealPath(p.repo, name)
 		if err != nil {
 			im.leave(name, cause(err))
 			continue
@@ -128,7 +130,7 @@ func (im *Import) whyLeft(f *status, generator func(string) string) string {
 		return "empty"
 	case artefacts.ConflictLine(f.was) > 0:
 		return fmt.Sprintf("line %d is a git conflict marker; resolve it, then import", artefacts.ConflictLine(f.was))
-	case f.layout.kind == PersonaFile && len(f.disk.entries) == 0 && (f.layout.host != "cursor" || strings.EqualFold(firstStem(f.name), "readme")):
+	case f.layout.kind == instructions.PersonaFile && len(f.disk.entries) == 0 && (len(hosts.Get(f.layout.host).Personas.Required) > 0 || strings.EqualFold(firstStem(f.name), "readme")):
 		return "not a persona, as it has no front matter"
 	}
 	return ""
@@ -150,9 +152,9 @@ func cause(err error) string {
 // adoptSingle makes a source of a rule or persona file, or adds the file to the source that already says the same.
 func (im *Import) adoptSingle(f *status, all []*status) {
 	s := f.layout.model(f.disk)
-	list, dir, name := &im.plan.sources.Rules, RulesDir, f.layout.stem(f.name)
-	if s.persona {
-		list, dir, name = &im.plan.sources.Personas, personasDir, cmp.Or(slug(path.Base(name)), "persona")
+	list, dir, name := &im.plan.sources.Rules, instructions.RulesDir, f.layout.Stem(f.name)
+	if s.Kind == Persona {
+		list, dir, name = &im.plan.sources.Personas, instructions.PersonasDir, cmp.Or(slug(path.Base(name)), "persona")
 	}
 	for i, other := range *list {
 		if !other.sameAs(s) || len(other.from) == 0 || len(other.Hosts) == 0 {
@@ -160,7 +162,7 @@ func (im *Import) adoptSingle(f *status, all []*status) {
 		}
 		twin := *other
 		twin.extra = maps.Clone(other.extra)
-		if !s.persona && slices.Equal(other.Hosts, []string{"claude"}) { // whose rules have no description
+		if s.Kind == Rule && !slices.ContainsFunc(other.Hosts, func(id string) bool { return hosts.Get(id).Rules.Describes }) {
 			twin.Description = cmp.Or(other.Description, s.Description)
 		}
 		// The same text under a new name is the same file, moved.
@@ -168,14 +170,14 @@ func (im *Import) adoptSingle(f *status, all []*status) {
 			return layoutOf(from) == f.layout && !im.plan.repo.Exists(from)
 		})
 		moved := len(twin.from) < len(other.from)
-		if (moved || !slices.Contains(other.Hosts, f.layout.host) && (!s.persona || other.Name == name)) && im.join(&twin, f) {
+		if (moved || !slices.Contains(other.Hosts, f.layout.host) && (s.Kind == Rule || other.Name == name)) && im.join(&twin, f) {
 			(*list)[i] = &twin
 			return
 		}
 	}
 	// Namesakes each take their host's name, so that sharing one cannot land on the other's file.
 	if slices.ContainsFunc(all, func(g *status) bool {
-		return g.layout.kind == f.layout.kind && g.layout.host != f.layout.host && strings.EqualFold(path.Base(g.layout.stem(g.name)), path.Base(f.layout.stem(f.name))) && !s.sameAs(g.layout.model(g.disk))
+		return g.layout.kind == f.layout.kind && g.layout.host != f.layout.host && strings.EqualFold(path.Base(g.layout.Stem(g.name)), path.Base(f.layout.Stem(f.name))) && !s.sameAs(g.layout.model(g.disk))
 	}) {
 		name += "-" + f.layout.host
 	}
@@ -206,7 +208,7 @@ func (im *Import) join(s *Source, f *status) bool {
 // claim gives a source a file, with the hosts that read it by any of its names.
 func (s *Source) claim(f *status) {
 	for _, name := range f.names {
-		if l := layoutOf(name); (l.kind == PersonaFile) == s.persona {
+		if l := layoutOf(name); l.holds() == s.Kind {
 			s.from, s.Hosts = append(slices.Clip(s.from), name), union(s.Hosts, []string{l.host})
 		}
 	}
@@ -216,7 +218,7 @@ func (s *Source) claim(f *status) {
 // freeName returns name, numbered if a source or any other file has it.
 func (im *Import) freeName(sources []*Source, dir, name string) string {
 	// Hosts would take such a file for instructions about the rules folder itself.
-	if slices.Contains([]string{"agents", "claude", "gemini"}, strings.ToLower(path.Base(name))) {
+	if isAlwaysFile(strings.ToUpper(path.Base(name)) + ".md") {
 		name += "-rules"
 	}
 	free := name

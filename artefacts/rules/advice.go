@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 )
 
@@ -38,7 +39,7 @@ func advice(repo *artefacts.Repo, tree *artefacts.Tree, imported []string) []str
 			for _, name := range imported {
 				owners = union(owners, ownersOf(text, name))
 			}
-			if len(owners) > 0 && !slices.Equal(owners, ownersOf(text, RulesDir+"/rule.md")) {
+			if len(owners) > 0 && !slices.Equal(owners, ownersOf(text, instructions.RulesDir+"/rule.md")) {
 				add(file, "/"+artefacts.Dir+"/ "+strings.Join(owners, " "), "they own the files that were imported")
 			}
 			break
@@ -54,7 +55,7 @@ func advice(repo *artefacts.Repo, tree *artefacts.Tree, imported []string) []str
 	}
 	if repo.Ignored(artefacts.Dir, true) {
 		lines = append(lines, ".gitignore: add !/"+artefacts.Dir+"/ (git ignores the folder, which is meant to be committed)")
-	} else if slices.ContainsFunc([]string{artefacts.ConfigPath, LockPath, RulesDir + "/rule.md"}, func(name string) bool { return repo.Ignored(name, false) }) {
+	} else if slices.ContainsFunc([]string{artefacts.ConfigPath, LockPath, instructions.RulesDir + "/rule.md"}, func(name string) bool { return repo.Ignored(name, false) }) {
 		lines = append(lines, ".gitignore: add !/"+artefacts.Dir+"/** (git ignores some files there that are meant to be committed)")
 	}
 	return lines

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
 
 // compose makes an output's text from its sources.
@@ -21,7 +22,7 @@ func (o *output) compose(repo *artefacts.Repo) error {
 		o.parts = append(o.parts, part{text: o.list()})
 	}
 	var first *Source
-	source := RulesDir + "/"
+	source := instructions.RulesDir + "/"
 	if !o.layout.plain() {
 		first = o.sources[0]
 		source = first.origin()

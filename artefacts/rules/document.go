@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
 )
@@ -21,7 +23,7 @@ type document struct {
 }
 
 const (
-	bannerStart = "Rendered by cortexbuild from "
+	bannerStart = instructions.BannerStart
 	bannerEnd   = `. Edit it there, or keep an edit made here with "cortexbuild import".`
 )
 
@@ -172,8 +174,8 @@ func (l *layout) meaning(d *document) string {
 func (l *layout) canonical(e front.Entry) string {
 	switch {
 	case e.Key == l.scopeKey:
-		return commaGlobs(globsOf(&e))
-	case e.Key == "alwaysApply" && !booleans[strings.ToLower(e.Value.String())]:
+		return commaGlobs(instructions.Globs(&e))
+	case e.Key == hosts.Get(l.host).Rules.AlwaysKey && !e.IsTrue():
 		return ""
 	case e.Value.Kind == data.Null, e.Key == "description" && spell(e.Value) == `""`:
 		return ""
@@ -226,22 +228,18 @@ var writingTools = []string{"*", "bash", "edit", "execute", "multiedit", "notebo
 // model returns what a document says in a source's terms. It is the inverse of matter.
 func (l *layout) model(d *document) *Source {
 	s := &Source{Body: d.body, Description: strings.TrimSpace(d.value("description").String()), extra: map[string]string{}}
-	isTrue := func(key string) bool { return booleans[strings.ToLower(d.value(key).String())] }
-	if s.persona = l.kind == PersonaFile; s.persona {
+	if s.Kind = l.holds(); s.Kind == Persona {
 		tools := wordsOf(d.value("tools"))
 		writes := slices.ContainsFunc(tools, func(tool string) bool {
 			name, _, _ := strings.Cut(strings.ToLower(tool), "(")
 			return slices.Contains(writingTools, name) || strings.HasPrefix(name, "edit") || strings.HasPrefix(name, "run")
 		})
-		s.ReadOnly = isTrue("readonly") || d.value("sandbox_mode").String() == "read-only" || len(tools) > 0 && !writes
+		s.ReadOnly = d.get("readonly").IsTrue() || d.value("sandbox_mode").String() == "read-only" || len(tools) > 0 && !writes
 		return s
 	}
-	s.Globs = globsOf(d.get(l.scopeKey))
-	switch {
-	case l.host == "cursor" && isTrue("alwaysApply"), l.host == "copilot" && slices.Equal(s.Globs, []string{"**"}):
-		s.Globs = nil
-	case l.kind == Scoped && l.host != "claude":
-		s.onDemand = len(s.Globs) == 0
+	if l.kind == instructions.Scoped {
+		globs, always := instructions.Scope(hosts.Get(l.host).Rules, &front.Doc{Entries: d.entries})
+		s.Globs, s.onDemand = globs, len(globs) == 0 && !always
 	}
 	return s
 }

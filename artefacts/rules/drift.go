@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
 
 // The states of a host file that is not in sync.
@@ -84,7 +85,7 @@ func (st *status) report(m memory) FileState {
 	if st.doc == nil {
 		sources = m[st.name][0].Sources
 	}
-	if f.Source = RulesDir + "/"; len(sources) == 1 {
+	if f.Source = instructions.RulesDir + "/"; len(sources) == 1 {
 		f.Source = sources[0]
 	}
 	f.Diff = patch(st.name, st.was, st.next(), st.raw != nil, st.doc != nil)
@@ -112,11 +113,11 @@ func (p *plan) compare(m memory, merging bool) ([]*status, error) {
 		statuses = append(statuses, st)
 	}
 	seen := maps.Clone(p.byReal)
-	for _, name := range slices.Concat(slices.Sorted(maps.Keys(m)), hostFiles(p.repo)) {
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(m)), instructions.HostFiles(p.repo)) {
 		if p.byName[name] != nil {
 			continue
 		}
-		real, err := realPath(p.repo, name)
+		real, err := instructions.RealPath(p.repo, name)
 		if err != nil || seen[real] != nil || m[name] == nil && (p.repo.Ignored(name, false) || real != name && layoutOf(real) != nil) {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
 
 // Owners tells instruction files from other files, and says who writes each.
@@ -21,14 +22,14 @@ type Owners struct {
 func ReadOwners(repo *artefacts.Repo, tree *artefacts.Tree) *Owners {
 	o := &Owners{repo, map[string][]string{}, Rendered(repo), generatorOf(repo)}
 	// The tree does not enter linked folders. One that cannot be listed has nothing to edit.
-	rules, _ := listFiles(repo, RulesDir)
-	personas, _ := listFiles(repo, personasDir)
-	names := slices.Concat(hostFiles(repo), rules, personas)
-	for _, f := range Classify(tree) {
+	rules, _ := instructions.ListFiles(repo, instructions.RulesDir)
+	personas, _ := instructions.ListFiles(repo, instructions.PersonasDir)
+	names := slices.Concat(instructions.HostFiles(repo), rules, personas)
+	for _, f := range instructions.Find(tree) {
 		names = append(names, f.Path)
 	}
 	for _, name := range names {
-		if real, err := realPath(repo, name); err == nil && instructs(name) {
+		if real, err := instructions.RealPath(repo, name); err == nil && instructs(name) {
 			o.names[real] = append(o.names[real], name)
 		}
 	}
@@ -37,14 +38,14 @@ func ReadOwners(repo *artefacts.Repo, tree *artefacts.Tree) *Owners {
 
 // instructs goes by the name alone. Settings and MCP files start programs, so they do not count.
 func instructs(name string) bool {
-	f, ok := classify(&artefacts.Tree{}, name)
-	return ok && f.Kind != MCPConfig && f.Kind != Settings
+	found := instructions.Find(&artefacts.Tree{Files: []string{name}})
+	return len(found) > 0 && found[0].Kind != instructions.MCPConfig && found[0].Kind != instructions.Settings
 }
 
 // Instructs reports whether real, which need not exist, is an instruction file
 // or a source, or a Markdown file that one of those is a link to.
 func (o *Owners) Instructs(real string) bool {
-	resolved, err := realPath(o.repo, real)
+	resolved, err := instructions.RealPath(o.repo, real)
 	return err == nil && resolved == real && (instructs(real) || o.names[real] != nil && strings.HasPrefix(path.Ext(real), ".md"))
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
 )
 
@@ -58,7 +59,7 @@ func (im *Import) record(e edit, c change) error {
 func (im *Import) carryMatter(st *status) error {
 	s, l := st.sources[0], st.layout
 	if s.Path == "" { // a built-in persona, which the edit overrides
-		s.Path, s.changed = personasDir+"/"+s.Name+".md", true
+		s.Path, s.changed = instructions.PersonasDir+"/"+s.Name+".md", true
 		im.plan.sources.Personas = append(im.plan.sources.Personas, s)
 	}
 	was, now := l.model(st.doc), l.model(st.disk)
@@ -109,10 +110,10 @@ const (
 // part's end, or follows no rule's text: then it starts a new rule.
 func (im *Import) divide(st *status) []string {
 	text, owners := st.ownedLines()
-	all := paragraphs(text)
+	all := instructions.Paragraphs(text)
 	ownerOf := make([]int, len(all))
 	for i, p := range all {
-		lines := owners[p.line-1 : min(len(owners), p.line+strings.Count(p.text, "\n"))]
+		lines := owners[p.Line-1 : min(len(owners), p.Line+strings.Count(p.Text, "\n"))]
 		ownerOf[i] = slices.Min(append(slices.Clip(lines), nobody))
 		if j := slices.IndexFunc(lines, func(o int) bool { return o >= 0 }); j >= 0 {
 			ownerOf[i] = lines[j]
@@ -123,18 +124,18 @@ func (im *Import) divide(st *status) []string {
 	last, adding := nobody, false
 	for i, p := range all {
 		switch inside := last != nobody && slices.Contains(ownerOf[i:], last); {
-		case p.text == "":
+		case p.Text == "":
 			continue
 		case ownerOf[i] >= 0:
 			last, current, adding = ownerOf[i], &bodies[ownerOf[i]], false
-		case inside, adding, current != nil && ownerOf[i] != adrift && !strings.HasPrefix(p.text, "#"):
+		case inside, adding, current != nil && ownerOf[i] != adrift && !strings.HasPrefix(p.Text, "#"):
 		default:
-			current, adding = &im.newRule(st, last, p.text).Body, true
+			current, adding = &im.newRule(st, last, p.Text).Body, true
 		}
 		if *current != "" {
 			*current += "\n\n"
 		}
-		*current += p.text
+		*current += p.Text
 	}
 	return bodies
 }
@@ -220,8 +221,8 @@ func (im *Import) newRule(st *status, after int, text string) *Source {
 		name = names[i]
 	}
 	rules := &im.plan.sources.Rules
-	s := &Source{Name: im.freeName(*rules, RulesDir, name), extra: map[string]string{}, changed: true}
-	s.Path = RulesDir + "/" + s.Name + ".md"
+	s := &Source{Name: im.freeName(*rules, instructions.RulesDir, name), extra: map[string]string{}, changed: true}
+	s.Path = instructions.RulesDir + "/" + s.Name + ".md"
 	shared := slices.ContainsFunc(slices.Concat(st.sources, st.listed), func(s *Source) bool { return len(s.Hosts) == 0 })
 	if !shared || !slices.Contains(st.names, agentsFile) {
 		s.claim(st)

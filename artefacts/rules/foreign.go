@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
@@ -54,7 +55,7 @@ func foreignBanner(d *document) bool {
 func generatorOf(repo *artefacts.Repo) func(name string) string {
 	var tests []func(string) string
 	for _, g := range generators {
-		sources, _ := listFiles(repo, g.sources)
+		sources, _ := instructions.ListFiles(repo, g.sources)
 		if len(sources) == 0 && !repo.Exists(g.config) {
 			continue
 		}

@@ -2,116 +2,104 @@ package rules
 
 import (
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 )
 
-// agentsFile holds the always-on text that every host shares.
-const agentsFile = "AGENTS.md"
+const agentsFile = hosts.SharedFile
 
-const copilotFile = ".github/copilot-instructions.md"
-
-// A host is one coding agent.
-type host struct {
-	id      string
-	always  []string // its plain always-on files; a rule goes to the first, unless another was imported
-	legacy  bool     // those files are kept if imported, but new always-on rules get a file each
-	pointer string   // what precedes the path of AGENTS.md to import it; "" if the host needs no import
-	reads   []string // other hosts' always-on files that it loads too
-	imports bool     // it expands @imports
-}
-
-var hosts = []host{
-	{id: "claude", always: []string{"CLAUDE.md", ".claude/CLAUDE.md"}, pointer: "@", imports: true},
-	{id: "codex", always: []string{agentsFile}},
-	{id: "copilot", always: []string{copilotFile}, reads: []string{agentsFile, "CLAUDE.md"}, imports: true},
-	{id: "cursor", always: []string{".cursorrules"}, legacy: true, reads: []string{agentsFile, "CLAUDE.md"}},
-	{id: "gemini", always: []string{"GEMINI.md"}, pointer: "@./", imports: true},
-}
-
-// defaultHosts are rendered for unless the config says otherwise.
-var defaultHosts = []string{"claude", "codex", "copilot", "cursor"}
-
-// A layout is where a host keeps one kind of file, and how it spells it.
+// A layout is one host's files of one kind.
 type layout struct {
+	hosts.Folder
 	host     string
-	kind     Kind
-	dir      string
-	suffixes []string             // we write the first
-	matter   func(*Source) string // the front matter that we model
-	scopeKey string               // the key that holds a rule's globs
+	kind     instructions.Kind
+	scopeKey string // the key that holds a rule's globs
 }
+
+// layouts has a row for each kind of file that a host has. A host with no
+// scoped rules gets a list of them in its always-on file.
+var layouts = func() (all []*layout) {
+	for _, h := range hosts.All {
+		all = append(all, &layout{host: h.Name, kind: instructions.Always})
+		if h.Rules.Dir != "" {
+			all = append(all, &layout{h.Rules.Folder, h.Name, instructions.Scoped, h.Rules.ScopeKey})
+		}
+		all = append(all, &layout{h.Personas.Folder, h.Name, instructions.PersonaFile, ""})
+	}
+	return all
+}()
+
+// layoutFor returns how a host keeps a kind of file, or nil if it has no such file.
+func layoutFor(host string, kind instructions.Kind) *layout {
+	if i := slices.IndexFunc(layouts, func(l *layout) bool { return l.host == host && l.kind == kind }); i >= 0 {
+		return layouts[i]
+	}
+	return nil
+}
+
+// layoutOf returns the layout of the file at name, or nil if it is no file that we render.
+// Paths from a source or the lock pass through here, so neither can name any other file.
+func layoutOf(name string) *layout { return layoutFor(instructions.Rendered(name)) }
 
 // plain reports whether the file is only text, which may come from many sources.
-func (l *layout) plain() bool { return l.kind == Always }
+func (l *layout) plain() bool { return l.kind == instructions.Always }
 
-func (l *layout) toml() bool { return slices.Contains(l.suffixes, ".toml") }
+func (l *layout) toml() bool { return slices.Contains(l.Suffixes, ".toml") }
 
-// layouts has the files that hold one source each. A host with no row for
-// scoped rules gets a list of them in its always-on file.
-var layouts = []*layout{
-	{"claude", Scoped, ".claude/rules", []string{".md"}, claudeRule, "paths"},
-	{"copilot", Scoped, ".github/instructions", []string{".instructions.md"}, copilotRule, "applyTo"},
-	{"cursor", Scoped, ".cursor/rules", []string{".mdc"}, cursorRule, "globs"},
-	{"claude", PersonaFile, ".claude/agents", []string{".md"}, yamlPersona("tools: Read, Grep, Glob"), ""},
-	{"codex", PersonaFile, ".codex/agents", []string{".toml"}, codexPersona, ""},
-	{"copilot", PersonaFile, ".github/agents", []string{".agent.md", ".md"}, yamlPersona("tools: [read, search]"), ""},
-	{"cursor", PersonaFile, ".cursor/agents", []string{".md"}, yamlPersona("readonly: true"), ""},
-	{"gemini", PersonaFile, ".gemini/agents", []string{".md"}, yamlPersona("tools: [read_file, grep_search, glob, list_directory]"), ""},
+// holds returns the kind of source that the file is made from.
+func (l *layout) holds() Kind {
+	if l.kind == instructions.PersonaFile {
+		return Persona
+	}
+	return Rule
 }
 
-func claudeRule(s *Source) string {
-	if len(s.Globs) == 0 {
-		return ""
+// matter returns the front matter that we model.
+func (l *layout) matter(s *Source) string {
+	h := hosts.Get(l.host)
+	if l.kind == instructions.Scoped {
+		return ruleMatter(h.Rules, s)
 	}
-	text := "paths:\n"
-	for _, g := range s.Globs {
-		text += "  - " + strconv.Quote(g) + "\n"
+	text := yamlKey("name", s.Name) + yamlKey("description", s.summary())
+	if l.toml() {
+		text = "name = " + data.QuoteTOML(s.Name) + "\ndescription = " + data.QuoteTOML(s.summary()) + "\n"
 	}
-	return text
-}
-
-func copilotRule(s *Source) string {
-	text := yamlKey("description", s.Description)
-	switch {
-	case s.AlwaysOn():
-		text += "applyTo: \"**\"\n"
-	case len(s.Globs) > 0:
-		text += "applyTo: " + strconv.Quote(commaGlobs(s.Globs)) + "\n"
-	}
-	return text
-}
-
-// cursorRule leaves the globs bare, because Cursor takes quotes for part of the pattern.
-func cursorRule(s *Source) string {
-	text := yamlKey("description", s.Description)
-	if len(s.Globs) > 0 {
-		text += "globs: " + commaGlobs(s.Globs) + "\n"
-	}
-	return text + fmt.Sprintf("alwaysApply: %t\n", s.AlwaysOn())
-}
-
-func yamlPersona(readOnly string) func(*Source) string {
-	return func(s *Source) string {
-		text := yamlKey("name", s.Name) + yamlKey("description", s.summary())
-		if s.ReadOnly {
-			text += readOnly + "\n"
-		}
-		return text
-	}
-}
-
-func codexPersona(s *Source) string {
-	text := "name = " + data.QuoteTOML(s.Name) + "\ndescription = " + data.QuoteTOML(s.summary()) + "\n"
 	if s.ReadOnly {
-		text += "sandbox_mode = \"read-only\"\n"
+		text += h.Personas.Limits.Spelling[hosts.Write] + "\n"
+	}
+	return text
+}
+
+func ruleMatter(rules hosts.Rules, s *Source) string {
+	text, globs := "", s.Globs
+	if rules.Describes {
+		text = yamlKey("description", s.Description)
+	}
+	if s.AlwaysOn() && rules.AlwaysGlob != "" {
+		globs = []string{rules.AlwaysGlob}
+	}
+	switch {
+	case len(globs) == 0:
+	case rules.Spelling == hosts.QuotedCommas:
+		text += rules.ScopeKey + ": " + strconv.Quote(commaGlobs(globs)) + "\n"
+	case rules.Spelling == hosts.BareCommas:
+		text += rules.ScopeKey + ": " + commaGlobs(globs) + "\n"
+	default:
+		text += rules.ScopeKey + ":\n"
+		for _, g := range globs {
+			text += "  - " + strconv.Quote(g) + "\n"
+		}
+	}
+	if rules.AlwaysKey != "" {
+		text += fmt.Sprintf("%s: %t\n", rules.AlwaysKey, s.AlwaysOn())
 	}
 	return text
 }
@@ -133,88 +121,27 @@ func commaGlobs(globs []string) string {
 	return strings.Join(all, ",")
 }
 
-// hostIDs returns every host's name.
-func hostIDs() []string {
-	var ids []string
-	for _, h := range hosts {
-		ids = append(ids, h.id)
-	}
-	return ids
-}
-
-// CheckHosts returns the named hosts in lower case and in order, each once.
-func CheckHosts(names []string) ([]string, error) {
-	var ids []string
-	for _, name := range names {
-		h := findHost(strings.ToLower(strings.TrimSpace(name)))
-		if h == nil {
-			return nil, fmt.Errorf("unknown host %q (the hosts are %s)", name, strings.Join(hostIDs(), ", "))
-		}
-		ids = append(ids, h.id)
-	}
-	return union(ids), nil
-}
-
 // union returns the items of the lists, sorted, each once.
 func union(lists ...[]string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }
 
-func findHost(id string) *host {
-	if i := slices.IndexFunc(hosts, func(h host) bool { return h.id == id }); i >= 0 {
-		return &hosts[i]
-	}
-	return nil
-}
-
 // configuredHosts returns the hosts of a source that names none.
 func configuredHosts(config artefacts.Config) ([]string, error) {
 	if len(config.Hosts) == 0 {
-		return defaultHosts, nil
+		return hosts.Defaults(), nil
 	}
-	ids, err := CheckHosts(config.Hosts)
+	ids, err := hosts.Parse(config.Hosts)
 	if err != nil {
 		return nil, &artefacts.Error{Path: artefacts.ConfigPath, Cause: `"hosts" names an ` + err.Error(), Remedy: "correct or remove it"}
 	}
 	return ids, nil
 }
 
-// layoutFor returns how a host keeps a kind of file, or nil if it has no such file.
-func layoutFor(host string, kind Kind) *layout {
-	if i := slices.IndexFunc(layouts, func(l *layout) bool { return l.host == host && l.kind == kind }); i >= 0 {
-		return layouts[i]
-	}
-	return nil
+// listed reports whether one of the config's patterns names a file, or a folder above it.
+func listed(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		pattern = strings.Trim(path.Clean(strings.ReplaceAll(pattern, `\`, "/")), "/")
+		return glob.Match(pattern, name) || glob.Match(pattern+"/**", name)
+	})
 }
-
-// layoutOf returns the layout of the file at name, or nil if it is no file that we render.
-// Paths from a source or the lock pass through here, so neither can name any other file.
-func layoutOf(name string) *layout {
-	if !fs.ValidPath(name) || strings.Contains(name, `\`) {
-		return nil
-	}
-	for _, h := range hosts {
-		if slices.Contains(h.always, name) {
-			return &layout{host: h.id, kind: Always}
-		}
-	}
-	for _, l := range layouts {
-		if l.stem(name) != "" {
-			return l
-		}
-	}
-	return nil
-}
-
-// stem returns a file's name within the layout, without the suffix; "" if it is not in the layout.
-func (l *layout) stem(name string) string {
-	rest, ok := strings.CutPrefix(name, l.dir+"/")
-	for _, suffix := range l.suffixes {
-		if n := len(rest) - len(suffix); ok && n > 0 && strings.EqualFold(rest[n:], suffix) {
-			return rest[:n]
-		}
-	}
-	return ""
-}
-
-func (l *layout) path(stem string) string { return path.Join(l.dir, stem+l.suffixes[0]) }

@@ -8,15 +8,17 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 )
 
 // Setup is the Import that starts a repository off, and what its owner should know.
 type Setup struct {
 	*Import
-	Hosts  []string `json:"hosts"`
-	Loads  []Load   `json:"loads"`
-	Advice []string `json:"advice"` // lines that other tools' files need
+	Hosts  []string            `json:"hosts"`
+	Loads  []instructions.Load `json:"loads"`
+	Advice []string            `json:"advice"` // lines that other tools' files need
 }
 
 // Init plans the config, and adopts the host files that have no source yet.
@@ -50,8 +52,8 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 	case len(share) > 0:
 		config.Hosts = share
 	case !repo.Initialised():
-		if config.Hosts = UsedHosts(repo, tree); len(config.Hosts) == 0 {
-			config.Hosts = defaultHosts
+		if config.Hosts = instructions.UsedHosts(repo, tree); len(config.Hosts) == 0 {
+			config.Hosts = hosts.Defaults()
 		}
 	}
 	config.Personas = union(config.Personas, personas)
@@ -79,7 +81,7 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 	if _, err := im.finish(); err != nil {
 		return nil, err
 	}
-	return &Setup{im, p.hosts, Loads(repo, tree, p.hosts), advice(repo, tree, im.Imported)}, nil
+	return &Setup{im, p.hosts, instructions.NewReader(repo).Loads(p.hosts), advice(repo, tree, im.Imported)}, nil
 }
 
 // saveConfig plans a new config, or changes only the lists that differ in one that people have edited.
@@ -137,10 +139,10 @@ func (im *Import) share(ids []string) {
 		case s.onDemand:
 			im.leave(s.from[0], "imported but not shared, as it loads only on request")
 			continue
-		case s.AlwaysOn() && slices.ContainsFunc(all, func(id string) bool { return findHost(id).pointer == "" }):
+		case s.AlwaysOn() && slices.ContainsFunc(all, func(id string) bool { return hosts.Get(id).Imports.Pointer == "" }):
 			// One of them reads AGENTS.md, so a copy for each would be loaded twice. The others import it.
 			for _, id := range s.Hosts {
-				if id != "codex" {
+				if id != layoutOf(agentsFile).host {
 					p.hosts = union(p.hosts, []string{id})
 				}
 			}
@@ -163,24 +165,24 @@ const maxPointerSize = 200
 
 // onlyPoints reports whether a rule merely sends its host to another always-on file.
 func (s *Source) onlyPoints() bool {
-	if slices.ContainsFunc(importsOf(s.from[0], s.Body), isAlwaysFile) && len(paragraphs(s.Body)) == 1 {
+	if slices.ContainsFunc(instructions.ImportsOf(s.from[0], s.Body), isAlwaysFile) && len(instructions.Paragraphs(s.Body)) == 1 {
 		return true
 	}
-	return s.AlwaysOn() && len(s.Body) <= maxPointerSize && slices.ContainsFunc(hosts, func(h host) bool {
-		return !slices.Contains(s.Hosts, h.id) && strings.Contains(s.Body, path.Base(h.always[0]))
+	return s.AlwaysOn() && len(s.Body) <= maxPointerSize && slices.ContainsFunc(hosts.All, func(h *hosts.Host) bool {
+		return !slices.Contains(s.Hosts, h.Name) && strings.Contains(s.Body, path.Base(h.Always.Own[0]))
 	})
 }
 
 // noteOthers lists the instruction files that are never imported.
 func (im *Import) noteOthers(tree *artefacts.Tree) {
-	for _, f := range Classify(tree) {
+	for _, f := range instructions.Find(tree) {
 		switch {
-		case f.Kind == Skill || f.Kind == Command:
+		case f.Kind == instructions.Skill || f.Kind == instructions.Command:
 			im.leave(f.Path, "skills and commands stay yours")
-		case f.Kind != Always && f.Kind != Scoped && f.Kind != PersonaFile:
+		case f.Kind != instructions.Always && f.Kind != instructions.Scoped && f.Kind != instructions.PersonaFile:
 		case f.Nested:
 			im.leave(f.Path, "nested instructions stay with their folder")
-		case f.Kind == Scoped && layoutOf(f.Path) == nil:
+		case f.Kind == instructions.Scoped && layoutOf(f.Path) == nil:
 			im.leave(f.Path, "Cursor reads only .mdc files there")
 		case layoutOf(f.Path) == nil:
 			im.leave(f.Path, "a local override")

@@ -7,19 +7,15 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
 
 // A base is the folders that a file's relative links and @imports start from.
 type base struct{ links, imports string }
 
-// baseOf returns the base of the host file at name. Cursor looks for an @file from the root.
-func baseOf(name string) base {
-	if strings.HasPrefix(name, ".cursor/") {
-		return base{path.Dir(name), "."}
-	}
-	return base{path.Dir(name), path.Dir(name)}
-}
+// baseOf returns the base of the host file at name.
+func baseOf(name string) base { return base{path.Dir(name), instructions.ImportDir(name)} }
 
 // base is that of the file that the source came from, so that its text stays
 // as it was written. Other sources start from the root.
@@ -36,7 +32,7 @@ func (s *Source) bodyAt(repo *artefacts.Repo, name string) string {
 		return s.Body
 	}
 	// An editor's preview leads people to link from the source's own folder.
-	return rebase(repo, s.Body, baseOf(name), s.base(), baseOf(s.Path))
+	return rebase(repo, s.Body, baseOf(name), s.base(), base{path.Dir(s.Path), path.Dir(s.Path)})
 }
 
 // rebase rewrites the links and imports of text to work from another base.
@@ -65,7 +61,7 @@ func rebase(repo *artefacts.Repo, text string, to base, from ...base) string {
 				continue
 			}
 			// "@docs" is as likely a person or a package as a folder.
-			if was != now && (ref.Kind == markdown.Link || !isFolder(repo, name)) {
+			if was != now && (ref.Kind == markdown.Link || !instructions.IsFolder(repo, name)) {
 				out.WriteString(text[done:ref.Start] + relative(now, name) + target[len(strings.TrimRight(target, "/")):])
 				done = ref.Start + len(target)
 			}
@@ -85,15 +81,4 @@ func relative(dir, name string) string {
 		up += "../"
 	}
 	return path.Join(up, name)
-}
-
-// importsOf returns the paths that the @imports in a file's text would name.
-func importsOf(name, text string) []string {
-	var names []string
-	for _, ref := range markdown.Refs(text) {
-		if target := path.Join(baseOf(name).imports, ref.Text); ref.Kind == markdown.Import && fs.ValidPath(target) {
-			names = append(names, target)
-		}
-	}
-	return names
 }

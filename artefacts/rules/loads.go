@@ -1,199 +1,94 @@
 package rules
 
 import (
-	"path"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/internal/data"
-	"cortexbuild.local/cortexbuild/artefacts/internal/front"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
 
-// CodexCap is how many bytes of instructions Codex reads by default. It drops the rest without a word.
-const CodexCap = 32768
-
-// MaxImportHops is how far Claude follows @imports. No other host that has them stops sooner.
-const MaxImportHops = 4
-
-// minRepeat is in bytes. A shorter paragraph, such as a heading, may recur by chance.
-const minRepeat = 40
-
-// Load is what one host reads before any task.
-type Load struct {
-	Host  string   `json:"host"`
-	Files []string `json:"files"`
-	Bytes int      `json:"bytes"`
-	Lines int      `json:"lines"`
-	Twice []Repeat `json:"-"`
+// checkLoads looks at what the hosts will load once a job is done. It refuses
+// one that would make a host start to drop text, and warns of other waste.
+func (p *plan) checkLoads(job *Job) error {
+	after := instructions.NewReader(p.repo.With(job.changes))
+	ids := p.hosts
+	for _, s := range p.sources.Rules {
+		ids = union(ids, s.Hosts)
+	}
+	for _, load := range after.Loads(ids) {
+		for _, r := range load.Twice {
+			amount := fmt.Sprintf("%d lines", r.Lines)
+			if r.Lines == 1 {
+				amount = "1 line"
+			}
+			p.warn("%s loads %s twice, from %s:%d and %s:%d; %s", load.Host, amount, r.First.Path, r.First.Line, r.Second.Path, r.Second.Line, p.repeatRemedy(r))
+		}
+	}
+	for _, id := range ids {
+		if err := p.checkCap(hosts.Get(id), after); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// Repeat is text that two files give one host, and where it starts in each.
-type Repeat struct {
-	First, Second artefacts.Evidence
-	Lines         int
-}
-
-// Chain is what Codex reads when it starts in Dir.
-type Chain struct {
-	Dir   string
-	Files []string
-	Bytes int
-	Lost  *artefacts.Evidence // the first line past the cap; nil if all of it fits
-}
-
-// A view is the repository as it will be once some files are written.
-type view struct {
-	repo    *artefacts.Repo
-	pending map[string][]byte  // by real path; nil for a file that will be gone
-	planned map[string]*output // by name: the files whose meaning is known without reading them
-}
-
-func (v view) text(name string) string {
-	real, err := realPath(v.repo, name)
+func (p *plan) checkCap(h *hosts.Host, after *instructions.Reader) error {
+	limit := h.Always.Cap
+	if limit.Bytes == 0 {
+		return nil
+	}
+	tree, err := p.repo.Walk()
 	if err != nil {
+		return err
+	}
+	files := append(instructions.Find(tree), instructions.File{Path: h.Always.Own[0], Host: h.Name, Kind: instructions.Always})
+	remedy := fmt.Sprintf(`give some rules "globs" or "hosts" without %s, shorten them, or raise %s in %s`, h.Name, limit.Key, limit.File)
+	before := instructions.NewReader(p.repo).Overflows(h, files)
+	var told []artefacts.Evidence
+	for _, o := range after.Overflows(h, files) {
+		if slices.Contains(told, o.Lost) {
+			continue
+		}
+		told = append(told, o.Lost)
+		size := fmt.Sprintf("%d bytes of instructions (%s), past its cap (%d KiB by default)", o.Bytes, strings.Join(o.Files, " + "), limit.Bytes>>10)
+		if !slices.ContainsFunc(before, func(old instructions.Overflow) bool { return old.Dir == o.Dir }) {
+			return fmt.Errorf("nothing was rendered: %s would get %s, and would drop everything from %s:%d; %s", h.Title, size, o.Lost.Path, o.Lost.Line, remedy+p.largestRules(h))
+		}
+		line := strings.Split(after.Text(o.Lost.Path), "\n")[o.Lost.Line-1]
+		p.warn("%s:%d: %s gets %s, and drops everything from this line: %.60q; %s", o.Lost.Path, o.Lost.Line, h.Title, size, line, remedy)
+	}
+	return nil
+}
+
+func (p *plan) repeatRemedy(r instructions.Repeat) string {
+	first, _ := instructions.RealPath(p.repo, r.First.Path)
+	if second, _ := instructions.RealPath(p.repo, r.Second.Path); first == second {
+		return "one is a link to the other, where a line importing AGENTS.md would load it once"
+	}
+	return `keep the text in one rule; with no "hosts" line, it reaches every host once`
+}
+
+// largestRules lists the rules that weigh most in AGENTS.md, with the line that would take each out of it.
+func (p *plan) largestRules(h *hosts.Host) string {
+	const shown = 8 // enough to choose from
+	o := p.byName[agentsFile]
+	if o == nil {
 		return ""
 	}
-	var text string
-	if content, ok := v.pending[real]; ok {
-		text, _ = artefacts.Decode(real, content)
-	} else {
-		text, _ = v.repo.ReadText(real) // a host gets nothing from a file that cannot be read
+	text := ""
+	bySize := slices.SortedStableFunc(slices.Values(o.sources), func(a, b *Source) int { return len(b.Body) - len(a.Body) })
+	for _, s := range bySize[:min(shown, len(bySize))] {
+		text += fmt.Sprintf("\n  %6d bytes  %s", len(s.Body), s.Path)
+		var had []string
+		for _, name := range s.from {
+			had = union(had, []string{layoutOf(name).host})
+		}
+		if len(had) > 0 && !slices.Contains(had, h.Name) {
+			text += fmt.Sprintf(` ("hosts: [%s]" puts it back where it was)`, strings.Join(had, ", "))
+		}
 	}
 	return text
-}
-
-// Loads returns what each of the hosts reads before any task.
-func Loads(repo *artefacts.Repo, tree *artefacts.Tree, ids []string) []Load {
-	// A file that git ignores is one user's own.
-	names := slices.DeleteFunc(hostFiles(repo), func(name string) bool { return repo.Ignored(name, false) })
-	if tree.Has(overrideFile) {
-		names = append(names, overrideFile)
-	}
-	var loads []Load
-	for _, id := range ids {
-		loads = append(loads, view{repo: repo}.load(findHost(id), names))
-	}
-	return loads
-}
-
-const overrideFile = "AGENTS.override.md"
-
-// starts returns those of names that a host reads at its start.
-func (v view) starts(h *host, names []string) []string {
-	has := func(name string) bool { return slices.Contains(names, name) && strings.TrimSpace(v.text(name)) != "" }
-	files := slices.DeleteFunc(slices.Concat(h.always, h.reads), func(name string) bool { return !has(name) })
-	switch {
-	case h.id == "codex" && has(overrideFile):
-		files = []string{overrideFile}
-	case h.id == "claude" && len(files) == 0 && has(agentsFile):
-		files = []string{agentsFile}
-	}
-	l := layoutFor(h.id, Scoped)
-	for _, name := range names {
-		if l != nil && l.stem(name) != "" && v.alwaysOn(l, name) {
-			files = append(files, name)
-		}
-	}
-	return files
-}
-
-// alwaysOn reports whether a rule file of that layout has text, and no scope.
-func (v view) alwaysOn(l *layout, name string) bool {
-	if o := v.planned[name]; o != nil && o.layout == l {
-		return l.model(o.doc).AlwaysOn()
-	}
-	doc, err := l.parse(name, v.text(name))
-	return err == nil && doc.body != "" && l.model(doc).AlwaysOn()
-}
-
-func (v view) load(h *host, names []string) Load {
-	load := Load{Host: h.id, Files: append([]string{}, v.starts(h, names)...)}
-	hops := make([]int, len(load.Files))
-	first := map[string]artefacts.Evidence{}
-	for i := 0; i < len(load.Files); i++ {
-		name := load.Files[i]
-		text := v.text(name)
-		load.Bytes += len(text)
-		load.Lines += strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
-		body, above := text, 0
-		if doc, err := front.Parse(name, text); err == nil {
-			body = strings.TrimLeft(doc.Body, "\n")
-			above = strings.Count(text, "\n") - strings.Count(body, "\n")
-		}
-		for _, b := range paragraphs(body) {
-			earlier, seen := first[b.text]
-			switch here := (artefacts.Evidence{Path: name, Line: above + b.line}); {
-			case len(b.text) < minRepeat || strings.Contains(b.text, bannerStart):
-			case !seen:
-				first[b.text] = here
-			// Some Copilot surfaces read only its own file, so that copy is wanted.
-			case earlier.Path != name && !(earlier.Path == copilotFile && name == agentsFile):
-				load.repeat(earlier, here, strings.Count(b.text, "\n")+1)
-			}
-		}
-		if !h.imports || hops[i] == MaxImportHops {
-			continue
-		}
-		for _, imported := range importsOf(name, text) {
-			if !slices.Contains(load.Files, imported) && !v.repo.Ignored(imported, false) && v.text(imported) != "" {
-				load.Files, hops = append(load.Files, imported), append(hops, hops[i]+1)
-			}
-		}
-	}
-	return load
-}
-
-func (l *Load) repeat(first, second artefacts.Evidence, lines int) {
-	i := slices.IndexFunc(l.Twice, func(r Repeat) bool { return r.First.Path == first.Path && r.Second.Path == second.Path })
-	if i < 0 {
-		i, l.Twice = len(l.Twice), append(l.Twice, Repeat{First: first, Second: second})
-	}
-	l.Twice[i].Lines += lines
-}
-
-// CodexChains returns one chain for each folder that has an AGENTS.md, the root first.
-func CodexChains(repo *artefacts.Repo, tree *artefacts.Tree) []Chain {
-	return view{repo: repo}.chains(Classify(tree))
-}
-
-func (v view) chains(files []File) []Chain {
-	limit := CodexCap
-	if settings, err := data.ParseTOML(v.text(".codex/config.toml")); err == nil {
-		if n, err := strconv.Atoi(strings.ReplaceAll(settings.Get("project_doc_max_bytes").String(), "_", "")); err == nil && n > 0 {
-			limit = n
-		}
-	}
-	fileOf, texts := map[string]string{}, map[string]string{}
-	var dirs []string
-	for _, f := range files {
-		dir := path.Dir(f.Path)
-		if f.Host != "codex" || f.Kind != Always || path.Base(fileOf[dir]) == overrideFile {
-			continue
-		}
-		if texts[f.Path] = v.text(f.Path); strings.TrimSpace(texts[f.Path]) != "" {
-			fileOf[dir], dirs = f.Path, append(dirs, dir)
-		}
-	}
-	var chains []Chain
-	for _, dir := range union(dirs) {
-		chain := Chain{Dir: dir}
-		for d := dir; ; d = path.Dir(d) {
-			if name, ok := fileOf[d]; ok {
-				chain.Files = slices.Insert(chain.Files, 0, name)
-			}
-			if d == "." {
-				break
-			}
-		}
-		for _, name := range chain.Files {
-			if room := limit - chain.Bytes; chain.Lost == nil && len(texts[name]) > room {
-				chain.Lost = &artefacts.Evidence{Path: name, Line: 1 + strings.Count(texts[name][:room], "\n")}
-			}
-			chain.Bytes += len(texts[name])
-		}
-		chains = append(chains, chain)
-	}
-	return chains
 }

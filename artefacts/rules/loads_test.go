@@ -1,102 +1,11 @@
 package rules
 
 import (
-	"fmt"
-	"reflect"
 	"strings"
 	"testing"
 
-	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/testdata/fixture"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
-
-func walk(t *testing.T, txtar string) (*artefacts.Repo, *artefacts.Tree) {
-	t.Helper()
-	repo := open(t, fixture.Dir(t, txtar))
-	tree, err := repo.Walk()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return repo, tree
-}
-
-func TestClassify(t *testing.T) {
-	_, tree := walk(t, `
--- .agents/skills/a/SKILL.md --
--- .claude/CLAUDE.md --
--- .cursor/rules/web/a.mdc --
--- .vscode/mcp.json --
--- docs/agents.md --
--- other/.cortexbuild/config.json --
--- other/AGENTS.md --
--- pkg/.claude/agents/a.md --
--- pkg/AGENTS.md --
--- tests/__fixtures__/AGENTS.md --
-`)
-	want := []File{
-		{".agents/skills/a/SKILL.md", "", Skill, false},
-		{".claude/CLAUDE.md", "claude", Always, false},
-		{".cursor/rules/web/a.mdc", "cursor", Scoped, false},
-		{".vscode/mcp.json", "copilot", MCPConfig, false},
-		{"pkg/.claude/agents/a.md", "claude", PersonaFile, true},
-		{"pkg/AGENTS.md", "codex", Always, true},
-	}
-	if got := Classify(tree); !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v\nwant %v", got, want)
-	}
-}
-
-func TestLoadsFollowImportsAndFindRepeats(t *testing.T) {
-	repo, tree := walk(t, `
--- AGENTS.md --
-A paragraph that is long enough not to recur by chance.
--- CLAUDE.md --
-@AGENTS.md and @docs/more.md
--- docs/more.md --
-@../CLAUDE.md
--- .claude/rules/always.md --
-Always.
--- .claude/rules/scoped.md --
----
-paths: [a]
----
-Scoped.
--- .cursor/rules/copy.mdc --
----
-alwaysApply: true
----
-
-A paragraph that is long enough not to recur by chance.
-`)
-	var got []string
-	for _, l := range Loads(repo, tree, hostIDs()) {
-		got = append(got, fmt.Sprint(l.Host, l.Files, l.Bytes, l.Twice))
-	}
-	want := []string{
-		"claude[CLAUDE.md .claude/rules/always.md AGENTS.md docs/more.md] 107 []",
-		"codex[AGENTS.md] 56 []",
-		"copilot[AGENTS.md CLAUDE.md docs/more.md] 99 []",
-		"cursor[AGENTS.md CLAUDE.md .cursor/rules/copy.mdc] 168 [{{AGENTS.md 1 0} {.cursor/rules/copy.mdc 5 0} 1}]",
-		"gemini[] 0 []",
-	}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
-	}
-}
-
-func TestCodexChainsNameTheFirstLineLost(t *testing.T) {
-	lines := func(n int) string { return strings.Repeat(strings.Repeat("x", 1023)+"\n", n) }
-	got := CodexChains(walk(t, "-- AGENTS.md --\n"+lines(30)+"-- a/AGENTS.md --\n"+lines(2)+
-		"-- b/c/AGENTS.md --\nunread\n-- b/c/AGENTS.override.md --\n"+lines(5)))
-	want := []Chain{
-		{".", []string{"AGENTS.md"}, 30720, nil},
-		{"a", []string{"AGENTS.md", "a/AGENTS.md"}, CodexCap, nil},
-		{"b/c", []string{"AGENTS.md", "b/c/AGENTS.override.md"}, 35840, &artefacts.Evidence{Path: "b/c/AGENTS.override.md", Line: 3}},
-	}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v\nwant %+v", got, want)
-	}
-}
 
 func TestRenderKeepsCodexUnderItsCap(t *testing.T) {
 	lines := func(n int) string { return strings.Repeat(strings.Repeat("x", 1023)+"\n", n) }
@@ -108,7 +17,7 @@ func TestRenderKeepsCodexUnderItsCap(t *testing.T) {
 	b.render()
 
 	b.write(".codex/config.toml", "")
-	b.write(RulesDir+"/more.md", "More.\n")
+	b.write(instructions.RulesDir+"/more.md", "More.\n")
 	job, err := Render(b.repo, false)
 	if err != nil || len(job.Warnings) != 1 || !strings.HasPrefix(job.Warnings[0], "pkg/AGENTS.md:17: Codex gets") {
 		t.Errorf("already past the cap gave %+v, %v", job, err)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
@@ -51,8 +52,8 @@ func (im *Import) adoptPlain(plain, single []*status) (rest []*status) {
 	for _, run := range runs {
 		number += step
 		s := &Source{Body: run.text, extra: map[string]string{}}
-		s.Name = im.freeName(*rules, RulesDir, fmt.Sprintf("%0*d-%s", width, number, title(run.text)))
-		s.Path = RulesDir + "/" + s.Name + ".md"
+		s.Name = im.freeName(*rules, instructions.RulesDir, fmt.Sprintf("%0*d-%s", width, number, title(run.text)))
+		s.Path = instructions.RulesDir + "/" + s.Name + ".md"
 		for _, f := range run.files {
 			if f.layout.plain() {
 				s.claim(f)
@@ -70,8 +71,8 @@ func (im *Import) adoptPlain(plain, single []*status) (rest []*status) {
 
 func paragraphTexts(body string) []string {
 	var texts []string
-	for _, p := range paragraphs(body) {
-		texts = append(texts, p.text)
+	for _, p := range instructions.Paragraphs(body) {
+		texts = append(texts, p.Text)
 	}
 	return texts
 }
@@ -140,7 +141,7 @@ func group(pieces []piece) []piece {
 }
 
 func importsHostFile(p piece) bool {
-	return slices.ContainsFunc(importsOf(p.files[0].name, p.text), isAlwaysFile)
+	return slices.ContainsFunc(instructions.ImportsOf(p.files[0].name, p.text), isAlwaysFile)
 }
 
 func isAlwaysFile(name string) bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
 
 //go:embed personas/*.md
@@ -18,7 +19,7 @@ func builtinPersonas() []*Source {
 	var personas []*Source
 	for _, e := range entries {
 		text, _ := roster.ReadFile("personas/" + e.Name())
-		s, err := parseSource(personasDir+"/"+e.Name(), string(text))
+		s, err := parseSource(instructions.PersonasDir+"/"+e.Name(), string(text))
 		if err != nil {
 			panic(err) // the roster is part of the binary, and a test reads it
 		}
@@ -34,7 +35,7 @@ func Personas(repo *artefacts.Repo) ([]*Source, error) {
 	var own []*Source
 	var err error
 	if repo != nil {
-		own, err = readFolder(repo, personasDir)
+		own, err = readFolder(repo, instructions.PersonasDir)
 	}
 	personas := withBuiltins(own, builtinPersonas())
 	for _, p := range personas {

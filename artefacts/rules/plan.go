@@ -8,12 +8,14 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
 
 // A plan is every host file that the sources make. Nothing is written to make one.
 type plan struct {
 	repo    *artefacts.Repo
-	paths   *resolver
+	paths   *instructions.Resolver
 	config  artefacts.Config
 	hosts   []string
 	sources *Sources
@@ -61,7 +63,7 @@ func readPlan(repo *artefacts.Repo) (*plan, error) {
 }
 
 func newPlan(repo *artefacts.Repo, config artefacts.Config, sources *Sources) (*plan, error) {
-	p := &plan{repo: repo, paths: newResolver(repo), config: config, sources: sources, byReal: map[string]*output{}, byName: map[string]*output{}, origins: map[string]bool{}}
+	p := &plan{repo: repo, paths: instructions.NewResolver(repo), config: config, sources: sources, byReal: map[string]*output{}, byName: map[string]*output{}, origins: map[string]bool{}}
 	for _, s := range sources.Rules {
 		for _, name := range s.from {
 			p.origins[name] = true
@@ -134,21 +136,25 @@ func endsWith(sources []*Source, s *Source) bool {
 // targets returns the files that a source goes to.
 func (p *plan) targets(s *Source) []string {
 	if s.AlwaysOn() && len(s.Hosts) == 0 {
-		if p.config.CopilotInstructions || p.origins[copilotFile] && slices.Contains(p.hosts, "copilot") {
-			return []string{agentsFile, copilotFile}
+		names := []string{agentsFile}
+		for _, h := range hosts.All {
+			imported := p.origins[h.Always.Own[0]] && slices.Contains(p.hosts, h.Name)
+			if h.Always.Standalone && (p.config.CopilotInstructions || imported) {
+				names = append(names, h.Always.Own[0])
+			}
 		}
-		return []string{agentsFile}
+		return names
 	}
-	kind, ids := Scoped, s.Hosts
-	if s.persona {
-		kind = PersonaFile
+	kind, ids := instructions.Scoped, s.Hosts
+	if s.Kind == Persona {
+		kind = instructions.PersonaFile
 	}
 	if len(ids) == 0 {
 		ids = p.hosts
 	}
 	var names []string
 	for _, id := range ids {
-		h, l := findHost(id), layoutFor(id, kind)
+		h, l := hosts.Get(id), layoutFor(id, kind)
 		from := slices.DeleteFunc(slices.Clone(s.from), func(name string) bool {
 			origin := layoutOf(name)
 			return origin.host != id || origin.plain() && !s.AlwaysOn()
@@ -156,27 +162,27 @@ func (p *plan) targets(s *Source) []string {
 		switch {
 		case len(from) > 0:
 			names = append(names, from...)
-		case s.onDemand && len(s.Globs) == 0 && id == "claude":
-			p.warn("%s does not reach claude, which has no rules that load on request; give it globs, or hosts without claude", s.Path)
+		case s.onDemand && len(s.Globs) == 0 && l != nil && !h.Rules.OnRequest():
+			p.warn("%s does not reach %s, which has no rules that load on request; give it globs, or hosts without %[2]s", s.Path, id)
 		case l == nil && len(s.Hosts) == 0:
 			names = append(names, agentsFile)
-		case l == nil, s.AlwaysOn() && !h.legacy:
+		case l == nil, s.AlwaysOn() && !h.Always.Legacy:
 			names = append(names, p.alwaysFile(h))
 		default:
-			names = append(names, l.path(s.Name))
+			names = append(names, l.Path(s.Name))
 		}
 	}
 	return names
 }
 
 // alwaysFile is the always-on file that the repository has for a host, so that no second one appears beside it.
-func (p *plan) alwaysFile(h *host) string {
-	for _, name := range h.always {
+func (p *plan) alwaysFile(h *hosts.Host) string {
+	for _, name := range h.Always.Own {
 		if p.origins[name] {
 			return name
 		}
 	}
-	return h.always[0]
+	return h.Always.Own[0]
 }
 
 // output returns the file of that name, adding it to the plan; nil if the config keeps us from it.
@@ -188,7 +194,7 @@ func (p *plan) output(name string) (*output, error) {
 		p.warn("%s is not rendered, because %s lists it as unmanaged", name, artefacts.ConfigPath)
 		return nil, nil
 	}
-	real, err := p.paths.realPath(name)
+	real, err := p.paths.RealPath(name)
 	switch {
 	case err != nil:
 		return nil, err
@@ -219,8 +225,8 @@ func (p *plan) point(shared bool) error {
 	}
 	sharesList := slices.ContainsFunc(agents.listed, func(s *Source) bool { return len(s.Hosts) == 0 })
 	for _, id := range p.hosts {
-		h := findHost(id)
-		if h.pointer == "" || !shared && (!sharesList || layoutFor(id, Scoped) != nil) {
+		h := hosts.Get(id)
+		if h.Imports.Pointer == "" || !shared && (!sharesList || layoutFor(id, instructions.Scoped) != nil) {
 			continue
 		}
 		o, err := p.output(p.alwaysFile(h))
@@ -232,7 +238,7 @@ func (p *plan) point(shared bool) error {
 		}
 		// Either may already import the other; a second import would load text twice, or loop.
 		if !o.imports(p.repo, agentsFile) && !agents.imports(p.repo, o.name) {
-			o.pointer = h.pointer + relative(path.Dir(o.name), agentsFile)
+			o.pointer = h.Imports.Pointer + relative(path.Dir(o.name), agentsFile)
 		}
 	}
 	return nil
@@ -240,7 +246,7 @@ func (p *plan) point(shared bool) error {
 
 func (o *output) imports(repo *artefacts.Repo, name string) bool {
 	return slices.ContainsFunc(o.sources, func(s *Source) bool {
-		return slices.Contains(importsOf(o.name, s.bodyAt(repo, o.name)), name)
+		return slices.Contains(instructions.ImportsOf(o.name, s.bodyAt(repo, o.name)), name)
 	})
 }
 

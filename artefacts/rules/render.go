@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
 )
 
@@ -115,7 +116,7 @@ func Render(repo *artefacts.Repo, force bool) (*Job, error) {
 	if len(refusals) > 0 {
 		return nil, errors.Join(refusals...)
 	}
-	if err := p.weigh(job); err != nil {
+	if err := p.checkLoads(job); err != nil {
 		return nil, err
 	}
 	job.changes = append(job.changes, lockChange(repo, entries)...)
@@ -166,10 +167,10 @@ func (p *plan) sweep(job *Job, st *status) {
 	}
 	var content []byte
 	isLink := func(name string) bool {
-		real, _ := realPath(p.repo, name)
+		real, _ := instructions.RealPath(p.repo, name)
 		return name != real && real == st.real && layoutOf(name).plain()
 	}
-	if st.layout.plain() && slices.ContainsFunc(hostFiles(p.repo), isLink) {
+	if st.layout.plain() && slices.ContainsFunc(instructions.HostFiles(p.repo), isLink) {
 		content = []byte{} // emptied, so that the link still leads somewhere
 	}
 	job.put(st.real, st.raw, content, st.disk.banner == "")

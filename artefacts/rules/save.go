@@ -5,12 +5,14 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
 )
 
 // sourceLayout lets a source be rewritten as a host file is, around what did not change.
-var sourceLayout = &layout{kind: RuleSource, scopeKey: "globs"}
+var sourceLayout = &layout{kind: instructions.RuleSource, scopeKey: "globs"}
 
 // document is the inverse of parseSource.
 func (s *Source) document() *document {
@@ -22,7 +24,7 @@ func (s *Source) document() *document {
 		matter += "read-only: true\n"
 	}
 	matter += yamlList("hosts", s.Hosts, data.QuoteYAML) + yamlList("from", s.from, strconv.Quote)
-	for _, id := range hostIDs() {
+	for _, id := range hosts.Names() {
 		if s.extra[id] != "" {
 			matter += id + ": |\n"
 		}
@@ -51,7 +53,7 @@ func yamlList(key string, items []string, quote func(string) string) string {
 
 // save plans to write a source, or to remove it if it has no text left.
 func (j *Job) save(repo *artefacts.Repo, s *Source) error {
-	real, err := realPath(repo, s.Path)
+	real, err := instructions.RealPath(repo, s.Path)
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,8 @@
 // Package rules keeps rules and personas once, under .cortexbuild, and the
 // files that each host reads in step with them.
 //
-// Begin at the table in hosts.go, which says where each host looks and what
-// it expects. From there, text flows through these files:
+// Package hosts says where each host looks and what it expects, and hosts.go
+// spells that. Text flows through these files:
 //
 //	source.go    reads the sources
 //	plan.go      decides which sources make up which host file
@@ -24,19 +24,24 @@ import (
 	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
-	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 )
 
-// Where the sources are.
+// Kind says what a source is.
+type Kind int
+
+// The kinds of source.
 const (
-	RulesDir    = artefacts.Dir + "/rules"
-	personasDir = artefacts.Dir + "/personas"
+	Rule Kind = iota
+	Persona
 )
 
 // A Source is one rule or one persona.
 type Source struct {
+	Kind        Kind
 	Name        string
 	Path        string // "" for a built-in persona
 	Description string
@@ -46,7 +51,6 @@ type Source struct {
 	Body        string
 	BodyLine    int
 
-	persona  bool
 	onDemand bool              // "always: false": without globs, an agent or its user must ask for it
 	from     []string          // the host files that it was imported from, and renders back to
 	extra    map[string]string // by host: front matter to lay over ours, as the host spells it
@@ -60,26 +64,26 @@ type Sources struct {
 }
 
 // AlwaysOn reports whether the source is a rule that its hosts load before any task.
-func (s *Source) AlwaysOn() bool { return !s.persona && !s.onDemand && len(s.Globs) == 0 }
+func (s *Source) AlwaysOn() bool { return s.Kind == Rule && !s.onDemand && len(s.Globs) == 0 }
 
 // ReadSources reads every rule and persona. Its error names each that is
 // faulty; the others are still returned.
 func ReadSources(repo *artefacts.Repo) (*Sources, error) {
-	rules, ruleErr := readFolder(repo, RulesDir)
-	personas, personaErr := readFolder(repo, personasDir)
+	rules, ruleErr := readFolder(repo, instructions.RulesDir)
+	personas, personaErr := readFolder(repo, instructions.PersonasDir)
 	return &Sources{rules, personas}, errors.Join(ruleErr, personaErr)
 }
 
 func readFolder(repo *artefacts.Repo, dir string) ([]*Source, error) {
-	names, err := listFiles(repo, dir)
+	names, err := instructions.ListFiles(repo, dir)
 	errs := []error{err}
 	var sources []*Source
-	taken, paths := map[string]string{}, newResolver(repo)
+	taken, paths := map[string]string{}, instructions.NewResolver(repo)
 	for _, name := range names {
 		if !strings.EqualFold(path.Ext(name), ".md") {
 			continue
 		}
-		s, err := readSource(paths, name)
+		s, err := readSource(repo, paths, name)
 		if err != nil {
 			errs = append(errs, err)
 			continue
@@ -100,12 +104,12 @@ func sortSources(sources []*Source) {
 	slices.SortFunc(sources, func(a, b *Source) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-func readSource(paths *resolver, name string) (*Source, error) {
-	real, err := paths.realPath(name)
+func readSource(repo *artefacts.Repo, paths *instructions.Resolver, name string) (*Source, error) {
+	real, err := paths.RealPath(name)
 	if err != nil {
 		return nil, err
 	}
-	text, err := paths.repo.ReadToRewrite(real)
+	text, err := repo.ReadToRewrite(real)
 	if err != nil {
 		return nil, err
 	}
@@ -123,9 +127,9 @@ func parseSource(name, text string) (*Source, error) {
 	}
 	lead, body, _ := trimBody(doc.Body)
 	s := &Source{Path: name, Body: body, BodyLine: doc.BodyLine + strings.Count(lead, "\n"), extra: map[string]string{}}
-	s.Name = strings.TrimPrefix(strings.TrimSuffix(name, path.Ext(name)), RulesDir+"/")
-	if s.persona = strings.HasPrefix(name, personasDir+"/"); s.persona {
-		s.Name = slug(path.Base(s.Name))
+	s.Name = strings.TrimPrefix(strings.TrimSuffix(name, path.Ext(name)), instructions.RulesDir+"/")
+	if strings.HasPrefix(name, instructions.PersonasDir+"/") {
+		s.Kind, s.Name = Persona, slug(path.Base(s.Name))
 	}
 	if s.Name == "" || strings.ContainsFunc(name, unicode.IsControl) {
 		return nil, &artefacts.Error{Path: name, Cause: "hosts cannot use this name", Remedy: "rename the file with letters, digits and hyphens"}
@@ -170,10 +174,10 @@ var hostSpellings = map[string]string{
 // set stores one key of the front matter, or says what is wrong with it.
 func (s *Source) set(key string, e front.Entry) (cause, remedy string) {
 	known := ruleKeys
-	if s.persona {
+	if s.Kind == Persona {
 		known = personaKeys
 	}
-	if findHost(key) != nil {
+	if hosts.Get(key).Name != "" {
 		if e.Value.Kind != data.Scalar || !e.Strict {
 			return "must be a block of that host's front matter", "write " + key + ": | and indent the lines under it"
 		}
@@ -197,7 +201,7 @@ func (s *Source) set(key string, e front.Entry) (cause, remedy string) {
 		}
 		s.Description = strings.TrimSpace(e.Value.String())
 	case "globs":
-		s.Globs = globsOf(&e)
+		s.Globs = instructions.Globs(&e)
 		if slices.ContainsFunc(s.Globs, func(g string) bool { return strings.ContainsFunc(g, unicode.IsControl) }) {
 			return "holds a line break or control character", "list one pattern per item"
 		}
@@ -205,20 +209,24 @@ func (s *Source) set(key string, e front.Entry) (cause, remedy string) {
 			return "opens a list and does not close it", "add the ]"
 		}
 	case "always", "read-only":
-		on, ok := booleans[strings.ToLower(e.Value.String())]
+		on, ok := front.Booleans[strings.ToLower(e.Value.String())]
 		if !ok {
 			return "must be true or false", "correct its value"
 		}
-		s.onDemand, s.ReadOnly = s.onDemand || key == "always" && !on, s.ReadOnly || key == "read-only" && on
+		if key == "always" {
+			s.onDemand = !on
+		} else {
+			s.ReadOnly = on
+		}
 	case "hosts":
 		var err error
-		if s.Hosts, err = CheckHosts(wordsOf(e.Value)); err != nil {
+		if s.Hosts, err = hosts.Parse(wordsOf(e.Value)); err != nil {
 			return "names an " + err.Error(), "correct or remove it"
 		}
 	case "from":
 		s.from = e.Value.Strings()
 		for _, name := range s.from {
-			if l := layoutOf(name); l == nil || (l.kind == PersonaFile) != s.persona {
+			if l := layoutOf(name); l == nil || l.holds() != s.Kind {
 				return fmt.Sprintf("names %q, which no host reads as this kind of file", name), "correct or remove it"
 			}
 		}
@@ -226,39 +234,13 @@ func (s *Source) set(key string, e front.Entry) (cause, remedy string) {
 	return "", ""
 }
 
-var booleans = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
-
 // wordsOf reads a list of names, written as a list or with commas.
 func wordsOf(value *data.Node) []string {
 	return strings.FieldsFunc(strings.Join(value.Strings(), ","), func(r rune) bool { return strings.ContainsRune(`, "'[]`, r) })
 }
 
-// globsOf reads patterns however a host or a person writes them: bare, quoted, with commas or as a list.
-func globsOf(e *front.Entry) []string {
-	if e == nil {
-		return nil
-	}
-	values := e.Value.Strings()
-	// To YAML, {a,b} is a mapping and !a is a tag.
-	if _, raw, _ := strings.Cut(e.Raw, ":"); strings.IndexAny(strings.TrimSpace(raw), "{!&") == 0 {
-		values = []string{raw}
-	}
-	var globs []string
-	for _, value := range values {
-		if value = strings.TrimSpace(value); !e.Strict && strings.HasPrefix(value, "[") && strings.HasSuffix(value, "]") {
-			value = value[1 : len(value)-1]
-		}
-		for _, g := range glob.Split(value) {
-			if g = strings.Trim(g, `"' `); g != "" {
-				globs = append(globs, g)
-			}
-		}
-	}
-	return globs
-}
-
 // slug turns any text into a name that every host and file system accepts. It may be empty.
 func slug(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !('a' <= r && r <= 'z' || '0' <= r && r <= '9') })
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789", r) })
 	return strings.Join(words, "-")
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
@@ -31,7 +32,7 @@ func TestGlobsAsPeopleWriteThem(t *testing.T) {
 		`globs: [**/*.yml, src/*.{a,b}]`,
 		"Globs:\n  - **/*.yml\n  - src/*.{a,b}",
 	} {
-		s, err := parseSource(RulesDir+"/r.md", "---\n"+matter+"\n---\nText.\n")
+		s, err := parseSource(instructions.RulesDir+"/r.md", "---\n"+matter+"\n---\nText.\n")
 		if err != nil || !slices.Equal(s.Globs, want) {
 			t.Errorf("%s gave %+v, %v", matter, s, err)
 		}
@@ -98,14 +99,14 @@ func randomText(r *rand.Rand) string {
 }
 
 func randomSource(r *rand.Rand, n int) *Source {
-	s := &Source{Name: fmt.Sprint("name-", n), persona: r.IntN(3) == 0, extra: map[string]string{}}
+	s := &Source{Name: fmt.Sprint("name-", n), Kind: Kind(r.IntN(3) / 2), extra: map[string]string{}}
 	_, s.Body, _ = trimBody(fmt.Sprintf("%s %d %s", randomText(r), n, randomText(r)))
-	s.Path = RulesDir + "/" + s.Name + ".md"
-	if s.persona || r.IntN(2) == 0 {
+	s.Path = instructions.RulesDir + "/" + s.Name + ".md"
+	if s.Kind == Persona || r.IntN(2) == 0 {
 		s.Description = strings.TrimSpace("x" + randomText(r))
 	}
-	if s.persona {
-		s.Path, s.ReadOnly = personasDir+"/"+s.Name+".md", r.IntN(2) == 0
+	if s.Kind == Persona {
+		s.Path, s.ReadOnly = instructions.PersonasDir+"/"+s.Name+".md", r.IntN(2) == 0
 		return s
 	}
 	globs := []string{"*.json", "**/*.go", "src/**/*.{ts,tsx}", "a b/**", "[ab]*.md", "{x,y}/**", "docs/é/*", "!gen/**"}
@@ -138,7 +139,7 @@ func FuzzSource(f *testing.F) {
 		if err != nil {
 			return
 		}
-		s, err := parseSource(RulesDir+"/r.md", text)
+		s, err := parseSource(instructions.RulesDir+"/r.md", text)
 		if err != nil {
 			return
 		}
@@ -153,14 +154,14 @@ func FuzzDocument(f *testing.F) {
 	f.Add("---\n# c\nglobs: *.ts\n---\n\nOne.\n\n```\n\n```\n")
 	f.Add("name = \"a\"\ndeveloper_instructions = '''\nb'''\n[t]\nk = 1\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, l := range append([]*layout{layoutOf(agentsFile)}, layouts...) {
+		for _, l := range layouts {
 			doc, err := l.parse("f", text)
 			if err != nil || strings.Contains(text, bannerStart) {
 				continue
 			}
 			again, err := l.parse("f", l.encode(l.over(doc, doc)))
 			if err != nil || l.meaning(again) != l.meaning(doc) {
-				t.Fatalf("%s: %q changed its meaning: %v", l.dir, text, err)
+				t.Fatalf("%s: %q changed its meaning: %v", l.Dir, text, err)
 			}
 			if joined := strings.Join(paragraphTexts(doc.body), "\n\n"); joined != doc.body {
 				t.Fatalf("the paragraphs of %q join to %q", doc.body, joined)
@@ -170,7 +171,7 @@ func FuzzDocument(f *testing.F) {
 }
 
 func TestAPersonaWithAShellIsNotReadOnly(t *testing.T) {
-	l := layoutFor("copilot", PersonaFile)
+	l := layoutFor("copilot", instructions.PersonaFile)
 	for tools, want := range map[string]bool{"[read, search]": true, "[read, execute]": false, "[read, powershell]": false, "Read, PowerShell": false} {
 		doc, err := l.parse("a.md", "---\ntools: "+tools+"\n---\nReview.\n")
 		if err != nil {

@@ -1,11 +1,15 @@
 package rules
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
+	"cortexbuild.local/cortexbuild/artefacts/internal/front"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 )
 
@@ -19,14 +23,14 @@ type Text struct {
 }
 
 // ReadText reads an instruction file. A source is read as if it stood in the file that it came from.
-func ReadText(repo *artefacts.Repo, f File) (Text, error) {
-	real, err := realPath(repo, f.Path)
+func ReadText(repo *artefacts.Repo, f instructions.File) (Text, error) {
+	real, err := instructions.RealPath(repo, f.Path)
 	if err != nil {
 		return Text{}, err
 	}
 	text, err := repo.ReadText(real)
 	at, ids := baseOf(real), []string{f.Host}
-	if err == nil && (f.Kind == RuleSource || f.Kind == PersonaSource) {
+	if err == nil && (f.Kind == instructions.RuleSource || f.Kind == instructions.PersonaSource) {
 		var s *Source
 		if s, err = parseSource(f.Path, text); err != nil {
 			return Text{}, err
@@ -39,6 +43,31 @@ func ReadText(repo *artefacts.Repo, f File) (Text, error) {
 	return Text{real, text, at.links, at.imports, ids}, err
 }
 
+// Scope returns the globs of a rule file or a rule's source, and none for any other file.
+func Scope(repo *artefacts.Repo, f instructions.File) ([]string, error) {
+	rules := hosts.Get(f.Host).Rules
+	if f.Kind != instructions.RuleSource && (f.Kind != instructions.Scoped || path.Ext(f.Path) == rules.Skipped) {
+		return nil, nil
+	}
+	text, err := instructions.ReadText(repo, f.Path)
+	if err != nil {
+		return nil, err
+	}
+	if f.Kind == instructions.RuleSource {
+		s, err := parseSource(f.Path, text)
+		if err != nil {
+			return nil, err
+		}
+		return s.Globs, nil
+	}
+	doc, err := front.Parse(f.Path, text)
+	if err != nil {
+		return nil, err
+	}
+	globs, _ := instructions.Scope(rules, doc)
+	return globs, nil
+}
+
 // Rendition says where the lines of a rendered file came from.
 type Rendition struct {
 	Sources []string
@@ -49,7 +78,7 @@ type Rendition struct {
 func Renditions(repo *artefacts.Repo) map[string]Rendition {
 	all := map[string]Rendition{}
 	for name, sources := range Rendered(repo) {
-		if real, err := realPath(repo, name); err == nil {
+		if real, err := instructions.RealPath(repo, name); err == nil {
 			all[real] = Rendition{sources, nil}
 		}
 	}
@@ -76,11 +105,11 @@ func Renditions(repo *artefacts.Repo) map[string]Rendition {
 // ScopedRules returns the rules that have globs: the sources, and the host files that no source makes.
 // One that cannot be read is left out; check reports it.
 func ScopedRules(repo *artefacts.Repo) []*Source {
-	all, _ := readFolder(repo, RulesDir)
+	all, _ := readFolder(repo, instructions.RulesDir)
 	rendered := Rendered(repo)
-	for _, name := range hostFiles(repo) {
-		if l := layoutOf(name); l.kind == Scoped && rendered[name] == nil {
-			text, _ := readThrough(repo, name)
+	for _, name := range instructions.HostFiles(repo) {
+		if l := layoutOf(name); l.kind == instructions.Scoped && rendered[name] == nil {
+			text, _ := instructions.ReadText(repo, name)
 			if doc, err := l.parse(name, text); err == nil {
 				s := l.model(doc)
 				s.Path = name

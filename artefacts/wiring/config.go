@@ -74,7 +74,7 @@ func (c config) encode() []byte { return artefacts.EncodeRaw(c.text, c.saved) }
 // with returns the file as it would be with another text.
 func (c config) with(text string) (_ config, err error) {
 	c.exists, c.text, c.tree = true, text, nil
-	if c.host.toml {
+	if c.host.toml() {
 		// The parser would drop each CR. A space in its place keeps the offsets true.
 		text = strings.ReplaceAll(text, "\r\n", " \n")
 		if before, _, found := strings.Cut(text, "\r"); found {
@@ -89,12 +89,12 @@ func (c config) with(text string) (_ config, err error) {
 	case c.tree != nil && c.tree.Kind != data.Map:
 		err = &data.SyntaxError{Line: c.tree.Line, Cause: "expected an object in { }"}
 	case servers != nil && servers.Kind != data.Map:
-		err = &data.SyntaxError{Line: servers.Line, Cause: c.host.key + " must hold servers by name, as in { }"}
+		err = &data.SyntaxError{Line: servers.Line, Cause: c.host.Key + " must hold servers by name, as in { }"}
 	}
 	return c, err
 }
 
-func (c config) servers() *data.Node { return c.tree.Get(c.host.key) }
+func (c config) servers() *data.Node { return c.tree.Get(c.host.Key) }
 
 // newline returns the line end that the file uses first.
 func (c config) newline() string {
@@ -107,7 +107,7 @@ func (c config) newline() string {
 // others returns all that the file says, apart from the server called name.
 func (c config) others(name string) *data.Node {
 	rest := &data.Node{Kind: data.Map}
-	servers := &data.Node{Kind: data.Map, Key: c.host.key}
+	servers := &data.Node{Kind: data.Map, Key: c.host.Key}
 	for _, n := range c.servers().Members() {
 		if n.Key != name {
 			servers.Items = append(servers.Items, n)

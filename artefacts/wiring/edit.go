@@ -24,21 +24,21 @@ type server struct {
 }
 
 func (h Host) quote(s string) string {
-	if h.toml {
+	if h.toml() {
 		return data.QuoteTOML(s)
 	}
 	return strings.TrimSpace(string(artefacts.EncodeJSON(s)))
 }
 
 func (h Host) pair(key, value string) string {
-	if h.toml {
+	if h.toml() {
 		return key + " = " + value
 	}
 	return h.quote(key) + ": " + value
 }
 
 func (h Host) fields(s server) (fields []string) {
-	if h.typed {
+	if h.Typed {
 		fields = append(fields, h.pair("type", h.quote("stdio")))
 	}
 	var args []string
@@ -62,8 +62,8 @@ func object(indent string, members ...string) string {
 func (c config) add(s server) string {
 	h, nl := c.host, c.newline()
 	into := cmp.Or(c.servers(), c.tree)
-	if h.toml && (into == nil || !c.braced(into)) {
-		table := "[" + h.key + "." + s.name + "]" + nl + strings.Join(h.fields(s), nl)
+	if h.toml() && (into == nil || !c.braced(into)) {
+		table := "[" + h.Key + "." + s.name + "]" + nl + strings.Join(h.fields(s), nl)
 		switch {
 		case !c.exists:
 			return table + nl
@@ -75,7 +75,7 @@ func (c config) add(s server) string {
 	member := func(indent string) string {
 		entry := h.pair(s.name, object(indent, h.fields(s)...))
 		if c.servers() == nil {
-			return h.pair(h.key, object(indent, entry))
+			return h.pair(h.Key, object(indent, entry))
 		}
 		return entry
 	}
@@ -97,7 +97,7 @@ func (c config) add(s server) string {
 		margin, inner = c.margin(into.Items[0].KeyStart), unit
 	}
 	end := restOfLine.FindString(c.text[at:])
-	if end == "" || h.toml {
+	if end == "" || h.toml() {
 		return c.text[:at] + member("") + comma + c.text[at:]
 	}
 	at += len(end)
@@ -130,7 +130,7 @@ func (c config) remove(s server) (config, error) {
 	if (config{host: c.host}).add(s) == string(c.encode()) {
 		return config{host: c.host}, nil
 	}
-	if !c.host.toml {
+	if !c.host.toml() {
 		bare := strings.TrimSuffix(c.text[:c.tree.Start], "\n")
 		for _, text := range []string{strings.TrimSuffix(bare, "\r"), bare, c.cutMember(c.tree, c.servers())} {
 			if earlier, err := c.with(text); err == nil && earlier.servers() == nil && earlier.add(s) == c.text {
@@ -152,7 +152,7 @@ func (c config) cutPart(name string) string {
 	for _, m := range headerLine.FindAllStringSubmatchIndex(c.text, -1) {
 		start, end := m[2], m[3]
 		// A line that only looks like a header, in a long string, has no whole document before it.
-		if header, _ := data.ParseTOML(c.text[start:end]); header.Get(c.host.key, name) == nil {
+		if header, _ := data.ParseTOML(c.text[start:end]); header.Get(c.host.Key, name) == nil {
 			continue
 		} else if _, err := data.ParseTOML(c.text[:start]); err != nil {
 			continue

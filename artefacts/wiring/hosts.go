@@ -10,42 +10,29 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
 )
 
 // Program is the command that an entry runs, and the entry's name.
 const Program = "cortexbuild"
 
-// Host is one program that starts MCP servers.
-type Host struct {
-	Name  string // as --host spells it
-	Title string
-	File  string // from the repository's root; "" if the file is the user's own
-	// RootVariable is what the host replaces, in arguments, with the project's folder.
-	RootVariable string
-	// RootEnv is where the host puts the project's folder in the server's environment.
-	RootEnv string
-	Next    string // what the user does to start the server
+// Host is one program that starts MCP servers. One with neither RootVariable nor RootEnv gets an absolute path.
+type Host struct{ hosts.MCP }
 
-	key   string // the top-level key that holds the servers
-	typed bool   // an entry names its transport
-	toml  bool
-}
+// Hosts lists those whose configuration we write.
+var Hosts = func() (all []Host) {
+	for _, h := range hosts.All {
+		for _, m := range h.MCP {
+			if m.Name != "" {
+				all = append(all, Host{m})
+			}
+		}
+	}
+	return all
+}()
 
-// Hosts lists every host. One with neither RootVariable nor RootEnv gets an absolute path.
-var Hosts = []Host{
-	{Name: "claude", Title: "Claude Code", File: ".mcp.json", key: "mcpServers", RootEnv: "CLAUDE_PROJECT_DIR",
-		Next: "start Claude Code here and approve the server"},
-	{Name: "claude-desktop", Title: "Claude Desktop", key: "mcpServers",
-		Next: "quit Claude Desktop and open it again"},
-	{Name: "vscode", Title: "VS Code", File: ".vscode/mcp.json", key: "servers", typed: true, RootVariable: "${workspaceFolder}",
-		Next: `run "MCP: List Servers" in VS Code and start the server`},
-	{Name: "cursor", Title: "Cursor", File: ".cursor/mcp.json", key: "mcpServers", RootVariable: "${workspaceFolder}",
-		Next: "enable the server in Cursor's MCP settings"},
-	{Name: "codex", Title: "Codex", File: ".codex/config.toml", key: "mcp_servers", toml: true,
-		Next: "start Codex here and trust the project"},
-	{Name: "gemini", Title: "Gemini CLI", File: ".gemini/settings.json", key: "mcpServers",
-		Next: "start Gemini CLI here and trust the folder"},
-}
+func (h Host) toml() bool { return filepath.Ext(h.File) == ".toml" }
 
 // PerUser reports whether one file, outside any repository, serves all of the user's projects.
 func (h Host) PerUser() bool { return h.File == "" }

@@ -168,7 +168,7 @@ func (h Host) change(repo *artefacts.Repo, getenv func(string) string, edit func
 	case isLink(repo, at):
 		// Deleting either end would break the user's link, so the file is emptied.
 		empty := "{}\n"
-		if h.toml {
+		if h.toml() {
 			empty = ""
 		}
 		return r, w.Replace(at.name, []byte(empty))

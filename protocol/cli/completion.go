@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 	"cortexbuild.local/cortexbuild/tools"
 )
@@ -113,7 +114,7 @@ func (c *call) complete(top *command, before []string, last string) (kind string
 func (c *call) values(o option) (values []string) {
 	switch o.value {
 	case "AGENT,...":
-		return agentNames
+		return hosts.Names()
 	case "EFFECT,...":
 		return []string{string(tools.Write), string(tools.Network)}
 	case "FORMAT":

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"cortexbuild.local/cortexbuild/artefacts/rules"
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
@@ -82,12 +81,6 @@ func TestCompletionOffersEveryCommandAndFlag(t *testing.T) {
 				t.Errorf("%q: got %q", line, got)
 			}
 		}
-	}
-}
-
-func TestAgentNamesAreTheHostsOfRules(t *testing.T) {
-	if _, err := rules.CheckHosts([]string{"?"}); err == nil || !strings.Contains(err.Error(), "are "+strings.Join(agentNames, ", ")+")") {
-		t.Errorf("agentNames is %v, but package rules says: %v", agentNames, err)
 	}
 }
 

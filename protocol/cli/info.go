@@ -12,6 +12,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/assess"
 	"cortexbuild.local/cortexbuild/artefacts/auth"
 	"cortexbuild.local/cortexbuild/artefacts/evals"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 	"cortexbuild.local/cortexbuild/protocol"
 )
@@ -97,8 +98,8 @@ func (o *overview) survey(repo *artefacts.Repo) {
 		o.Artefacts = append(o.Artefacts, a)
 	}
 	if tree, err := repo.Walk(); o.note(err) {
-		o.Hosts = append(o.Hosts, rules.UsedHosts(repo, tree)...)
-		for _, file := range rules.Classify(tree) {
+		o.Hosts = append(o.Hosts, instructions.UsedHosts(repo, tree)...)
+		for _, file := range instructions.Find(tree) {
 			o.AgentFiles = append(o.AgentFiles, file.Path)
 		}
 		slices.Sort(o.AgentFiles)

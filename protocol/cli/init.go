@@ -5,11 +5,10 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
-
-// agentNames are the hosts that rules are rendered for. A test holds them to the table in package rules.
-var agentNames = []string{"claude", "codex", "copilot", "cursor", "gemini"}
 
 var initCommand = &command{
 	name:    "init",
@@ -17,7 +16,7 @@ var initCommand = &command{
 	details: `It writes only under .cortexbuild/, and is safe to run again. Each imported rule
 keeps the hosts that had it, so "cortexbuild render" then changes nothing.`,
 	options: []option{
-		{"hosts", "AGENT,...", "render for these hosts, and share imported rules with them: " + strings.Join(agentNames, ", ") + " (default: those in use, else the first four)"},
+		{"hosts", "AGENT,...", "render for these hosts, and share imported rules with them: " + strings.Join(hosts.Names(), ", ") + " (default: those in use, else the first four)"},
 		{"personas", "PERSONA,...", "also render these built-in personas as host files"},
 		jsonOption,
 	},
@@ -30,7 +29,7 @@ keeps the hosts that had it, so "cortexbuild render" then changes nothing.`,
 }
 
 func initRepo(c *call) error {
-	share, err := rules.CheckHosts(c.list("hosts"))
+	share, err := hosts.Parse(c.list("hosts"))
 	if err != nil {
 		return usagef("--hosts names an %v", err)
 	}
@@ -106,7 +105,7 @@ func printNext(c *call) error {
 	}
 	c.printf("\nNext:\n")
 	if report.InSync {
-		c.printf("  edit or add a rule in %s/, then run \"cortexbuild render\"\n", rules.RulesDir)
+		c.printf("  edit or add a rule in %s/, then run \"cortexbuild render\"\n", instructions.RulesDir)
 	} else {
 		c.printf("  run \"cortexbuild render --dry-run\" to see the host files change, then \"cortexbuild render\"\n")
 	}

@@ -42,6 +42,12 @@ func (d *Doc) Get(key string) *Entry {
 	return nil
 }
 
+// Booleans are the ways in which people write true and false, in lower case.
+var Booleans = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
+
+// IsTrue reports whether the entry, which may be nil, says true.
+func (e *Entry) IsTrue() bool { return e != nil && Booleans[strings.ToLower(e.Value.String())] }
+
 // Parse splits decoded text; name is for errors. Blank lines may precede the front matter.
 func Parse(name, text string) (*Doc, error) {
 	lines := strings.SplitAfter(text, "\n")
@@ -96,10 +102,8 @@ func keyOf(line string) (string, bool) {
 		return "", false
 	}
 	key = strings.Trim(strings.TrimRight(key, " \t"), `"'`)
-	other := func(r rune) bool {
-		return !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune("_-.$", r))
-	}
-	return key, key != "" && key[0] != '-' && !strings.ContainsFunc(key, other)
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.$"
+	return key, key != "" && key[0] != '-' && strings.Trim(key, allowed) == ""
 }
 
 func (e *Entry) read(raw string) {

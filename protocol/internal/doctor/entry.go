@@ -29,7 +29,7 @@ func (d *doctor) checkEntries() (starts bool) {
 		default:
 			starts = true
 			d.add("entry", passed(at))
-			d.checkLaunch(launch{e, launchers[e.Host.Name], d.repo.Dir(), d.Getenv})
+			d.checkLaunch(launch{e, d.repo.Dir(), d.Getenv})
 		}
 	}
 	d.current = ""

@@ -15,30 +15,10 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/wiring"
 )
 
-// A launcher is how one host starts a server. The zero value, as for Claude Desktop, expands nothing,
-// passes on none of our variables, and starts outside the project.
-type launcher struct {
-	reference string // the pattern of a variable that it expands: the name, then any default
-	inherits  bool   // the server gets the host's environment
-	inProject bool   // the server starts in the project's folder
-	cwd       bool   // an entry can name another folder to start in
-}
-
-const editorReference = `\$\{(?:env:(\w+)|(userHome))\}()`
-
-var launchers = map[string]launcher{
-	"claude": {reference: `\$\{(\w+)()(:-[^}]*)?\}`, inherits: true, inProject: true},
-	"vscode": {reference: editorReference, inherits: true, inProject: true, cwd: true},
-	"cursor": {reference: editorReference, inherits: true},
-	"codex":  {cwd: true},
-	"gemini": {reference: `\$(?:(\w+)|\{(\w+)(:-[^}]*)?\})`, inherits: true, inProject: true, cwd: true},
-}
-
 // A launch is an entry as its host would start it. Messages quote what was written and
 // not what it expands to, since any variable may hold a secret.
 type launch struct {
 	wiring.Entry
-	launcher
 	project string
 	shell   func(string) string
 }
@@ -48,10 +28,10 @@ func (l launch) expand(text string) string {
 	if l.Host.RootVariable != "" {
 		text = strings.ReplaceAll(text, l.Host.RootVariable, l.project)
 	}
-	if l.reference == "" {
+	if l.Host.Variable == "" {
 		return text
 	}
-	reference := regexp.MustCompile(l.reference)
+	reference := regexp.MustCompile(l.Host.Variable)
 	return reference.ReplaceAllStringFunc(text, func(written string) string {
 		m := reference.FindStringSubmatch(written)
 		value := l.shell(m[1] + m[2])
@@ -70,7 +50,7 @@ func (l launch) getenv(name string) string {
 	if value, ok := l.Env[name]; ok {
 		return l.expand(value)
 	}
-	if l.inherits || name == "PATH" || slices.Contains(l.EnvVars, name) {
+	if l.Host.Inherits || name == "PATH" || slices.Contains(l.EnvVars, name) {
 		return l.shell(name)
 	}
 	return ""
@@ -81,11 +61,11 @@ func (l launch) resolve(name string) string {
 	switch cwd := l.expand(l.Cwd); {
 	case filepath.IsAbs(name):
 		return name
-	case l.cwd && filepath.IsAbs(cwd):
+	case l.Host.TakesCwd && filepath.IsAbs(cwd):
 		return filepath.Join(cwd, name)
-	case l.cwd && l.inProject:
+	case l.Host.TakesCwd && l.Host.InProject:
 		return filepath.Join(l.project, cwd, name)
-	case l.inProject:
+	case l.Host.InProject:
 		return filepath.Join(l.project, name)
 	}
 	return ""

@@ -1,4 +1,4 @@
-package rules
+package instructions
 
 import (
 	"io/fs"
@@ -13,9 +13,9 @@ const (
 	maxLinks    = 16  // stubs followed for one path; it ends loops
 )
 
-// realPath returns the file that name stands for. Besides symlinks it follows
+// RealPath returns the file that name stands for. Besides symlinks it follows
 // stubs: where it cannot make a link, git writes a file holding the target's name.
-func realPath(repo *artefacts.Repo, name string) (string, error) {
+func RealPath(repo *artefacts.Repo, name string) (string, error) {
 	real := name
 	for range maxLinks {
 		stub, target := firstStub(repo, real)
@@ -53,28 +53,30 @@ func firstStub(repo *artefacts.Repo, name string) (stub, target string) {
 	return "", ""
 }
 
-// readThrough reads the text that a host file stands for.
-func readThrough(repo *artefacts.Repo, name string) (string, error) {
-	real, err := realPath(repo, name)
+// ReadText reads the text that a host file stands for.
+func ReadText(repo *artefacts.Repo, name string) (string, error) {
+	real, err := RealPath(repo, name)
 	if err != nil {
 		return "", err
 	}
-	return repo.ReadToRewrite(real)
+	return repo.ReadText(real)
 }
 
-// A resolver is realPath for many files in few folders. It lists each folder once, and
+// A Resolver is RealPath for many files in few folders. It lists each folder once, and
 // so knows a file that is neither link nor stub without following its path again.
-type resolver struct {
+type Resolver struct {
 	repo    *artefacts.Repo
 	folders map[string]bool   // those listed so far
 	plain   map[string]string // the real paths of their ordinary files
 }
 
-func newResolver(repo *artefacts.Repo) *resolver {
-	return &resolver{repo, map[string]bool{}, map[string]string{}}
+// NewResolver returns a Resolver that has listed nothing yet.
+func NewResolver(repo *artefacts.Repo) *Resolver {
+	return &Resolver{repo, map[string]bool{}, map[string]string{}}
 }
 
-func (r *resolver) realPath(name string) (string, error) {
+// RealPath returns the file that name stands for.
+func (r *Resolver) RealPath(name string) (string, error) {
 	if dir := path.Dir(name); !r.folders[dir] && dir != "." {
 		r.folders[dir] = true
 		r.list(dir)
@@ -82,12 +84,12 @@ func (r *resolver) realPath(name string) (string, error) {
 	if real, ok := r.plain[name]; ok {
 		return real, nil
 	}
-	return realPath(r.repo, name)
+	return RealPath(r.repo, name)
 }
 
-// list passes over any fault, which realPath then reports.
-func (r *resolver) list(dir string) {
-	real, err := realPath(r.repo, dir)
+// list passes over any fault, which RealPath then reports.
+func (r *Resolver) list(dir string) {
+	real, err := RealPath(r.repo, dir)
 	if err != nil {
 		return
 	}

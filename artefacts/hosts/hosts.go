@@ -1,0 +1,251 @@
+// Package hosts holds what is known of each coding agent: which files it
+// reads, and how it spells rules, personas and MCP servers.
+//
+// This file explains a record, and records.go has one for each host. Other
+// packages ask a record what a host does, and never compare its name, so
+// adding a host is adding a record.
+package hosts
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// SharedFile holds the always-on text that hosts share.
+const SharedFile = "AGENTS.md"
+
+// A Host is one coding agent. Paths start from a project's folder.
+type Host struct {
+	Name    string // as commands and sources spell it
+	Title   string
+	Default bool // it is rendered for unless the config names the hosts
+
+	// Seen is the release that was run to learn these facts; "" if the host cannot be run.
+	Seen string
+	// OnlyRead names the fields, such as "Personas.MaxBody", that come from its documents and from no run.
+	OnlyRead []string
+
+	Always   Always
+	Imports  Imports
+	Rules    Rules
+	Personas Personas
+	Skills   Skills
+	Commands Commands
+	Hooks    Hooks
+	MCP      []MCP
+}
+
+// Always is the plain files that a host loads whatever the task.
+type Always struct {
+	Own      []string // the files that we write for it
+	Legacy   bool     // those are kept if imported, but a new always-on rule gets a rule file
+	Others   []string // other hosts' files that it loads too
+	Personal string   // one user's file, loaded beside the rest
+	Override string   // loaded in place of the rest
+	Fallback string   // loaded only if it has no other
+
+	// Standalone says that some of its clients read only its own file, so shared text is wanted there too.
+	Standalone bool
+
+	MaxFileBytes int64 // it skips a larger file
+	Cap          Cap
+}
+
+// A Cap is how much a host reads of all its always-on files together. It drops the rest.
+type Cap struct {
+	Bytes     int    // 0 if there is none
+	File, Key string // the TOML setting that raises it
+}
+
+// Imports is how a host expands an @path in its instructions.
+type Imports struct {
+	Hops    int      // how many it follows in a row; 0 if it expands none
+	InRules bool     // it expands them in rule files too
+	NotIn   []string // the always-on files in which it expands none
+	// Pointer precedes the path of SharedFile to import it; "" if the host needs no import.
+	Pointer string
+	// FromRoot says that the paths in its rule files start from the root, and not from the file's folder.
+	FromRoot bool
+}
+
+// A Folder is where a host keeps files of one kind, at any depth.
+type Folder struct {
+	Dir      string   // "" if the host has no such files
+	Suffixes []string // we write the first
+}
+
+// Stem returns a file's name within the folder, without its suffix; "" if it is not one of the folder's files.
+func (f Folder) Stem(name string) string {
+	rest, inside := strings.CutPrefix(name, f.Dir+"/")
+	for _, suffix := range f.Suffixes {
+		if n := len(rest) - len(suffix); inside && n > 0 && strings.EqualFold(rest[n:], suffix) {
+			return rest[:n]
+		}
+	}
+	return ""
+}
+
+// Path returns where the file with that stem is written.
+func (f Folder) Path(stem string) string { return path.Join(f.Dir, stem+f.Suffixes[0]) }
+
+// Rules is the files that hold one rule each, with front matter that says when it applies.
+type Rules struct {
+	Folder
+	Skipped string // the suffix of files that people put there, and that it may not load
+
+	ScopeKey  string // holds the globs
+	Spelling  Spelling
+	Describes bool // a rule has a description
+
+	// A rule with no globs is always on, unless the host has one of these to say so with.
+	AlwaysKey  string // a key that is then true
+	AlwaysGlob string // a glob that stands alone
+
+	Globs Globs
+}
+
+// OnRequest reports whether a rule with no globs waits to be asked for.
+func (r Rules) OnRequest() bool { return r.AlwaysKey != "" || r.AlwaysGlob != "" }
+
+// A Spelling is how a host writes several globs.
+type Spelling int
+
+// The spellings.
+const (
+	YAMLList     Spelling = iota
+	QuotedCommas          // one YAML string, which is cut at every comma
+	BareCommas            // likewise, but no YAML: quotes and braces are part of the pattern
+)
+
+// Globs is what a pattern means to a host.
+type Globs struct {
+	DepthUnknown bool // nobody has settled whether a pattern with no slash looks below the root
+	StrictSets   bool // a pattern with an unclosed [ matches nothing
+}
+
+// Personas is the files that define a host's subagents.
+type Personas struct {
+	Folder
+	Required []string
+	Only     []string            // if set, it refuses any other key
+	Name     string              // a regular expression for the names that it documents
+	Choices  map[string][]string // the documented values of a key
+	Booleans []string            // the keys that must be true or false
+	MaxBody  int                 // in characters
+	// DeclaredIn is a TOML file whose "agents" may give a persona's name and description instead.
+	DeclaredIn string
+	// LooseYAML says that it takes plain text with colons in it, here and in commands.
+	LooseYAML bool
+
+	Limits Limits
+}
+
+// Abilities are the ways in which a persona can change something. They combine with |.
+type Abilities int
+
+// The abilities.
+const (
+	Edit Abilities = 1 << iota
+	Shell
+	Write = Edit | Shell
+)
+
+// Limits is how a host takes abilities from a persona.
+type Limits struct {
+	// Spelling is the front matter that we write to take them. What has no entry cannot be expressed.
+	Spelling map[Abilities]string
+	Ignored  bool // it accepts that front matter, and the persona can write all the same
+
+	AllowKey string                 // lists the only tools that the persona has
+	DenyKey  string                 // lists tools that it lacks
+	Denied   map[Abilities][]string // the tools that must all be in that list to take an ability
+	Switches []Switch
+}
+
+// A Switch is a setting that takes abilities away. Dots part the keys of nested maps.
+type Switch struct {
+	Key, Value string
+	Takes      Abilities
+}
+
+// Skills is where a host finds NAME/SKILL.md.
+type Skills struct {
+	Dir    string   // its own folder
+	Others []string // the folders that it reads too
+	Loose  bool     // it loads a skill that breaks the Agent Skills specification
+}
+
+// Commands is the files that define a host's slash commands.
+type Commands struct{ Folder }
+
+// Hooks is the commands that a host runs on events.
+type Hooks struct {
+	Files        []string
+	FromSettings bool // a script's path may start from the folder of that file
+}
+
+// MCP is a file in which one of a host's programs finds its servers, and how it starts one.
+type MCP struct {
+	Name  string // as "mcp install --host" spells it; "" if we do not write the file
+	Title string
+	File  string // "" if the file is the user's own, outside any repository
+	Next  string // what the user does to start the server
+
+	Key        string // the top-level key that holds the servers
+	Typed      bool   // every entry names its transport
+	TypedURL   bool   // an entry with a URL must
+	StrictJSON bool   // it may refuse comments and trailing commas, in its settings too
+	Merged     bool   // an entry is laid over the user's own, so it may be partial
+	// SolutionKey is where Visual Studio keeps its servers, in a file of the same name.
+	SolutionKey string
+
+	RootVariable string // what it replaces, in arguments, with the project's folder
+	RootEnv      string // where it puts the project's folder in the server's environment
+	Variable     string // a regular expression for a variable that it expands: the name, then any default
+	Inherits     bool   // the server gets the host's environment
+	InProject    bool   // the server starts in the project's folder
+	TakesCwd     bool   // an entry can name another folder to start in
+}
+
+// Get returns the host of that name. For any other name the record is blank.
+func Get(name string) *Host {
+	for _, h := range All {
+		if h.Name == name {
+			return h
+		}
+	}
+	return &Host{}
+}
+
+// Names returns the name of every host, sorted.
+func Names() []string { return names(func(*Host) bool { return true }) }
+
+// Defaults returns the names of the default hosts, sorted.
+func Defaults() []string { return names(func(h *Host) bool { return h.Default }) }
+
+func names(keep func(*Host) bool) []string {
+	var kept []string
+	for _, h := range All {
+		if keep(h) {
+			kept = append(kept, h.Name)
+		}
+	}
+	slices.Sort(kept)
+	return kept
+}
+
+// Parse returns the hosts that a person named: in lower case, sorted, and each once.
+func Parse(typed []string) ([]string, error) {
+	var parsed []string
+	for _, name := range typed {
+		h := Get(strings.ToLower(strings.TrimSpace(name)))
+		if h.Name == "" {
+			return nil, fmt.Errorf("unknown host %q (the hosts are %s)", name, strings.Join(Names(), ", "))
+		}
+		parsed = append(parsed, h.Name)
+	}
+	slices.Sort(parsed)
+	return slices.Compact(parsed), nil
+}

@@ -1,0 +1,189 @@
+package hosts
+
+// All is every host.
+var All = []*Host{claude, copilot, cursor, codex, gemini}
+
+// SharedSkills is the folder of skills that is no one host's.
+const SharedSkills = ".agents/skills"
+
+// editorVariable is the syntax of VS Code, and of the editors made from it.
+const editorVariable = `\$\{(?:env:(\w+)|(userHome))\}()`
+
+var claude = &Host{
+	Name: "claude", Title: "Claude Code", Default: true,
+	Seen:     "2.1.358",
+	OnlyRead: []string{"Always.MaxFileBytes", "Personas.Choices", "Personas.Limits.DenyKey", "Personas.Limits.Switches"},
+	Always: Always{
+		Own:          []string{"CLAUDE.md", ".claude/CLAUDE.md"},
+		Personal:     "CLAUDE.local.md",
+		Fallback:     SharedFile,
+		MaxFileBytes: 4 << 20,
+	},
+	Imports: Imports{Hops: 4, InRules: true, Pointer: "@"},
+	Rules: Rules{
+		Folder:   Folder{".claude/rules", []string{".md"}},
+		ScopeKey: "paths", Spelling: YAMLList,
+		Globs: Globs{StrictSets: true},
+	},
+	Personas: Personas{
+		Folder:    Folder{".claude/agents", []string{".md"}},
+		Required:  []string{"name", "description"},
+		Name:      `^[a-z0-9-]+$`,
+		Choices:   map[string][]string{"permissionMode": {"default", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan"}},
+		LooseYAML: true,
+		Limits: Limits{
+			Spelling: map[Abilities]string{
+				Write: "tools: Read, Grep, Glob",
+				Edit:  "tools: Read, Grep, Glob, Bash",
+				Shell: "tools: Read, Grep, Glob, Edit, Write",
+			},
+			AllowKey: "tools",
+			DenyKey:  "disallowedTools",
+			Denied:   map[Abilities][]string{Edit: {"Edit", "Write"}, Shell: {"Bash"}},
+			Switches: []Switch{{"permissionMode", "plan", Write}},
+		},
+	},
+	Skills:   Skills{Dir: ".claude/skills", Loose: true},
+	Commands: Commands{Folder{".claude/commands", []string{".md"}}},
+	Hooks:    Hooks{Files: []string{".claude/settings.json", ".claude/settings.local.json"}},
+	MCP: []MCP{{
+		Name: "claude", Title: "Claude Code", File: ".mcp.json",
+		Next: "start Claude Code here and approve the server",
+		Key:  "mcpServers", TypedURL: true, StrictJSON: true, SolutionKey: "servers",
+		RootEnv: "CLAUDE_PROJECT_DIR", Variable: `\$\{(\w+)()(:-[^}]*)?\}`, Inherits: true, InProject: true,
+	}, {
+		Name: "claude-desktop", Title: "Claude Desktop",
+		Next: "quit Claude Desktop and open it again",
+		Key:  "mcpServers",
+	}},
+}
+
+var copilot = &Host{
+	Name: "copilot", Title: "Copilot", Default: true,
+	Seen:     "1.0.102",
+	OnlyRead: []string{"Always.Standalone", "Personas.Choices", "Personas.MaxBody", "Commands"},
+	Always: Always{
+		Own:        []string{".github/copilot-instructions.md"},
+		Others:     []string{SharedFile, "CLAUDE.md"},
+		Standalone: true,
+	},
+	Imports: Imports{Hops: 8, NotIn: []string{"GEMINI.md"}},
+	Rules: Rules{
+		Folder:   Folder{".github/instructions", []string{".instructions.md"}},
+		ScopeKey: "applyTo", Spelling: QuotedCommas, Describes: true, AlwaysGlob: "**",
+	},
+	Personas: Personas{
+		Folder:   Folder{".github/agents", []string{".agent.md", ".md"}},
+		Required: []string{"description"},
+		Choices:  map[string][]string{"target": {"vscode", "github-copilot"}},
+		MaxBody:  30000,
+		Limits: Limits{
+			Spelling: map[Abilities]string{
+				Write: "tools: [read, search]",
+				Edit:  "tools: [read, search, execute]",
+				Shell: "tools: [read, search, edit]",
+			},
+			AllowKey: "tools",
+		},
+	},
+	Skills:   Skills{Dir: ".github/skills", Others: []string{SharedSkills, ".claude/skills"}},
+	Commands: Commands{Folder{".github/prompts", []string{".prompt.md"}}},
+	MCP: []MCP{{
+		Name: "vscode", Title: "VS Code", File: ".vscode/mcp.json",
+		Next: `run "MCP: List Servers" in VS Code and start the server`,
+		Key:  "servers", Typed: true,
+		RootVariable: "${workspaceFolder}", Variable: editorVariable, Inherits: true, InProject: true, TakesCwd: true,
+	}, {
+		Title: "Copilot CLI", File: ".github/mcp.json", Key: "mcpServers",
+	}},
+}
+
+var cursor = &Host{
+	Name: "cursor", Title: "Cursor", Default: true,
+	Always: Always{
+		Own: []string{".cursorrules"}, Legacy: true,
+		Others: []string{SharedFile, "CLAUDE.md"},
+	},
+	Imports: Imports{FromRoot: true},
+	Rules: Rules{
+		Folder: Folder{".cursor/rules", []string{".mdc"}}, Skipped: ".md",
+		ScopeKey: "globs", Spelling: BareCommas, Describes: true, AlwaysKey: "alwaysApply",
+		Globs: Globs{DepthUnknown: true},
+	},
+	Personas: Personas{
+		Folder:   Folder{".cursor/agents", []string{".md"}},
+		Booleans: []string{"readonly"},
+		Limits: Limits{
+			Spelling: map[Abilities]string{Write: "readonly: true", Edit: "readonly: true"},
+			Switches: []Switch{{"readonly", "true", Write}},
+		},
+	},
+	Skills:   Skills{Dir: ".cursor/skills", Others: []string{SharedSkills, ".claude/skills", ".codex/skills"}},
+	Commands: Commands{Folder{".cursor/commands", []string{".md"}}},
+	Hooks:    Hooks{Files: []string{".cursor/hooks.json"}, FromSettings: true},
+	MCP: []MCP{{
+		Name: "cursor", Title: "Cursor", File: ".cursor/mcp.json",
+		Next:         "enable the server in Cursor's MCP settings",
+		Key:          "mcpServers",
+		RootVariable: "${workspaceFolder}", Variable: editorVariable, Inherits: true,
+	}},
+}
+
+var codex = &Host{
+	Name: "codex", Title: "Codex", Default: true,
+	Seen:     "0.177.4",
+	OnlyRead: []string{"Personas.Choices", "Personas.DeclaredIn", "Personas.Limits.Switches"},
+	Always: Always{
+		Own:      []string{SharedFile},
+		Override: "AGENTS.override.md",
+		Cap:      Cap{32768, ".codex/config.toml", "project_doc_max_bytes"},
+	},
+	Personas: Personas{
+		Folder:     Folder{".codex/agents", []string{".toml"}},
+		Required:   []string{"name", "description", "developer_instructions"},
+		Choices:    map[string][]string{"sandbox_mode": {"read-only", "workspace-write", "danger-full-access"}},
+		DeclaredIn: ".codex/config.toml",
+		Limits: Limits{
+			Spelling: map[Abilities]string{Write: `sandbox_mode = "read-only"`, Edit: `sandbox_mode = "read-only"`},
+			Ignored:  true,
+			Switches: []Switch{{"sandbox_mode", "read-only", Write}, {"default_permissions", ":read-only", Write}},
+		},
+	},
+	Skills: Skills{Dir: ".codex/skills", Others: []string{SharedSkills}},
+	MCP: []MCP{{
+		Name: "codex", Title: "Codex", File: ".codex/config.toml",
+		Next: "start Codex here and trust the project",
+		Key:  "mcp_servers", Merged: true,
+		TakesCwd: true,
+	}},
+}
+
+var gemini = &Host{
+	Name: "gemini", Title: "Gemini CLI",
+	Seen:    "0.72.0",
+	Always:  Always{Own: []string{"GEMINI.md"}},
+	Imports: Imports{Hops: 5, Pointer: "@./"},
+	Personas: Personas{
+		Folder:   Folder{".gemini/agents", []string{".md"}},
+		Required: []string{"name", "description"},
+		Only:     []string{"name", "description", "kind", "display_name", "tools", "mcp_servers", "model", "temperature", "max_turns", "timeout_mins"},
+		Name:     `^[a-z0-9_-]+$`,
+		Limits: Limits{
+			Spelling: map[Abilities]string{
+				Write: "tools: [read_file, grep_search, glob, list_directory]",
+				Edit:  "tools: [read_file, grep_search, glob, list_directory, run_shell_command]",
+				Shell: "tools: [read_file, grep_search, glob, list_directory, write_file, replace]",
+			},
+			AllowKey: "tools",
+		},
+	},
+	Skills:   Skills{Dir: ".gemini/skills", Others: []string{SharedSkills}},
+	Commands: Commands{Folder{".gemini/commands", []string{".toml"}}},
+	Hooks:    Hooks{Files: []string{".gemini/settings.json"}},
+	MCP: []MCP{{
+		Name: "gemini", Title: "Gemini CLI", File: ".gemini/settings.json",
+		Next:     "start Gemini CLI here and trust the folder",
+		Key:      "mcpServers",
+		Variable: `\$(?:(\w+)|\{(\w+)(:-[^}]*)?\})`, Inherits: true, InProject: true, TakesCwd: true,
+	}},
+}

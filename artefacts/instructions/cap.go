@@ -1,0 +1,76 @@
+package instructions
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+)
+
+// An Overflow is more always-on text than a host reads when it starts in Dir.
+type Overflow struct {
+	Dir   string
+	Files []string // from the root down to Dir
+	Bytes int
+	Lost  artefacts.Evidence // the first line past the cap
+}
+
+// Overflows returns the folders, of those that have one of a host's always-on files, where its cap cuts text off.
+func (r *Reader) Overflows(h *hosts.Host, files []File) []Overflow {
+	limit := r.cap(h.Always.Cap)
+	if limit == 0 {
+		return nil
+	}
+	fileOf := map[string]string{}
+	for _, f := range files {
+		dir := path.Dir(f.Path)
+		overridden := path.Base(fileOf[dir]) == h.Always.Override
+		if f.Host == h.Name && f.Kind == Always && !overridden && strings.TrimSpace(r.Text(f.Path)) != "" {
+			fileOf[dir] = f.Path
+		}
+	}
+	var all []Overflow
+	for _, dir := range slices.Sorted(maps.Keys(fileOf)) {
+		o := Overflow{Dir: dir}
+		for _, above := range foldersTo(dir) {
+			name, has := fileOf[above]
+			if !has {
+				continue
+			}
+			text := r.Text(name)
+			if room := limit - o.Bytes; 0 <= room && room < len(text) {
+				o.Lost = artefacts.Evidence{Path: name, Line: 1 + strings.Count(text[:room], "\n")}
+			}
+			o.Files, o.Bytes = append(o.Files, name), o.Bytes+len(text)
+		}
+		if o.Bytes > limit {
+			all = append(all, o)
+		}
+	}
+	return all
+}
+
+// cap returns the size that the repository sets, or else the host's own.
+func (r *Reader) cap(c hosts.Cap) int {
+	if c.Bytes == 0 {
+		return 0
+	}
+	settings, _ := data.ParseTOML(r.Text(c.File)) // a faulty file sets nothing
+	if n, _ := strconv.Atoi(strings.ReplaceAll(settings.Get(c.Key).String(), "_", "")); n > 0 {
+		return n
+	}
+	return c.Bytes
+}
+
+// foldersTo returns the root, and each folder from there down to dir.
+func foldersTo(dir string) []string {
+	if dir == "." {
+		return []string{"."}
+	}
+	return append(foldersTo(path.Dir(dir)), dir)
+}

@@ -1,0 +1,172 @@
+// Package instructions finds a repository's instruction files, follows their
+// imports, and works out what a host loads. It only reads, and asks package
+// hosts what each host does.
+//
+//	files.go    says what a path is to a host; begin at Find
+//	resolve.go  follows links, and list.go lists folders through them
+//	scope.go    says when a rule file applies
+//	imports.go  follows @imports
+//	load.go     says what a host loads, and cap.go what it drops
+package instructions
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
+)
+
+// Where the sources are.
+const (
+	RulesDir    = artefacts.Dir + "/rules"
+	PersonasDir = artefacts.Dir + "/personas"
+)
+
+// Kind says what a file is to the agent that reads it.
+type Kind int
+
+// The kinds of file.
+const (
+	Always Kind = iota + 1 // plain text, loaded at the start or on entering its folder
+	Scoped                 // a rule file, whose front matter says when it applies
+	PersonaFile
+	Skill
+	Command
+	MCPConfig
+	Settings
+	RuleSource
+	PersonaSource
+)
+
+// File is one file that instructs or configures an agent.
+type File struct {
+	Path   string
+	Host   string // whose it is; "" if it is no one host's
+	Kind   Kind
+	Nested bool // it belongs to a subfolder, not to the root
+}
+
+// Home returns the folder that a file is about: its own, or the one that holds the host's folder.
+func (f File) Home() string {
+	home, _, _ := split(f.Path)
+	return path.Clean(home)
+}
+
+// Find returns the repository's own instruction and agent files, in path order.
+func Find(tree *artefacts.Tree) []File {
+	var files []File
+	for _, name := range tree.Files {
+		if home, host, kind := split(name); kind != 0 && !inOtherProject(tree, home) {
+			files = append(files, File{name, host, kind, home != ""})
+		}
+	}
+	return files
+}
+
+// split tries a path from each of its folders down, since any folder may have instructions.
+// home is "" or ends in a slash.
+func split(name string) (home, host string, kind Kind) {
+	for rest := name; ; {
+		first, below, more := strings.Cut(rest, "/")
+		if strings.HasPrefix(first, ".") || !more && strings.HasSuffix(first, ".md") {
+			if host, kind := kindOf(rest); kind != 0 {
+				return name[:len(name)-len(rest)], host, kind
+			}
+		}
+		if !more {
+			return name[:len(name)-len(rest)], "", 0
+		}
+		rest = below
+	}
+}
+
+// Rendered returns the host and kind of a file at the root that we could render, and no kind for any other path.
+func Rendered(name string) (host string, kind Kind) {
+	if !fs.ValidPath(name) || strings.Contains(name, `\`) {
+		return "", 0
+	}
+	for _, h := range hosts.All {
+		switch {
+		case slices.Contains(h.Always.Own, name):
+			return h.Name, Always
+		case h.Rules.Stem(name) != "":
+			return h.Name, Scoped
+		case h.Personas.Stem(name) != "":
+			return h.Name, PersonaFile
+		}
+	}
+	return "", 0
+}
+
+// kindOf reads a path that starts from a project's folder.
+func kindOf(name string) (string, Kind) {
+	if host, kind := Rendered(name); kind != 0 {
+		return host, kind
+	}
+	in := func(dir, suffix string) bool {
+		return strings.HasPrefix(name, dir+"/") && strings.HasSuffix(name, suffix)
+	}
+	for _, h := range hosts.All {
+		switch {
+		case name == h.Always.Personal, name == h.Always.Override:
+			return h.Name, Always
+		case h.Rules.Skipped != "" && in(h.Rules.Dir, h.Rules.Skipped):
+			return h.Name, Scoped
+		case in(h.Skills.Dir, "/SKILL.md"):
+			return h.Name, Skill
+		case h.Commands.Stem(name) != "":
+			return h.Name, Command
+		case slices.ContainsFunc(h.MCP, func(m hosts.MCP) bool { return m.File == name }):
+			return h.Name, MCPConfig
+		case slices.Contains(h.Hooks.Files, name):
+			return h.Name, Settings
+		}
+	}
+	switch {
+	case in(hosts.SharedSkills, "/SKILL.md"):
+		return "", Skill
+	case in(RulesDir, ".md"):
+		return "", RuleSource
+	case in(PersonasDir, ".md"):
+		return "", PersonaSource
+	}
+	return "", 0
+}
+
+func inOtherProject(tree *artefacts.Tree, dir string) bool {
+	dir = path.Clean(dir)
+	if filekind.In(dir, filekind.Vendored|filekind.Fixture|filekind.Asset) {
+		return true
+	}
+	for ; dir != "."; dir = path.Dir(dir) {
+		if tree.HasDir(dir + "/" + artefacts.Dir) {
+			return true
+		}
+	}
+	return false
+}
+
+// UsedHosts returns the hosts that the config names, or else those whose files the repository has.
+func UsedHosts(repo *artefacts.Repo, tree *artefacts.Tree) []string {
+	config, _ := repo.Config() // a damaged one names no host
+	if names, _ := hosts.Parse(config.Hosts); len(names) > 0 {
+		return names
+	}
+	var names []string
+	for _, f := range Find(tree) {
+		if f.Host != "" && !f.Nested {
+			names = append(names, f.Host)
+		}
+	}
+	for _, name := range HostFiles(repo) { // the tree does not enter linked folders
+		if host, _ := Rendered(name); !repo.Ignored(name, false) {
+			names = append(names, host)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
