@@ -35,15 +35,9 @@ type Lines string
 
 func (l Lines) Error() string { return strings.TrimSuffix(string(l), "\n") }
 
-// ErrorLines returns err as printable lines. Only errors.Join and Lines start a new one:
-// any other line break in a message came in with a name.
-func ErrorLines(err error) []string {
-	lines := splitError(err)
-	for i := range lines {
-		lines[i] = Printable(lines[i])
-	}
-	return lines
-}
+// ErrorText returns err's message, made printable. Only errors.Join and Lines start a new line
+// in it: any other line break came in with a name.
+func ErrorText(err error) string { return strings.Join(MapStrings(splitError(err), Printable), "\n") }
 
 func splitError(err error) (lines []string) {
 	text := err.Error()

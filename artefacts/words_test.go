@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -19,7 +20,7 @@ func TestOnlyJoinAndLinesStartALineOfAnError(t *testing.T) {
 		{fmt.Errorf("%w, %w", named, plain), []string{"a b  \uFFFD, c"}},
 		{errors.Join(plain, Lines("-old\n+new\r\n")), []string{"c", "-old", "+new "}},
 	} {
-		if got := ErrorLines(c.err); !slices.Equal(got, c.want) {
+		if got := strings.Split(ErrorText(c.err), "\n"); !slices.Equal(got, c.want) {
 			t.Errorf("%q gave %q, want %q", c.err, got, c.want)
 		}
 	}

@@ -8,6 +8,7 @@
 package jsonrpc
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -124,5 +125,20 @@ func open(dst []byte, id Value) []byte {
 // AppendString appends s as a JSON string.
 func AppendString(dst []byte, s string) []byte {
 	quoted, _ := json.Marshal(s) // every string can be encoded
-	return append(dst, quoted...)
+	return append(dst, EscapeC1(quoted)...)
+}
+
+// EscapeC1 escapes U+0080 to U+009F in JSON text, which encoding/json leaves as they are.
+// Some clients end a line at U+0085, and terminals obey U+009B.
+func EscapeC1(text []byte) []byte {
+	const lead = 0xc2 // the first of each one's two bytes; the second is its number
+	if bytes.IndexByte(text, lead) < 0 {
+		return text
+	}
+	for r := byte(0x80); r <= 0x9f; r++ {
+		if control := []byte{lead, r}; bytes.Contains(text, control) {
+			text = bytes.ReplaceAll(text, control, fmt.Appendf(nil, `\u%04x`, r))
+		}
+	}
+	return text
 }

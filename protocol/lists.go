@@ -120,5 +120,5 @@ func encodePrompts(all []tools.Prompt, rev *revision) []byte {
 // encode is for values made of strings and bools, which cannot fail.
 func encode(v any) []byte {
 	data, _ := json.Marshal(v)
-	return data
+	return jsonrpc.EscapeC1(data)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/jsonrpc"
 	"cortexbuild.local/cortexbuild/tools"
 )
@@ -80,18 +81,18 @@ func (s *Server) callTool(ctx context.Context, dst []byte, c *call) ([]byte, err
 	}
 	tool, err := s.reg.Lookup(name)
 	if err != nil {
-		return nil, jsonrpc.Errorf(jsonrpc.CodeInvalidParams, "%v", err)
+		return nil, withCode(jsonrpc.CodeInvalidParams, err)
 	}
 	payload, err := s.reg.Call(ctx, tool, c.rev.date, args)
 	dst = append(dst, `"content":[{"type":"text","text":`...)
 	if err != nil {
 		var wrong *tools.ArgumentError
 		if errors.As(err, &wrong) && !c.rev.argumentsTool {
-			return nil, jsonrpc.Errorf(jsonrpc.CodeInvalidParams, "%v", err)
+			return nil, withCode(jsonrpc.CodeInvalidParams, err)
 		}
 		c.failed = "tool_error"
 		// Text only: clients check even an error's structuredContent against the schema, and that hides the error.
-		return append(jsonrpc.AppendString(dst, err.Error()), `}],"isError":true`...), nil
+		return append(jsonrpc.AppendString(dst, artefacts.ErrorText(err)), `}],"isError":true`...), nil
 	}
 	// Some hosts show only the text and others only the structure, so each holds the whole answer.
 	dst = append(append(dst, payload.Quoted...), `}]`...)
@@ -108,7 +109,7 @@ func (s *Server) readResource(ctx context.Context, dst []byte, c *call) ([]byte,
 	}
 	payload, err := s.reg.Read(ctx, uri, c.rev.date)
 	if errors.Is(err, tools.ErrNoResource) {
-		missing := jsonrpc.Errorf(c.rev.noResource, "%v", err)
+		missing := withCode(c.rev.noResource, err)
 		missing.Data = append(jsonrpc.AppendString([]byte(`{"uri":`), uri), '}')
 		return nil, missing
 	} else if err != nil {
@@ -123,7 +124,7 @@ func (s *Server) listPrompts(_ context.Context, dst []byte, c *call) ([]byte, er
 	prompts, err := s.reg.Prompts()
 	if err != nil {
 		// One damaged persona must not take the others from the host.
-		s.log.Print(err)
+		s.logLines(artefacts.ErrorText(err))
 	}
 	return appendMember(dst, `"prompts":`, encodePrompts(prompts, c.rev)), nil
 }
@@ -145,7 +146,7 @@ func (s *Server) getPrompt(_ context.Context, dst []byte, c *call) ([]byte, erro
 	}
 	description, text, err := s.reg.Prompt(name, task)
 	if errors.Is(err, tools.ErrNoPrompt) {
-		return nil, jsonrpc.Errorf(jsonrpc.CodeInvalidParams, "%v", err)
+		return nil, withCode(jsonrpc.CodeInvalidParams, err)
 	} else if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,9 @@ import (
 	"io"
 	"log"
 	"runtime/debug"
+	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/jsonrpc"
 	"cortexbuild.local/cortexbuild/tools"
 )
@@ -69,14 +71,26 @@ func asError(err error) *jsonrpc.Error {
 	if errors.As(err, &known) {
 		return known
 	}
-	return jsonrpc.Errorf(jsonrpc.CodeInternalError, "%v", err)
+	return withCode(jsonrpc.CodeInternalError, err)
+}
+
+func withCode(code int, err error) *jsonrpc.Error {
+	return jsonrpc.Errorf(code, "%s", artefacts.ErrorText(err))
+}
+
+// logLines gives each line of text an entry of its own.
+func (s *Server) logLines(text string) {
+	for line := range strings.Lines(text) {
+		s.log.Print(line)
+	}
 }
 
 // result runs the handler. The members that a stateless result needs are added here and nowhere else.
 func (s *Server) result(ctx context.Context, dst []byte, c *call) (reply []byte, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.log.Printf("panic in %s: %v\n%s", c.Method, cause, debug.Stack())
+			s.log.Printf("panic in %s: %v", c.Method, cause)
+			s.logLines(string(debug.Stack()))
 			err = errors.New("internal error; the server's log has the details")
 		}
 	}()

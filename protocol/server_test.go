@@ -146,7 +146,7 @@ func abbreviations(t *testing.T, s *Server) *strings.Replacer {
 func TestPanicGoesToTheLogOnly(t *testing.T) {
 	var log strings.Builder
 	out := pipe(t, newServer(t, nil, nil, &log, actor("act", tools.Read, nil)), request(1, "tools/call", `"name":"act","arguments":{"do":"panic"}`))
-	if !strings.Contains(out, "-32603") || strings.Contains(out, "private") || !strings.Contains(log.String(), "private detail\ngoroutine") {
+	if !strings.Contains(out, "-32603") || strings.Contains(out, "private") || !strings.Contains(log.String(), "private detail\ncortexbuild: goroutine") {
 		t.Errorf("replied %s and logged %s", out, &log)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 
-	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/jsonrpc"
 )
 
 // A Payload is a tool's answer, encoded once for both of the places that MCP puts it.
@@ -17,7 +17,7 @@ type Payload struct {
 type Result struct {
 	Analysis   any        `json:"analysis"` // of the handler's result type
 	Guidance   Guidance   `json:"agent_guidance"`
-	Provenance provenance `json:"provenance"`
+	Provenance provenance `json:"provenance"` // only in a payload
 }
 
 // Guidance tells an agent what to do with an answer.
@@ -27,15 +27,6 @@ type Guidance struct {
 	Next    []string `json:"next"`    // what to call or run
 
 	Clauses []string `json:"-"` // of a lessons tool: the parts of Summary, the main one first
-}
-
-// printable keeps the names that the guidance quotes from starting a line, once an agent reads it as text.
-func (g Guidance) printable() Guidance {
-	g.Summary, g.Next = artefacts.Printable(g.Summary), append([]string{}, g.Next...)
-	for i, step := range g.Next {
-		g.Next[i] = artefacts.Printable(step)
-	}
-	return g
 }
 
 type provenance struct {
@@ -76,7 +67,7 @@ func tryEncode(v any) ([]byte, error) {
 	enc := json.NewEncoder(&b)
 	enc.SetEscapeHTML(false)
 	err := enc.Encode(v)
-	return bytes.TrimSuffix(b.Bytes(), []byte("\n")), err
+	return jsonrpc.EscapeC1(bytes.TrimSuffix(b.Bytes(), []byte("\n"))), err
 }
 
 // encode is tryEncode for a value that cannot fail, or whose failure newPayload will report.

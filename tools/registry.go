@@ -153,8 +153,11 @@ func (r *Registry) Call(ctx context.Context, t *Tool, revision string, args []by
 	if t.Needs() != Read {
 		req.window.form = long // only a read can be repeated for the text that was cut
 	}
+	// An agent reads the guidance as text, in which a name must not start a line.
+	guidance.Next = orEmpty(guidance.Next)
+	guidance = artefacts.MapStrings(guidance, artefacts.Printable)
 	origin := provenance{artefacts.Version, revision, "Apache-2.0", 0, orEmpty(req.sources)}
-	p, err := newPayload(Result{analysis, guidance.printable(), origin}, req.window)
+	p, err := newPayload(Result{analysis, guidance, origin}, req.window)
 	if err == nil && t.Effect == Read && !req.volatile {
 		r.answers.put(t, revision, args, answer{p, req.uses})
 	}

@@ -64,7 +64,7 @@ func surface(req *Request, args surfaceArgs) (surfaceResult, Guidance, error) {
 	var clauses, next []string
 	part := func(result any, g Guidance, err error) any {
 		if result, g, err = missingAsResult(result, g, err); err != nil {
-			result = damaged{Error: strings.Join(artefacts.ErrorLines(err), "\n")}
+			result = damaged{Error: artefacts.ErrorText(err)}
 			g = Guidance{Summary: "One part could not be read.", Next: []string{"Tell the user each part's error, which names the remedy."}}
 		}
 		// Each summary starts with our own words, so its first character is one byte.

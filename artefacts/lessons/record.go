@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"cortexbuild.local/cortexbuild/artefacts"
 )
 
 // The types of record.
@@ -128,13 +131,18 @@ func (r Record) MarshalJSON() ([]byte, error) {
 	return []byte("{" + strings.Join(members, ", ") + "}"), nil
 }
 
-// EditUnknown returns a copy of r with each field that is unknown here passed through edit.
-func (r Record) EditUnknown(edit func(json.RawMessage) json.RawMessage) Record {
+// MapHiddenStrings does for the fields unknown here what artefacts.MapStrings does for the others.
+func (r *Record) MapHiddenStrings(f func(string) string) {
 	r.extra = maps.Clone(r.extra)
-	for key, value := range r.extra {
-		r.extra[key] = edit(value)
+	for key, raw := range r.extra {
+		var value any
+		decoder := json.NewDecoder(bytes.NewReader(raw))
+		decoder.UseNumber()
+		decoder.Decode(&value) // it was checked when its line was read
+		if mapped := artefacts.MapStrings(value, f); !reflect.DeepEqual(mapped, value) {
+			r.extra[key] = artefacts.EncodeJSON(mapped)
+		}
 	}
-	return r
 }
 
 // quote writes a JSON string in ASCII, which cma can read in any locale.

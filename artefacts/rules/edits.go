@@ -2,10 +2,12 @@ package rules
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
 )
@@ -47,8 +49,8 @@ func (im *Import) carry(st *status) error {
 // record notes a change, unless another file made a different one to the same thing.
 func (im *Import) record(e edit, c change) error {
 	if other, ok := im.edits[e]; ok && other.to != c.to {
-		return fmt.Errorf("%s and %s each changed the %s of %s, in different ways; make them agree, or undo one\n%s",
-			other.in, c.in, e.what, e.source.Path, diff.Unified(other.in, c.in, other.to+"\n", c.to+"\n"))
+		return errors.Join(fmt.Errorf("%s and %s each changed the %s of %s, in different ways; make them agree, or undo one",
+			other.in, c.in, e.what, e.source.Path), artefacts.Lines(diff.Unified(other.in, c.in, other.to+"\n", c.to+"\n")))
 	}
 	im.edits[e], e.source.changed = c, true
 	return nil

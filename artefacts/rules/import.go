@@ -34,7 +34,7 @@ func ImportFiles(repo *artefacts.Repo) (*Import, error) {
 		}
 	}
 	if err := errors.Join(refusals...); err != nil {
-		return nil, fmt.Errorf("nothing was imported:\n%w", err)
+		return nil, errors.Join(errors.New("nothing was imported:"), err)
 	}
 	im.adopt()
 	if p, err = im.finish(); err != nil {
@@ -59,13 +59,13 @@ func (st *status) conflict(m memory) error {
 	source, fresh := st.report(m).Source, st.next()
 	both := diff.Unified(st.name+" (from "+source+")", st.name+" (on disk)", fresh, st.was)
 	if !st.locked {
-		return fmt.Errorf("%s differs from %s, and no render of it is recorded; rename one of them to keep both, or %s\n%s", st.name, source, remedy, strings.TrimSuffix(both, "\n"))
+		return errors.Join(fmt.Errorf("%s differs from %s, and no render of it is recorded; rename one of them to keep both, or %s", st.name, source, remedy), artefacts.Lines(both))
 	}
 	if base, ok := st.base(m, fresh); ok {
 		both = diff.Unified(st.name+" (last rendered)", st.name+" (from "+source+")", base, fresh) +
 			diff.Unified(st.name+" (last rendered)", st.name+" (edited by hand)", base, st.was)
 	}
-	return fmt.Errorf("%s and its source, %s, both changed; %s\n%s", st.name, source, remedy, strings.TrimSuffix(both, "\n"))
+	return errors.Join(fmt.Errorf("%s and its source, %s, both changed; %s", st.name, source, remedy), artefacts.Lines(both))
 }
 
 // maxBaseHunks bounds the search for a base at 3^8 digests.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/card"
 )
 
@@ -38,8 +39,8 @@ func validateCard(c *call) error {
 	if err != nil {
 		return err
 	}
-	// JSON escapes only some control characters. The rest of the report quotes what it takes from the card.
-	r.Name = printable(r.Name)
+	// JSON keeps the characters that reorder text. The rest of the report quotes what it takes from the card.
+	r.Name = artefacts.Printable(r.Name)
 	if c.on("json") {
 		err = c.printJSON(r)
 	} else {
@@ -61,13 +62,13 @@ func validateCardFile(name string) (card.Report, error) {
 
 func printCardReport(c *call, r card.Report) {
 	for _, check := range r.Checks {
-		c.printf("%s  %s %s\n", check.Status, check.Field, printable(check.Message))
+		c.printf("%s  %s %s\n", check.Status, check.Field, check.Message)
 		if check.Fix != "" {
-			c.printf("      fix: %s\n", printable(check.Fix))
+			c.printf("      fix: %s\n", check.Fix)
 		}
 	}
 	for _, warning := range r.Warnings {
-		c.printf("warn  %s\n", printable(warning))
+		c.printf("warn  %s\n", warning)
 	}
 	if !r.Valid {
 		c.printf("\nThe card is not valid.\n")

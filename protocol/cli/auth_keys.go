@@ -112,13 +112,12 @@ func listKeys(c *call) error {
 		c.printf("No keys. Make one with \"cortexbuild auth keys create --name NAME --role viewer\".\n")
 		return nil
 	}
-	w := newTable(c.stdout)
-	fmt.Fprintln(w, "ID\tROLE\tSTATE\tCREATED\tEXPIRES\tNAME")
+	rows := [][]string{{"ID", "ROLE", "STATE", "CREATED", "EXPIRES", "NAME"}}
 	for _, key := range list {
 		state := keyStates[key.Check(time.Now())]
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\n", key.ID, key.Role, state, key.Created.Format(time.DateOnly), describeExpiry(key), key.Name)
+		rows = append(rows, []string{key.ID, key.Role.String(), state, key.Created.Format(time.DateOnly), describeExpiry(key), key.Name})
 	}
-	return w.Flush()
+	return c.printTable(rows)
 }
 
 func revokeKey(c *call) error {

@@ -18,10 +18,11 @@ import (
 // A call is one run of one command. Results go to stdout; progress and warnings to stderr.
 // Whatever its methods open is closed when the command returns.
 type call struct {
-	ctx            context.Context
-	getenv         func(string) string
-	stdin          io.Reader
-	stdout, stderr io.Writer
+	ctx    context.Context
+	getenv func(string) string
+	stdin  io.Reader
+	stdout *output
+	stderr lineWriter
 
 	top     *command // the whole table, for the commands in it that parse other command lines
 	command *command
@@ -51,14 +52,6 @@ func (c *call) flag(name string) string {
 // list returns the items of a comma-separated flag, which may be repeated.
 func (c *call) list(name string) []string {
 	return strings.FieldsFunc(strings.Join(c.flags[name], ","), func(r rune) bool { return r == ',' || r == ' ' })
-}
-
-func (c *call) printf(format string, args ...any) { fmt.Fprintf(c.stdout, format, args...) }
-
-// printJSON prints a command's result for --json.
-func (c *call) printJSON(v any) error {
-	_, err := c.stdout.Write(artefacts.EncodeJSON(v))
-	return err
 }
 
 // root returns the repository's folder, or errNoRepo.

@@ -88,7 +88,7 @@ func runCheck(c *call) error {
 		if err := writeBaseline(name, baseline); err != nil {
 			return err
 		}
-		fmt.Fprintf(c.stderr, "%s accepts %s; from now on, pass --baseline %[1]s\n", name, count(len(result.Findings), "finding"))
+		fmt.Fprintf(c.stderr, "%s accepts %s; from now on, pass --baseline %[1]s\n", name, artefacts.Count(len(result.Findings), "finding"))
 	}
 	fresh, unused := baseline.Filter(result.Findings)
 	report := &checkReport{Findings: append([]check.Finding{}, fresh...), Files: result.Files, Accepted: len(result.Findings) - len(fresh), repo: repo}

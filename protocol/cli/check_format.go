@@ -14,7 +14,7 @@ import (
 // checkFormats are the values of --format. Run notices a failed write, so none returns an error.
 var checkFormats = map[string]func(*call, *checkReport){
 	"text":   printFindings,
-	"json":   func(c *call, r *checkReport) { c.stdout.Write(artefacts.EncodeJSON(r)) },
+	"json":   func(c *call, r *checkReport) { c.printJSON(r) },
 	"sarif":  func(c *call, r *checkReport) { c.stdout.Write(check.SARIF(r.repo, r.Findings)) },
 	"github": printAnnotations,
 }
@@ -22,18 +22,18 @@ var checkFormats = map[string]func(*call, *checkReport){
 func checkFormatNames() []string { return slices.Sorted(maps.Keys(checkFormats)) }
 
 func printFindings(c *call, r *checkReport) {
-	var last string // a long line may have many findings, and is made printable once
+	var last string // a long line may have many findings, and is decoded once
 	var text []rune
 	for i, e := range check.Excerpts(r.repo, r.Findings) {
 		if e.Text != last {
-			last, text = e.Text, []rune(printable(e.Text))
+			last, text = e.Text, []rune(artefacts.Printable(e.Text))
 		}
 		f := r.Findings[i]
 		place := fmt.Sprintf("%s:%d", f.Path, f.Line)
 		if e.Start > 0 {
 			place += fmt.Sprintf(":%d", e.Start)
 		}
-		c.printf("%s: %s: %s [%s]\n", printable(place), f.Severity, printable(f.Message), f.Rule)
+		c.printf("%s: %s: %s [%s]\n", place, f.Severity, f.Message, f.Rule)
 		number := fmt.Sprintf("%5d", f.Line)
 		margin := strings.Repeat(" ", len(number))
 		if line, marker := markLine(text, e); strings.TrimSpace(line) != "" {
@@ -43,7 +43,7 @@ func printFindings(c *call, r *checkReport) {
 			}
 		}
 		if f.Suggestion != "" {
-			c.printf("%s = suggestion: %s\n", margin, printable(f.Suggestion))
+			c.printf("%s = suggestion: %s\n", margin, f.Suggestion)
 		}
 		c.printf("\n")
 	}
@@ -97,7 +97,8 @@ func printAnnotations(c *call, r *checkReport) {
 		if e.Start > 0 {
 			place += fmt.Sprintf(",col=%d,endColumn=%d", e.Start, e.End-1)
 		}
-		c.printf("::%s %s,title=cortexbuild %s::%s\n", f.Severity, printable(place), f.Rule, printable(annotationMessage.Replace(f.Text())))
+		annotation := fmt.Sprintf("::%s %s,title=cortexbuild %s::%s", f.Severity, place, f.Rule, annotationMessage.Replace(f.Text()))
+		c.printLines(artefacts.Printable(annotation) + "\n") // printf would disarm it
 	}
 	printCheckSummary(c, r)
 }
@@ -105,18 +106,18 @@ func printAnnotations(c *call, r *checkReport) {
 func printCheckSummary(c *call, r *checkReport) {
 	switch errors := r.errors(); {
 	case len(r.Findings) > 0:
-		c.printf("%s and %s; checked %s.\n", count(errors, "error"), count(len(r.Findings)-errors, "warning"), count(r.Files, "file"))
+		c.printf("%s and %s; checked %s.\n", artefacts.Count(errors, "error"), artefacts.Count(len(r.Findings)-errors, "warning"), artefacts.Count(r.Files, "file"))
 	case r.Files == 0:
 		c.printf("No instruction files to check, such as AGENTS.md or CLAUDE.md.\n")
 	case r.Accepted > 0:
-		c.printf("No new findings; checked %s.\n", count(r.Files, "file"))
+		c.printf("No new findings; checked %s.\n", artefacts.Count(r.Files, "file"))
 	default:
-		c.printf("No findings; checked %s.\n", count(r.Files, "file"))
+		c.printf("No findings; checked %s.\n", artefacts.Count(r.Files, "file"))
 	}
 	if r.Accepted > 0 {
-		c.printf("The baseline accepts %s.\n", count(r.Accepted, "finding"))
+		c.printf("The baseline accepts %s.\n", artefacts.Count(r.Accepted, "finding"))
 	}
 	if r.Unused > 0 {
-		c.printf("The baseline lists %s no longer found; --write-baseline renews it.\n", count(r.Unused, "finding"))
+		c.printf("The baseline lists %s no longer found; --write-baseline renews it.\n", artefacts.Count(r.Unused, "finding"))
 	}
 }

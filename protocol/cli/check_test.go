@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/check"
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
@@ -27,7 +28,7 @@ func TestMarkLine(t *testing.T) {
 		{x(200) + "ab" + x(200), 201, 203, "…" + x(39) + "ab" + x(58) + "…", gap(40) + "^~"},
 		{x(200), 1, 201, x(100) + "…", "^" + strings.Repeat("~", 99)},
 	} {
-		if line, marker := markLine([]rune(printable(tt.text)), check.Excerpt{Start: tt.start, End: tt.end}); line != tt.line || marker != tt.marker {
+		if line, marker := markLine([]rune(artefacts.Printable(tt.text)), check.Excerpt{Start: tt.start, End: tt.end}); line != tt.line || marker != tt.marker {
 			t.Errorf("%q: got\n%s\n%s\nwant\n%s\n%s", tt.text, line, marker, tt.line, tt.marker)
 		}
 	}

@@ -2,12 +2,12 @@
 //
 // Begin with the commands table and Run in this file. Each group of commands
 // has a file of its own, and call.go holds what a running command can use.
-// ask.go answers a command with a tool. Help, completion and the reference page
+// ask.go answers a command with a tool, and output.go is the only way out.
+// Help, completion and the reference page
 // are all derived from the table.
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -64,34 +64,32 @@ const (
 var errFindings = errors.New("findings were reported")
 
 // A usageError ends a command with exitUsage and a pointer to its help.
-type usageError string
+type usageError struct{ error }
 
-func (e usageError) Error() string { return string(e) }
+func (e usageError) Unwrap() error { return e.error }
 
-func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // Run executes one command line, given without the program's name, and returns its exit code.
 func Run(ctx context.Context, args []string, getenv func(string) string, stdin io.Reader, stdout, stderr io.Writer) int {
-	out := &output{Writer: noEscapes{stdout}}
-	stderr = noEscapes{stderr}
-	c := &call{ctx: ctx, getenv: getenv, stdin: stdin, stdout: out, stderr: stderr}
+	c := &call{ctx: ctx, getenv: getenv, stdin: stdin, stdout: &output{raw: stdout}, stderr: lineWriter{stderr}}
 	defer c.close()
 
 	err := c.dispatch(args)
 	if err == nil {
-		err = out.err
+		err = c.stdout.err
 	}
-	var usage usageError
 	switch {
 	case err == nil:
 		return exitOK
 	case errors.Is(err, errFindings):
 		return exitFailure
-	case errors.As(err, &usage):
-		fmt.Fprintf(stderr, "%v\nRun %q for usage.\n", err, strings.Join(c.path, " ")+" --help")
+	}
+	c.printError(err)
+	if errors.As(err, new(usageError)) {
+		fmt.Fprintf(c.stderr, "Run %q for usage.\n", strings.Join(c.path, " ")+" --help")
 		return exitUsage
 	}
-	fmt.Fprintln(stderr, err)
 	return exitFailure
 }
 
@@ -117,28 +115,4 @@ func (c *call) dispatch(args []string) error {
 		}
 	}
 	return c.command.run(c)
-}
-
-// output remembers the first failed write, so that a result lost to a full disk is not a success.
-type output struct {
-	io.Writer
-	err error
-}
-
-func (o *output) Write(p []byte) (int, error) {
-	n, err := o.Writer.Write(p)
-	if o.err == nil {
-		o.err = err
-	}
-	return n, err
-}
-
-// noEscapes keeps a file's name or text from sending escape sequences to the terminal. JSON never holds the byte.
-type noEscapes struct{ io.Writer }
-
-func (w noEscapes) Write(p []byte) (int, error) {
-	if bytes.IndexByte(p, '\x1b') >= 0 {
-		p = bytes.ReplaceAll(p, []byte("\x1b"), []byte("?"))
-	}
-	return w.Writer.Write(p)
 }

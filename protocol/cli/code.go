@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code"
 )
 
@@ -84,7 +85,7 @@ func checkIndex(c *call) error {
 	case len(outdated) == 0:
 		c.printf("The code bundle is up to date.\n")
 	default:
-		c.printf("The code bundle is out of date for %s: %s\nRun \"cortexbuild code index\".\n", count(len(outdated), "file"), some(outdated))
+		c.printf("The code bundle is out of date for %s: %s\nRun \"cortexbuild code index\".\n", artefacts.Count(len(outdated), "file"), some(outdated))
 	}
 	if err == nil && len(outdated) > 0 {
 		return errFindings
@@ -102,7 +103,7 @@ func watchIndex(c *call) error {
 	fmt.Fprintln(c.stderr, "Watching for changes; press Ctrl-C to stop.")
 	return code.Watch(ctx, repo, indexOptions(c), func(summary *code.Summary, err error) {
 		if err != nil {
-			fmt.Fprintln(c.stderr, err)
+			c.printError(err)
 		} else if printIndex(c, summary) != nil {
 			stop()
 		}
@@ -111,8 +112,7 @@ func watchIndex(c *call) error {
 
 // indexOptions shows progress only on a terminal, where a line can be drawn over.
 func indexOptions(c *call) code.Options {
-	stderr, _ := c.stderr.(noEscapes)
-	file, ok := stderr.Writer.(*os.File)
+	file, ok := c.stderr.Writer.(*os.File)
 	if !ok || c.getenv("TERM") == "dumb" {
 		return code.Options{}
 	}
@@ -151,10 +151,10 @@ func printIndex(c *call, s *code.Summary) error {
 	if s.Files == 0 {
 		c.printf("Found no Go, Python, TypeScript, JavaScript, Java, C# or Rust code to index.\n")
 	} else if s.Indexed == 0 {
-		c.printf("The code bundle is up to date: %s, %s and %s.\n", count(s.Files, "file"), count(s.Symbols, "symbol"), count(s.Relations, "relation"))
+		c.printf("The code bundle is up to date: %s, %s and %s.\n", artefacts.Count(s.Files, "file"), artefacts.Count(s.Symbols, "symbol"), artefacts.Count(s.Relations, "relation"))
 	} else {
-		c.printf("Indexed %d of %s (%s); the code bundle holds %s and %s.\n", s.Indexed, count(s.Files, "file"),
-			strings.Join(languages, ", "), count(s.Symbols, "symbol"), count(s.Relations, "relation"))
+		c.printf("Indexed %d of %s (%s); the code bundle holds %s and %s.\n", s.Indexed, artefacts.Count(s.Files, "file"),
+			strings.Join(languages, ", "), artefacts.Count(s.Symbols, "symbol"), artefacts.Count(s.Relations, "relation"))
 	}
 	if len(skipped) > 0 {
 		c.printf("Skipped %s\n", some(skipped))

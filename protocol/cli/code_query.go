@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/claims"
 	"cortexbuild.local/cortexbuild/artefacts/code/query"
 	"cortexbuild.local/cortexbuild/tools"
@@ -75,11 +76,11 @@ func (c *call) askCode(args map[string]any) error {
 }
 
 func (c *call) printCodeAnswer(result tools.Result) {
-	c.printf("%s\n", printable(result.Guidance.Summary))
+	c.printf("%s\n", result.Guidance.Summary)
 	if about, ok := result.Analysis.(aboutSymbol); ok {
 		symbol, candidates := about.Subject()
 		if symbol != nil {
-			c.printf("  %s\n", printable(symbolLine(*symbol)))
+			c.printf("  %s\n", symbolLine(*symbol))
 		}
 		section(c, "Candidates", candidates, symbolLine)
 	}
@@ -133,7 +134,7 @@ func placeLine(path string, line int, text string) string {
 func testLine(t query.Dependant) string { return placeLine(t.Path, t.Line, keyOf(t.ID)) }
 
 func shareLine(s query.Share) string {
-	return fmt.Sprintf("%-24s %s, %s", s.Name, count(s.Files, "file"), count(s.Symbols, "symbol"))
+	return fmt.Sprintf("%-24s %s, %s", s.Name, artefacts.Count(s.Files, "file"), artefacts.Count(s.Symbols, "symbol"))
 }
 
 func relationLine(r query.Relation) string {

@@ -134,7 +134,7 @@ func (c *call) currentBundle() (*artefacts.Writer, *code.Bundle, error) {
 		return nil, nil, err
 	}
 	if changed := bundle.Changes(repo); len(changed) > 0 {
-		fmt.Fprintf(c.stderr, "Indexing %s that changed.\n", count(len(changed), "file"))
+		fmt.Fprintf(c.stderr, "Indexing %s that changed.\n", artefacts.Count(len(changed), "file"))
 		if _, err := runIndex(c); err != nil {
 			return nil, nil, err
 		}
@@ -163,11 +163,11 @@ func findSubject(bundle *code.Bundle, ref string) (*graph.File, *graph.Symbol, e
 		return nil, nil, fmt.Errorf("no symbol or file is called %q; give an id such as store/db.go#Store.Get", ref)
 	}
 	if len(nodes) > 1 {
-		var ids []string
+		lines := []error{fmt.Errorf("%q has %d meanings; give an id, such as:", ref, len(nodes))}
 		for _, n := range nodes[:min(len(nodes), maxCandidatesShown)] {
-			ids = append(ids, printable(g.ID(n)))
+			lines = append(lines, errors.New("  "+g.ID(n)))
 		}
-		return nil, nil, fmt.Errorf("%q has %d meanings; give an id, such as:\n  %s", ref, len(nodes), strings.Join(ids, "\n  "))
+		return nil, nil, errors.Join(lines...)
 	}
 	id := g.ID(nodes[0])
 	for _, file := range bundle.Files {
@@ -180,7 +180,7 @@ func findSubject(bundle *code.Bundle, ref string) (*graph.File, *graph.Symbol, e
 			}
 		}
 	}
-	return nil, nil, fmt.Errorf("%s is neither a symbol nor a file", printable(id))
+	return nil, nil, fmt.Errorf("%s is neither a symbol nor a file", id)
 }
 
 func listClaims(c *call) error {
@@ -209,7 +209,7 @@ func listClaims(c *call) error {
 		return err
 	}
 	if changed := bundle.Changes(repo); len(changed) > 0 {
-		fmt.Fprintf(c.stderr, "%s changed since indexing; run \"cortexbuild code index\" for current claims.\n", count(len(changed), "file"))
+		fmt.Fprintf(c.stderr, "%s changed since indexing; run \"cortexbuild code index\" for current claims.\n", artefacts.Count(len(changed), "file"))
 	}
 	return c.printClaims(slices.DeleteFunc(entries, func(e claims.Entry) bool {
 		return status != "" && e.ReviewStatus != status || tier != "" && strconv.Itoa(e.Tier) != tier ||
@@ -238,7 +238,7 @@ func (c *call) printClaims(entries []claims.Entry) error {
 		if len(e.Evidence) > 0 {
 			place = "line " + strconv.Itoa(e.Evidence[0].Line)
 		}
-		c.printf("%s  tier %d, %s, %s  %s (%s)\n  %s\n", e.ID, e.Tier, e.ReviewStatus, state, printable(e.Symbols[0]), place, e.Claim.Claim)
+		c.printf("%s  tier %d, %s, %s  %s (%s)\n  %s\n", e.ID, e.Tier, e.ReviewStatus, state, e.Symbols[0], place, e.Claim.Claim)
 		for _, r := range e.Reviews {
 			c.printf("  %s %s: %s\n", r.At.UTC().Format(time.DateOnly), r.Decision, r.Reason)
 		}

@@ -27,7 +27,7 @@ var completionCommands = &command{
 		summary:  "Print the completion script for bash",
 		examples: []string{`eval "$(cortexbuild completion bash)"  # in ~/.bashrc`},
 		ungated:  true,
-		run:      func(c *call) error { c.printf("%s", bashScript); return nil },
+		run:      func(c *call) error { c.printLines(bashScript); return nil },
 	}, {
 		name:    "zsh",
 		summary: "Print the completion script for zsh",
@@ -36,7 +36,7 @@ var completionCommands = &command{
 			"cortexbuild completion zsh > _cortexbuild  # or as a file, for a folder of $fpath",
 		},
 		ungated: true,
-		run:     func(c *call) error { c.printf("%s", zshScript); return nil },
+		run:     func(c *call) error { c.printLines(zshScript); return nil },
 	}, {
 		name:    "list",
 		summary: "List what can finish a command line; the scripts call this",
@@ -63,7 +63,11 @@ func listCompletions(c *call) error {
 	kind, found := line.complete(c.top, c.args[:len(c.args)-1], c.args[len(c.args)-1])
 	c.printf("%s\n", kind)
 	for _, f := range found {
-		c.printf("%s\n", strings.TrimSuffix(f.word+"\t"+f.about, "\t"))
+		if f.about == "" {
+			c.printf("%s\n", f.word)
+		} else {
+			c.printf("%s\t%s\n", f.word, f.about)
+		}
 	}
 	return nil
 }

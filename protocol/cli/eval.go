@@ -157,7 +157,10 @@ func (c *call) printRegressions(s evals.Summary) {
 		return
 	}
 	shown := s.Regressions[:min(len(s.Regressions), maxRegressionsShown)]
-	c.printf("Newly failing in the latest run:\n  %s\n", strings.Join(shown, "\n  "))
+	c.printf("Newly failing in the latest run:\n")
+	for _, name := range shown {
+		c.printf("  %s\n", name)
+	}
 	if more := len(s.Regressions) - len(shown); more > 0 {
 		c.printf("  and %d more, which \"cortexbuild eval trend --json\" lists\n", more)
 	}

@@ -85,8 +85,8 @@ func info(c *call) error {
 
 // note records a problem once, and reports whether there was none.
 func (o *overview) note(err error) bool {
-	if err != nil && !slices.Contains(o.Problems, err.Error()) {
-		o.Problems = append(o.Problems, err.Error())
+	if err != nil && !slices.Contains(o.Problems, artefacts.ErrorText(err)) {
+		o.Problems = append(o.Problems, artefacts.ErrorText(err))
 	}
 	return err == nil
 }
@@ -108,9 +108,15 @@ func (o *overview) survey(repo *artefacts.Repo) {
 }
 
 func (c *call) printOverview(o *overview) error {
-	w := newTable(c.stdout)
+	var rows [][]string
 	row := func(label string, lines ...string) {
-		fmt.Fprintf(w, "%s:\t%s\n", label, cmp.Or(strings.Join(lines, "\n\t"), "none"))
+		if len(lines) == 0 {
+			lines = []string{""}
+		}
+		rows = append(rows, []string{label + ":", cmp.Or(lines[0], "none")})
+		for _, line := range lines[1:] {
+			rows = append(rows, []string{"", line})
+		}
 	}
 	row("Version", fmt.Sprintf("%s (MCP %s)", o.ServerVersion, strings.Join(o.ProtocolVersions, ", ")))
 	row("Repository", o.RepoRoot)
@@ -131,6 +137,6 @@ func (c *call) printOverview(o *overview) error {
 	if o.LicenseGate != nil {
 		row("Licence gate", o.LicenseGate.Gate())
 	}
-	row("Problems", o.Problems...)
-	return w.Flush()
+	row("Problems", strings.Split(strings.Join(o.Problems, "\n"), "\n")...)
+	return c.printTable(rows)
 }

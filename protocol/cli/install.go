@@ -89,7 +89,7 @@ func install(c *call) error {
 		return err
 	}
 	if c.on("print") {
-		c.printf("%s", h.Snippet(repo.Dir(), command))
+		c.printLines(h.Snippet(repo.Dir(), command))
 		warnOfPath(c, command)
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
 )
 
@@ -165,7 +166,7 @@ func surfaceLessons(c *call) error {
 		}{matched, len(matched), total, log.Damaged, logged})
 	}
 	if log.Damaged > 0 {
-		fmt.Fprintln(c.stderr, "warning: skipped", count(log.Damaged, "damaged line"))
+		fmt.Fprintln(c.stderr, "warning: skipped", artefacts.Count(log.Damaged, "damaged line"))
 	}
 	c.printLessons(matched)
 	if total == 0 {

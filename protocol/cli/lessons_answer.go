@@ -92,10 +92,10 @@ func (c *call) printLessons(records []lessons.Record) {
 		if r.Surface != "" {
 			head += " [" + r.Surface + "]"
 		}
-		c.printf("%s\n", printable(head))
+		c.printf("%s\n", head)
 		for _, line := range [][2]string{{"", r.Description}, {"corrected: ", r.Corrected}, {"revisit when: ", r.RevisitWhen}} {
 			if line[1] != "" {
-				c.printf("%11s%s%s\n", "", line[0], printable(line[1]))
+				c.printf("%11s%s%s\n", "", line[0], line[1])
 			}
 		}
 	}

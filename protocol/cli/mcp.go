@@ -134,5 +134,5 @@ func serve(c *call) error {
 			return usagef("--%s needs --http ADDR", o.name)
 		}
 	}
-	return server.ServeStdio(c.ctx, c.stdin, c.stdout)
+	return server.ServeStdio(c.ctx, c.stdin, c.stdout.raw) // a program reads it, and the server frames it
 }

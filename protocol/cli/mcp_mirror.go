@@ -3,7 +3,6 @@ package cli
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -22,12 +21,11 @@ func listTools(c *call) error {
 	if c.on("json") {
 		return c.printJSON(protocol.ListTools(reg))
 	}
-	w := newTable(c.stdout)
-	fmt.Fprintln(w, "TOOL\tTOOLSET\tEFFECT\tTITLE")
+	rows := [][]string{{"TOOL", "TOOLSET", "EFFECT", "TITLE"}}
 	for _, t := range reg.Tools() {
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", t.Name, t.Toolset, t.Effect, t.Title)
+		rows = append(rows, []string{t.Name, t.Toolset, string(t.Effect), t.Title})
 	}
-	return w.Flush()
+	return c.printTable(rows)
 }
 
 func callTool(c *call) error {
@@ -50,7 +48,7 @@ func callTool(c *call) error {
 	if c.on("pretty") {
 		return c.printJSON(json.RawMessage(payload.JSON))
 	}
-	c.printf("%s\n", payload.JSON)
+	c.printLines(string(payload.JSON) + "\n")
 	return nil
 }
 
@@ -87,12 +85,11 @@ func listPrompts(c *call) error {
 	if c.on("json") {
 		return errors.Join(c.printJSON(protocol.ListPrompts(prompts)), damage)
 	}
-	w := newTable(c.stdout)
-	fmt.Fprintln(w, "PROMPT\tDESCRIPTION")
+	rows := [][]string{{"PROMPT", "DESCRIPTION"}}
 	for _, p := range prompts {
-		fmt.Fprintf(w, "%s\t%s\n", p.Name, printable(strings.Join(strings.Fields(p.Description), " ")))
+		rows = append(rows, []string{p.Name, strings.Join(strings.Fields(p.Description), " ")})
 	}
-	return errors.Join(w.Flush(), damage)
+	return errors.Join(c.printTable(rows), damage)
 }
 
 func getPrompt(c *call) error {
@@ -102,7 +99,7 @@ func getPrompt(c *call) error {
 	}
 	description, text, err := reg.Prompt(c.args[0], c.flag("task"))
 	if errors.Is(err, tools.ErrNoPrompt) {
-		return usagef("%v", err)
+		return usagef("%w", err)
 	} else if err != nil {
 		return err
 	}
@@ -113,6 +110,6 @@ func getPrompt(c *call) error {
 			Text        string `json:"text"`
 		}{c.args[0], description, text})
 	}
-	c.printf("%s\n", strings.TrimRight(text, "\n"))
+	c.printLines(text)
 	return nil
 }

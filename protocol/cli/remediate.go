@@ -126,7 +126,7 @@ func printRemedy(c *call, job *remediate.Job, outcome string) error {
 	}
 	for _, file := range job.Files {
 		if outcome == "" {
-			c.printf("%s", file.Diff)
+			c.printLines(file.Diff)
 		} else {
 			c.printf("%sd %s\n", file.Action, file.Path)
 		}

@@ -88,7 +88,8 @@ func printJob(c *call, job *rules.Job, idle string) {
 	for _, step := range job.Steps {
 		switch {
 		case c.on("dry-run"):
-			c.printf("would %s %s\n%s", step.Action, step.Path, step.Diff())
+			c.printf("would %s %s\n", step.Action, step.Path)
+			c.printLines(step.Diff())
 		case step.Backup != "":
 			c.printf("%sd %s (backup: %s)\n", step.Action, step.Path, step.Backup)
 		default:
@@ -141,7 +142,8 @@ func printDrift(c *call, report *rules.Report, detail bool) {
 		if f.State == rules.Unmanaged && !detail {
 			unmanaged = append(unmanaged, f.Path)
 		} else {
-			c.printf("%-9s %s: %s\n%s", f.State, f.Path, driftRemedies[f.State], f.Diff)
+			c.printf("%-9s %s: %s\n", f.State, f.Path, driftRemedies[f.State])
+			c.printLines(f.Diff)
 		}
 	}
 	if len(unmanaged) > 0 {

@@ -56,7 +56,7 @@ func (d *doctor) checkServer(ctx context.Context, getenv func(string) string) {
 	}
 	// A damaged persona is no part of surface: a host would only miss its prompt.
 	if _, err := rules.Personas(d.repo); err != nil {
-		damage = append(damage, strings.Split(err.Error(), "\n")...)
+		damage = append(damage, strings.Split(artefacts.ErrorText(err), "\n")...)
 	}
 	slices.Sort(damage)
 	for _, text := range slices.Compact(damage) {

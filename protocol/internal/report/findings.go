@@ -2,7 +2,6 @@ package report
 
 import (
 	"strings"
-	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/check"
@@ -53,7 +52,7 @@ func arrange(repo *artefacts.Repo, result *check.Result) findings {
 
 // quote cuts a line around the finding's subject.
 func quote(f check.Finding, e check.Excerpt) finding {
-	line := visible(e.Text)
+	line := []rune(artefacts.Printable(e.Text))
 	if e.Start == 0 || e.End-1 > len(line) {
 		return finding{Finding: f, After: clip(line, 2*maxContext)}
 	}
@@ -69,14 +68,4 @@ func clip(text []rune, most int) string {
 		return string(text[:most]) + "…"
 	}
 	return string(text)
-}
-
-// visible replaces the characters that would hide or reorder their neighbours.
-func visible(text string) []rune {
-	return []rune(strings.Map(func(c rune) rune {
-		if c != '\t' && unicode.In(c, unicode.Cc, unicode.Bidi_Control) {
-			return unicode.ReplacementChar
-		}
-		return c
-	}, text))
 }

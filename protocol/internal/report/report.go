@@ -96,10 +96,10 @@ func render(v view) ([]byte, error) {
 		return nil, err
 	}
 	var out bytes.Buffer
-	if err := page.Execute(&out, v); err != nil {
+	if err := page.Execute(&out, artefacts.MapStrings(v, artefacts.Printable)); err != nil {
 		return nil, err
 	}
-	return bytes.ToValidUTF8(out.Bytes(), []byte("\uFFFD")), nil // a file's name can be any bytes
+	return out.Bytes(), nil
 }
 
 // projectName does not use the folder's name, so that the same tree gives the same page anywhere.
