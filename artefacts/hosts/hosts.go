@@ -164,6 +164,25 @@ type Limits struct {
 	Switches []Switch
 }
 
+// Keys returns the top-level keys that say what a persona may do.
+func (l Limits) Keys() []string {
+	keys := []string{l.AllowKey, l.DenyKey}
+	for _, s := range l.Switches {
+		top, _, _ := strings.Cut(s.Key, ".")
+		keys = append(keys, top)
+	}
+	return slices.DeleteFunc(keys, func(key string) bool { return key == "" })
+}
+
+// AbilitiesOf returns what the tools, named in lower case, let a persona do.
+func AbilitiesOf(tools []string) (has Abilities) {
+	for _, tool := range tools {
+		set, _, _ := strings.Cut(tool, "/") // VS Code names a tool after its set: edit/editFiles
+		has |= toolAbilities[set]
+	}
+	return has
+}
+
 // A Switch is a setting that takes abilities away. Dots part the keys of nested maps.
 type Switch struct {
 	Key, Value string

@@ -9,6 +9,17 @@ const SharedSkills = ".agents/skills"
 // editorVariable is the syntax of VS Code, and of the editors made from it.
 const editorVariable = `\$\{(?:env:(\w+)|(userHome))\}()`
 
+// toolAbilities has the tools that change something, in any host's spelling, since people mix them.
+var toolAbilities = map[string]Abilities{
+	"*": Write,
+
+	"apply_patch": Edit, "create": Edit, "edit": Edit, "editfiles": Edit, "multiedit": Edit, "notebookedit": Edit,
+	"replace": Edit, "write": Edit, "write_file": Edit,
+
+	"bash": Shell, "execute": Shell, "powershell": Shell, "run_shell_command": Shell, "runcommands": Shell,
+	"runinterminal": Shell, "runtasks": Shell, "shell": Shell,
+}
+
 var claude = &Host{
 	Name: "claude", Title: "Claude Code", Default: true,
 	Seen:     "2.1.358",

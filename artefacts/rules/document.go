@@ -222,19 +222,11 @@ func (l *layout) over(d, old *document) *document {
 	return merged
 }
 
-// writingTools are the tools, in any host's spelling, that let a persona change something.
-var writingTools = []string{"*", "bash", "edit", "execute", "multiedit", "notebookedit", "powershell", "replace", "run_shell_command", "shell", "write", "write_file"}
-
 // model returns what a document says in a source's terms. It is the inverse of matter.
 func (l *layout) model(d *document) *Source {
 	s := &Source{Body: d.body, Description: strings.TrimSpace(d.value("description").String()), extra: map[string]string{}}
 	if s.Kind = l.holds(); s.Kind == Persona {
-		tools := wordsOf(d.value("tools"))
-		writes := slices.ContainsFunc(tools, func(tool string) bool {
-			name, _, _ := strings.Cut(strings.ToLower(tool), "(")
-			return slices.Contains(writingTools, name) || strings.HasPrefix(name, "edit") || strings.HasPrefix(name, "run")
-		})
-		s.ReadOnly = d.get("readonly").IsTrue() || d.value("sandbox_mode").String() == "read-only" || len(tools) > 0 && !writes
+		s.ReadOnly = limitOf(hosts.Get(l.host).Personas.Limits, d).takes == hosts.Write
 		return s
 	}
 	if l.kind == instructions.Scoped {

@@ -72,8 +72,8 @@ func (l *layout) matter(s *Source) string {
 	if l.toml() {
 		text = "name = " + data.QuoteTOML(s.Name) + "\ndescription = " + data.QuoteTOML(s.summary()) + "\n"
 	}
-	if s.ReadOnly {
-		text += h.Personas.Limits.Spelling[hosts.Write] + "\n"
+	if limit := h.Personas.Limits.Spelling[s.barred(h.Name)]; limit != "" {
+		text += limit + "\n"
 	}
 	return text
 }

@@ -100,6 +100,7 @@ func newPlan(repo *artefacts.Repo, config artefacts.Config, sources *Sources) (*
 			return nil, err
 		}
 	}
+	p.warnOfLostLimits()
 	return p, nil
 }
 

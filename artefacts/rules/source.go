@@ -17,16 +17,13 @@ package rules
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
-	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
 )
 
@@ -134,109 +131,10 @@ func parseSource(name, text string) (*Source, error) {
 	if s.Name == "" || strings.ContainsFunc(name, unicode.IsControl) {
 		return nil, &artefacts.Error{Path: name, Cause: "hosts cannot use this name", Remedy: "rename the file with letters, digits and hyphens"}
 	}
-	stray, seen := doc.Tail, map[string]bool{}
-	if len(doc.Entries) > 0 {
-		stray = doc.Entries[0].Above
-	}
-	for line := range strings.Lines(stray) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			return nil, &artefacts.Error{Path: name, Line: 2, Cause: fmt.Sprintf("front matter holds %q where a key should be", line),
-				Remedy: `write "key: value" from the start of the line, or move the text below the closing ---`}
-		}
-	}
-	for _, e := range doc.Entries {
-		key := strings.ToLower(e.Key)
-		cause, remedy := s.set(key, e)
-		if seen[key] {
-			cause, remedy = "appears twice", "keep one"
-		}
-		seen[key] = true
-		if cause != "" {
-			return nil, &artefacts.Error{Path: name, Line: e.Line, Cause: fmt.Sprintf("%q %s", e.Key, cause), Remedy: remedy}
-		}
+	if err := s.readKeys(doc); err != nil {
+		return nil, err
 	}
 	return s, nil
-}
-
-// The keys of a source, besides one for each host.
-var (
-	ruleKeys    = []string{"description", "globs", "always", "hosts", "from"}
-	personaKeys = []string{"description", "read-only", "hosts", "from"}
-)
-
-// hostSpellings are keys that people bring from a host's own format. Ignoring
-// one would turn a scoped rule always on, or let a read-only persona write.
-var hostSpellings = map[string]string{
-	"paths": "globs", "applyto": "globs", "alwaysapply": "always", "targets": "hosts",
-	"readonly": "read-only", "read_only": "read-only",
-}
-
-// set stores one key of the front matter, or says what is wrong with it.
-func (s *Source) set(key string, e front.Entry) (cause, remedy string) {
-	known := ruleKeys
-	if s.Kind == Persona {
-		known = personaKeys
-	}
-	if hosts.Get(key).Name != "" {
-		if e.Value.Kind != data.Scalar || !e.Strict {
-			return "must be a block of that host's front matter", "write " + key + ": | and indent the lines under it"
-		}
-		s.extra[key] = strings.TrimRight(e.Value.Text, "\n") + "\n"
-		return "", ""
-	}
-	if !slices.Contains(known, key) {
-		if meant := cmp.Or(hostSpellings[key], artefacts.Nearest(key, known)); slices.Contains(known, meant) {
-			return "is not a key here", fmt.Sprintf("write %q", meant)
-		}
-		s.unknown = append(s.unknown, e)
-		return "", ""
-	}
-	if e.Value.Kind == data.Map && key != "globs" {
-		return "cannot hold a mapping", "put its value in quotes"
-	}
-	switch key {
-	case "description":
-		if e.Value.Kind == data.List {
-			return "cannot hold a list", "put its value in quotes"
-		}
-		s.Description = strings.TrimSpace(e.Value.String())
-	case "globs":
-		s.Globs = instructions.Globs(&e)
-		if slices.ContainsFunc(s.Globs, func(g string) bool { return strings.ContainsFunc(g, unicode.IsControl) }) {
-			return "holds a line break or control character", "list one pattern per item"
-		}
-		if slices.ContainsFunc(s.Globs, func(g string) bool { return strings.HasPrefix(g, "[") && !strings.Contains(g, "]") }) {
-			return "opens a list and does not close it", "add the ]"
-		}
-	case "always", "read-only":
-		on, ok := front.Booleans[strings.ToLower(e.Value.String())]
-		if !ok {
-			return "must be true or false", "correct its value"
-		}
-		if key == "always" {
-			s.onDemand = !on
-		} else {
-			s.ReadOnly = on
-		}
-	case "hosts":
-		var err error
-		if s.Hosts, err = hosts.Parse(wordsOf(e.Value)); err != nil {
-			return "names an " + err.Error(), "correct or remove it"
-		}
-	case "from":
-		s.from = e.Value.Strings()
-		for _, name := range s.from {
-			if l := layoutOf(name); l == nil || l.holds() != s.Kind {
-				return fmt.Sprintf("names %q, which no host reads as this kind of file", name), "correct or remove it"
-			}
-		}
-	}
-	return "", ""
-}
-
-// wordsOf reads a list of names, written as a list or with commas.
-func wordsOf(value *data.Node) []string {
-	return strings.FieldsFunc(strings.Join(value.Strings(), ","), func(r rune) bool { return strings.ContainsRune(`, "'[]`, r) })
 }
 
 // slug turns any text into a name that every host and file system accepts. It may be empty.

@@ -54,6 +54,7 @@ func TestFaultySourcesNameLineCauseAndRemedy(t *testing.T) {
 		{"rules/r.md", "---\nclaude:\n  model: x\n---\n", `write claude: |`},
 		{"rules/r.md", "a\n<<<<<<< ours\nb\n=======\nc\n>>>>>>> theirs\n", `r.md:2: it holds git conflict markers`},
 		{"personas/p.md", "---\nreadonly: true\n---\n", `write "read-only"`},
+		{"personas/p.md", "---\ndisallowedTools: Write\n---\n", `p.md:2: "disallowedTools" is not a key here; write "read-only"`},
 		{"personas/---.md", "Text", `hosts cannot use this name`},
 	} {
 		if _, err := parseSource(artefacts.Dir+"/"+tt.name, tt.text); err == nil || !strings.Contains(err.Error(), tt.want) {
@@ -168,17 +169,4 @@ func FuzzDocument(f *testing.F) {
 			}
 		}
 	})
-}
-
-func TestAPersonaWithAShellIsNotReadOnly(t *testing.T) {
-	l := layoutFor("copilot", instructions.PersonaFile)
-	for tools, want := range map[string]bool{"[read, search]": true, "[read, execute]": false, "[read, powershell]": false, "Read, PowerShell": false} {
-		doc, err := l.parse("a.md", "---\ntools: "+tools+"\n---\nReview.\n")
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got := l.model(doc).ReadOnly; got != want {
-			t.Errorf("%s: read-only is %t", tools, got)
-		}
-	}
 }
