@@ -17,7 +17,7 @@ func (f *facts) ciStep(onPullRequest bool, purposes ...string) (artefacts.Eviden
 			continue
 		}
 		for _, step := range pipeline.Steps {
-			if slices.ContainsFunc(f.project.StepPurposes(step), func(p string) bool { return slices.Contains(purposes, p) }) {
+			if f.project.FollowStep(step).Does(purposes...) {
 				return artefacts.Evidence{Path: pipeline.Path, Line: step.Line}, true
 			}
 		}

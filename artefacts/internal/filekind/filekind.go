@@ -22,7 +22,7 @@ const (
 	Asset                     // templates and other files that are shipped as data
 	Sample                    // examples and demonstrations
 	Tests
-	Aside // the project's own, but not its product: a web site, benchmarks, test helpers
+	Aside // the project's own, but not its product: a web site, benchmarks, helper scripts
 )
 
 var folderRoles = index(map[Role]string{
@@ -31,12 +31,16 @@ var folderRoles = index(map[Role]string{
 	Asset:    "template templates assets",
 	Sample:   "example examples sample samples demo demos snippets playground playgrounds",
 	Tests:    "test tests spec specs e2e unittests integrationtests",
-	Aside:    "doc docs guides site website bench benches benchmark benchmarks experimental",
+	Aside:    "doc docs guides site website bench benches benchmark benchmarks experimental script scripts hack fastlane",
+})
+
+// topRoles hold only at the root. Deeper, these names are as often the product's own.
+var topRoles = index(map[Role]string{
+	Vendored: "deps extern external externals pods",
+	Aside:    "tools ci contrib buildsrc build-logic",
 })
 
 var (
-	// topVendored holds others' code at the root. Deeper, these names are as often the project's own.
-	topVendored = lazy.Compile(`^(deps|extern|externals?|pods)$`)
 	// release is a folder unpacked from an archive: argparse-2.1.
 	release = lazy.Compile(`^[a-z][\w+-]+-v?\d+(\.\d+)+[a-z]?$`)
 	// jvmSources starts the folders that spell a package's name, as com/example does.
@@ -57,9 +61,8 @@ func rolesOf(dir string) Role {
 		}
 	}
 	dir = strings.ToLower(dir)
-	if top, _, _ := strings.Cut(dir, "/"); topVendored.MatchString(top) {
-		roles |= Vendored
-	}
+	top, _, _ := strings.Cut(dir, "/")
+	roles |= topRoles[top]
 	for name := range strings.SplitSeq(dir, "/") {
 		roles |= roleOf(strings.Trim(name, "_"))
 	}

@@ -68,14 +68,47 @@ func workflow(p *Project, file string) Pipeline {
 	for _, job := range doc.Get("jobs").Members() {
 		for _, step := range append([]*data.Node{job}, job.Get("steps").Each()...) {
 			dir := cmp.Or(step.Get("working-directory"), job.Get("defaults", "run", "working-directory"), doc.Get("defaults", "run", "working-directory"))
-			// Actions that retry a script, or give it a display, take it as an input.
-			run := cmp.Or(step.Get("run"), step.Get("with", "command"), step.Get("with", "run"))
-			if n := cmp.Or(run, step.Get("uses")); n != nil {
-				pipeline.Steps = append(pipeline.Steps, Step{run.String(), step.Get("uses").String(), enter(".", dir.String()), n.Line})
+			uses := step.Get("uses").String()
+			if n := cmp.Or(step.Get("run"), step.Get("uses")); n != nil {
+				pipeline.Steps = append(pipeline.Steps, Step{step.Get("name").String(), scriptOf(step), uses, enter(".", dir.String()), n.Line})
 			}
+			pipeline.Borrows = pipeline.Borrows || strings.Contains(uses, "/workflows/") && !strings.HasPrefix(uses, "./")
 		}
 	}
 	return pipeline
+}
+
+// scriptInputs lists the actions that run what one of their inputs says.
+var scriptInputs = []struct{ action, input, program string }{
+	{"actions-rs/cargo", "command", "cargo "},
+	{"gradle/", "arguments", "gradle "},
+	{"maierj/fastlane-action", "lane", "fastlane "},
+	{"reactivecircus/android-emulator-runner", "script", ""},
+	{"", "command", ""}, // those that retry a script, or give it a display
+	{"", "run", ""},
+}
+
+func scriptOf(step *data.Node) string {
+	for _, s := range scriptInputs {
+		if input := step.Get("with", s.input); input != nil && strings.HasPrefix(strings.ToLower(step.Get("uses").String()), s.action) {
+			return s.program + input.String()
+		}
+	}
+	return step.Get("run").String()
+}
+
+// CIUses reports whether any CI step starts a program, itself or through a task or a script.
+func (p *Project) CIUses(program string) bool { return p.ci().started[program] }
+
+// followCI returns all that the pipelines do.
+func (p *Project) followCI() Effect {
+	t := p.newTrace()
+	for _, pipeline := range p.CI {
+		for _, step := range pipeline.Steps {
+			t.step(step)
+		}
+	}
+	return t.Effect
 }
 
 // scriptsUnder reads a YAML pipeline whose scripts are the values of the given keys, at any depth.
@@ -83,7 +116,7 @@ func scriptsUnder(keys string) func(*Project, string) Pipeline {
 	holdsScript := set(keys)
 	return func(p *Project, file string) Pipeline {
 		doc := p.doc(file)
-		pipeline := Pipeline{OnPullRequest: doc.Get("pr").String() != "none"}
+		pipeline := Pipeline{OnPullRequest: doc.Get("pr").String() != "none", Borrows: cmp.Or(doc.Get("include"), doc.Get("orbs"), doc.Get("extends")) != nil}
 		seen := map[*data.Node]bool{} // aliases share nodes
 		var walk func(*data.Node)
 		walk = func(n *data.Node) {
@@ -107,7 +140,7 @@ func scriptsUnder(keys string) func(*Project, string) Pipeline {
 var jenkinsStep = lazy.Compile(`(?ms)^[ \t]*(?:sh|bat)[ (]+(?:script:\s*)?(?:'''(.*?)'''|"""(.*?)"""|'([^'\n]*)'|"([^"\n]*)")`)
 
 func jenkinsfile(p *Project, file string) Pipeline {
-	pipeline := Pipeline{OnPullRequest: true}
+	pipeline := Pipeline{OnPullRequest: true, Borrows: true} // any of its steps may be a plugin's
 	text, number, counted := p.text(file), 1, 0
 	for _, m := range jenkinsStep.FindAllStringIndex(text, -1) {
 		number += strings.Count(text[counted:m[0]], "\n")

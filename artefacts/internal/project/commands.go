@@ -11,8 +11,9 @@ import (
 
 // The sources of a command, best first.
 const (
-	namedTask    = iota // a task with the purpose's customary name
+	gatedTask    = iota // a task with the purpose's customary name, whose work CI does
 	wholeStep           // what CI runs on the whole project
+	namedTask           // any other task with that name
 	conventional        // the ecosystem's own command, or a configured tool's
 	otherTask           // a task that serves the purpose under another name
 	partialStep         // what CI runs on a part, or with options of its own; kept only for want of any other
@@ -27,7 +28,7 @@ type candidate struct {
 }
 
 func (p *Project) findCommands() {
-	found := slices.Concat(p.taskCommands(), p.stepCommands(), p.conventionalCommands())
+	found := slices.Concat(p.taskCommands(), p.stepCommands(), slices.DeleteFunc(p.conventionalCommands(), p.contradictsCI))
 	depth := func(c candidate) int { return strings.Count(path.Join("/x", c.Dir), "/") }
 	slices.SortStableFunc(found, func(a, b candidate) int {
 		return cmp.Or(slices.Index(allPurposes, a.Purpose)-slices.Index(allPurposes, b.Purpose),
@@ -42,11 +43,19 @@ func (p *Project) findCommands() {
 		if seen[group]++; seen[group] > maxCommands || c.rank == partialStep && seen[group] > 1 {
 			continue
 		}
+		c.Partial = c.Partial || c.rank == partialStep
 		if c.Dir != "." {
 			c.Run = "cd " + quote(c.Dir) + " && " + c.Run
 		}
 		p.Commands = append(p.Commands, c.Command)
 	}
+}
+
+// contradictsCI reports whether CI serves a command's purpose, but never with its program, as
+// where a Swift package is tested with xcodebuild.
+func (p *Project) contradictsCI(c candidate) bool {
+	ci, own := p.ci(), p.Follow(c.Run, c.Dir)
+	return c.Dir == "." && ci.Does(c.Purpose) && !ci.sharesProgram(own, c.Purpose)
 }
 
 var (
@@ -84,9 +93,13 @@ func (p *Project) taskCommands() []candidate {
 				t = p.newTrace()
 				t.task(task)
 			}
-			if t.found[purpose] {
-				found = append(found, candidate{Command{purpose, p.typed(task), task.Dir, task.At}, rank})
+			if !t.Does(purpose) {
+				continue
 			}
+			if rank == namedTask && p.ci().sharesProgram(t.Effect, purpose) {
+				rank = gatedTask
+			}
+			found = append(found, candidate{Command{Purpose: purpose, Run: p.typed(task), Dir: task.Dir, At: task.At}, rank})
 		}
 	}
 	return found
@@ -106,9 +119,9 @@ func (p *Project) typed(task *Task) string {
 		if run = manager + " run"; task.Name == "test" && manager != "bun" {
 			run = manager
 		}
-	case "rake":
+	case "rake", "fastlane":
 		if p.first(task.Dir, "Gemfile") != "" {
-			run = "bundle exec rake"
+			run = "bundle exec " + run
 		}
 	case "poe":
 		run = p.pythonPrefix(p.packages[place{kind: "python", dir: task.Dir}], "poethepoet") + run
@@ -135,7 +148,8 @@ func (p *Project) stepCommands() []candidate {
 					if named != "" && named != purpose && slices.Contains(purposes, named) {
 						continue // a build that happens to check types is not the way to check them
 					}
-					found = append(found, candidate{Command{purpose, call.Text, call.Dir, at(pipeline.Path, step.Line)}, p.stepRank(call, purpose, purposes)})
+					command := Command{Purpose: purpose, Run: call.Text, Dir: call.Dir, At: at(pipeline.Path, step.Line)}
+					found = append(found, candidate{command, p.stepRank(call, purpose, purposes)})
 				}
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
@@ -26,6 +27,8 @@ var (
 	pythonSource    = lazy.Compile(`\.py$`)
 	manifest        = func(_ *Project, pkg Package) artefacts.Evidence { return at(pkg.Manifest, 1) }
 )
+
+const androidManifest = `(^|/)src/main/AndroidManifest\.xml$`
 
 var conventions = []convention{
 	{"go", Build, "go build ./...", holding(`\.go$`)},
@@ -51,8 +54,11 @@ var conventions = []convention{
 	{"javascript", Test, "{node} vitest run", saying("package.json", `"vitest": *"[\^~\dc]`)},
 	{"javascript", Test, "{node} jest", saying("package.json", `"jest": *"[\^~\dc]`)},
 	{"javascript", Lint, "{node} eslint .", config("eslint.config.js eslint.config.mjs eslint.config.cjs eslint.config.ts")},
+	{"java", Build, "{java} assembleDebug", holding(androidManifest)},
 	{"java", Build, "{java} {assemble}", manifest},
 	{"java", Test, "{java} test", holding(`(^|/)src/test/`)},
+	{"java", Test, "{java} allTests", holding(`(^|/)src/commonTest/`)},
+	{"java", Lint, "{java} lint", holding(androidManifest)},
 	{"java", Format, "{java} spotless:apply", saying("pom.xml", `<artifactId>spotless-maven-plugin`)},
 	{"java", Format, "{java} spotlessApply", saying("build.gradle.kts build.gradle", `^spotless *\{`)},
 	{"dotnet", Build, "dotnet build {manifest}", manifest},
@@ -70,6 +76,22 @@ var conventions = []convention{
 	{"php", Format, "{php}pint", saying("composer.json", `"laravel/pint" *:`)},
 	{"php", Typecheck, "{php}phpstan analyse", config("phpstan.neon phpstan.neon.dist phpstan.dist.neon")},
 	{"php", Typecheck, "{php}psalm", config("psalm.xml psalm.xml.dist")},
+	{"swift", Build, "swift build", config("Package.swift")},
+	{"swift", Test, "swift test", saying("Package.swift", `\.testTarget\(`)},
+	{"swift", Lint, "swiftlint", config(".swiftlint.yml .swiftlint.yaml")},
+	{"swift", Format, "swiftformat .", config(".swiftformat")},
+	{"dart", Test, "{manager} test", holding(`_test\.dart$`)},
+	{"dart", Lint, "{manager} analyze", config("analysis_options.yaml")},
+	{"dart", Format, "dart format .", manifest},
+	{"elixir", Test, "mix test", holding(`_test\.exs$`)},
+	{"elixir", Lint, "mix credo", saying("mix.exs", `\{:credo\b`)},
+	{"elixir", Format, "mix format", config(".formatter.exs")},
+	{"elixir", Typecheck, "mix dialyzer", saying("mix.exs", `\{:dialyxir\b`)},
+	{"c", Build, "cmake -B build && cmake --build build", config("CMakeLists.txt")},
+	{"c", Build, "meson setup build && meson compile -C build", config("meson.build")},
+	{"c", Build, "bazel build //...", config("MODULE.bazel")},
+	{"c", Test, "ctest --test-dir build", saying("CMakeLists.txt test/CMakeLists.txt tests/CMakeLists.txt", `(?i)^\s*(enable_testing|add_test|include *\( *CTest)`)},
+	{"c", Test, "meson test -C build", saying("meson.build test/meson.build tests/meson.build", `^\s*test\(`)},
 }
 
 // conventionalCommands leaves out a workspace's members, which their root's command covers.
@@ -83,9 +105,13 @@ func (p *Project) conventionalCommands() []candidate {
 			if tool, ok := strings.CutPrefix(c.run, "{node} "); ok && p.scripted(pkg, tool, c.purpose) {
 				continue
 			}
-			if evidence := c.sign(p, pkg); evidence.Path != "" {
-				found = append(found, candidate{Command{c.purpose, p.fill(c.run, pkg), pkg.Dir, evidence}, conventional})
+			evidence := c.sign(p, pkg)
+			if evidence.Path == "" {
+				continue
 			}
+			// A C project is configured first, with options and libraries that only its own documents know.
+			command := Command{Purpose: c.purpose, Run: p.fill(c.run, pkg), Dir: pkg.Dir, At: evidence, Default: true, Partial: c.ecosystem == "c"}
+			found = append(found, candidate{command, conventional})
 		}
 	}
 	return found
@@ -122,13 +148,13 @@ func (p *Project) fill(run string, pkg Package) string {
 	tool, _, _ := strings.Cut(strings.TrimPrefix(run, "{python}"), " ")
 	node := map[string]string{"npm": "npx", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}[pkg.Manager]
 	return strings.NewReplacer("{java}", java, "{assemble}", assemble, "{workspace}", workspace, "{ruby}", ruby, "{php}", quote(path.Clean(bin))+"/",
-		"{node}", node, "{python}", p.pythonPrefix(pkg, tool), "{manifest}", quote(path.Base(pkg.Manifest))).Replace(run)
+		"{manager}", pkg.Manager, "{node}", node, "{python}", p.pythonPrefix(pkg, tool), "{manifest}", quote(path.Base(pkg.Manifest))).Replace(run)
 }
 
 // pythonPrefix returns what starts a tool in the package's environment. uv
 // installs the dev group unasked, but no other group and no extra.
 func (p *Project) pythonPrefix(pkg Package, tool string) string {
-	if pkg.Manager == "" || pkg.Manager == "pip" {
+	if pkg.Manager == "" || pkg.Manager == "pip" || p.CIUses("pip") && !p.CIUses(pkg.Manager) {
 		return ""
 	}
 	has := func(list *data.Node) bool {
@@ -182,7 +208,7 @@ func holding(pattern string) sign {
 // holds returns the first file below dir whose path matches, or "".
 func (p *Project) holds(dir string, re lazy.Regexp) string {
 	for _, file := range p.tree.Under(dir) {
-		if re.MatchString(file) {
+		if re.MatchString(file) && !filekind.In(path.Dir(file), filekind.Vendored|filekind.Fixture|filekind.Sample) {
 			return file
 		}
 	}

@@ -19,17 +19,17 @@ import (
 func Detect(repo *artefacts.Repo, tree *artefacts.Tree) *Project {
 	p := &Project{repo: repo, tree: tree, docs: map[string]*data.Node{}, faults: map[string]*artefacts.Error{},
 		lists: map[place]taskList{}, holders: map[string][]string{}, definers: map[string]map[string][]string{}}
-	p.selectors = sync.OnceValue(p.indexSelectors)
+	p.selectors, p.ci = sync.OnceValue(p.indexSelectors), sync.OnceValue(p.followCI)
 	var dirs []string
 	seen := map[string]bool{}
 	files := map[string][]string{}
 	for _, file := range tree.Files {
-		dir := path.Dir(file)
+		dir := path.Dir(strings.TrimSuffix(file, "/project.pbxproj"))
 		if !seen[dir] && own(dir) {
 			dirs = append(dirs, dir)
 		}
 		seen[dir] = true
-		files[dir] = append(files[dir], path.Base(file))
+		files[dir] = append(files[dir], within(dir, file))
 	}
 	if !seen["."] {
 		dirs = append(dirs, ".")

@@ -37,6 +37,8 @@ var launchers = map[string]launcher{
 	"run-p":       {runner: "npm", bare: "*", many: true},
 	"npm-run-all": {runner: "npm", bare: "*", many: true},
 	"composer":    {runner: "composer", verbs: "run run-script", bare: "*", chdir: "-d --working-dir"},
+	"fastlane":    {runner: "fastlane", verbs: "ios android mac", bare: "*"},
+	"mix":         {runner: "mix", bare: "*"},
 	"poe":         {runner: "poe", bare: "*", chdir: "-C", climbs: true},
 	"pdm":         {runner: "pdm", verbs: "run", bare: "*", chdir: "-p", climbs: true},
 	"hatch":       {runner: "hatch", verbs: "run", climbs: true},

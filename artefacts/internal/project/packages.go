@@ -13,6 +13,7 @@ import (
 // An ecosystem says how its packages show themselves.
 type ecosystem struct {
 	id        string
+	languages string // as package filekind names them
 	manifests string // names or *.ext, in order of preference
 	locks     string // lockfile=manager; the last manager is the default
 	// read returns the package's name, and whether the file describes a package at all.
@@ -22,16 +23,37 @@ type ecosystem struct {
 }
 
 var ecosystems = []ecosystem{
-	{"go", "go.mod", "go.sum=go", nameBy(`(?m)^module\s+"?([^\s"]+)`), nil},
-	{"python", "pyproject.toml setup.py Pipfile requirements.txt",
+	{"go", "go", "go.mod", "go.sum=go", nameBy(`(?m)^module\s+"?([^\s"]+)`), nil},
+	{"python", "python", "pyproject.toml setup.py Pipfile requirements.txt",
 		"uv.lock=uv poetry.lock=poetry pdm.lock=pdm Pipfile.lock=pipenv pylock.toml=pip requirements.lock=pip", pythonName, pythonMembers},
-	{"javascript", "package.json",
+	{"javascript", "javascript", "package.json",
 		"pnpm-lock.yaml=pnpm yarn.lock=yarn bun.lock=bun bun.lockb=bun npm-shrinkwrap.json=npm package-lock.json=npm", jsonName, javascriptMembers},
-	{"rust", "Cargo.toml", "Cargo.lock=cargo", rustName, rustMembers},
-	{"java", "pom.xml build.gradle.kts build.gradle settings.gradle.kts settings.gradle", "gradle.lockfile=gradle", javaName, javaMembers},
-	{"dotnet", "*.slnx *.sln *.csproj *.fsproj *.vbproj", "packages.lock.json=dotnet", fileName, dotnetMembers},
-	{"ruby", "*.gemspec Gemfile", "Gemfile.lock=bundler", nameBy(`(?:\.name\s*=|Specification\.new)[ (]*["']([^"']+)`), nil},
-	{"php", "composer.json", "composer.lock=composer", jsonName, nil},
+	{"rust", "rust", "Cargo.toml", "Cargo.lock=cargo", rustName, rustMembers},
+	{"java", "java kotlin scala groovy", "pom.xml build.gradle.kts build.gradle settings.gradle.kts settings.gradle", "gradle.lockfile=gradle", javaName, javaMembers},
+	{"dotnet", "csharp fsharp vb", "*.slnx *.sln *.csproj *.fsproj *.vbproj", "packages.lock.json=dotnet", fileName, dotnetMembers},
+	{"ruby", "ruby", "*.gemspec Gemfile", "Gemfile.lock=bundler", nameBy(`(?:\.name\s*=|Specification\.new)[ (]*["']([^"']+)`), nil},
+	{"php", "php", "composer.json", "composer.lock=composer", jsonName, nil},
+	{"swift", "swift objc", "Package.swift *" + xcodeProject + " Project.swift", "Package.resolved=swift", nameBy(`\b(?:Package|Project)\(\s*name:\s*"([^"]+)`), nil},
+	{"dart", "dart", "pubspec.yaml", "pubspec.lock=dart", nameBy(`(?m)^name:\s*["']?(\w+)`), dartMembers},
+	{"elixir", "elixir", "mix.exs", "mix.lock=mix", nameBy(`\bapp:\s*:(\w+)`), elixirMembers},
+	{"c", "c", "CMakeLists.txt meson.build configure.ac MODULE.bazel GNUmakefile Makefile", "conan.lock=conan", cName, nil},
+}
+
+// xcodeProject ends the path of a manifest that lies in a folder of its own.
+const xcodeProject = ".xcodeproj/project.pbxproj"
+
+// managerOf gives the manager of a manifest that only one reads.
+var managerOf = map[string]string{"pom.xml": "maven", "Pipfile": "pipenv", "project.pbxproj": "xcode", "Project.swift": "tuist",
+	"CMakeLists.txt": "cmake", "meson.build": "meson", "configure.ac": "make", "MODULE.bazel": "bazel", "GNUmakefile": "make", "Makefile": "make"}
+
+// EcosystemOf returns the ecosystem of a language, or "" if none is known for it.
+func EcosystemOf(language string) string {
+	for _, e := range ecosystems {
+		if listed(e.languages, language) {
+			return e.id
+		}
+	}
+	return ""
 }
 
 func (p *Project) findPackages(dirs []string, files map[string][]string) {
@@ -94,8 +116,9 @@ func (p *Project) workspace(e ecosystem, dir string, cache map[place][]string) s
 // manage sets the manager and lockfile. A manager that the manifest declares
 // wins over a lockfile that another left behind.
 func (p *Project) manage(e ecosystem, pkg *Package) {
-	declared, fallback := "", ""
-	switch base := path.Base(pkg.Manifest); {
+	base := path.Base(pkg.Manifest)
+	declared, fallback := managerOf[base], ""
+	switch {
 	case e.id == "javascript":
 		name, _, _ := strings.Cut(p.doc(path.Join(pkg.top, base)).Get("packageManager").String(), "@")
 		if slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, name) {
@@ -103,10 +126,9 @@ func (p *Project) manage(e ecosystem, pkg *Package) {
 		} else if p.first(pkg.top, "pnpm-workspace.yaml") != "" {
 			declared = "pnpm"
 		}
-	case base == "pom.xml":
-		declared = "maven"
-	case base == "Pipfile":
-		declared = "pipenv"
+	case e.id == "dart" && flutterSDK.MatchString(p.text(pkg.Manifest)):
+		pkg.Manager, pkg.Lockfile = "flutter", p.first(pkg.top, "pubspec.lock")
+		return
 	case base == "pyproject.toml":
 		for _, tool := range []string{"pdm", "uv", "poetry"} {
 			if p.doc(path.Join(pkg.top, base)).Get("tool", tool) != nil {
@@ -154,6 +176,9 @@ var (
 	setupCall  = lazy.Compile(`\b(setuptools|distutils)\b`)
 	pomParent  = lazy.Compile(`(?s)<parent>.*?</parent>|<!--.*?-->`)
 	pomName    = lazy.Compile(`<artifactId>\s*([^<\s]+)`)
+	flutterSDK = lazy.Compile(`\bsdk:\s*flutter\b`)
+	cProject   = lazy.Compile(`(?im)^\s*(?:project|AC_INIT|module)\s*\(\s*(?:name\s*=\s*)?["'\[]?([\w.+-]*)`)
+	cSource    = lazy.Compile(`\.(c|cc|cpp|cxx)$`)
 	gradleName = lazy.Compile(`rootProject\.name\s*=\s*["']([^"']+)`)
 )
 
@@ -182,6 +207,14 @@ func javaName(p *Project, file string) (string, bool) {
 		return submatch(pomName, pomParent.ReplaceAllString(p.text(file), "")), true
 	}
 	return submatch(gradleName, p.text(p.first(path.Dir(file), gradleSettings))), true
+}
+
+// cName passes over the build file of a subfolder, and the Makefile of a project in another language.
+func cName(p *Project, file string) (string, bool) {
+	if managerOf[path.Base(file)] == "make" {
+		return "", path.Dir(file) == "." && p.holds(".", cSource) != ""
+	}
+	return submatch(cProject, p.text(file)), cProject.MatchString(p.text(file))
 }
 
 func excluding(members, excluded []string) []string {
@@ -219,6 +252,17 @@ func javaMembers(p *Project, dir string) []string {
 func dotnetMembers(p *Project, dir string) []string {
 	if strings.HasPrefix(path.Ext(p.packages[place{kind: "dotnet", dir: dir}].Manifest), ".sln") {
 		return []string{"**"}
+	}
+	return nil
+}
+
+func dartMembers(p *Project, dir string) []string {
+	return cmp.Or(p.doc(path.Join(dir, "pubspec.yaml")).Get("workspace"), p.doc(path.Join(dir, "melos.yaml")).Get("packages")).Strings()
+}
+
+func elixirMembers(p *Project, dir string) []string {
+	if strings.Contains(p.text(path.Join(dir, "mix.exs")), "apps_path:") {
+		return []string{"apps/*"}
 	}
 	return nil
 }

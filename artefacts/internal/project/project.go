@@ -6,7 +6,7 @@
 // systems (ci.go) and programs (programs.go) are each one table, and a
 // runner that takes more than a few lines to read has a file of its own. shell.go
 // splits a command line, invoke.go finds the tasks that it starts, purposes.go
-// says what it does, and commands.go ranks the results. For checking a
+// follows it to say what it does, and commands.go ranks the results. For checking a
 // command that someone wrote down, resolve.go says whether its tasks exist, and
 // inputs.go which of its words are paths.
 //
@@ -46,6 +46,7 @@ type Project struct {
 	holders  map[string][]string            // by runner: every folder with its file, read on demand
 	definers map[string]map[string][]string // by runner and task: the folders that have it, read on demand
 
+	ci        func() Effect             // followCI, at its first use
 	selectors func() map[place][]string // indexSelectors, at its first use
 }
 
@@ -56,18 +57,21 @@ type place struct{ kind, dir, name string }
 type Package struct {
 	Dir       string // "." is the root
 	Name      string
-	Ecosystem string // go, python, javascript, rust, java, dotnet, ruby or php
+	Ecosystem string // a row of ecosystems
 	Manifest  string // path from the root
-	Manager   string // go, uv, poetry, pdm, pipenv, pip, npm, pnpm, yarn, bun, cargo, maven, gradle, dotnet, bundler or composer
+	Manager   string // the tool that reads the manifest: uv, pnpm, maven, flutter
 	Lockfile  string // its own or its workspace's; "" if there is none
 	Member    bool   // it lies below the root, in a workspace or monorepo
 
 	top string // the folder of the workspace that lists it, or Dir
 }
 
+// InWorkspace reports whether a workspace above the package lists it.
+func (pkg Package) InWorkspace() bool { return pkg.top != pkg.Dir }
+
 // Task is a named recipe of a task runner.
 type Task struct {
-	Runner string   // make, npm (for every reader of package.json), composer, just, task, mise, rake, tox, nox, poe, pdm, hatch or pre-commit
+	Runner string   // a row of runners; npm stands for every reader of package.json
 	Name   string   // in Make, Task and tox, % or * stands for any text
 	Dir    string   // where the runner is started
 	Body   string   // shell lines
@@ -86,17 +90,21 @@ type Command struct {
 	Run     string // what to type at the root
 	Dir     string // the folder that it is about
 	At      artefacts.Evidence
+	Default bool // it is the ecosystem's own, and no task or CI step shows that the team runs it
+	Partial bool // it may cover only a part of the project, or need steps before it
 }
 
 // Pipeline is one CI file.
 type Pipeline struct {
 	Path          string
 	OnPullRequest bool
+	Borrows       bool // it takes steps from outside the repository
 	Steps         []Step
 }
 
 // Step is a script that CI runs, or an action that it uses.
 type Step struct {
+	Name      string
 	Run, Uses string
 	Dir       string // where Run starts; "." is the root
 	Line      int

@@ -84,6 +84,41 @@ func TestPurposes(t *testing.T) {
 	}
 }
 
+// describe lists an effect's purposes; "?" marks one that is only suggested, and "..." that there may be more.
+func describe(e Effect) string {
+	var words []string
+	for _, purpose := range allPurposes {
+		if e.Does(purpose) {
+			words = append(words, purpose)
+		} else if e.Suggests(purpose) {
+			words = append(words, purpose+"?")
+		}
+	}
+	if e.MayDo() {
+		words = append(words, "...")
+	}
+	return strings.Join(words, " ")
+}
+
+func TestWhatCannotBeFollowed(t *testing.T) {
+	p := detect(t, `
+-- composer.json --
+{"scripts": {"ci:test": "our-runner --all", "clean": "rm -r tests/out"}}
+-- scripts/run_tests.py --
+-- scripts/all.py --
+`)
+	for line, want := range map[string]string{
+		"composer ci:test": "test?", "composer clean": "", "composer install": "",
+		"./gradlew app:testFreeDebugUnitTest": "test", "./gradlew assembleAndroidTest": "build", "./gradlew publish": "",
+		"python scripts/run_tests.py": "test? ...", "python scripts/all.py": "...", "$RUNNER": "...", "yarn ${{ matrix.script }}": "...",
+		"cargo xtask lint": "lint? ...", "cargo fetch": "", "Write a test for it": "",
+	} {
+		if got := describe(p.Follow(line, ".")); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
+
 // projects gives the best command of each purpose.
 var projects = []struct{ name, want, files string }{
 	{"go", "go build ./...; go vet ./...; go fmt ./...", "-- go.mod --\nmodule m\n-- m.go --\n"},
@@ -188,6 +223,14 @@ jobs:
 on: {push: {tags: [v1]}}
 jobs: {a: {steps: [{run: uv build}]}}
 `},
+	{"swift", "swift build; swift test; swiftlint", "-- Package.swift --\n.testTarget(name: \"T\")\n-- .swiftlint.yml --\n"},
+	{"swift as CI tests it", "swift build; xcodebuild -scheme A test", "-- Package.swift --\n.testTarget(name: \"T\")\n-- .travis.yml --\nscript: xcodebuild -scheme A test\n"},
+	{"android", "./gradlew assembleDebug; ./gradlew test; ./gradlew lint", "-- build.gradle.kts --\nplugins {}\n-- gradlew --\n-- src/main/AndroidManifest.xml --\n-- src/test/A.kt --\n"},
+	{"flutter", "flutter test; dart format .", "-- pubspec.yaml --\ndependencies: {flutter: {sdk: flutter}}\n-- test/a_test.dart --\n"},
+	{"elixir", "mix test; mix lint", "-- mix.exs --\ndefp aliases do\n  [\n    lint: [\"credo --strict\"]\n  ]\nend\n-- test/a_test.exs --\n"},
+	{"cmake", "cmake -B build && cmake --build build; ctest --test-dir build", "-- CMakeLists.txt --\nproject(a)\nenable_testing()\n-- src/CMakeLists.txt --\nadd_library(a)\n"},
+	{"fastlane", "fastlane test", "-- fastlane/Fastfile --\nlane :test do\n  unit\nend\nprivate_lane :unit do\n  gradle(\n    task: 'app:testFreeDebugUnitTest'\n  )\nend\n"},
+	{"uv.lock beside a CI that uses pip", "pytest", "-- pyproject.toml --\n[project]\n[tool.pytest]\n-- uv.lock --\n-- .travis.yml --\nscript: pip install .\n"},
 	{"gitlab", "pytest", "-- .gitlab-ci.yml --\na:\n  script:\n  - pip install pytest\n  - pytest\n"},
 	{"circleci", "rspec", "-- .circleci/config.yml --\njobs: {a: {steps: [{run: {command: rspec}}]}}\n"},
 	{"jenkins", "mvn -B test", "-- Jenkinsfile --\nsteps {\n  sh 'mvn -B test'\n}\n"},
@@ -249,7 +292,7 @@ end
 
 func TestStepPurposesFollowActions(t *testing.T) {
 	p := detect(t, "-- ci/action.yml --\nruns: {steps: [{run: go test}, {uses: golangci/golangci-lint-action@v6}, {uses: ./ci}]}\n")
-	if got := strings.Join(p.StepPurposes(Step{Uses: "./ci"}), " "); got != "test lint" {
+	if got := describe(p.FollowStep(Step{Uses: "./ci"})); got != "test lint" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -303,7 +346,7 @@ jobs:
         with:
           command: pytest tests
 `)
-	if got := strings.Join(p.StepPurposes(p.CI[0].Steps[0]), " "); got != Test {
+	if got := describe(p.FollowStep(p.CI[0].Steps[0])); got != Test {
 		t.Errorf("got %q, want test", got)
 	}
 }

@@ -22,6 +22,8 @@ var runners = []struct {
 	{"npm", "package.json", "npm run", npmTasks},
 	{"composer", "composer.json", "composer run", composerTasks},
 	{"rake", "rakefile Rakefile rakefile.rb Rakefile.rb", "rake", rakeTasks},
+	{"fastlane", "fastlane/Fastfile", "fastlane", laneTasks},
+	{"mix", "mix.exs", "mix", mixTasks},
 	{"poe", "pyproject.toml", "poe", poeTasks},
 	{"pdm", "pyproject.toml", "pdm run", scriptsAt("tool", "pdm", "scripts")},
 	{"hatch", "hatch.toml pyproject.toml", "hatch run", hatchTasks},
