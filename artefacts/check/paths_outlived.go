@@ -46,9 +46,9 @@ func (d *document) outlivedName(c claim, around context) place {
 // saidAtLoss reports whether the document had some words, not as the end of a longer path, in the last
 // commit that had a path. Projects move their text between AGENTS.md and CLAUDE.md, and from those into rules.
 func (d *document) saidAtLoss(words, full string) bool {
-	age := d.past().Last(full)
+	age := d.past().last(full)
 	return slices.ContainsFunc([]string{d.Path, path.Join(d.home, "AGENTS.md"), path.Join(d.home, "CLAUDE.md")}, func(name string) bool {
-		text := d.past().Text(age, name)
+		text := d.past().text(age, name)
 		return strings.Count(text, words) > strings.Count(text, "/"+words)
 	})
 }

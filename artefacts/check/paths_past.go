@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
-	"cortexbuild.local/cortexbuild/artefacts/internal/history"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
@@ -14,7 +13,7 @@ import (
 // open: whether a word such as retry.go was ever a file here. Clones differ in how much
 // history they hold, so it only adds and removes warnings; no error depends on it.
 type past struct {
-	*history.History // nil if it was not asked for
+	timeline // empty if it was not asked for
 
 	gone   map[string]bool     // files and folders
 	byName map[string][]string // the same, by their last name
@@ -28,9 +27,9 @@ func (r *run) past() *past {
 	const enough = 20
 	p := &past{gone: map[string]bool{}, byName: map[string][]string{}}
 	if r.opts.History {
-		p.History = history.Open(r.repo)
-		for _, name := range p.Paths() {
-			if filekind.In(path.Dir(name), filekind.Vendored) {
+		p.timeline = readTimeline(r.repo.Dir())
+		for _, name := range p.paths() {
+			if filekind.In(name, filekind.Vendored) {
 				continue // texts name such files as their packages do
 			}
 			for ; name != "." && name != "/" && !p.gone[name] && !r.tree.Has(name) && !r.tree.HasDir(name); name = path.Dir(name) {

@@ -67,8 +67,8 @@ func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
 		r.result.Findings = append(r.result.Findings, r.atSource(f))
 	}
 	r.verify(r.documents())
-	if r.history != nil && r.history.History != nil {
-		r.history.Close()
+	if r.history != nil {
+		r.history.close()
 	}
 	for i, f := range r.result.Findings {
 		if mayBeSample(f.Path) && f.Rule != "secret" {

@@ -82,6 +82,7 @@ func (c clone) open() *Repo {
 	c.t.Helper()
 	r, err := Open(c.dir, nil)
 	check(c.t, err)
+	c.t.Cleanup(r.Close)
 	return r
 }
 

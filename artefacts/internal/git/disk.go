@@ -75,7 +75,7 @@ func (d folder) read(name string, limit int64) (string, fs.FileInfo, error) {
 	}
 	defer f.Close()
 	if info.Size() > limit {
-		return "", nil, fmt.Errorf("%s: %w: over %d MiB", d.join(name), errTooLarge, limit>>20)
+		return "", nil, fmt.Errorf("%s: %w: over %d MiB", d.join(name), ErrTooLarge, limit>>20)
 	}
 	var text strings.Builder
 	text.Grow(int(info.Size()))
@@ -92,8 +92,8 @@ func (d folder) text(name string, limit int64) (string, error) {
 	return text, err
 }
 
-// list returns the names in a subfolder, or none if it is absent.
-func (d folder) list(name string) ([]string, error) {
+// list returns what a subfolder holds, or nothing if it is absent.
+func (d folder) list(name string) ([]fs.DirEntry, error) {
 	f, err := d.openAny(name)
 	if absent(err) {
 		return nil, nil
@@ -102,7 +102,7 @@ func (d folder) list(name string) ([]string, error) {
 		return nil, fmt.Errorf("%s: %w", d.path, err)
 	}
 	defer f.Close()
-	return f.Readdirnames(-1)
+	return f.ReadDir(-1)
 }
 
 // userText reads settings or an ignore list. People keep those behind links, and turn them off by naming /dev/null.

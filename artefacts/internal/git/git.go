@@ -24,9 +24,16 @@ import (
 var (
 	// ErrNoRepository means that no clone holds the folder.
 	ErrNoRepository = errors.New("not in a git repository")
+	// ErrUnknownRevision means that a name stands for no commit.
+	ErrUnknownRevision = errors.New("no such commit")
+	// ErrShallow means that the answer lies in history that the clone left out.
+	ErrShallow = errors.New(`this clone is shallow; run "git fetch --unshallow"`)
+	// ErrPartial means that the answer needs an object that git would download on demand.
+	ErrPartial = errors.New(`this clone is partial; run "git fetch --refetch --no-filter"`)
+	// ErrTooLarge means that a limit was reached.
+	ErrTooLarge = errors.New("too large to read")
 
-	errDamaged  = errors.New(`git's data is damaged; run "git fsck"`)
-	errTooLarge = errors.New("too large to read")
+	errDamaged = errors.New(`git's data is damaged; run "git fsck"`)
 )
 
 // maxPath is the longest path in bytes. It also bounds the depth of folders.
@@ -39,6 +46,14 @@ type ID string
 
 // String returns the id as git prints it.
 func (id ID) String() string { return hex.EncodeToString([]byte(id)) }
+
+func parseID(digits string, idSize int) (ID, bool) {
+	raw, err := hex.DecodeString(digits)
+	if err != nil || len(raw) != idSize {
+		return "", false
+	}
+	return ID(raw), true
+}
 
 // A Mode says what kind of thing a path is.
 type Mode uint32

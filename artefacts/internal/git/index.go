@@ -43,11 +43,19 @@ func (e Entry) statNumber(at int) uint32 { return uint32(bigEndian(e.stat[at : a
 
 func (e Entry) statTime(at int) int64 { return int64(e.statNumber(at))*1e9 + int64(e.statNumber(at+4)) }
 
+// Modified returns the time of the file when git last wrote or looked at it, in nanoseconds since 1970; 0 if it never did.
+func (e Entry) Modified() int64 {
+	if e.stat == "" {
+		return 0
+	}
+	return e.statTime(statModified)
+}
+
 func (e Entry) sameSizeAndTime(info fs.FileInfo) bool {
 	if e.stat == "" {
 		return false
 	}
-	return e.statNumber(statSize) == uint32(info.Size()) && e.statTime(statModified) == info.ModTime().UnixNano()
+	return e.statNumber(statSize) == uint32(info.Size()) && e.Modified() == info.ModTime().UnixNano()
 }
 
 // Unchanged reports whether a file, as Lstat describes it, is surely what git stored as ID.
@@ -60,7 +68,7 @@ func (e Entry) Unchanged(info fs.FileInfo) bool {
 		return false
 	}
 	// Git marks an entry that it found racy by setting its size to zero.
-	if info.Size() == 0 && e.ID != blobID(len(e.ID), nil) {
+	if info.Size() == 0 && e.ID != objectID(len(e.ID), blobKind, nil) {
 		return false
 	}
 	st := systemStat(info)
@@ -89,6 +97,9 @@ func byPath(a, b Entry) int {
 // Index reads what is tracked. It is empty until something has been added.
 func (r *Repo) Index() (Index, error) {
 	entries, err := r.readIndex()
+	if err == nil && slices.ContainsFunc(entries, func(e Entry) bool { return e.Mode == Folder }) {
+		entries, err = r.expandSparse(entries)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -111,6 +122,26 @@ func (r *Repo) Index() (Index, error) {
 		}
 	}
 	return index, nil
+}
+
+// expandSparse replaces each folder that a sparse index has as one entry with the files in it.
+func (r *Repo) expandSparse(entries []Entry) (files []Entry, err error) {
+	b := r.newBudget()
+	for _, e := range entries {
+		switch {
+		case e.Mode != Folder:
+			files = append(files, e)
+		case strings.HasPrefix(e.Path, r.Prefix), strings.HasPrefix(r.Prefix, e.Path):
+			first := len(files)
+			if files, err = r.appendFiles(files, e.ID, e.Path, b); err != nil {
+				return nil, err
+			}
+			for i := first; i < len(files); i++ {
+				files[i].SkipWorktree = true
+			}
+		}
+	}
+	return files, nil
 }
 
 func badIndex(name string) error {
@@ -154,7 +185,7 @@ func (r *Repo) readIndexFile(name string) (indexFile, error) {
 	written := info.ModTime().UnixNano()
 	for i := range file.entries {
 		e := &file.entries[i]
-		e.racy = e.statTime(statModified) >= written
+		e.racy = e.Modified() >= written
 	}
 	return file, nil
 }

@@ -10,10 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Repo is a clone, seen from one folder of its work tree. It is safe for concurrent use.
-// Objects are cached, since they never change; everything else is read anew on each call.
+// Objects are cached, and so is where a shallow history ends. The index, settings and refs are read anew on each call.
 type Repo struct {
 	// Prefix is the opened folder's path from the top of the work tree: empty, or ending in a slash.
 	Prefix string
@@ -23,6 +24,14 @@ type Repo struct {
 	common folder // what all work trees share; the same as admin, except in a linked one
 	format config // the clone's own settings, without includes
 	idSize int
+
+	emptyTree ID
+	shallow   func() (map[ID]bool, error) // the commits whose parents were left out
+	objects   store
+	commits   cache[ID, Commit]
+	listings  cache[ID, listing]
+	compared  cache[treePair, []Change]
+	renames   cache[treePair, foundRenames]
 }
 
 // Open finds the clone that holds dir. If there is none, the error is ErrNoRepository.
@@ -102,6 +111,9 @@ func openAt(top folder, entry fs.FileInfo, dir string) (*Repo, error) {
 		return nil, fmt.Errorf(`%s leads to a git folder that shows no sign of belonging here; if it does, run "git config core.worktree" with this folder's full path`, top.join(".git"))
 	}
 	r.Prefix = r.prefixOf(dir)
+	r.emptyTree = objectID(r.idSize, treeKind, nil)
+	r.shallow = sync.OnceValues(r.readShallow)
+	r.objects.home, r.objects.idSize = folder{r.common.join("objects"), top.watch}, r.idSize
 	return r, nil
 }
 
@@ -155,7 +167,7 @@ func (r *Repo) isNew() bool {
 	loose, errLoose := r.common.list("objects")
 	packs, errPacks := r.common.list("objects/pack")
 	info, errInfo := r.common.list("objects/info")
-	loose = slices.DeleteFunc(loose, func(name string) bool { return name == "pack" || name == "info" })
+	loose = slices.DeleteFunc(loose, func(e fs.DirEntry) bool { return e.Name() == "pack" || e.Name() == "info" })
 	return cmp.Or(errLoose, errPacks, errInfo) == nil && len(loose)+len(packs)+len(info) == 0
 }
 
@@ -202,10 +214,11 @@ func (r *Repo) prefixOf(dir string) string {
 	below := filepath.ToSlash(strings.TrimPrefix(dir, r.top.path))
 	for part := range strings.FieldsFuncSeq(below, func(c rune) bool { return c == '/' }) {
 		if r.format.flag("core.ignorecase", false) {
-			names, _ := r.top.list("./" + prefix) // unlisted, it stays as typed
-			i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, part) })
-			if i >= 0 && !slices.Contains(names, part) {
-				part = names[i]
+			entries, _ := r.top.list("./" + prefix) // unlisted, it stays as typed
+			for _, e := range entries {
+				if strings.EqualFold(e.Name(), part) && sameFile(r.top.join(prefix+e.Name()), r.top.join(prefix+part)) {
+					part = e.Name()
+				}
 			}
 		}
 		prefix += part + "/"

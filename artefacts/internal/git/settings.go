@@ -181,6 +181,9 @@ func (r *Repo) includes(key, file string) bool {
 		return matches(r.folderPattern(pattern, file), filepath.ToSlash(r.admin.path))
 	case "gitdir/i":
 		return matches(strings.ToLower(r.folderPattern(pattern, file)), strings.ToLower(filepath.ToSlash(r.admin.path)))
+	case "onbranch":
+		branch := r.refs().branch()
+		return branch != "" && matches(pattern, branch)
 	case "hasconfig":
 		pattern, ok := strings.CutPrefix(pattern, "remote.*.url:")
 		return ok && slices.ContainsFunc(r.format, func(s setting) bool {
