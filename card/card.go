@@ -96,6 +96,10 @@ func New(reg *tools.Registry, endpoint string) (*Card, error) {
 
 func publishable(endpoint string) bool {
 	u, err := url.Parse(endpoint)
-	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "" && u.User == nil &&
-		!strings.ContainsFunc(endpoint, func(r rune) bool { return unicode.IsSpace(r) || r == unicode.ReplacementChar })
+	if err != nil {
+		return false
+	}
+	isHTTP := u.Scheme == "http" || u.Scheme == "https"
+	garbled := strings.ContainsFunc(endpoint, func(r rune) bool { return unicode.IsSpace(r) || r == unicode.ReplacementChar })
+	return isHTTP && u.Hostname() != "" && u.User == nil && !garbled
 }

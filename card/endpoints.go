@@ -89,7 +89,8 @@ func (v *validator) offer(parent object, prefix, wire, tenant string) {
 		v.warn("the binding %s is not one that clients know; spell it %q", quote(b), binding)
 	}
 	e := Endpoint{stringAt(parent, "url"), wire, tenant}
-	if b == binding && wire != "" && publishable(e.URL) && len(v.Endpoints) < maxListed && !slices.Contains(v.Endpoints, e) {
+	callable := b == binding && wire != "" && publishable(e.URL)
+	if callable && len(v.Endpoints) < maxListed && !slices.Contains(v.Endpoints, e) {
 		v.Endpoints = append(v.Endpoints, e)
 	}
 }

@@ -135,19 +135,22 @@ func (v *validator) value(value any, path string, f field) {
 	ok := false
 	switch value := value.(type) {
 	case string:
-		if ok = f.kind == aString; ok && f.required() && strings.TrimSpace(value) == "" {
+		ok = f.kind == aString
+		if ok && f.required() && strings.TrimSpace(value) == "" {
 			v.empty(path, f)
 		}
 	case bool:
 		ok = f.kind == aBoolean
 	case object:
-		if ok = f.kind == anObject; ok {
+		ok = f.kind == anObject
+		if ok {
 			for _, member := range f.members {
 				v.field(value, path+".", member)
 			}
 		}
 	case []any:
-		if ok = f.kind == stringList || f.kind == objectList; ok {
+		ok = f.kind == stringList || f.kind == objectList
+		if ok {
 			v.list(value, path, f)
 		}
 	}

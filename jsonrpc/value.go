@@ -21,7 +21,8 @@ func (v Value) IsArray() bool { return v.startsWith('[') }
 func (v Value) IsNull() bool { return len(v) == 0 || v[0] == 'n' }
 
 func (v Value) isID() bool {
-	return len(v) > 0 && (v[0] == '"' || v[0] == '-' || '0' <= v[0] && v[0] <= '9')
+	startsWithDigit := len(v) > 0 && '0' <= v[0] && v[0] <= '9'
+	return v.startsWith('"') || v.startsWith('-') || startsWithDigit
 }
 
 // Text returns the string that v holds, and whether v is a string.

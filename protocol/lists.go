@@ -15,11 +15,11 @@ const (
 	taskArgument = "task"
 )
 
-// canned holds the JSON that never changes for one revision, each part encoded on its first use.
-type canned struct{ serverInfo, tools, readTools, resources func() []byte }
+// fixedJSON holds the JSON that never changes for one revision, each part encoded on its first use.
+type fixedJSON struct{ serverInfo, tools, readTools, resources func() []byte }
 
-func newCanned(reg *tools.Registry, rev *revision) *canned {
-	return &canned{
+func newFixedJSON(reg *tools.Registry, rev *revision) *fixedJSON {
+	return &fixedJSON{
 		serverInfo: sync.OnceValue(func() []byte {
 			return encode(implementation{Name: "cortexbuild", Title: rev.title("CortexBuild"), Version: artefacts.Version})
 		}),

@@ -49,7 +49,7 @@ func appendOffer(dst []byte) []byte {
 
 func (s *Server) initialize(_ context.Context, dst []byte, c *call) ([]byte, error) {
 	dst = jsonrpc.AppendString(append(dst, `"protocolVersion":`...), c.rev.date)
-	return appendOffer(appendMember(dst, `,"serverInfo":`, s.canned[c.rev].serverInfo())), nil
+	return appendOffer(appendMember(dst, `,"serverInfo":`, s.fixedJSON[c.rev].serverInfo())), nil
 }
 
 func (s *Server) discover(_ context.Context, dst []byte, _ *call) ([]byte, error) {
@@ -60,13 +60,13 @@ func (s *Server) ping(_ context.Context, dst []byte, _ *call) ([]byte, error) { 
 
 func (s *Server) listTools(_ context.Context, dst []byte, c *call) ([]byte, error) {
 	if c.readOnly {
-		return appendMember(dst, `"tools":`, s.canned[c.rev].readTools()), nil
+		return appendMember(dst, `"tools":`, s.fixedJSON[c.rev].readTools()), nil
 	}
-	return appendMember(dst, `"tools":`, s.canned[c.rev].tools()), nil
+	return appendMember(dst, `"tools":`, s.fixedJSON[c.rev].tools()), nil
 }
 
 func (s *Server) listResources(_ context.Context, dst []byte, c *call) ([]byte, error) {
-	return appendMember(dst, `"resources":`, s.canned[c.rev].resources()), nil
+	return appendMember(dst, `"resources":`, s.fixedJSON[c.rev].resources()), nil
 }
 
 // listTemplates exists because some hosts take "method not found" here for a failed start.

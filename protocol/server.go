@@ -20,17 +20,17 @@ import (
 
 // Server answers MCP requests from one registry. It is safe for concurrent use.
 type Server struct {
-	reg    *tools.Registry
-	guard  *Guard
-	log    *log.Logger
-	canned map[*revision]*canned
+	reg       *tools.Registry
+	guard     *Guard
+	log       *log.Logger
+	fixedJSON map[*revision]*fixedJSON
 }
 
 // NewServer returns a server of reg. Faults that no reply can carry are written to logTo.
 func NewServer(reg *tools.Registry, guard *Guard, logTo io.Writer) *Server {
-	s := &Server{reg: reg, guard: guard, log: log.New(logTo, "cortexbuild: ", 0), canned: map[*revision]*canned{}}
+	s := &Server{reg: reg, guard: guard, log: log.New(logTo, "cortexbuild: ", 0), fixedJSON: map[*revision]*fixedJSON{}}
 	for _, rev := range revisions {
-		s.canned[rev] = newCanned(reg, rev)
+		s.fixedJSON[rev] = newFixedJSON(reg, rev)
 	}
 	return s
 }
@@ -104,7 +104,7 @@ func (s *Server) result(ctx context.Context, dst []byte, c *call) (reply []byte,
 			dst = append(dst, `,"ttlMs":0,"cacheScope":"private"`...)
 		}
 		dst = append(dst, `,"resultType":"complete","_meta":{"io.modelcontextprotocol/serverInfo":`...)
-		dst = append(append(dst, s.canned[c.rev].serverInfo()...), '}')
+		dst = append(append(dst, s.fixedJSON[c.rev].serverInfo()...), '}')
 	}
 	return append(dst, "}}"...), nil
 }

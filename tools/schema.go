@@ -1,6 +1,9 @@
 package tools
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // schema has only the keywords that every model API accepts; decode enforces the rest.
 type schema struct {
@@ -30,6 +33,16 @@ func (t *Tool) InputSchema() json.RawMessage {
 		}
 	}
 	return encode(root)
+}
+
+// Choices returns the values that an argument may have, or nil if they are not listed.
+func (t *Tool) Choices(argument string) []string {
+	for _, p := range t.params {
+		if p.name == argument {
+			return slices.Clone(p.enum)
+		}
+	}
+	return nil
 }
 
 // OutputSchema describes every tool's result. It is only the envelope, because

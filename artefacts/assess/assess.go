@@ -92,6 +92,19 @@ func Run(repo *artefacts.Repo) (*Reports, error) {
 	return r, nil
 }
 
+// Store assesses the repository and stores the reports.
+func Store(w *artefacts.Writer) (*Reports, error) {
+	// First, so that the reports describe the tree as this command leaves it.
+	if err := w.Prepare(); err != nil {
+		return nil, err
+	}
+	reports, err := Run(w.Repo)
+	if err != nil {
+		return nil, err
+	}
+	return reports, reports.Write(w)
+}
+
 // Write stores the reports, rebuilding any that a merge left conflicted.
 func (r *Reports) Write(w *artefacts.Writer) error {
 	if err := w.Prepare(); err != nil {

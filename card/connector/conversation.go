@@ -24,8 +24,8 @@ const (
 	phaseError   phase = "error"
 )
 
-// settled maps each state in which a task stops running to the phase that follows.
-var settled = map[string]phase{
+// phaseAfter maps each state in which a task stops running to the phase that follows.
+var phaseAfter = map[string]phase{
 	"input-required": phaseTurn,
 	"auth-required":  phaseTurn,
 	"completed":      phaseDone,
@@ -34,26 +34,28 @@ var settled = map[string]phase{
 	"rejected":       phaseError,
 }
 
-func terminal(state string) bool { return settled[state] == phaseDone || settled[state] == phaseError }
+func terminal(state string) bool {
+	return phaseAfter[state] == phaseDone || phaseAfter[state] == phaseError
+}
 
-// patience holds a conversation's times. docs/limits.md states them.
-type patience struct {
+// timeouts holds a conversation's times. docs/limits.md states them.
+type timeouts struct {
 	firstPoll, lastPoll time.Duration // the pause between polls doubles from one to the other
 	linger              time.Duration // for a stream to close by itself once the task has settled
 	outage              time.Duration // for polls that all fail
 	stale               time.Duration // for the agent to take up a reply
-	doubt               time.Duration // the same, when the reply may have been lost
+	lostReply           time.Duration // the same, when the reply may have been lost
 	turn                time.Duration // for a next question or the end
-	naming, cancel      time.Duration // on leaving: for a new task's id, and then for its cancellation
+	firstID, cancel     time.Duration // on leaving: for a new task's id, and then for its cancellation
 }
 
-var defaultPatience = patience{
+var defaultTimeouts = timeouts{
 	firstPoll: 50 * time.Millisecond, lastPoll: 2 * time.Second,
 	linger: 250 * time.Millisecond,
 	outage: 10 * time.Second,
-	stale:  5 * time.Minute, doubt: 15 * time.Second,
-	turn:   time.Hour,
-	naming: time.Second, cancel: 5 * time.Second,
+	stale:  5 * time.Minute, lostReply: 15 * time.Second,
+	turn:    time.Hour,
+	firstID: time.Second, cancel: 5 * time.Second,
 }
 
 // A conversation is one task at one agent. Each message that we send starts one goroutine, which
@@ -61,7 +63,7 @@ var defaultPatience = patience{
 type conversation struct {
 	agent    *remote
 	name     string // the agent's, from its card
-	patience patience
+	timeouts timeouts
 	ctx      context.Context
 	stop     context.CancelFunc
 	running  sync.WaitGroup
@@ -77,13 +79,13 @@ type conversation struct {
 	wake     chan struct{} // closed and replaced to end the wait that is under way
 }
 
-func newConversation(agent *remote, name string, p patience) *conversation {
-	c := &conversation{agent: agent, name: name, patience: p, phase: phaseWaiting, wake: make(chan struct{})}
+func newConversation(agent *remote, name string, p timeouts) *conversation {
+	c := &conversation{agent: agent, name: name, timeouts: p, phase: phaseWaiting, wake: make(chan struct{})}
 	c.ctx, c.stop = context.WithCancel(context.Background())
 	return c
 }
 
-const opener = "Hello. What do you need from me to begin?"
+const defaultGreeting = "Hello. What do you need from me to begin?"
 
 // open starts a new task, or takes up the one that taskID names.
 func (c *conversation) open(text, taskID, contextID string) answer {
@@ -91,7 +93,7 @@ func (c *conversation) open(text, taskID, contextID string) answer {
 	defer c.mu.Unlock()
 	c.task = task{id: taskID, contextID: contextID}
 	if taskID == "" {
-		c.deliver(cmp.Or(text, opener))
+		c.deliver(cmp.Or(text, defaultGreeting))
 	} else {
 		c.start(func(ctx context.Context) error { return c.resume(ctx, text) })
 	}
@@ -131,11 +133,11 @@ func (c *conversation) compose(text string) outgoing {
 func (c *conversation) start(work func(context.Context) error) {
 	c.phase, c.refused, c.problem = phaseWaiting, false, ""
 	c.running.Go(func() {
-		ctx, stop := context.WithTimeout(c.ctx, c.patience.turn)
+		ctx, stop := context.WithTimeout(c.ctx, c.timeouts.turn)
 		defer stop()
 		err := work(ctx)
 		if err != nil && ctx.Err() != nil {
-			err = fmt.Errorf("the agent neither asked nor finished within %v", c.patience.turn)
+			err = fmt.Errorf("the agent neither asked nor finished within %v", c.timeouts.turn)
 		}
 		c.publish(err)
 	})
@@ -150,20 +152,20 @@ func (c *conversation) publish(err error) {
 	switch c.phase = c.task.phase(); {
 	case err != nil:
 		c.phase, c.problem = phaseError, err.Error()
-		c.refused = errors.Is(err, errNotTaken) && settled[c.task.state] == phaseTurn
+		c.refused = errors.Is(err, errNotTaken) && phaseAfter[c.task.state] == phaseTurn
 	case c.phase == phaseError:
 		c.problem = "the task ended as " + c.task.state
-		if reason := c.task.words(); reason != "" {
+		if reason := c.task.latestText(); reason != "" {
 			c.problem += ": " + reason
 		}
 	case c.phase == phaseTurn:
 		c.turn, c.shown = c.turn+1, false
 	}
-	c.rouse()
+	c.wakeWaiter()
 }
 
-// rouse ends the wait that is under way. The caller holds mu.
-func (c *conversation) rouse() {
+// wakeWaiter ends the wait that is under way. The caller holds mu.
+func (c *conversation) wakeWaiter() {
 	close(c.wake)
 	c.wake = make(chan struct{})
 }
@@ -179,7 +181,7 @@ func (c *conversation) warn(text string) {
 // so that one caller's waits never hold more than one of the server's workers.
 func (c *conversation) wait(ctx context.Context, closing <-chan struct{}) {
 	c.mu.Lock()
-	c.rouse()
+	c.wakeWaiter()
 	wake, waiting := c.wake, c.phase == phaseWaiting
 	c.mu.Unlock()
 	if waiting {
@@ -212,7 +214,7 @@ func (c *conversation) halt() {
 	c.mu.Lock()
 	c.stop()
 	c.phase, c.refused = phaseIdle, false // so that no reply starts another goroutine
-	c.rouse()
+	c.wakeWaiter()
 	c.mu.Unlock()
 	c.running.Wait()
 }
@@ -224,10 +226,10 @@ func (c *conversation) close() {
 
 // leave closes the conversation and cancels its task, if that is unfinished. It takes no context:
 // a caller who gives up on leaving still wants the task cancelled.
-func (c *conversation) leave() farewell {
+func (c *conversation) leave() leaveResult {
 	defer c.agent.close()
 	// A task that was only just opened cannot be cancelled until the agent has named it.
-	for end := time.Now().Add(c.patience.naming); time.Now().Before(end); time.Sleep(c.patience.firstPoll) {
+	for end := time.Now().Add(c.timeouts.firstID); time.Now().Before(end); time.Sleep(c.timeouts.firstPoll) {
 		if phase, t := c.now(); phase != phaseWaiting || t.id != "" {
 			break
 		}
@@ -235,15 +237,16 @@ func (c *conversation) leave() farewell {
 	was, _ := c.now()
 	c.halt()
 	_, t := c.now()
-	f := farewell{Present: true, State: phaseIdle, TaskID: c.quote(t.id, maxLabel)}
+	f := leaveResult{Present: true, State: phaseIdle, TaskID: c.quote(t.id, maxLabel)}
 	switch {
 	case t.id == "" && was == phaseWaiting:
 		f.Warnings = []string{"the agent had not named a task, so none could be cancelled"}
 	case t.id != "" && !terminal(t.state):
-		ctx, stop := context.WithTimeout(context.Background(), c.patience.cancel)
+		ctx, stop := context.WithTimeout(context.Background(), c.timeouts.cancel)
 		defer stop()
 		err := c.agent.cancel(ctx, t.id)
-		if f.Canceled = err == nil; !f.Canceled {
+		f.Canceled = err == nil
+		if !f.Canceled {
 			f.Warnings = []string{c.quote("the task was not cancelled: "+err.Error(), maxError)}
 		}
 	}

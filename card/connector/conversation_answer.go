@@ -46,8 +46,8 @@ type outcome struct {
 	Total     int        `json:"total"`
 }
 
-// A farewell is the analysis of a2a_leave.
-type farewell struct {
+// A leaveResult is the analysis of a2a_leave.
+type leaveResult struct {
 	Present  bool     `json:"present"`
 	State    phase    `json:"state"`
 	TaskID   string   `json:"task_id,omitempty"`
@@ -73,21 +73,22 @@ func (c *conversation) describe(whole bool) answer {
 	}
 	switch {
 	case c.phase == phaseWaiting:
-		if settled[t.state] == "" {
-			a.Progress = c.quote(t.words(), maxError)
+		if phaseAfter[t.state] == "" {
+			a.Progress = c.quote(t.latestText(), maxError)
 		}
 		return a
 	case c.phase == phaseTurn:
-		a.Prompt, a.Repeated = cmp.Or(text.take(t.words()), "(The agent waits for input, and gave no text.)"), c.shown
+		a.Prompt, a.Repeated = cmp.Or(text.take(t.latestText()), "(The agent waits for input, and gave no text.)"), c.shown
 	case terminal(t.state):
-		a.Result = &outcome{Message: text.take(t.words()), Artifacts: []artifact{}}
+		a.Result = &outcome{Message: text.take(t.latestText()), Artifacts: []artifact{}}
 	}
 	// A question may be about a draft, so artifacts are shown before the end too.
 	if len(t.artifacts) > 0 {
 		a.Result = cmp.Or(a.Result, &outcome{})
 		a.Result.Artifacts, a.Result.Total = c.fit(t.artifacts, &text), len(t.artifacts)
 	}
-	if a.Truncated = text.cut; t.overflow {
+	a.Truncated = text.cut
+	if t.overflow {
 		a.Warnings = append(a.Warnings, fmt.Sprintf("only %d artifacts, and %d MiB of them, are kept; the rest was dropped", maxArtifacts, maxArtifactBytes>>20))
 	}
 	return a

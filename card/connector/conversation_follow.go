@@ -51,7 +51,7 @@ func (c *conversation) resume(ctx context.Context, text string) error {
 	if stopped {
 		return nil
 	}
-	return c.poll(ctx, c.patience.stale)
+	return c.poll(ctx, c.timeouts.stale)
 }
 
 // exchange sends one message, once, and follows the task until it settles.
@@ -70,9 +70,9 @@ func (c *conversation) exchange(ctx context.Context, out outgoing) error {
 	case t.id == "":
 		return errors.New("the agent's reply held neither a task nor a message")
 	case err != nil && !t.heard:
-		return c.poll(ctx, c.patience.doubt)
+		return c.poll(ctx, c.timeouts.lostReply)
 	}
-	return c.poll(ctx, c.patience.stale)
+	return c.poll(ctx, c.timeouts.stale)
 }
 
 // listen sends out, and takes in what comes back until the task settles or the reply ends.
@@ -83,7 +83,7 @@ func (c *conversation) listen(ctx context.Context, out outgoing) error {
 	var linger *time.Timer
 	err := c.agent.send(ctx, out, func(s snapshot) {
 		if c.observe(s) && linger == nil {
-			linger = time.AfterFunc(c.patience.linger, stop)
+			linger = time.AfterFunc(c.timeouts.linger, stop)
 		}
 	})
 	if linger != nil {
@@ -112,7 +112,7 @@ func (c *conversation) explain(ctx context.Context, t task, cause error) error {
 // poll asks for the task until it settles. It gives up if the answered question still stands after staleFor.
 func (c *conversation) poll(ctx context.Context, staleFor time.Duration) error {
 	began, reached := time.Now(), time.Now()
-	for pause := c.patience.firstPoll; ; pause = min(2*pause, c.patience.lastPoll) {
+	for pause := c.timeouts.firstPoll; ; pause = min(2*pause, c.timeouts.lastPoll) {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -131,7 +131,7 @@ func (c *conversation) poll(ctx context.Context, staleFor time.Duration) error {
 				return fmt.Errorf("after %v the agent still asks the question that was answered; the reply may be lost, and is not sent twice", staleFor)
 			}
 		// An internal error is the one refusal that may pass.
-		case errors.As(err, &refusal) && refusal.Code != jsonrpc.CodeInternalError, time.Since(reached) > c.patience.outage:
+		case errors.As(err, &refusal) && refusal.Code != jsonrpc.CodeInternalError, time.Since(reached) > c.timeouts.outage:
 			return fmt.Errorf("cannot follow the task: %w", err)
 		}
 	}

@@ -157,15 +157,15 @@ func (p *play) log(t *testing.T) string {
 type desk struct {
 	*testing.T
 	ctx   context.Context
-	board *switchboard
+	table *conversations
 	reg   *tools.Registry
 }
 
 func newDesk(t *testing.T) desk {
-	quick := defaultPatience
+	quick := defaultTimeouts
 	quick.firstPoll, quick.lastPoll, quick.linger = time.Millisecond, 5*time.Millisecond, 50*time.Millisecond
-	quick.outage, quick.doubt, quick.naming = 300*time.Millisecond, 300*time.Millisecond, 300*time.Millisecond
-	b := newSwitchboard(nil, quick)
+	quick.outage, quick.lostReply, quick.firstID = 300*time.Millisecond, 300*time.Millisecond, 300*time.Millisecond
+	b := newConversations(nil, quick)
 	t.Cleanup(b.shutdown)
 	reg, err := tools.New(nil, tools.Options{Allow: []tools.Effect{tools.Network}}, b.tools())
 	if err != nil {

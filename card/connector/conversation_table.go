@@ -20,112 +20,114 @@ const (
 
 var errOpen = errors.New("a conversation is already open; go on with a2a_wait_turn, or end it with a2a_leave")
 
-// A switchboard holds each caller's conversation.
-type switchboard struct {
+// conversations holds each caller's conversation.
+type conversations struct {
 	allowHosts []string
-	patience   patience
+	timeouts   timeouts
 	fetches    chan struct{} // holds an element for each card being fetched for the host on stdio
 
-	mu     sync.Mutex // taken before a conversation's own
-	lines  map[string]*line
-	closed bool
+	mu       sync.Mutex // taken before a conversation's own
+	byCaller map[string]*slot
+	closed   bool
 }
 
-func newSwitchboard(allowHosts []string, p patience) *switchboard {
-	return &switchboard{allowHosts: allowHosts, patience: p, fetches: make(chan struct{}, maxFetches), lines: map[string]*line{}}
+func newConversations(allowHosts []string, p timeouts) *conversations {
+	return &conversations{allowHosts: allowHosts, timeouts: p, fetches: make(chan struct{}, maxFetches), byCaller: map[string]*slot{}}
 }
 
 // beginFetch keeps stalled agents from holding up the other tools. Only the host
 // on stdio has no name, and only its calls share a few workers.
-func (b *switchboard) beginFetch(caller string) (end func(), err error) {
+func (all *conversations) beginFetch(caller string) (end func(), err error) {
 	if caller != "" {
 		return func() {}, nil
 	}
 	select {
-	case b.fetches <- struct{}{}:
-		return func() { <-b.fetches }, nil
+	case all.fetches <- struct{}{}:
+		return func() { <-all.fetches }, nil
 	case <-time.After(fetchWait):
 		return nil, fmt.Errorf("nothing was sent: %d cards are still being fetched, which is the limit; call again when one of those calls has returned", maxFetches)
 	}
 }
 
-type line struct {
+// A slot is one caller's place in the table.
+type slot struct {
 	*conversation
 	peer [32]byte // a digest of the URL and the bearer
 	used time.Time
 }
 
-func (l *line) active() bool {
-	phase, _ := l.now()
+func (s *slot) active() bool {
+	phase, _ := s.now()
 	return phase == phaseWaiting || phase == phaseTurn
 }
 
-// find returns the caller's line, or nil.
-func (b *switchboard) find(caller string) *line {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	l := b.lines[caller]
-	if l != nil {
-		l.used = time.Now()
+// find returns the caller's slot, or nil.
+func (all *conversations) find(caller string) *slot {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	s := all.byCaller[caller]
+	if s != nil {
+		s.used = time.Now()
 	}
-	return l
+	return s
 }
 
-// take is find, and removes the line.
-func (b *switchboard) take(caller string) *line {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	l := b.lines[caller]
-	delete(b.lines, caller)
-	return l
+// take is find, and removes the slot.
+func (all *conversations) take(caller string) *slot {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	s := all.byCaller[caller]
+	delete(all.byCaller, caller)
+	return s
 }
 
-// open starts l as the caller's conversation, in place of one that has ended.
-func (b *switchboard) open(caller string, l *line, text, taskID string) (answer, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
+// open starts s as the caller's conversation, in place of one that has ended.
+func (all *conversations) open(caller string, s *slot, text, taskID string) (answer, error) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
 	var contextID string
-	switch old := b.lines[caller]; {
-	case b.closed:
+	switch old := all.byCaller[caller]; {
+	case all.closed:
 		return answer{}, errors.New("the server is stopping")
 	case old != nil && old.active():
 		return answer{}, errOpen
 	case old != nil:
 		// A finished task's id must not be used again, but its context lets the agent remember.
-		if _, t := old.now(); old.peer == l.peer && terminal(t.state) && taskID == "" {
+		if _, t := old.now(); old.peer == s.peer && terminal(t.state) && taskID == "" {
 			contextID = old.agent.realID(t.contextID) // an alias means nothing to the new connection
 		}
 		old.close()
-	case len(b.lines) >= maxConversations && !b.evict():
+	case len(all.byCaller) >= maxConversations && !all.evict():
 		return answer{}, fmt.Errorf("this server holds %d conversations, which is its limit; try again when one has ended", maxConversations)
 	}
-	l.used, b.lines[caller] = time.Now(), l
-	return l.open(text, taskID, contextID), nil
+	s.used, all.byCaller[caller] = time.Now(), s
+	return s.open(text, taskID, contextID), nil
 }
 
-// evict closes the least recently used line that has ended or been abandoned, if there is one. The caller holds mu.
-func (b *switchboard) evict() bool {
-	var oldest *line
+// evict closes the least recently used slot that has ended or been abandoned, if there is one. The caller holds mu.
+func (all *conversations) evict() bool {
+	var oldest *slot
 	var owner string
-	for caller, l := range b.lines {
-		if (!l.active() || time.Since(l.used) > abandonedAfter) && (oldest == nil || l.used.Before(oldest.used)) {
-			oldest, owner = l, caller
+	for caller, s := range all.byCaller {
+		evictable := !s.active() || time.Since(s.used) > abandonedAfter
+		if evictable && (oldest == nil || s.used.Before(oldest.used)) {
+			oldest, owner = s, caller
 		}
 	}
 	if oldest != nil {
 		oldest.close()
-		delete(b.lines, owner)
+		delete(all.byCaller, owner)
 	}
 	return oldest != nil
 }
 
 // shutdown cancels no task, so that a host which restarts its server can resume by task_id.
-func (b *switchboard) shutdown() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.closed = true
-	for _, l := range b.lines {
-		l.close()
+func (all *conversations) shutdown() {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.closed = true
+	for _, s := range all.byCaller {
+		s.close()
 	}
-	clear(b.lines)
+	clear(all.byCaller)
 }

@@ -35,7 +35,7 @@ type task struct {
 // expect notes that a message is on its way.
 func (t *task) expect() {
 	t.heard, t.aside, t.checked = false, "", false
-	if question := t.said; settled[t.state] == phaseTurn {
+	if question := t.said; phaseAfter[t.state] == phaseTurn {
 		t.answered = &question
 	}
 }
@@ -45,17 +45,17 @@ func (t *task) phase() phase {
 	if t.stale() && !t.checked {
 		return phaseWaiting
 	}
-	return cmp.Or(settled[t.state], phaseWaiting)
+	return cmp.Or(phaseAfter[t.state], phaseWaiting)
 }
 
 // stale reports a question that has been answered. Some servers repeat the stored task before they take up
 // a reply, so a question is new only if it differs from the answered one, or the task ran in between.
 func (t *task) stale() bool {
-	return settled[t.state] == phaseTurn && t.answered != nil && (t.said == *t.answered || t.said == message{})
+	return phaseAfter[t.state] == phaseTurn && t.answered != nil && (t.said == *t.answered || t.said == message{})
 }
 
-// words returns the agent's latest message, unless that is the answered question.
-func (t *task) words() string {
+// latestText returns the agent's latest message, unless that is the answered question.
+func (t *task) latestText() string {
 	if t.stale() {
 		return t.aside
 	}
@@ -72,7 +72,8 @@ func (t *task) apply(s snapshot) (moved bool) {
 		}
 		return false
 	}
-	if moved = t.id != "" && s.TaskID != "" && s.TaskID != t.id; moved {
+	moved = t.id != "" && s.TaskID != "" && s.TaskID != t.id
+	if moved {
 		t.state, t.said, t.answered = "", message{}, nil
 	}
 	t.id = cmp.Or(s.TaskID, t.id)

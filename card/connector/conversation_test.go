@@ -61,7 +61,7 @@ func TestConversations(t *testing.T) {
 		{name: "leaving a stalled agent", sends: list{"hang"}, steps: list{"leave had not named a task"}, log: "//Go []"},
 		{name: "a new task id on each turn", sends: list{city, "input-required U q2 Which day?", "completed V"},
 			steps: list{askCity, "send waiting", askDay + " & from T to U", "send waiting", done + ` & "task_id":"V"`}, log: "//Go, T/C/Oslo, U/C/Oslo []"},
-		{name: "a finished task's id is dropped and its context kept", sends: list{"completed"}, steps: list{done, "connect waiting", done}, log: "//Go, /C/" + opener + " []"},
+		{name: "a finished task's id is dropped and its context kept", sends: list{"completed"}, steps: list{done, "connect waiting", done}, log: "//Go, /C/" + defaultGreeting + " []"},
 		{name: "one conversation at a time", sends: list{city}, steps: list{askCity, "connect already open"}, log: "//Go []"},
 		{name: "failure", sends: list{"failed T m Sold out"}, steps: list{`wait "error":"the task ended as failed: Sold out"`, `leave "canceled":false`}, log: "//Go []"},
 		{name: "signing in", sends: list{"auth-required"}, steps: list{`wait "state":"turn" & no password`}, log: "//Go []"},

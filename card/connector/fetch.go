@@ -85,7 +85,7 @@ func (r *remote) findCard(ctx context.Context) (text []byte, served *url.URL, er
 		tried = append(tried, u.EscapedPath())
 		if resp.StatusCode != http.StatusOK {
 			resp.Body.Close()
-			if !nothingThere(resp) {
+			if !noSuchEndpoint(resp) {
 				refusal = cmp.Or(refusal, r.statusError(resp))
 			}
 			continue
@@ -107,7 +107,7 @@ func (r *remote) findCard(ctx context.Context) (text []byte, served *url.URL, er
 	return text, served, refusal
 }
 
-func nothingThere(resp *http.Response) bool {
+func noSuchEndpoint(resp *http.Response) bool {
 	return slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}, resp.StatusCode)
 }
 

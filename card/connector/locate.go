@@ -43,7 +43,7 @@ func (r *remote) locate(ctx context.Context) (*url.URL, error) {
 	defer release()
 	probe := r.encode(r.dialect.get, params{ID: rand.Text()})
 	var failure error
-	var doubtful *url.URL
+	var fallback *url.URL
 	var tried []string
 	for _, u := range r.candidates {
 		tried = append(tried, u.EscapedPath())
@@ -64,13 +64,13 @@ func (r *remote) locate(ctx context.Context) (*url.URL, error) {
 		case wantsBearer(resp) || resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode >= http.StatusBadGateway:
 			// The agent is here but out of reach, and a later candidate may be a different agent.
 			return nil, r.statusError(resp)
-		case !nothingThere(resp):
-			doubtful = cmp.Or(doubtful, resp.Request.URL)
+		case !noSuchEndpoint(resp):
+			fallback = cmp.Or(fallback, resp.Request.URL)
 		}
 	}
-	if failure == nil && doubtful != nil {
+	if failure == nil && fallback != nil {
 		// An agent that keeps no tasks may fail the question and still take messages.
-		return doubtful, nil
+		return fallback, nil
 	}
 	return nil, cmp.Or(failure, fmt.Errorf("no agent answers on %s (tried %s); check the URL in its card", origin(r.named), strings.Join(tried, ", ")))
 }

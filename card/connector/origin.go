@@ -22,13 +22,16 @@ func origin(u *url.URL) string {
 // hostAllowed reports whether u matches an entry: a host (on any port), a
 // host:port, or a whole origin. An empty list allows every host.
 func hostAllowed(u *url.URL, allowHosts []string) bool {
-	return len(allowHosts) == 0 || slices.ContainsFunc(allowHosts, func(entry string) bool {
-		if strings.Contains(entry, "://") {
-			allowed, err := url.Parse(entry)
-			return err == nil && origin(allowed) == origin(u)
-		}
-		allowed := url.URL{Host: entry}
-		return strings.EqualFold(entry, u.Hostname()) ||
-			strings.EqualFold(allowed.Hostname(), u.Hostname()) && (allowed.Port() == "" || allowed.Port() == portOf(u))
-	})
+	return len(allowHosts) == 0 || slices.ContainsFunc(allowHosts, func(entry string) bool { return hostMatches(u, entry) })
+}
+
+func hostMatches(u *url.URL, entry string) bool {
+	if strings.Contains(entry, "://") {
+		allowed, err := url.Parse(entry)
+		return err == nil && origin(allowed) == origin(u)
+	}
+	allowed := url.URL{Host: entry}
+	sameHost := strings.EqualFold(allowed.Hostname(), u.Hostname())
+	samePort := allowed.Port() == "" || allowed.Port() == portOf(u)
+	return strings.EqualFold(entry, u.Hostname()) || sameHost && samePort
 }

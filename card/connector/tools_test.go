@@ -53,7 +53,7 @@ func TestAWaitEnds(t *testing.T) {
 func TestATurnHasATimeLimit(t *testing.T) {
 	p := (&play{version: "0.3", sends: []string{"working"}, gets: []string{"working"}}).start(t)
 	d := newDesk(t)
-	d.board.patience.turn = 50 * time.Millisecond
+	d.table.timeouts.turn = 50 * time.Millisecond
 	d.connect(p, "")
 	d.want("wait_turn", "", "neither asked nor finished within 50ms")
 }
@@ -69,7 +69,7 @@ func TestARepeatedSendNeverAnswersTheNextQuestion(t *testing.T) {
 		sends.Go(func() { d.call("send", `{"message":"Oslo"}`) })
 	}
 	sends.Wait()
-	d.board.find("").running.Wait()
+	d.table.find("").running.Wait()
 	d.want("send", `{"message":"Oslo"}`, "you have not seen")
 	if got := p.log(t); got != "//Go, T/C/Oslo []" {
 		t.Errorf("the agent got %s", got)
@@ -86,7 +86,7 @@ func TestEachCallerHasOneOfABoundedNumberOfConversations(t *testing.T) {
 	late.want("status", "", `"state":"idle"`)
 	late.want("leave", "", `"canceled":false`)
 	late.want("connect", `{"agent_card_url":"`+p.url+`"}`, "its limit")
-	d.board.lines["7"].used = time.Now().Add(-2 * abandonedAfter)
+	d.table.byCaller["7"].used = time.Now().Add(-2 * abandonedAfter)
 	late.connect(p, "")
 	d.as("7").want("status", "", `"state":"idle"`)
 	d.as("8").want("wait_turn", "", "Which city?")
@@ -103,7 +103,7 @@ func TestNothingOutlivesLeaveOrShutdown(t *testing.T) {
 		if how == "leave" {
 			d.call("leave", "")
 		} else {
-			d.board.shutdown()
+			d.table.shutdown()
 			d.want("connect", `{"agent_card_url":"`+p.url+`"}`, "stopping")
 		}
 		stacks := make([]byte, 1<<20)
@@ -125,7 +125,7 @@ func TestAnswersAreBounded(t *testing.T) {
 	}
 	p := (&play{version: "0.3", streams: true, sends: []string{"input-required T q " + long + "END", strings.Join(events, " | ") + " | completed"}}).start(t)
 	d := newDesk(t)
-	d.board.patience.linger = time.Minute
+	d.table.timeouts.linger = time.Minute
 	d.connect(p, "")
 	for _, state := range []string{"turn", "done"} {
 		if got := d.want("wait_turn", "", `"state":"`+state, `"truncated":true`, "!END"); len(got) > limit {

@@ -110,11 +110,11 @@ func (r *remote) call(ctx context.Context, method string, p params, emit func(sn
 	if err != nil {
 		return false, err
 	}
-	accept, patience, late := "application/json", r.callTimeout, "the agent did not finish its reply"
+	accept, timeout, late := "application/json", r.callTimeout, "the agent did not finish its reply"
 	if method == r.dialect.stream {
-		accept, patience, late = "text/event-stream, application/json", r.idleLimit, "the agent sent no event"
+		accept, timeout, late = "text/event-stream, application/json", r.idleLimit, "the agent sent no event"
 	}
-	ctx, timer, release := r.limit(ctx, patience, late)
+	ctx, timer, release := r.limit(ctx, timeout, late)
 	defer release()
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
@@ -131,7 +131,7 @@ func (r *remote) call(ctx context.Context, method string, p params, emit func(sn
 			return err
 		}
 		if method == r.dialect.stream {
-			timer.Reset(patience)
+			timer.Reset(timeout)
 		}
 		results++
 		emit(s)

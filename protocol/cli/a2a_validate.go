@@ -53,7 +53,7 @@ func validateCard(c *call) error {
 }
 
 func validateCardFile(name string) (card.Report, error) {
-	text, err := readUpTo(name, card.MaxSize+1)
+	text, err := artefacts.ReadUpTo(name, card.MaxSize+1)
 	if err != nil {
 		return card.Report{}, fmt.Errorf("%w; name a card's file, or a URL that starts with https:// or http://", err)
 	}

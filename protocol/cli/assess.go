@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/assess"
 )
 
@@ -32,7 +31,7 @@ func assessRepo(c *call) error {
 	if err != nil {
 		return err
 	}
-	reports, err := runAssessment(w)
+	reports, err := assess.Store(w)
 	if err != nil {
 		return err
 	}
@@ -45,19 +44,6 @@ func assessRepo(c *call) error {
 		return fmt.Errorf("level %d is below --min-level %d; start with %s", got.Level, least, strings.Join(got.NextLevel, ", "))
 	}
 	return nil
-}
-
-// runAssessment assesses the repository and stores the reports.
-func runAssessment(w *artefacts.Writer) (*assess.Reports, error) {
-	// First, so that the reports describe the tree as this command leaves it.
-	if err := w.Prepare(); err != nil {
-		return nil, err
-	}
-	reports, err := assess.Run(w.Repo)
-	if err != nil {
-		return nil, err
-	}
-	return reports, reports.Write(w)
 }
 
 func printAssessment(c *call, r *assess.Reports) {

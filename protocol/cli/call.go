@@ -144,16 +144,6 @@ func (c *call) close() {
 	}
 }
 
-// readUpTo returns the start of a file that the user named, which may be a pipe or lie anywhere.
-func readUpTo(name string, limit int64) ([]byte, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit))
-}
-
 // untilSignal returns a context that Ctrl-C or SIGTERM ends. A second signal ends the process at once.
 func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)

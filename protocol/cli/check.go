@@ -4,10 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -68,13 +64,15 @@ func runCheck(c *call) error {
 	if err != nil {
 		return err
 	}
-	paths, err := pathsInRepo(repo, c.args)
-	if err != nil {
+	paths, err := repo.PathsOf(c.args)
+	if errors.As(err, new(artefacts.NotInRepoError)) {
+		return usagef("%w", err)
+	} else if err != nil {
 		return err
 	}
 	baseline := &check.Baseline{}
 	if c.on("baseline") {
-		if baseline, _, err = readBaseline(c.flag("baseline")); err != nil {
+		if baseline, err = check.ReadBaseline(c.flag("baseline")); err != nil {
 			return err
 		}
 	}
@@ -85,7 +83,7 @@ func runCheck(c *call) error {
 	result := check.Run(repo, tree, check.Options{Paths: paths, Strict: c.on("strict"), History: true, Ignored: true})
 	if name := c.flag("write-baseline"); name != "" {
 		baseline = check.NewBaseline(result.Findings)
-		if err := writeBaseline(name, baseline); err != nil {
+		if err := baseline.Save(name); err != nil {
 			return err
 		}
 		fmt.Fprintf(c.stderr, "%s accepts %s; from now on, pass --baseline %[1]s\n", name, artefacts.Count(len(result.Findings), "finding"))
@@ -106,7 +104,8 @@ func runCheck(c *call) error {
 func (c *call) checkFormat() (func(*call, *checkReport), error) {
 	name := strings.ToLower(c.flag("format"))
 	if c.on("json") {
-		if name = cmp.Or(name, "json"); name != "json" {
+		name = cmp.Or(name, "json")
+		if name != "json" {
 			return nil, usagef("--json cannot go with --format %s", name)
 		}
 	}
@@ -115,36 +114,4 @@ func (c *call) checkFormat() (func(*call, *checkReport), error) {
 	}
 	known := checkFormatNames()
 	return nil, usagef("--format %q is not one of %s%s", name, strings.Join(known, ", "), suggestion(name, known))
-}
-
-// pathsInRepo turns names from the working directory into paths from the root.
-// A link stands for both itself and its target, as a finding may be under either name.
-func pathsInRepo(repo *artefacts.Repo, names []string) (paths []string, err error) {
-	root, err := filepath.EvalSymlinks(repo.Dir())
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range names {
-		abs, err := filepath.Abs(name)
-		if err == nil {
-			_, err = os.Lstat(abs)
-		}
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, usagef("%s does not exist; name a file or folder, from the working directory", name)
-		} else if err != nil {
-			return nil, err
-		}
-		parent, _ := filepath.EvalSymlinks(filepath.Dir(abs))
-		target, _ := filepath.EvalSymlinks(abs)
-		before := len(paths)
-		for _, place := range slices.Compact([]string{filepath.Join(parent, filepath.Base(abs)), target}) {
-			if rel, err := filepath.Rel(root, place); err == nil && filepath.IsLocal(rel) {
-				paths = append(paths, filepath.ToSlash(rel))
-			}
-		}
-		if len(paths) == before {
-			return nil, usagef("%s lies outside the repository at %s; to check another, pass --repo-root DIR", name, repo.Dir())
-		}
-	}
-	return paths, nil
 }

@@ -18,9 +18,6 @@ import (
 // maxClaimsShown keeps a repository's every doc comment from filling the screen. JSON has them all.
 const maxClaimsShown = 30
 
-// maxCandidatesShown is enough to show how an ambiguous name is made exact.
-const maxCandidatesShown = 10
-
 var (
 	claimStatuses = []string{claims.Proposed, claims.Approved, claims.Rejected, claims.Deferred}
 	claimTiers    = []string{"3", "4"}
@@ -85,7 +82,7 @@ func addClaim(c *call) error {
 	if err != nil {
 		return err
 	}
-	file, symbol, err := findSubject(bundle, c.flag("symbol"))
+	file, symbol, err := query.New(bundle).Subject(c.flag("symbol"))
 	if err != nil {
 		return err
 	}
@@ -155,53 +152,27 @@ func (c *call) reviewedBundle() (*artefacts.Repo, *code.Bundle, error) {
 	return repo, bundle, err
 }
 
-// findSubject returns the one symbol that ref names; for a file, the symbol is nil.
-func findSubject(bundle *code.Bundle, ref string) (*graph.File, *graph.Symbol, error) {
-	g := query.New(bundle)
-	nodes := g.Lookup(ref)
-	if len(nodes) == 0 {
-		return nil, nil, fmt.Errorf("no symbol or file is called %q; give an id such as store/db.go#Store.Get", ref)
-	}
-	if len(nodes) > 1 {
-		lines := []error{fmt.Errorf("%q has %d meanings; give an id, such as:", ref, len(nodes))}
-		for _, n := range nodes[:min(len(nodes), maxCandidatesShown)] {
-			lines = append(lines, errors.New("  "+g.ID(n)))
-		}
-		return nil, nil, errors.Join(lines...)
-	}
-	id := g.ID(nodes[0])
-	for _, file := range bundle.Files {
-		if file.Path == id {
-			return file, nil, nil
-		}
-		if key, ok := strings.CutPrefix(id, file.Path+"#"); ok {
-			if i := slices.IndexFunc(file.Symbols, func(s graph.Symbol) bool { return s.Key == key }); i >= 0 {
-				return file, &file.Symbols[i], nil
-			}
-		}
-	}
-	return nil, nil, fmt.Errorf("%s is neither a symbol nor a file", id)
-}
-
 func listClaims(c *call) error {
-	status, tier, about := c.flag("status"), c.flag("tier"), ""
-	if status != "" && !slices.Contains(claimStatuses, status) {
-		return usagef("--status is proposed, approved, rejected or deferred, not %q", status)
+	filter := claims.Filter{Status: c.flag("status")}
+	if c.on("status") && !slices.Contains(claimStatuses, filter.Status) {
+		return usagef("--status is proposed, approved, rejected or deferred, not %q", filter.Status)
 	}
-	if tier != "" && !slices.Contains(claimTiers, tier) {
-		return usagef("--tier is 3 or 4, not %q", tier)
+	if c.on("tier") && !slices.Contains(claimTiers, c.flag("tier")) {
+		return usagef("--tier is 3 or 4, not %q", c.flag("tier"))
 	}
+	filter.Tier, _ = strconv.Atoi(c.flag("tier")) // 0 if it is not given
 	repo, bundle, err := c.reviewedBundle()
 	if err != nil {
 		return err
 	}
 	if c.on("symbol") {
-		file, symbol, err := findSubject(bundle, c.flag("symbol"))
+		file, symbol, err := query.New(bundle).Subject(c.flag("symbol"))
 		if err != nil {
 			return err
 		}
-		if about = file.Path; symbol != nil {
-			about = graph.ID(file.Path, symbol.Key)
+		filter.About = file.Path
+		if symbol != nil {
+			filter.About = graph.ID(file.Path, symbol.Key)
 		}
 	}
 	entries, err := claims.List(repo, bundle.Files)
@@ -211,10 +182,7 @@ func listClaims(c *call) error {
 	if changed := bundle.Changes(repo); len(changed) > 0 {
 		fmt.Fprintf(c.stderr, "%s changed since indexing; run \"cortexbuild code index\" for current claims.\n", artefacts.Count(len(changed), "file"))
 	}
-	return c.printClaims(slices.DeleteFunc(entries, func(e claims.Entry) bool {
-		return status != "" && e.ReviewStatus != status || tier != "" && strconv.Itoa(e.Tier) != tier ||
-			about != "" && e.Symbols[0] != about && !strings.HasPrefix(e.Symbols[0], about+"#")
-	}))
+	return c.printClaims(filter.Select(entries))
 }
 
 func (c *call) printClaims(entries []claims.Entry) error {

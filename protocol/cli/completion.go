@@ -2,7 +2,6 @@ package cli
 
 import (
 	_ "embed"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -151,11 +150,7 @@ func (c *call) values(o option) (values []string) {
 		case o.value == "TOOLSET,...":
 			values = append(values, t.Toolset)
 		case t.Name == c.command.tool:
-			var schema struct {
-				Properties map[string]struct{ Enum []string }
-			}
-			json.Unmarshal(t.InputSchema(), &schema) // the registry's own JSON
-			values = schema.Properties[o.argument()].Enum
+			values = t.Choices(o.argument())
 		}
 	}
 	return slices.Compact(values)

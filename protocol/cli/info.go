@@ -4,17 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
-	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/assess"
-	"cortexbuild.local/cortexbuild/artefacts/auth"
-	"cortexbuild.local/cortexbuild/artefacts/evals"
-	"cortexbuild.local/cortexbuild/artefacts/instructions"
-	"cortexbuild.local/cortexbuild/artefacts/rules"
-	"cortexbuild.local/cortexbuild/protocol"
+	"cortexbuild.local/cortexbuild/protocol/internal/doctor"
 )
 
 var infoCommand = &command{
@@ -27,87 +19,22 @@ var infoCommand = &command{
 	run:      info,
 }
 
-// An overview is what info found.
-type overview struct {
-	build
-	RepoRoot    string       `json:"repo_root"` // "" outside a repository
-	Initialised bool         `json:"initialised"`
-	Hosts       []string     `json:"hosts"`
-	AgentFiles  []string     `json:"agent_files"`
-	Artefacts   []artefact   `json:"artefacts"`
-	Personas    []string     `json:"personas"`
-	Guard       bool         `json:"guard"`
-	LicenseGate *auth.Status `json:"license_gate"` // null if its setting cannot be read
-	Problems    []string     `json:"problems"`
-}
-
-type artefact struct {
-	Path       string `json:"path"`
-	Present    bool   `json:"present"`
-	CreateWith string `json:"create_with"`
-}
-
-var knownArtefacts = []artefact{
-	{Path: artefacts.ConfigPath, CreateWith: "cortexbuild init"},
-	{Path: rules.LockPath, CreateWith: "cortexbuild render"},
-	{Path: assess.ConformancePath, CreateWith: "cortexbuild assess"},
-	{Path: assess.GapsPath, CreateWith: "cortexbuild assess"},
-	{Path: assess.ProposalsPath, CreateWith: "cortexbuild assess"},
-	{Path: assess.RemediationsPath, CreateWith: "cortexbuild assess"},
-	{Path: evals.TrendPath, CreateWith: "cortexbuild eval record FILE"},
-}
-
 func info(c *call) error {
 	repo, err := c.repo()
 	if err != nil && !errors.Is(err, errNoRepo) {
 		return err
 	}
-	o := &overview{
-		build: thisBuild(), Guard: protocol.NewGuard(repo, c.getenv).On(),
-		Hosts: []string{}, AgentFiles: []string{}, Artefacts: []artefact{}, Personas: []string{}, Problems: []string{},
-	}
-	if o.note(err) {
-		o.survey(repo)
-	}
-	personas, err := rules.Personas(repo)
-	o.note(err)
-	for _, p := range personas {
-		o.Personas = append(o.Personas, p.Name)
-	}
-	if status, err := auth.Inspect(repo, c.getenv, time.Now()); o.note(err) {
-		o.LicenseGate = &status
-	}
+	o := doctor.Survey(repo, err, c.getenv)
 	if c.on("json") {
-		return c.printJSON(o)
+		return c.printJSON(struct {
+			build
+			*doctor.Overview
+		}{thisBuild(), o})
 	}
-	return c.printOverview(o)
+	return c.printOverview(thisBuild(), o)
 }
 
-// note records a problem once, and reports whether there was none.
-func (o *overview) note(err error) bool {
-	if err != nil && !slices.Contains(o.Problems, artefacts.ErrorText(err)) {
-		o.Problems = append(o.Problems, artefacts.ErrorText(err))
-	}
-	return err == nil
-}
-
-func (o *overview) survey(repo *artefacts.Repo) {
-	o.RepoRoot, o.Initialised = repo.Dir(), repo.Initialised()
-	for _, a := range knownArtefacts {
-		a.Present = repo.Exists(a.Path)
-		o.Artefacts = append(o.Artefacts, a)
-	}
-	if tree, err := repo.Walk(); o.note(err) {
-		o.Hosts = append(o.Hosts, instructions.UsedHosts(repo, tree)...)
-		for _, file := range instructions.Find(tree) {
-			o.AgentFiles = append(o.AgentFiles, file.Path)
-		}
-		slices.Sort(o.AgentFiles)
-		o.AgentFiles = slices.Compact(o.AgentFiles)
-	}
-}
-
-func (c *call) printOverview(o *overview) error {
+func (c *call) printOverview(b build, o *doctor.Overview) error {
 	var rows [][]string
 	row := func(label string, lines ...string) {
 		if len(lines) == 0 {
@@ -118,7 +45,7 @@ func (c *call) printOverview(o *overview) error {
 			rows = append(rows, []string{"", line})
 		}
 	}
-	row("Version", fmt.Sprintf("%s (MCP %s)", o.ServerVersion, strings.Join(o.ProtocolVersions, ", ")))
+	row("Version", fmt.Sprintf("%s (MCP %s)", b.ServerVersion, strings.Join(b.ProtocolVersions, ", ")))
 	row("Repository", o.RepoRoot)
 	if o.RepoRoot != "" {
 		var states []string

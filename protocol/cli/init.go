@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/assess"
 	"cortexbuild.local/cortexbuild/artefacts/code"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
@@ -43,7 +44,7 @@ func initRepo(c *call) error {
 	}); err != nil {
 		return err
 	}
-	reports, err := runAssessment(c.locked)
+	reports, err := assess.Store(c.locked)
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func recordMiss(c *call) error {
 }
 
 func readExcerpt(name string) (string, error) {
-	data, err := readUpTo(name, maxExcerptBytes+1)
+	data, err := artefacts.ReadUpTo(name, maxExcerptBytes+1)
 	if err != nil {
 		return "", err
 	}

@@ -84,7 +84,8 @@ func (s *server) identify(r *request) (ok bool) {
 		r.caller = local
 		return true
 	}
-	if r.caller, ok = s.Access.Authenticate(r, r.in); ok && r.caller.Role < r.route.role {
+	r.caller, ok = s.Access.Authenticate(r, r.in)
+	if ok && r.caller.Role < r.route.role {
 		s.Access.Forbid(r, r.route.role)
 		return false
 	}

@@ -24,12 +24,17 @@ type metadata struct {
 	paths []string // where it is served
 }
 
+// isWebAddress reports whether u is an HTTP or HTTPS URL with a host and no user.
+func isWebAddress(u *url.URL) bool {
+	return (u.Scheme == "https" || u.Scheme == "http") && u.Hostname() != "" && u.User == nil
+}
+
 func newMetadata(issuer, resource string) (*metadata, error) {
 	if resource == "" {
 		return nil, errors.New("an issuer needs the audience that its tokens name; pass --resource with this server's URL, or set AUTH_RESOURCE_INDICATOR")
 	}
 	u, err := url.Parse(resource)
-	if err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Hostname() == "" || u.User != nil || strings.ContainsAny(resource, `?#"\ `) {
+	if err != nil || !isWebAddress(u) || strings.ContainsAny(resource, `?#"\ `) {
 		return nil, errors.New("--resource must be this server's URL, such as https://mcp.example.com/mcp, with no user, query or fragment")
 	}
 	m := &metadata{

@@ -1,4 +1,4 @@
-package cli
+package check
 
 import (
 	"errors"
@@ -9,15 +9,20 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/check"
 )
 
 // maxBaselineBytes is the most that can be written to a baseline. It ends the reading of an endless file.
 const maxBaselineBytes = 64 << 20
 
-// readBaseline also returns the file's text, if it could be read as text.
-func readBaseline(name string) (b *check.Baseline, text string, err error) {
-	content, err := readUpTo(name, maxBaselineBytes+1)
+// ReadBaseline reads the baseline in a file that the user named.
+func ReadBaseline(name string) (*Baseline, error) {
+	b, _, err := readBaseline(name)
+	return b, err
+}
+
+// readBaseline also returns the file's text, if it could be read.
+func readBaseline(name string) (b *Baseline, text string, err error) {
+	content, err := artefacts.ReadUpTo(name, maxBaselineBytes+1)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, "", fmt.Errorf("%s: %w; make it with \"cortexbuild check --write-baseline %[1]s\"", name, fs.ErrNotExist)
 	} else if err != nil {
@@ -26,13 +31,13 @@ func readBaseline(name string) (b *check.Baseline, text string, err error) {
 		return nil, "", fmt.Errorf("%s is larger than the limit of %d MiB; name another file", name, maxBaselineBytes>>20)
 	}
 	text = artefacts.Text(content)
-	b, err = check.ParseBaseline(name, text)
+	b, err = ParseBaseline(name, text)
 	return b, text, err
 }
 
-// writeBaseline replaces only an empty file or a baseline, even one that a merge left in conflict.
-// Anything else is more likely a PATH that was taken for the flag's value.
-func writeBaseline(name string, b *check.Baseline) error {
+// Save writes b to a file that the user named. It replaces only an empty file or a baseline, even one
+// that a merge left in conflict. Anything else is more likely a PATH that was taken for the flag's value.
+func (b *Baseline) Save(name string) error {
 	if info, err := os.Stat(name); err == nil && info.Size() > 0 {
 		_, text, err := readBaseline(name)
 		conflicted := artefacts.ConflictLine(text) > 0 && strings.HasPrefix(text, "{") && strings.Contains(text, `"findings"`)
