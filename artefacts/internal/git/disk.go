@@ -29,6 +29,9 @@ func (d folder) join(name string) string { return filepath.Join(d.path, name) }
 // follow returns the folder that a pointer file in d names.
 func (d folder) follow(target string) folder {
 	target = strings.TrimRight(target, "\r\n")
+	if d.onOtherShare(target) {
+		return folder{os.DevNull, d.watch}
+	}
 	if !filepath.IsAbs(target) {
 		// Not Join, which would cancel ".." against a link.
 		target = d.path + string(filepath.Separator) + target
@@ -37,6 +40,14 @@ func (d folder) follow(target string) folder {
 		target = resolved
 	}
 	return folder{filepath.Clean(target), d.watch}
+}
+
+// onOtherShare reports whether a Windows path names a network share that holds neither d nor the home folder.
+// Even looking for such a path would send the user's credentials to its server.
+func (d folder) onOtherShare(name string) bool {
+	volume := func(name string) string { return strings.ToLower(filepath.VolumeName(name)) }
+	share := volume(name)
+	return len(share) > len("c:") && share != volume(d.path) && share != volume(home())
 }
 
 // openAny does not wait for the writer of a named pipe.
@@ -108,6 +119,9 @@ func (d folder) list(name string) ([]fs.DirEntry, error) {
 // userText reads settings or an ignore list. People keep those behind links, and turn them off by naming /dev/null.
 // Like git, it passes over a file that this user may not read.
 func (d folder) userText(name string) (string, error) {
+	if d.onOtherShare(name) {
+		return "", nil
+	}
 	if !filepath.IsAbs(name) {
 		name = d.join(name)
 	}

@@ -46,7 +46,7 @@ func Open(dir string, watch func(abs string)) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	start := folder{watch: watch}.follow(dir)
+	start := folder{dir, watch}.follow(dir)
 	ceilings := filepath.SplitList(os.Getenv("GIT_CEILING_DIRECTORIES"))
 	for top := start; ; {
 		if info, ok := gitEntry(top); ok && (top.path == start.path || sameOwner(start.path, info)) {
@@ -106,8 +106,11 @@ func openAt(top folder, entry fs.FileInfo, dir string) (*Repo, error) {
 	if err := r.readFormat(); err != nil {
 		return nil, err
 	}
-	linked := r.common.path != r.admin.path
-	if !entry.IsDir() && !linked && !r.ownsWorkTree() {
+	separate := !entry.IsDir() && r.common.path == r.admin.path
+	if separate && r.format.flag("core.bare", false) {
+		return nil, ErrNoRepository // a folder that only holds the worktrees of a bare clone
+	}
+	if separate && !r.ownsWorkTree() {
 		return nil, fmt.Errorf(`%s leads to a git folder that shows no sign of belonging here; if it does, run "git config core.worktree" with this folder's full path`, top.join(".git"))
 	}
 	r.Prefix = r.prefixOf(dir)
@@ -139,7 +142,7 @@ func (r *Repo) findCommon() error {
 }
 
 // ownsWorkTree reports whether a git folder that lies elsewhere belongs to this work tree. A submodule's names it.
-// One made by --separate-git-dir does not, so the proof is a file here that is as its index last saw it.
+// One made by --separate-git-dir does not, so the proof is a file here with the time or inode that its index recorded.
 func (r *Repo) ownsWorkTree() bool {
 	if named := r.format.last("core.worktree"); named != "" {
 		return sameFile(r.admin.follow(named).path, r.top.path)
@@ -158,7 +161,11 @@ func (r *Repo) ownsWorkTree() bool {
 	defer root.Close()
 	return slices.ContainsFunc(entries, func(e Entry) bool {
 		info, err := root.Lstat(e.Path)
-		return err == nil && e.sameSizeAndTime(info)
+		if err != nil {
+			return false
+		}
+		inode := systemStat(info).inode
+		return e.sameSizeAndTime(info) || inode != 0 && inode == e.statNumber(statInode)
 	})
 }
 

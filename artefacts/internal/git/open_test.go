@@ -3,6 +3,7 @@ package git
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -31,6 +32,13 @@ func TestEveryLayoutIsRead(t *testing.T) {
 		c.sameTree(c.open(), "HEAD")
 		c.sameLog(c.open())
 	}
+	out.in("separate").write("other", "edited", "pkg/c", "edited")
+	if runtime.GOOS != "windows" {
+		out.in("separate").sameIndex()
+	}
+	out.write(".git", "gitdir: bare.git")
+	_, err := Open(out.dir, nil)
+	wantError(t, err, ErrNoRepository)
 	out.git("init", "-q", "--separate-git-dir=unused", "new")
 	out.in("new").sameIndex()
 }
