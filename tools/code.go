@@ -18,20 +18,20 @@ func codeTools() []*Tool {
 	read := readTools("code")
 	return []*Tool{
 		Define(read("code_context", "Code for a task",
-			"Start here for a coding task: the few symbols that matter, with their tests, claims and rules."), codeContext),
+			"Start here for a coding task: the few symbols that matter, with their tests, claims and rules."), fromIndex(codeContext)),
 		Define(read("code_repo_describe", "Code overview",
-			"The indexed code: languages, largest folders, and how many calls are resolved."), describeCode),
-		Define(read("code_files_search", "Find files", "Source files by name or path."), searchFiles),
+			"The indexed code: languages, largest folders, and how many calls are resolved."), fromIndex(describeCode)),
+		Define(read("code_files_search", "Find files", "Source files by name or path."), fromIndex(searchFiles)),
 		Define(read("code_symbols_search", "Find symbols",
-			"Definitions by name, exact name first. Understands camelCase and snake_case."), searchSymbols),
+			"Definitions by name, exact name first. Understands camelCase and snake_case."), fromIndex(searchSymbols)),
 		Define(read("code_symbols_get", "One symbol",
-			"A definition: place, signature, members, claims, and how many callers and tests it has."), getSymbol),
+			"A definition: place, signature, members, claims, and how many callers and tests it has."), fromIndex(getSymbol)),
 		Define(read("code_relations_search", "Find relations",
-			"Calls, imports, inheritance and other relations, each with its evidence and how sure it is."), searchRelations),
-		Define(read("code_callgraph_neighborhood", "Callers and callees", "Who calls a symbol, and what it calls."), neighborhood),
-		Define(read("code_tests_for_symbol", "Tests for a symbol", "The tests that reach a symbol, most direct first."), testsFor),
+			"Calls, imports, inheritance and other relations, each with its evidence and how sure it is."), fromIndex(searchRelations)),
+		Define(read("code_callgraph_neighborhood", "Callers and callees", "Who calls a symbol, and what it calls."), fromIndex(neighborhood)),
+		Define(read("code_tests_for_symbol", "Tests for a symbol", "The tests that reach a symbol, most direct first."), fromIndex(testsFor)),
 		Define(read("code_change_impact", "Change impact",
-			"What a change to a symbol or file could break: its dependants by distance, and the tests to run."), changeImpact),
+			"What a change to a symbol or file could break: its dependants by distance, and the tests to run."), fromIndex(changeImpact)),
 	}
 }
 
@@ -85,18 +85,23 @@ const (
 type lookup struct {
 	indexedCode
 	indexed
-	req   *Request
-	stale map[string]bool
+	req    *Request
+	window window
+	stale  map[string]bool
 }
 
-func openCode(req *Request) (*lookup, error) {
-	c, err := codeBundle.require(req, Missing{Artefact: code.ManifestPath, CreateWith: indexCommand, subject: "The code has not been indexed"})
-	if err != nil {
-		return nil, err
+// fromIndex makes a handler of a function that answers from the bundle.
+func fromIndex[A, R any](answer func(*lookup, A) (R, Guidance)) func(*Request, A) (R, Guidance, error) {
+	return func(req *Request, args A) (result R, g Guidance, err error) {
+		c, err := codeBundle.require(req, Missing{Artefact: code.ManifestPath, CreateWith: indexCommand, subject: "The code has not been indexed"})
+		if err != nil {
+			return result, g, err
+		}
+		changed := c.bundle.Changes(req.Repo())
+		shown, _ := take(sideBytes/2, changed[:min(len(changed), shownChanges)])
+		result, g = answer(&lookup{c, indexed{true, unindexed{len(changed), shown}}, req, req.window, map[string]bool{}}, args)
+		return result, g, nil
 	}
-	changed := c.bundle.Changes(req.Repo())
-	shown, _ := take(sideBytes/2, changed[:min(len(changed), shownChanges)])
-	return &lookup{c, indexed{true, unindexed{len(changed), shown}}, req, map[string]bool{}}, nil
 }
 
 // mark flags a symbol whose file has changed, so that its lines are not trusted.
@@ -176,7 +181,7 @@ func (l *lookup) find(ref string) (query.Node, about, Guidance) {
 	if len(nodes) == 0 {
 		list, summary = l.SearchSymbols(ref[strings.LastIndex(ref, "#")+1:], "", ""), fmt.Sprintf("No symbol is named %q", ref)
 	}
-	a.Candidates, a.CandidatesTotal = side(l.req.window, list, l.mark), list.Len()
+	a.Candidates, a.CandidatesTotal = side(l.window, list, l.mark), list.Len()
 	if list.Len() == 0 {
 		return 0, a, l.guide(summary, "Call code_symbols_search with part of the name.")
 	}

@@ -86,11 +86,7 @@ func spend[T any](b *budget, shares int, items []T) []T {
 	return kept
 }
 
-func codeContext(req *Request, args contextArgs) (ContextResult, Guidance, error) {
-	l, err := openCode(req)
-	if err != nil {
-		return ContextResult{}, Guidance{}, err
-	}
+func codeContext(l *lookup, args contextArgs) (ContextResult, Guidance) {
 	r := ContextResult{indexed: l.indexed}
 	nodes := l.Context(strings.TrimSpace(args.Task+" "+args.Query), args.Language)
 	for _, n := range nodes {
@@ -111,15 +107,15 @@ func codeContext(req *Request, args contextArgs) (ContextResult, Guidance, error
 	}
 	r.gated = l.claimsOf(r.Symbols...)
 	r.Files = spend(b, 1, r.Files)
-	r.Rules = spend(b, 2, rulesCovering(req, paths))
-	learnt, damaged, lessonsErr := lessonsFor(req, paths)
+	r.Rules = spend(b, 2, rulesCovering(l.req, paths))
+	learnt, damaged, lessonsErr := lessonsFor(l.req, paths)
 	r.Lessons, r.Damaged = spend(b, 2, learnt), damaged
 	r.Tests = spend(b, 2, r.Tests)
 	r.Claims = spend(b, 1, r.Claims)
 	r.Cut = b.cut
 
 	if len(nodes) == 0 {
-		return r, l.guide("Nothing in the index matches the task", "Try the words that the code itself would use, or call code_repo_describe."), nil
+		return r, l.guide("Nothing in the index matches the task", "Try the words that the code itself would use, or call code_repo_describe.")
 	}
 	next := append(r.advice(), "Read the symbols' lines before you edit them, and call code_change_impact on those that you change.")
 	if len(r.Rules) > 0 {
@@ -133,7 +129,7 @@ func codeContext(req *Request, args contextArgs) (ContextResult, Guidance, error
 	case len(learnt) > 0:
 		next = append(next, "Heed the lessons: they come from earlier work on these files.")
 	}
-	return r, l.guide(fmt.Sprintf("The task touches %s in %s", artefacts.Count(len(r.Symbols), "symbol"), artefacts.Count(len(r.Files), "file")), next...), nil
+	return r, l.guide(fmt.Sprintf("The task touches %s in %s", artefacts.Count(len(r.Symbols), "symbol"), artefacts.Count(len(r.Files), "file")), next...)
 }
 
 func rulesCovering(req *Request, paths []string) []ContextRule {

@@ -17,14 +17,10 @@ type DescribeResult struct {
 	SkippedTotal int         `json:"skipped_total"`
 }
 
-func describeCode(req *Request, _ struct{}) (DescribeResult, Guidance, error) {
-	l, err := openCode(req)
-	if err != nil {
-		return DescribeResult{}, Guidance{}, err
-	}
+func describeCode(l *lookup, _ struct{}) (DescribeResult, Guidance) {
 	r := DescribeResult{indexed: l.indexed, Description: l.Describe(), SkippedTotal: len(l.bundle.Skipped)}
 	r.Skipped, _ = take(sideBytes/2, l.bundle.Skipped)
-	return r, l.guide(fmt.Sprintf("The index has %s in %s", artefacts.Count(r.Symbols, "symbol"), artefacts.Count(r.Files, "file")), "Call code_context with the task in hand."), nil
+	return r, l.guide(fmt.Sprintf("The index has %s in %s", artefacts.Count(r.Symbols, "symbol"), artefacts.Count(r.Files, "file")), "Call code_context with the task in hand.")
 }
 
 type inLanguage struct {
@@ -44,14 +40,10 @@ type FilesResult struct {
 	page
 }
 
-func searchFiles(req *Request, args fileSearchArgs) (FilesResult, Guidance, error) {
-	l, err := openCode(req)
-	if err != nil {
-		return FilesResult{}, Guidance{}, err
-	}
+func searchFiles(l *lookup, args fileSearchArgs) (FilesResult, Guidance) {
 	r := FilesResult{indexed: l.indexed}
-	r.Files, r.page = pageOf(req.window, l.SearchFiles(args.Query, args.Language), shownMatches, same, r)
-	return r, l.guide(fmt.Sprintf("Found %s for %q", artefacts.Count(r.Total, "file"), args.Query), r.more("code_files_search")...), nil
+	r.Files, r.page = pageOf(l.window, l.SearchFiles(args.Query, args.Language), shownMatches, same, r)
+	return r, l.guide(fmt.Sprintf("Found %s for %q", artefacts.Count(r.Total, "file"), args.Query), r.more("code_files_search")...)
 }
 
 type symbolSearchArgs struct {
@@ -68,14 +60,10 @@ type SymbolsResult struct {
 	page
 }
 
-func searchSymbols(req *Request, args symbolSearchArgs) (SymbolsResult, Guidance, error) {
-	l, err := openCode(req)
-	if err != nil {
-		return SymbolsResult{}, Guidance{}, err
-	}
+func searchSymbols(l *lookup, args symbolSearchArgs) (SymbolsResult, Guidance) {
 	r := SymbolsResult{indexed: l.indexed}
-	r.Symbols, r.page = pageOf(req.window, l.SearchSymbols(args.Query, args.Language, graph.Kind(args.Kind)), shownMatches, l.mark, r)
-	return r, l.guide(fmt.Sprintf("Found %s for %q", artefacts.Count(r.Total, "symbol"), args.Query), r.more("code_symbols_search")...), nil
+	r.Symbols, r.page = pageOf(l.window, l.SearchSymbols(args.Query, args.Language, graph.Kind(args.Kind)), shownMatches, l.mark, r)
+	return r, l.guide(fmt.Sprintf("Found %s for %q", artefacts.Count(r.Total, "symbol"), args.Query), r.more("code_symbols_search")...)
 }
 
 type relationArgs struct {
@@ -94,11 +82,7 @@ type RelationsResult struct {
 	page
 }
 
-func searchRelations(req *Request, args relationArgs) (RelationsResult, Guidance, error) {
-	l, err := openCode(req)
-	if err != nil {
-		return RelationsResult{}, Guidance{}, err
-	}
+func searchRelations(l *lookup, args relationArgs) (RelationsResult, Guidance) {
 	r := RelationsResult{indexed: l.indexed}
 	list := l.Relations(query.Filter{Subject: args.Subject, Object: args.Object, Predicate: graph.Predicate(args.Predicate), Status: graph.Status(args.Status)})
 	if args.Object != "" && (args.Predicate == "" || args.Predicate == string(graph.Calls)) {
@@ -106,8 +90,8 @@ func searchRelations(req *Request, args relationArgs) (RelationsResult, Guidance
 			r.Unresolved = l.Unresolved(nodes[0])
 		}
 	}
-	r.Relations, r.page = pageOf(req.window, list, maxItems, same, r)
-	return r, l.guide("Found "+artefacts.Count(r.Total, "relation")+namesakes(r.Unresolved), r.more("code_relations_search")...), nil
+	r.Relations, r.page = pageOf(l.window, list, maxItems, same, r)
+	return r, l.guide("Found "+artefacts.Count(r.Total, "relation")+namesakes(r.Unresolved), r.more("code_relations_search")...)
 }
 
 // namesakes qualifies a count of callers by those that may have been missed.

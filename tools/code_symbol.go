@@ -40,26 +40,22 @@ type SymbolResult struct {
 	page
 }
 
-func getSymbol(req *Request, args symbolArgs) (SymbolResult, Guidance, error) {
-	l, err := openCode(req)
-	if err != nil {
-		return SymbolResult{}, Guidance{}, err
-	}
+func getSymbol(l *lookup, args symbolArgs) (SymbolResult, Guidance) {
 	n, a, g := l.find(args.ID)
 	r := SymbolResult{about: a, gated: l.claimsOf(), Tests: []query.Dependant{}, Members: []query.Symbol{}}
 	if a.Symbol == nil {
-		return r, g, nil
+		return r, g
 	}
 	calls, tests := l.Neighborhood(n, 1, query.Both), l.Tests(n)
 	r.gated, r.Callers, r.Callees, r.Unresolved, r.TestsTotal = l.claimsOf(*a.Symbol), calls.Callers, calls.Callees, l.Unresolved(n), tests.Len()
-	if req.window.form != long {
+	if l.window.form != long {
 		r.Claims, _ = take(sideBytes, r.Claims)
 	}
-	r.Tests, _ = nested(req.window.form, side(req.window, tests, l.markDependant))
-	r.Members, r.page = pageOf(req.window, l.Symbols(l.Members(n)), maxItems, l.mark, r)
+	r.Tests, _ = nested(l.window.form, side(l.window, tests, l.markDependant))
+	r.Members, r.page = pageOf(l.window, l.Symbols(l.Members(n)), maxItems, l.mark, r)
 	summary := fmt.Sprintf("%s is at %s:%d, with %s and %s%s", a.Symbol.QualifiedName, a.Symbol.Path, a.Symbol.Line,
 		artefacts.Count(r.Callers, "caller"), artefacts.Count(r.TestsTotal, "test"), r.qualify(r.Callers))
-	return r, l.guide(summary, append(r.advice(), r.more("code_symbols_get")...)...), nil
+	return r, l.guide(summary, append(r.advice(), r.more("code_symbols_get")...)...)
 }
 
 type neighborhoodArgs struct {
@@ -81,21 +77,17 @@ type NeighborhoodResult struct {
 	page
 }
 
-func neighborhood(req *Request, args neighborhoodArgs) (NeighborhoodResult, Guidance, error) {
-	l, err := openCode(req)
-	if err != nil {
-		return NeighborhoodResult{}, Guidance{}, err
-	}
+func neighborhood(l *lookup, args neighborhoodArgs) (NeighborhoodResult, Guidance) {
 	n, a, g := l.find(args.ID)
 	r := NeighborhoodResult{about: a, Relations: []query.Call{}, Symbols: []query.Symbol{}}
 	if a.Symbol == nil {
-		return r, g, nil
+		return r, g
 	}
 	direction := cmp.Or(query.Direction(args.Direction), query.Both)
 	near := l.Neighborhood(n, cmp.Or(args.Depth, 1), direction)
 	r.Callers, r.Callees, r.Unresolved = near.Callers, near.Callees, l.Unresolved(n)
-	r.Symbols, r.SymbolsTotal = side(req.window, near.Symbols, l.mark), near.Symbols.Len()
-	r.Relations, r.page = pageOf(req.window, near.Calls, maxItems, same, r)
+	r.Symbols, r.SymbolsTotal = side(l.window, near.Symbols, l.mark), near.Symbols.Len()
+	r.Relations, r.page = pageOf(l.window, near.Calls, maxItems, same, r)
 	callers, callees := artefacts.Count(r.Callers, "caller"), artefacts.Count(r.Callees, "resolved callee")
 	has := callers + " and " + callees + r.qualify(r.Callers)
 	switch direction {
@@ -104,7 +96,7 @@ func neighborhood(req *Request, args neighborhoodArgs) (NeighborhoodResult, Guid
 	case query.Callees:
 		has = callees
 	}
-	return r, l.guide(a.Symbol.QualifiedName+" has "+has, r.more("code_callgraph_neighborhood")...), nil
+	return r, l.guide(a.Symbol.QualifiedName+" has "+has, r.more("code_callgraph_neighborhood")...)
 }
 
 // TestsResult is the answer of code_tests_for_symbol.
@@ -115,19 +107,15 @@ type TestsResult struct {
 	page
 }
 
-func testsFor(req *Request, args symbolArgs) (TestsResult, Guidance, error) {
-	l, err := openCode(req)
-	if err != nil {
-		return TestsResult{}, Guidance{}, err
-	}
+func testsFor(l *lookup, args symbolArgs) (TestsResult, Guidance) {
 	n, a, g := l.find(args.ID)
 	r := TestsResult{about: a, Tests: []query.Dependant{}}
 	if a.Symbol == nil {
-		return r, g, nil
+		return r, g
 	}
 	r.Unresolved = l.Unresolved(n)
-	r.Tests, r.page = pageOf(req.window, l.Tests(n), maxItems, l.markDependant, r)
-	return r, l.guide(fmt.Sprintf("%s is reached by %s%s", a.Symbol.QualifiedName, artefacts.Count(r.Total, "test"), r.qualify(r.Total)), r.more("code_tests_for_symbol")...), nil
+	r.Tests, r.page = pageOf(l.window, l.Tests(n), maxItems, l.markDependant, r)
+	return r, l.guide(fmt.Sprintf("%s is reached by %s%s", a.Symbol.QualifiedName, artefacts.Count(r.Total, "test"), r.qualify(r.Total)), r.more("code_tests_for_symbol")...)
 }
 
 type impactArgs struct {
@@ -146,27 +134,23 @@ type ImpactResult struct {
 	page
 }
 
-func changeImpact(req *Request, args impactArgs) (ImpactResult, Guidance, error) {
-	l, err := openCode(req)
-	if err != nil {
-		return ImpactResult{}, Guidance{}, err
-	}
+func changeImpact(l *lookup, args impactArgs) (ImpactResult, Guidance) {
 	n, a, g := l.find(args.ID)
 	r := ImpactResult{about: a, ByDistance: []int{}, Impacted: []query.Dependant{}, Tests: []query.Dependant{}}
 	if a.Symbol == nil {
-		return r, g, nil
+		return r, g
 	}
 	impact := l.Impact(n, cmp.Or(args.Depth, 2))
 	for start := 0; start < impact.Impacted.Len(); {
 		end := sort.Search(impact.Impacted.Len(), func(i int) bool { return impact.Impacted.Page(i, 1)[0].Distance > len(r.ByDistance)+1 })
 		r.ByDistance, start = append(r.ByDistance, end-start), end
 	}
-	r.Tests, r.TestsTotal, r.Unresolved = side(req.window, impact.Tests, l.markDependant), impact.Tests.Len(), l.Unresolved(n)
-	r.Impacted, r.page = pageOf(req.window, impact.Impacted, maxItems, l.markDependant, r)
+	r.Tests, r.TestsTotal, r.Unresolved = side(l.window, impact.Tests, l.markDependant), impact.Tests.Len(), l.Unresolved(n)
+	r.Impacted, r.page = pageOf(l.window, impact.Impacted, maxItems, l.markDependant, r)
 	next := r.more("code_change_impact")
 	if len(r.Tests) < r.TestsTotal {
 		next = append(next, "Call again with detail: true for more of the tests.")
 	}
 	summary := fmt.Sprintf("A change to %s reaches %s and %s%s", a.Symbol.QualifiedName, artefacts.Count(r.Total, "dependant"), artefacts.Count(r.TestsTotal, "test"), r.qualify(r.Total))
-	return r, l.guide(summary, next...), nil
+	return r, l.guide(summary, next...)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"cortexbuild.local/cortexbuild/card"
+	"cortexbuild.local/cortexbuild/tools"
 )
 
 var a2aCommands = &command{
@@ -24,15 +25,11 @@ the URL should be that of an A2A agent which you run in front of it.`,
 			"cortexbuild a2a card",
 			"cortexbuild a2a card --write --url https://agents.example.com/a2a",
 		},
-		run: agentCard,
+		run: with((*call).registry, agentCard),
 	}, validateCardCommand},
 }
 
-func agentCard(c *call) error {
-	reg, err := c.registry()
-	if err != nil {
-		return err
-	}
+func agentCard(c *call, reg *tools.Registry) error {
 	ours, err := card.New(reg, c.flag("url"))
 	if errors.Is(err, card.ErrURL) {
 		return usagef("--url %v", err)

@@ -42,14 +42,11 @@ func validateCard(c *call) error {
 	// JSON keeps the characters that reorder text. The rest of the report quotes what it takes from the card.
 	r.Name = artefacts.Printable(r.Name)
 	if c.on("json") {
-		err = c.printJSON(r)
+		c.printJSON(r)
 	} else {
 		printCardReport(c, r)
 	}
-	if err == nil && !r.Valid {
-		return errFindings
-	}
-	return err
+	return findingsIf(!r.Valid)
 }
 
 func validateCardFile(name string) (card.Report, error) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/auth"
 )
 
@@ -25,7 +26,7 @@ checked offline, and is needed only where the licence gate has been turned on.`,
 		options:  []option{jsonOption},
 		examples: []string{"cortexbuild auth status", "cortexbuild auth status --json"},
 		ungated:  true,
-		run:      authStatus,
+		run:      with((*call).repoIfAny, authStatus),
 	}, keyCommands},
 }
 
@@ -57,11 +58,7 @@ func activate(c *call) error {
 	return nil
 }
 
-func authStatus(c *call) error {
-	repo, err := c.repoIfAny()
-	if err != nil {
-		return err
-	}
+func authStatus(c *call, repo *artefacts.Repo) error {
 	status, err := auth.Inspect(repo, c.getenv, time.Now())
 	if err != nil {
 		return err

@@ -36,7 +36,7 @@ an admin also manages keys.`,
 		options:  []option{keyFileOption, jsonOption},
 		examples: []string{"cortexbuild auth keys list"},
 		ungated:  true,
-		run:      listKeys,
+		run:      with((*call).keyStore, listKeys),
 	}, {
 		name:     "revoke",
 		summary:  "End a key, from its next request on",
@@ -44,7 +44,7 @@ an admin also manages keys.`,
 		options:  []option{keyFileOption},
 		examples: []string{"cortexbuild auth keys revoke 3f9c2a71b0de"},
 		ungated:  true,
-		run:      revokeKey,
+		run:      with((*call).keyStore, revokeKey),
 	}},
 }
 
@@ -95,11 +95,7 @@ func createKey(c *call) error {
 
 var keyStates = map[error]string{nil: "active", auth.ErrExpiredKey: "expired", auth.ErrRevokedKey: "revoked"}
 
-func listKeys(c *call) error {
-	keys, err := c.keyStore()
-	if err != nil {
-		return err
-	}
+func listKeys(c *call, keys *auth.Keys) error {
 	list, err := keys.List()
 	switch {
 	case err != nil:
@@ -120,11 +116,7 @@ func listKeys(c *call) error {
 	return c.printTable(rows)
 }
 
-func revokeKey(c *call) error {
-	keys, err := c.keyStore()
-	if err != nil {
-		return err
-	}
+func revokeKey(c *call, keys *auth.Keys) error {
 	if err := keys.Revoke(c.args[0], time.Now()); errors.Is(err, auth.ErrUnknownKey) {
 		// The argument is not repeated: it may be the secret.
 		return errors.New(`no key has that id; "cortexbuild auth keys list" shows the ids`)

@@ -132,6 +132,17 @@ func (c *call) writer() (*artefacts.Writer, error) {
 	return c.locked, err
 }
 
+// with makes a command's run of a function that needs something opened first.
+func with[T any](open func(*call) (T, error), run func(*call, T) error) func(*call) error {
+	return func(c *call) error {
+		opened, err := open(c)
+		if err != nil {
+			return err
+		}
+		return run(c, opened)
+	}
+}
+
 func (c *call) close() {
 	if c.hangUp != nil {
 		c.hangUp()

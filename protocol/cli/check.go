@@ -94,10 +94,7 @@ func runCheck(c *call) error {
 		report.Unused = unused
 	}
 	format(c, report)
-	if report.errors() > 0 || c.on("fail-on-warning") && len(report.Findings) > 0 {
-		return errFindings
-	}
-	return nil
+	return findingsIf(report.errors() > 0 || c.on("fail-on-warning") && len(report.Findings) > 0)
 }
 
 // checkFormat returns the printer that the flags ask for.

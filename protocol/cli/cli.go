@@ -8,6 +8,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,6 +64,14 @@ const (
 // errFindings ends a command with exitFailure when it has already said why.
 var errFindings = errors.New("findings were reported")
 
+// findingsIf ends a command that has printed its result. Run notices if that could not be written.
+func findingsIf(found bool) error {
+	if found {
+		return errFindings
+	}
+	return nil
+}
+
 // A usageError ends a command with exitUsage and a pointer to its help.
 type usageError struct{ error }
 
@@ -76,8 +85,8 @@ func Run(ctx context.Context, args []string, getenv func(string) string, stdin i
 	defer c.close()
 
 	err := c.dispatch(args)
-	if err == nil {
-		err = c.stdout.err
+	if err == nil || errors.Is(err, errFindings) {
+		err = cmp.Or(c.stdout.err, err)
 	}
 	switch {
 	case err == nil:

@@ -78,7 +78,7 @@ func checkIndex(c *call) error {
 	case err != nil:
 		return err
 	case c.on("json"):
-		err = c.printJSON(struct {
+		c.printJSON(struct {
 			UpToDate bool     `json:"up_to_date"`
 			Outdated []string `json:"outdated"`
 		}{len(outdated) == 0, outdated})
@@ -87,10 +87,7 @@ func checkIndex(c *call) error {
 	default:
 		c.printf("The code bundle is out of date for %s: %s\nRun \"cortexbuild code index\".\n", artefacts.Count(len(outdated), "file"), some(outdated))
 	}
-	if err == nil && len(outdated) > 0 {
-		return errFindings
-	}
-	return err
+	return findingsIf(len(outdated) > 0)
 }
 
 func watchIndex(c *call) error {

@@ -68,9 +68,8 @@ func (c *call) askCode(args map[string]any) error {
 		c.printCodeAnswer(result)
 	}
 	if about, ok := result.Analysis.(aboutSymbol); ok {
-		if symbol, _ := about.Subject(); symbol == nil {
-			return errFindings
-		}
+		symbol, _ := about.Subject()
+		return findingsIf(symbol == nil)
 	}
 	return nil
 }

@@ -39,10 +39,7 @@ func diagnose(c *call) error {
 			}
 		}
 	}
-	if !report.OK {
-		return errFindings
-	}
-	return nil
+	return findingsIf(!report.OK)
 }
 
 // checkServeArguments returns the error that a server given these arguments would stop with.

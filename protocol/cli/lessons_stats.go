@@ -38,6 +38,6 @@ var selfTestCommand = &command{
 	examples: []string{"cortexbuild --test"},
 	run: func(c *call) error {
 		c.args, c.flags["pretty"] = []string{"lessons_stats"}, []string{"true"}
-		return callTool(c)
+		return with((*call).registry, callTool)(c)
 	},
 }

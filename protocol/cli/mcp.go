@@ -48,13 +48,13 @@ Over HTTP, --allow network needs --allow-host.`,
 			"cortexbuild mcp serve --allow network --allow-host agents.example.com  # talk to an A2A agent",
 			"cortexbuild mcp serve --http 127.0.0.1:8080 --auth",
 		},
-		run: serve,
+		run: with((*call).registry, serve),
 	}, {
 		name:     "tools",
 		summary:  "List the tools that a host would see",
 		options:  []option{toolsetsOption, allowOption, jsonOption},
 		examples: []string{"cortexbuild mcp tools", "cortexbuild mcp tools --json  # with each tool's schemas"},
-		run:      listTools,
+		run:      with((*call).registry, listTools),
 	}, {
 		name:    "call",
 		summary: "Call one tool, and print its payload exactly as a host gets it",
@@ -69,20 +69,20 @@ Over HTTP, --allow network needs --allow-host.`,
 			"cortexbuild mcp call surface --pretty",
 			`cortexbuild mcp call conformance --args '{"fresh": true}'  # works before init`,
 		},
-		run: callTool,
+		run: with((*call).registry, callTool),
 	}, {
 		name:     "prompts",
 		summary:  "List the personas, which a host sees as prompts",
 		options:  []option{jsonOption},
 		examples: []string{"cortexbuild mcp prompts"},
-		run:      listPrompts,
+		run:      with((*call).registry, listPrompts),
 	}, {
 		name:     "prompt",
 		summary:  "Print one persona's prompt",
 		args:     "PERSONA",
 		options:  []option{{"task", "TEXT", "the work to hand to the persona"}, jsonOption},
 		examples: []string{`cortexbuild mcp prompt planner --task "Add rate limiting"`},
-		run:      getPrompt,
+		run:      with((*call).registry, getPrompt),
 	}, installCommand, uninstallCommand, doctorCommand},
 }
 
@@ -119,11 +119,7 @@ func (c *call) servesA2A() bool {
 	return slices.Contains(c.list("allow"), string(tools.Network)) && (len(sets) == 0 || slices.Contains(sets, "a2a"))
 }
 
-func serve(c *call) error {
-	reg, err := c.registry()
-	if err != nil {
-		return err
-	}
+func serve(c *call, reg *tools.Registry) error {
 	guard := protocol.NewGuard(c.opened, c.getenv)
 	server := protocol.NewServer(reg, guard, c.stderr)
 	if c.on("http") {

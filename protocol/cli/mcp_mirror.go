@@ -13,11 +13,7 @@ import (
 
 // The commands in this file show what a host would see, without one.
 
-func listTools(c *call) error {
-	reg, err := c.registry()
-	if err != nil {
-		return err
-	}
+func listTools(c *call, reg *tools.Registry) error {
 	if c.on("json") {
 		return c.printJSON(protocol.ListTools(reg))
 	}
@@ -28,11 +24,7 @@ func listTools(c *call) error {
 	return c.printTable(rows)
 }
 
-func callTool(c *call) error {
-	reg, err := c.registry()
-	if err != nil {
-		return err
-	}
+func callTool(c *call, reg *tools.Registry) error {
 	tool, err := reg.Lookup(c.args[0])
 	if err != nil {
 		return usagef("%v", err)
@@ -75,11 +67,7 @@ func (c *call) toolArguments() ([]byte, error) {
 	return args, nil
 }
 
-func listPrompts(c *call) error {
-	reg, err := c.registry()
-	if err != nil {
-		return err
-	}
+func listPrompts(c *call, reg *tools.Registry) error {
 	// A damaged persona is reported after the usable ones, which a host would still see.
 	prompts, damage := reg.Prompts()
 	if c.on("json") {
@@ -92,11 +80,7 @@ func listPrompts(c *call) error {
 	return errors.Join(c.printTable(rows), damage)
 }
 
-func getPrompt(c *call) error {
-	reg, err := c.registry()
-	if err != nil {
-		return err
-	}
+func getPrompt(c *call, reg *tools.Registry) error {
 	description, text, err := reg.Prompt(c.args[0], c.flag("task"))
 	if errors.Is(err, tools.ErrNoPrompt) {
 		return usagef("%w", err)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/assess"
 	"cortexbuild.local/cortexbuild/artefacts/remediate"
 )
@@ -18,14 +19,14 @@ var remediateCommands = &command{
 are made in memory, as those for learnings always are. Nothing is written.`,
 		options:  []option{jsonOption},
 		examples: []string{"cortexbuild remediate list"},
-		run:      listPlans,
+		run:      with((*call).repo, listPlans),
 	}, {
 		name:     "preview",
 		summary:  "Show the diffs that plans would make, rendered files included",
 		args:     "ID...",
 		options:  []option{jsonOption},
 		examples: []string{"cortexbuild remediate preview name-commands"},
-		run:      previewPlans,
+		run:      with((*call).repo, previewPlans),
 	}, {
 		name:    "apply",
 		summary: "Make the plans' edits and render again, all or nothing",
@@ -34,22 +35,18 @@ brought up to date.`,
 		args:     "ID...",
 		options:  []option{jsonOption},
 		examples: []string{"cortexbuild remediate apply name-commands"},
-		run:      applyPlans,
+		run:      with((*call).writer, applyPlans),
 	}, {
 		name:     "undo",
 		summary:  "Take back the latest apply, byte for byte",
 		details:  `Run it again for the apply before that. It refuses to discard later edits.`,
 		options:  []option{jsonOption},
 		examples: []string{"cortexbuild remediate undo"},
-		run:      undoPlans,
+		run:      with((*call).writer, undoPlans),
 	}},
 }
 
-func listPlans(c *call) error {
-	repo, err := c.repo()
-	if err != nil {
-		return err
-	}
+func listPlans(c *call, repo *artefacts.Repo) error {
 	plans, err := remediate.List(repo)
 	if err != nil {
 		return err
@@ -80,11 +77,7 @@ func listPlans(c *call) error {
 	return nil
 }
 
-func previewPlans(c *call) error {
-	repo, err := c.repo()
-	if err != nil {
-		return err
-	}
+func previewPlans(c *call, repo *artefacts.Repo) error {
 	job, err := remediate.Prepare(repo, c.args)
 	if err != nil {
 		return err
@@ -92,11 +85,7 @@ func previewPlans(c *call) error {
 	return printRemedy(c, job, "")
 }
 
-func applyPlans(c *call) error {
-	w, err := c.writer()
-	if err != nil {
-		return err
-	}
+func applyPlans(c *call, w *artefacts.Writer) error {
 	job, err := remediate.Apply(w, c.args)
 	if err != nil {
 		return err
@@ -104,11 +93,7 @@ func applyPlans(c *call) error {
 	return printRemedy(c, job, "Applied "+strings.Join(job.Plans, ", ")+`. "cortexbuild remediate undo" takes it back.`)
 }
 
-func undoPlans(c *call) error {
-	w, err := c.writer()
-	if err != nil {
-		return err
-	}
+func undoPlans(c *call, w *artefacts.Writer) error {
 	job, err := remediate.Undo(w)
 	if err != nil {
 		return err

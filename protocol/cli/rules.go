@@ -126,14 +126,11 @@ func drift(c *call, detail bool) error {
 		}
 	}
 	if c.on("json") {
-		err = c.printJSON(report)
+		c.printJSON(report)
 	} else {
 		printDrift(c, report, detail)
 	}
-	if err == nil && !report.InSync {
-		return errFindings
-	}
-	return err
+	return findingsIf(!report.InSync)
 }
 
 func printDrift(c *call, report *rules.Report, detail bool) {
