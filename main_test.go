@@ -54,7 +54,7 @@ var layers = []struct {
 	{"artefacts/instructions artefacts/evals artefacts/code/... artefacts/lessons artefacts/auth artefacts/wiring", noWayOut},
 	{"artefacts/hosts", noWayOut},
 	{"artefacts artefacts/internal/...", noWayOut},
-	{"jsonrpc", noWayOut},
+	{"artefacts/secret jsonrpc", noWayOut},
 }
 
 // place returns a package's row in layers, or -1, and the folder in that row that it belongs to.
