@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	journalPath = Dir + "/local/commit.json"
-	sealPath    = Dir + "/local/commit.seal"
+	journalPath = LocalDir + "/commit.json"
+	sealPath    = LocalDir + "/commit.seal"
 )
 
 // Change gives a file new content, or removes it. Removing a link removes the
@@ -46,6 +46,11 @@ type step struct {
 // OpenWriter makes the rest, except to files that were edited in between.
 // Folders that a removal leaves empty are removed too.
 func (w *Writer) Commit(changes []Change) error {
+	defer w.dropEmptyLocal()
+	return w.commit(append(w.setupFor(changes), changes...))
+}
+
+func (w *Writer) commit(changes []Change) error {
 	steps, err := w.plan(changes)
 	if err != nil || len(steps) == 0 {
 		return err
@@ -109,10 +114,10 @@ func (w *Writer) examine(c Change) (s step, err error) {
 }
 
 func (w *Writer) begin(steps []step) error {
-	if err := w.ReplacePrivate(sealPath, nil); err != nil {
+	if err := w.replace(sealPath, nil, true); err != nil {
 		return err
 	}
-	return w.ReplacePrivate(journalPath, EncodeJSON(journal{Format: format, Seal: w.seal(), Steps: steps}))
+	return w.replace(journalPath, EncodeJSON(journal{Format: format, Seal: w.seal(), Steps: steps}), true)
 }
 
 // seal is empty when there is no seal file.
@@ -177,7 +182,7 @@ func (w *Writer) undo(steps []step) error {
 		case s.Before == "":
 			errs = append(errs, failure(s.Path, w.root.Remove(s.Path), writeRemedy))
 		default:
-			errs = append(errs, w.Replace(s.Path, s.old))
+			errs = append(errs, w.replace(s.Path, s.old, false))
 		}
 	}
 	return errors.Join(errs...)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/git"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 )
 
@@ -55,49 +56,82 @@ func (rules ignoreRules) exclude(name string, isDir bool) bool {
 	return false
 }
 
-// filter keeps two sets of rules, so that no .gitignore can bring back what the
-// configuration leaves out.
-type filter struct{ config, git ignoreRules }
-
-func newFilter(c Config) filter {
-	var lines []string
-	for _, pattern := range c.Ignore {
-		if rest, ok := strings.CutPrefix(pattern, "./"); ok {
-			pattern = "/" + rest
+// excludePath is exclude for name and for each folder above it.
+func (rules ignoreRules) excludePath(name string, isDir bool) bool {
+	for part := name; part != "." && part != "/"; part = path.Dir(part) {
+		if rules.exclude(part, isDir || part != name) {
+			return true
 		}
-		lines = append(lines, glob.Expand(pattern)...)
 	}
-	lines = append(lines, ".git", Dir+"/reports", Dir+"/local", Dir+"/code")
-	return filter{config: parseIgnore("", strings.Join(lines, "\n"))}
+	return false
+}
+
+// A filter is git's ignore rules as they stand in one folder.
+type filter struct {
+	rules    ignoreRules
+	prefix   string // the root's path in the work tree, where the outer rules start
+	foldCase bool
+	ignored  bool // the folder itself is ignored, and no rule can bring back what it holds
+}
+
+// outerFilter returns the rules that reach the root from outside it.
+func outerFilter(prefix string, settings git.Settings) filter {
+	f := filter{foldCase: settings.IgnoreCase}
+	for _, list := range settings.Ignores {
+		f.rules = append(f.rules, parseIgnore(f.key(list.Dir), f.key(list.Text))...)
+	}
+	for dir := path.Clean(prefix); dir != "."; dir = path.Dir(dir) {
+		above := slices.DeleteFunc(slices.Clone(f.rules), func(rule ignoreRule) bool { return len(rule.base) > len(dir) })
+		f.ignored = f.ignored || above.exclude(f.key(dir), true)
+	}
+	f.prefix = prefix
+	return f
+}
+
+// key is the same for the names that git takes for one.
+func (f filter) key(name string) string {
+	if f.foldCase {
+		return strings.ToLower(name)
+	}
+	return name
 }
 
 // enter adds the .gitignore of the folder that prefix names. Like git, it takes
 // the bytes as they are, and passes over a link or a file it cannot read.
 func (f filter) enter(r *Repo, prefix string) filter {
 	name := prefix + ".gitignore"
-	if info, err := r.Lstat(name); err == nil && info.Mode().IsRegular() {
+	if _, links, err := r.follow(name); err == nil && len(links) == 0 && !isLocal(name) {
 		content, _ := r.ReadFile(name)
-		f.git = slices.Concat(f.git, parseIgnore(prefix, string(content)))
+		f.rules = slices.Concat(f.rules, parseIgnore(f.key(f.prefix+prefix), f.key(string(content))))
 	}
 	return f
 }
 
 func (f filter) exclude(name string, isDir bool) bool {
-	return f.config.exclude(name, isDir) || f.git.exclude(name, isDir)
+	return f.ignored || f.rules.exclude(f.key(f.prefix+name), isDir)
 }
 
-// Ignored reports whether the ignore rules keep name, which need not exist, out
-// of Walk. A damaged configuration adds no rules; Walk reports it.
-func (r *Repo) Ignored(name string, isDir bool) bool {
-	if name = path.Clean(name); name == "." {
+// rootFilter returns the rules that hold in the root.
+func (r *Repo) rootFilter(c *clone) filter {
+	if _, changed := r.overlay[".gitignore"]; changed {
+		return c.outer.enter(r, "")
+	}
+	return c.root
+}
+
+// gitIgnores reports whether git would leave out name, which need not exist.
+func (r *Repo) gitIgnores(c *clone, name string, isDir bool) bool {
+	if c.tracks(name) || c.tracksBelow(name) {
 		return false
 	}
-	f, prefix := r.rootFilter(), ""
+	f, prefix := r.rootFilter(c), ""
 	for part := range strings.SplitSeq(name, "/") {
 		if prefix != "" {
 			f = f.enter(r, prefix)
 		}
-		if f.exclude(prefix+part, isDir || prefix+part != name) {
+		if c.isSubmodule(prefix + part) {
+			f.rules, f.ignored = nil, false // only its own rules hold there
+		} else if f.exclude(prefix+part, isDir || prefix+part != name) {
 			return true
 		}
 		prefix += part + "/"
@@ -105,19 +139,36 @@ func (r *Repo) Ignored(name string, isDir bool) bool {
 	return false
 }
 
-// lastRootFilter spares Ignored, which is asked about many paths, from compiling the same rules for each.
-var lastRootFilter Memo[filter]
+// configRules returns what the configuration leaves out, tracked or not, with what is never listed.
+func configRules(r *Repo) (ignoreRules, error) {
+	config, err := r.Config()
+	var lines []string
+	for _, pattern := range config.Ignore {
+		if rest, ok := strings.CutPrefix(pattern, "./"); ok {
+			pattern = "/" + rest
+		}
+		lines = append(lines, glob.Expand(pattern)...)
+	}
+	lines = append(lines, ".git", Dir+"/reports", "**/"+LocalDir, codeDir)
+	return parseIgnore("", strings.Join(lines, "\n")), err
+}
 
-// rootFilter returns the rules of the configuration and of the root's .gitignore.
-func (r *Repo) rootFilter() filter {
-	load := func(r *Repo) (filter, error) {
-		config, _ := r.Config()
-		return newFilter(config).enter(r, ""), nil
-	}
+// leftOut is configRules, compiled once for the many paths that Ignored is asked about.
+func (r *Repo) leftOut() (ignoreRules, error) {
 	if r.overlay != nil { // a Memo sees only the disk
-		f, _ := load(r)
-		return f
+		return configRules(r)
 	}
-	f, _ := lastRootFilter.Get(r, 0, load)
-	return f
+	return r.config.Get(r, 0, configRules)
+}
+
+// Ignored reports whether git or the configuration keeps name, which need not
+// exist, out of Walk. Git ignores nothing that it tracks. A damaged
+// configuration or index adds no rules; Walk reports it.
+func (r *Repo) Ignored(name string, isDir bool) bool {
+	if name = path.Clean(name); name == "." {
+		return false
+	}
+	leftOut, _ := r.leftOut()
+	c, _ := r.readClone()
+	return leftOut.excludePath(name, isDir) || r.gitIgnores(c, name, isDir)
 }

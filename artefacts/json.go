@@ -6,7 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 )
 
 // format is the version of every stored file that this release reads and writes.
@@ -82,4 +85,40 @@ func EncodeJSON(v any) []byte {
 		panic(err)
 	}
 	return out.Bytes()
+}
+
+// WriteJSON stores v, unless the file already has that value or a newer format.
+// A damaged file is replaced.
+func (w *Writer) WriteJSON(name string, v any) error {
+	c := Change{Path: name, Data: EncodeJSON(v)}
+	if done, err := w.holdsJSON(c); done || err != nil {
+		return err
+	}
+	return w.Replace(name, c.Data)
+}
+
+// CommitJSON is WriteJSON for several encoded values in Dir, and stores all or none.
+func (w *Writer) CommitJSON(changes []Change) error {
+	needed := w.Setup()
+	for _, c := range changes {
+		done, err := w.holdsJSON(c)
+		if err != nil {
+			return err
+		}
+		if !done {
+			needed = append(needed, c)
+		}
+	}
+	return w.Commit(needed)
+}
+
+// holdsJSON reports whether a file already has a change's value, however it is laid out.
+func (r *Repo) holdsJSON(c Change) (bool, error) {
+	text, _ := r.ReadText(c.Path) // what cannot be read is damaged
+	var old, next any
+	err := DecodeJSON(c.Path, data.StripJSON(text), "", &old)
+	if errors.Is(err, ErrNewerFormat) {
+		return false, err
+	}
+	return err == nil && json.Unmarshal(c.Data, &next) == nil && reflect.DeepEqual(old, next), nil
 }

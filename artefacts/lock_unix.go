@@ -10,7 +10,7 @@ import (
 // tryLock locks the root folder itself: there is no file to leave behind, and
 // the system lets go when the process dies.
 func tryLock(r *Repo) (*os.File, error) {
-	f, err := r.root.Open(".")
+	f, err := r.opened.Load().Open(".")
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"iter"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // A log is a file with one JSON object on each line, which is only ever appended to.
@@ -70,8 +72,5 @@ func (w *Writer) AppendLog(name string, record any) error {
 	if err := json.Compact(&line, EncodeJSON(record)); err != nil {
 		return err
 	}
-	if err := w.Prepare(); err != nil {
-		return err
-	}
-	return w.Append(name, append(line.Bytes(), '\n'))
+	return w.Append(name, append(secret.MaskBytes(line.Bytes()), '\n'))
 }

@@ -51,7 +51,7 @@ func (m *Memo[T]) reload(repo *Repo, recheck time.Duration, load func(*Repo) (T,
 	}
 	w := &watch{index: map[probe]int{}}
 	e := &memoEntry[T]{dir: repo.dir}
-	e.value, e.err = load(&Repo{dir: repo.dir, root: repo.root, watch: w})
+	e.value, e.err = load(&Repo{shared: repo.shared, dir: repo.dir, watch: w})
 	e.sources = w.finish()
 	e.checked.Store(int64(time.Since(start)))
 	m.last.Store(e)
@@ -109,14 +109,23 @@ type watch struct {
 
 // note is called before a read, so that a change during the read is seen later.
 func (r *Repo) note(p probe) {
-	if r.watch == nil {
-		return
+	if r.watch != nil {
+		r.watch.note(source{probe: p, abs: filepath.Join(r.dir, p.name)})
 	}
-	s := source{probe: p, abs: filepath.Join(r.dir, p.name)}
+}
+
+// noteAbs is note for one of git's own files, which may lie outside the root.
+func (r *Repo) noteAbs(abs string) {
+	if r.watch != nil {
+		r.watch.note(source{probe: probe{name: abs}, abs: abs})
+	}
+}
+
+func (w *watch) note(s source) {
 	now := time.Now()
 	s.stamp = s.look()
 	s.unsure = racy(s.stamp.modified, now) || racy(s.stamp.changed, now)
-	r.watch.add(s)
+	w.add(s)
 }
 
 func (w *watch) add(sources ...source) {

@@ -40,7 +40,7 @@ func TestMemoSeesEveryKindOfChange(t *testing.T) {
 		{"the inner memo's file", func() { fixture.Write(t, r.dir, "-- a --\ntwo\n") }, 1},
 		{"a file looked for", func() { fixture.Write(t, r.dir, "-- new --\n") }, 1},
 		{"a folder's list", func() { fixture.Write(t, r.dir, "-- d/y --\n") }, 1},
-		{"a link's target", func() { must(t, r.root.Remove("l")); link(t, r, "l", "t2") }, 1},
+		{"a link's target", func() { must(t, r.opened.Load().Remove("l")); link(t, r, "l", "t2") }, 1},
 		{"a removal", func() { must(t, os.Remove(a)) }, 1},
 		{"nothing, after an error", func() {}, 0},
 	} {
@@ -75,7 +75,7 @@ func TestMemoLoadsOnceWithinRecheck(t *testing.T) {
 		callers.Go(func() { m.Get(r, time.Hour, load) })
 	}
 	callers.Wait()
-	must(t, r.root.Remove("a"))
+	must(t, r.opened.Load().Remove("a"))
 	if held, _ := m.Get(r, time.Hour, load); !held || loads.Load() != 1 {
 		t.Errorf("held = %v after %d loads", held, loads.Load())
 	}

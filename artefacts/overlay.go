@@ -35,7 +35,7 @@ func (r *Repo) overlaid(name string) string {
 	if r.overlay == nil {
 		return ""
 	}
-	real, _ := r.Resolve(name)
+	real, _, _ := r.follow(name)
 	return real
 }
 

@@ -3,6 +3,10 @@
 // made of them. Writer is the only way here to change anything, and its Commit
 // changes several files as one.
 //
+// What may be read is decided here for every command and tool: walk.go lists
+// the files as git does, resolve.go says where a link may lead, and local.go
+// distrusts what git brings into this clone's own folder.
+//
 // Every name is a slash path from the root.
 package artefacts
 
@@ -20,7 +24,8 @@ import (
 
 const (
 	// Dir is the folder that holds the sources and everything produced.
-	Dir = ".cortexbuild"
+	Dir     = ".cortexbuild"
+	codeDir = Dir + "/code"
 	// Version is the product's version.
 	Version = "0.1.0"
 
@@ -30,8 +35,8 @@ const (
 
 // Repo reads one repository. It is safe for concurrent use.
 type Repo struct {
+	*shared
 	dir     string
-	root    *os.Root
 	watch   *watch  // set while a Memo loads
 	overlay overlay // set by With
 }
@@ -66,42 +71,59 @@ func Open(dir string) (*Repo, error) {
 	if info, err := os.Stat(abs); err == nil && !info.IsDir() {
 		return nil, &Error{Path: dir, Cause: "is not a folder", Remedy: remedy}
 	}
-	root, err := os.OpenRoot(abs)
+	root, err := openFolder(abs)
 	if err != nil {
 		return nil, failure(dir, err, remedy)
 	}
-	return &Repo{dir: abs, root: root}, nil
+	r := &Repo{shared: &shared{}, dir: abs}
+	r.opened.Store(root)
+	return r, nil
 }
 
 // Dir returns the root's absolute path.
 func (r *Repo) Dir() string { return r.dir }
 
 // Close releases the root.
-func (r *Repo) Close() error { return r.root.Close() }
+func (r *Repo) Close() error { return r.opened.Load().Close() }
 
 // Initialised reports whether the repository has a configuration file.
 func (r *Repo) Initialised() bool { return r.Exists(ConfigPath) }
 
-// open never waits for a FIFO's writer; callers check what they were given.
-func (r *Repo) open(name string) (*os.File, error) {
-	return r.root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+// open opens a path that has no link in it, for the file that a caller knows as name.
+// It never waits for a FIFO's writer; callers check what they were given.
+func (r *Repo) open(name, real string) (*os.File, error) {
+	root, err := r.current()
+	if err != nil {
+		return nil, err
+	}
+	f, err := root.OpenFile(real, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	return f, readFailure(name, err)
 }
 
 // OpenRegular opens a regular file for reading, and gives its size. It sees
 // the disk only, not the changes given to With.
 func (r *Repo) OpenRegular(name string) (*os.File, int64, error) {
-	f, err := access(r, probe{name: name}, r.open)
+	r.note(probe{name: name})
+	real, err := r.resolveToRead(name)
+	if err != nil {
+		return nil, 0, err
+	}
+	f, err := r.open(name, real)
 	if err != nil {
 		return nil, 0, err
 	}
 	info, err := f.Stat()
+	switch {
+	case err != nil:
+		err = failure(name, err, readRemedy)
+	case !info.Mode().IsRegular():
+		err = notRegular(name)
+	default:
+		err = r.trust(name)
+	}
 	if err != nil {
 		f.Close()
-		return nil, 0, failure(name, err, readRemedy)
-	}
-	if !info.Mode().IsRegular() {
-		f.Close()
-		return nil, 0, notRegular(name)
+		return nil, 0, err
 	}
 	return f, info.Size(), nil
 }
@@ -148,11 +170,22 @@ func (r *Repo) ReadToRewrite(name string) (string, error) {
 }
 
 // ReadDir returns a folder's entries, sorted by name.
-func (r *Repo) ReadDir(name string) ([]fs.DirEntry, error) { return r.list(name, r.overlaid(name)) }
+func (r *Repo) ReadDir(name string) ([]fs.DirEntry, error) {
+	r.note(probe{name: name})
+	real, err := r.resolveToRead(name)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := r.list(real)
+	if isLocal(name) {
+		entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return r.trust(path.Join(name, e.Name())) != nil })
+	}
+	return entries, err
+}
 
-// list is ReadDir for a caller that knows the folder's real path, which is slow to work out.
-func (r *Repo) list(name, real string) ([]fs.DirEntry, error) {
-	entries, err := r.readDir(name)
+// list is ReadDir for a path that has no link in it.
+func (r *Repo) list(real string) ([]fs.DirEntry, error) {
+	entries, err := r.readDir(real)
 	if entries = r.overlay.list(real, entries); len(entries) == 0 {
 		return nil, err
 	}
@@ -161,7 +194,8 @@ func (r *Repo) list(name, real string) ([]fs.DirEntry, error) {
 }
 
 func (r *Repo) readDir(name string) ([]fs.DirEntry, error) {
-	f, err := access(r, probe{name: name}, r.open)
+	r.note(probe{name: name})
+	f, err := r.open(name, name)
 	if err != nil {
 		return nil, err
 	}
@@ -173,41 +207,45 @@ func (r *Repo) readDir(name string) ([]fs.DirEntry, error) {
 	return entries, nil
 }
 
-// Stat describes a file, following links.
-func (r *Repo) Stat(name string) (fs.FileInfo, error) {
-	info, err := access(r, probe{name: name}, r.root.Stat)
-	return r.overlay.stat(r.overlaid(name), info, err)
+// Stat describes a file, following links. Like Lstat and Exists it gives no
+// content, so it follows any link that stays inside the root.
+func (r *Repo) Stat(name string) (fs.FileInfo, error) { return r.stat(probe{name: name}) }
+
+// Exists reports whether name leads to a file or folder inside the root.
+func (r *Repo) Exists(name string) bool {
+	_, err := r.stat(probe{name: name, kindOnly: true})
+	return err == nil
+}
+
+func (r *Repo) stat(p probe) (fs.FileInfo, error) {
+	r.note(p)
+	root, err := r.current()
+	if err != nil {
+		return nil, err
+	}
+	info, err := root.Stat(path.Clean(p.name))
+	if err != nil && !absent(err) {
+		// os.Root refuses every absolute link, and does not say why a path failed.
+		real, _, followErr := r.follow(p.name)
+		if followErr != nil {
+			return nil, followErr
+		}
+		info, err = root.Stat(real)
+	}
+	return r.overlay.stat(r.overlaid(p.name), info, readFailure(p.name, err))
 }
 
 // Lstat describes a file, or the link itself if name is one.
 func (r *Repo) Lstat(name string) (fs.FileInfo, error) {
 	r.note(probe{name: name, link: true})
-	real, err := r.resolveParent(name)
+	real, _, err := r.followParent(name)
 	if err != nil {
 		return nil, err
 	}
-	info, err := r.root.Lstat(real)
-	return r.overlay.stat(real, info, readFailure(name, err))
-}
-
-// Exists reports whether name leads to a file or folder inside the root.
-func (r *Repo) Exists(name string) bool {
-	_, err := access(r, probe{name: name, kindOnly: true}, r.root.Stat)
-	_, err = r.overlay.stat(r.overlaid(name), nil, err)
-	return err == nil
-}
-
-// access runs op on a name. os.Root refuses every absolute link and does not
-// say why a path failed, so a failure is tried again by its real path.
-func access[T any](r *Repo, p probe, op func(string) (T, error)) (T, error) {
-	r.note(p)
-	v, err := op(path.Clean(p.name))
-	if err != nil && !absent(err) {
-		var real string
-		if real, err = r.Resolve(p.name); err != nil {
-			return v, err
-		}
-		v, err = op(real)
+	root, err := r.current()
+	if err != nil {
+		return nil, err
 	}
-	return v, readFailure(p.name, err)
+	info, err := root.Lstat(real)
+	return r.overlay.stat(real, info, readFailure(name, err))
 }

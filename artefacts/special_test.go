@@ -47,7 +47,7 @@ func TestMemoSeesARestoredModificationTime(t *testing.T) {
 	m.Get(r, 0, load)
 	info, _ := r.Stat("a")
 	fixture.Write(t, r.dir, "-- a --\n2")
-	must(t, r.root.Chtimes("a", info.ModTime(), info.ModTime()))
+	must(t, r.opened.Load().Chtimes("a", info.ModTime(), info.ModTime()))
 	if got, _ := m.Get(r, 0, load); got != "2" {
 		t.Errorf("got %q", got)
 	}

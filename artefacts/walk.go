@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/git"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
@@ -13,11 +14,27 @@ import (
 // takes a system call for each one above it, so the time grows as the square of the depth.
 const maxDepth = 100
 
-// Tree is a repository's files at one moment.
+// Tree is a repository's files at one moment. Each list is sorted.
 type Tree struct {
-	Files      []string // sorted; a symbolic link is listed as a file
-	Ignored    []string // the Markdown files beside those that only a .gitignore leaves out; sorted
-	Submodules []string // sorted; folders that are other repositories, and were not entered
+	Files         []string // a symbolic link is listed as a file
+	NotCheckedOut []string // tracked files that a sparse checkout leaves off the disk
+	Ignored       []string // Markdown files that git ignores, beside Files or among the sources; hosts may load them
+	Submodules    []string // folders that are other repositories, and were not entered
+
+	clone *clone // nil in a Tree that Walk did not make
+}
+
+// Tracked reports whether git tracks a file.
+func (t *Tree) Tracked(name string) bool { return t.clone != nil && t.clone.tracks(name) }
+
+// Whole returns the tree as a full checkout would have it. Its NotCheckedOut are among its Files, and cannot be read.
+func (t *Tree) Whole() *Tree {
+	whole := *t
+	if len(t.NotCheckedOut) > 0 {
+		whole.Files = slices.Concat(t.Files, t.NotCheckedOut)
+		slices.Sort(whole.Files)
+	}
+	return &whole
 }
 
 // Has reports whether name is one of the files.
@@ -31,64 +48,94 @@ func (t *Tree) HasDir(dir string) bool { return len(t.Under(dir)) > 0 }
 
 // Under returns the files below dir at any depth, as paths from the root. The
 // result is part of Files, and must not be changed.
-func (t *Tree) Under(dir string) []string {
+func (t *Tree) Under(dir string) []string { return under(t.Files, dir) }
+
+func under(sorted []string, dir string) []string {
 	if dir = path.Clean(dir); dir == "." {
-		return slices.Clip(t.Files)
+		return slices.Clip(sorted)
 	}
-	from, _ := slices.BinarySearch(t.Files, dir+"/")
-	to, _ := slices.BinarySearch(t.Files, dir+"0") // the character after the slash
-	return t.Files[from:to:to]
+	from, _ := slices.BinarySearch(sorted, dir+"/")
+	to, _ := slices.BinarySearch(sorted, dir+"0") // the character after the slash
+	return sorted[from:to:to]
 }
 
-// Walk lists the files that neither a .gitignore nor the configuration leaves
-// out. One user's or one clone's ignore rules play no part, so that everyone
-// gets the same list. Folders that cannot be read, or lie too deep, are passed over.
+// Walk lists the files that git tracks, and those that it does not ignore, less
+// what the configuration leaves out. With no git, the .gitignore files decide.
+// Folders that cannot be read, or lie too deep, are passed over.
 func (r *Repo) Walk() (*Tree, error) {
-	config, err := r.Config()
+	leftOut, err := r.leftOut()
 	if err != nil {
 		return nil, err
 	}
-	entries, err := r.ReadDir(".")
+	c, err := r.readClone()
 	if err != nil {
 		return nil, err
 	}
-	declared := r.declaredSubmodules()
-	w := walker{repo: r, declared: declared, tree: Tree{Submodules: slices.Clone(declared)}}
-	w.visit("", entries, newFilter(config))
-	slices.Sort(w.tree.Files)
-	slices.Sort(w.tree.Ignored)
-	slices.Sort(w.tree.Submodules)
-	return &w.tree, nil
+	entries, err := r.list(".")
+	if err != nil {
+		return nil, err
+	}
+	w := walker{repo: r, leftOut: leftOut, submodules: r.submodules(c), Tree: Tree{clone: c}}
+	w.Submodules = slices.Clone(w.submodules)
+	w.visit("", entries, r.rootFilter(c))
+	slices.Sort(w.Files)
+	slices.Sort(w.Ignored)
+	slices.Sort(w.Submodules)
+	for _, e := range c.index {
+		if e.SkipWorktree && e.Mode != git.Submodule && !w.Has(e.Path) && !leftOut.excludePath(e.Path, false) {
+			w.NotCheckedOut = append(w.NotCheckedOut, e.Path)
+		}
+	}
+	return &w.Tree, nil
 }
 
 type walker struct {
-	repo     *Repo
-	declared []string
-	tree     Tree
+	Tree
+	repo       *Repo
+	leftOut    ignoreRules
+	submodules []string // those known before the walk
 }
 
 func (w *walker) visit(prefix string, entries []fs.DirEntry, f filter) {
-	if named(entries, ".gitignore") != nil {
-		f = f.enter(w.repo, prefix)
-	}
 	for _, entry := range entries {
 		name := prefix + entry.Name()
+		isFile := entry.Type().IsRegular() || entry.Type()&fs.ModeSymlink != 0
 		switch {
-		case f.exclude(name, entry.IsDir()):
-			if path.Ext(name) == ".md" && !entry.IsDir() && !f.config.exclude(name, false) {
-				w.tree.Ignored = append(w.tree.Ignored, name)
-			}
-		case entry.Type().IsRegular() || entry.Type()&fs.ModeSymlink != 0:
-			w.tree.Files = append(w.tree.Files, name)
-		case entry.IsDir() && !slices.Contains(w.declared, name) && strings.Count(prefix, "/") < maxDepth:
-			inner, _ := w.repo.list(name, name) // no link is followed on the way here
-			if git := named(inner, ".git"); git != nil && (!git.IsDir() || w.repo.Exists(name+"/.git/HEAD")) {
-				w.tree.Submodules = append(w.tree.Submodules, name)
-			} else {
-				w.visit(name+"/", inner, f)
-			}
+		case w.leftOut.exclude(name, entry.IsDir()):
+		case entry.IsDir():
+			w.enter(name, f)
+		case !isFile:
+		case w.Tracked(name) || !f.exclude(name, false):
+			w.Files = append(w.Files, name)
+		case path.Ext(name) == ".md":
+			w.Ignored = append(w.Ignored, name)
 		}
 	}
+}
+
+func (w *walker) enter(dir string, f filter) {
+	if slices.Contains(w.submodules, dir) || strings.Count(dir, "/") >= maxDepth {
+		return
+	}
+	tracked := w.clone.tracksBelow(dir)
+	f.ignored = f.exclude(dir, true)
+	if f.ignored && !tracked && !within(dir, Dir) {
+		return
+	}
+	entries, _ := w.repo.list(dir) // no link is followed on the way here
+	if !tracked && w.isClone(dir, entries) {
+		w.Submodules = append(w.Submodules, dir)
+		return
+	}
+	if named(entries, ".gitignore") != nil {
+		f = f.enter(w.repo, dir+"/")
+	}
+	w.visit(dir+"/", entries, f)
+}
+
+func (w *walker) isClone(dir string, entries []fs.DirEntry) bool {
+	entry := named(entries, ".git")
+	return entry != nil && (!entry.IsDir() || w.repo.Exists(dir+"/.git/HEAD"))
 }
 
 func named(entries []fs.DirEntry, name string) fs.DirEntry {
@@ -100,13 +147,20 @@ func named(entries []fs.DirEntry, name string) fs.DirEntry {
 
 var submodulePath = lazy.Compile(`(?mi)^[ \t]*path[ \t]*=[ \t]*(?:"([^"\n]+)"|([^#;\n]+))`)
 
-// declaredSubmodules reads .gitmodules, so that a submodule is known whether or
-// not this clone has checked it out.
-func (r *Repo) declaredSubmodules() []string {
-	text, _ := r.ReadText(".gitmodules")
+// submodules returns those in the index or in .gitmodules, whether or not this clone has initialised them.
+func (r *Repo) submodules(c *clone) []string {
 	var dirs []string
+	for _, e := range c.index {
+		if e.Mode == git.Submodule {
+			dirs = append(dirs, e.Path)
+		}
+	}
+	text, _ := r.ReadText(".gitmodules")
 	for _, m := range submodulePath.FindAllStringSubmatch(text, -1) {
-		dirs = append(dirs, path.Clean(m[1]+strings.TrimSpace(m[2])))
+		// A declaration can outlive its submodule, whose files are then the repository's own.
+		if dir := path.Clean(m[1] + strings.TrimSpace(m[2])); !c.tracksBelow(dir) {
+			dirs = append(dirs, dir)
+		}
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)

@@ -26,7 +26,7 @@ func TestWalk(t *testing.T) {
 	must(t, err)
 	want := append(kept, ".gitignore", "a/.gitignore", ".gitmodules", ConfigPath, "link")
 	if slices.Sort(want); !slices.Equal(tree.Files, want) || !slices.Equal(tree.Submodules, []string{"clone", "sub"}) {
-		t.Errorf("got %q, want %q", *tree, want)
+		t.Errorf("got %q and %q, want %q", tree.Files, tree.Submodules, want)
 	}
 	for _, name := range slices.Concat(want, ignored) {
 		if r.Ignored(name, false) == tree.Has(name) {

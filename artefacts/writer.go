@@ -2,19 +2,14 @@ package artefacts
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
-	"reflect"
 	"strings"
 	"time"
 	"unicode/utf8"
-
-	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 )
 
 const (
@@ -28,7 +23,9 @@ var errLocked = errors.New("another cortexbuild command is still writing here")
 // one goroutine at a time.
 type Writer struct {
 	*Repo
-	lock *os.File
+	root   *os.Root // the folder that was locked, whatever has its path later
+	lock   *os.File
+	undone map[string]Change // by real path, what would take back each write; nil outside AllOrNothing
 }
 
 // OpenWriter waits up to 30 seconds for the write lock, then finishes any
@@ -49,7 +46,7 @@ func openWriter(dir string, wait time.Duration) (*Writer, error) {
 		repo.Close()
 		return nil, &Error{Path: dir, Cause: "cannot take the write lock: " + err.Error(), Remedy: "run the command again when no other is running", err: err}
 	}
-	w := &Writer{Repo: repo, lock: lock}
+	w := &Writer{Repo: repo, root: repo.opened.Load().Root, lock: lock}
 	if err := w.resume(); err != nil {
 		w.Close()
 		return nil, err
@@ -60,29 +57,21 @@ func openWriter(dir string, wait time.Duration) (*Writer, error) {
 // Close releases the lock and the root.
 func (w *Writer) Close() error { return errors.Join(w.lock.Close(), w.Repo.Close()) }
 
-// Prepare creates the two files that tell git how to treat Dir, where absent.
-// Call it before writing there.
-func (w *Writer) Prepare() error {
-	for _, f := range []struct{ name, text string }{
-		{Dir + "/.gitignore", "local/\ncode/\n"},
-		{Dir + "/.gitattributes", "* text=auto eol=lf\n*.jsonl merge=union\n"},
-	} {
-		if !w.Exists(f.name) {
-			if err := w.Replace(f.name, []byte(f.text)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
+// Prepare creates the files that tell git how to treat Dir, where absent.
+func (w *Writer) Prepare() error { return w.Commit(w.Setup()) }
 
 // Replace gives a file new content in one step: a reader sees the old or the
 // new. It keeps the file's mode, writes through links, and makes parent folders.
-func (w *Writer) Replace(name string, content []byte) error { return w.replace(name, content, false) }
+func (w *Writer) Replace(name string, content []byte) error {
+	return w.withSetup(name, func() error { return w.replace(name, content, false) })
+}
 
 // ReplacePrivate is Replace for a secret, which only its owner may read.
 func (w *Writer) ReplacePrivate(name string, content []byte) error {
-	return w.replace(name, content, true)
+	if err := w.trust(name); err != nil {
+		return err // the next commit would publish it
+	}
+	return w.withSetup(name, func() error { return w.replace(name, content, true) })
 }
 
 func (w *Writer) replace(name string, content []byte, private bool) error {
@@ -108,11 +97,8 @@ func (w *Writer) target(name string, resolve func(string) (string, error)) (stri
 	if err != nil {
 		return "", err
 	}
-	for part := range strings.SplitSeq(filepath.ToSlash(name+"/"+real), "/") {
-		// Windows drops trailing dots and spaces, and has short names.
-		if part = strings.ToLower(strings.TrimRight(part, ". ")); part == ".git" || part == "git~1" {
-			return "", &Error{Path: name, Cause: "leads into .git, which is never written", Remedy: "use another path"}
-		}
+	if inGit(name) || inGit(real) {
+		return "", &Error{Path: name, Cause: "leads into .git, which is never written", Remedy: "use another path"}
 	}
 	if !utf8.ValidString(real) { // the journal and the lock are JSON, which would record another name
 		return "", &Error{Path: name, Cause: "has a name that is not UTF-8", Remedy: "rename it"}
@@ -124,6 +110,7 @@ func (w *Writer) target(name string, resolve func(string) (string, error)) (stri
 	case !info.Mode().IsRegular() && info.Mode()&fs.ModeSymlink == 0:
 		return "", notRegular(name)
 	}
+	w.remember(name, real)
 	return real, nil
 }
 
@@ -144,7 +131,7 @@ func (w *Writer) stage(real string, content []byte, private bool) error {
 		return err
 	}
 	mode, exact := fs.FileMode(0o666), false
-	if private {
+	if private || isLocal(real) {
 		mode = 0o600
 	} else if old, err := w.root.Stat(real); err == nil {
 		mode, exact = old.Mode().Perm(), true
@@ -189,6 +176,10 @@ func (w *Writer) discard(real string) {
 // Append adds lines to a log in one synced write. If the last line was left
 // unfinished, it is ended first, so that it cannot spoil the new ones.
 func (w *Writer) Append(name string, lines []byte) error {
+	return w.withSetup(name, func() error { return w.append(name, lines) })
+}
+
+func (w *Writer) append(name string, lines []byte) error {
 	real, err := w.target(name, w.Resolve)
 	if err != nil {
 		return err
@@ -226,21 +217,4 @@ func (w *Writer) Append(name string, lines []byte) error {
 		f.Truncate(info.Size()) // leave no half line, where that can be helped
 	}
 	return failure(name, cmp.Or(err, f.Sync()), writeRemedy)
-}
-
-// WriteJSON stores v, unless the file already has that value or a newer format.
-// A damaged file is replaced.
-func (w *Writer) WriteJSON(name string, v any) error {
-	content := EncodeJSON(v)
-	if text, err := w.ReadText(name); err == nil {
-		var old, next any
-		err := DecodeJSON(name, data.StripJSON(text), "", &old)
-		if errors.Is(err, ErrNewerFormat) {
-			return err
-		}
-		if err == nil && json.Unmarshal(content, &next) == nil && reflect.DeepEqual(old, next) {
-			return nil
-		}
-	}
-	return w.Replace(name, content)
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts/rules"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // A Prompt is a persona, as a host lists it. Each takes one optional argument, the task.
@@ -17,27 +18,35 @@ var ErrNoPrompt = errors.New("unknown prompt")
 
 var personaFiles = &source[[]*rules.Source]{load: rules.Personas}
 
+func (r *Registry) personas() ([]*rules.Source, error) {
+	personas, err := personaFiles.get(&Request{reg: r})
+	if err != nil {
+		err = maskedError{err}
+	}
+	return personas, err
+}
+
 // Prompts lists the personas. If a persona file is damaged, it returns the usable ones with the error.
 func (r *Registry) Prompts() ([]Prompt, error) {
-	personas, err := personaFiles.get(&Request{reg: r})
+	personas, err := r.personas()
 	prompts := make([]Prompt, len(personas))
 	for i, p := range personas {
-		prompts[i] = Prompt{p.Name, title(p.Name), p.Description}
+		prompts[i] = Prompt{p.Name, title(p.Name), secret.Mask(p.Description)}
 	}
 	return prompts, err
 }
 
 // Prompt returns a persona's description and its text, which ends with the task if there is one.
 func (r *Registry) Prompt(name, task string) (description, text string, err error) {
-	personas, damage := personaFiles.get(&Request{reg: r})
+	personas, damage := r.personas()
 	var names []string
 	for _, p := range personas {
 		if p.Name == name {
-			text = strings.TrimSpace(p.Body) + "\n"
+			text = secret.Mask(strings.TrimSpace(p.Body)) + "\n"
 			if task = strings.TrimSpace(task); task != "" {
 				text += "\n## Task\n" + task + "\n"
 			}
-			return p.Description, text, nil
+			return secret.Mask(p.Description), text, nil
 		}
 		names = append(names, p.Name)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // Options chooses which tools are served.
@@ -133,7 +134,7 @@ func (r *Registry) Run(ctx context.Context, t *Tool, args []byte) (Result, error
 }
 
 // Call is Run for a host: a Missing is an answer, the revision goes into the provenance, and the
-// result is cut to size and encoded. The payload is shared, so the caller must not change it.
+// result is masked, cut to size and encoded. The payload is shared, so the caller must not change it.
 func (r *Registry) Call(ctx context.Context, t *Tool, revision string, args []byte) (*Payload, error) {
 	t, err := t.forCaller(ctx)
 	if err != nil {
@@ -145,10 +146,15 @@ func (r *Registry) Call(ctx context.Context, t *Tool, revision string, args []by
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	if r.repo != nil {
+		if err := r.repo.Present(); err != nil {
+			return nil, err
+		}
+	}
 	req := r.newRequest(ctx, t)
 	analysis, guidance, err := missingAsResult(t.run(req, args))
 	if err != nil {
-		return nil, err
+		return nil, maskedError{err}
 	}
 	if t.Needs() != Read {
 		req.window.form = long // only a read can be repeated for the text that was cut
@@ -157,12 +163,18 @@ func (r *Registry) Call(ctx context.Context, t *Tool, revision string, args []by
 	guidance.Next = orEmpty(guidance.Next)
 	guidance = artefacts.MapStrings(guidance, artefacts.Printable)
 	origin := provenance{artefacts.Version, revision, "Apache-2.0", 0, orEmpty(req.sources)}
-	p, err := newPayload(Result{analysis, guidance, origin}, req.window)
+	p, err := newPayload(artefacts.MapStrings(Result{analysis, guidance, origin}, secret.Mask), req.window)
 	if err == nil && t.Effect == Read && !req.volatile {
 		r.answers.put(t, revision, args, answer{p, req.uses})
 	}
 	return p, err
 }
+
+// A maskedError is an error for a caller. It may quote a file.
+type maskedError struct{ error }
+
+func (e maskedError) Error() string { return secret.Mask(e.error.Error()) }
+func (e maskedError) Unwrap() error { return e.error }
 
 func (r *Registry) newRequest(ctx context.Context, t *Tool) *Request {
 	req := &Request{Context: ctx, reg: r}

@@ -8,6 +8,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // The actions of an Edit.
@@ -21,7 +22,7 @@ type Edit struct {
 	Path    string   `json:"path"`
 	Action  string   `json:"action"`
 	SHA256  string   `json:"sha256,omitempty"` // of the decoded text when the plan was made; absent for create
-	Diff    string   `json:"diff"`             // unified, for git apply at the root
+	Diff    string   `json:"diff"`             // unified, from the root, with any secret masked
 	Splices []Splice `json:"splices"`          // the same change, exact enough to merge with another on its line
 }
 
@@ -52,6 +53,10 @@ func Spliced(text string, splices []Splice) (string, error) {
 // NewEdit returns the edit that makes the splices in a file that holds old.
 func NewEdit(name, action, old string, splices []Splice) (Edit, error) {
 	text, err := Spliced(old, splices)
+	// A plan is stored and shown masked, so what it writes must need no mask.
+	if len(secret.Find(text)) > len(secret.Find(old)) || slices.ContainsFunc(splices, func(s Splice) bool { return secret.In(s.Text) }) {
+		err = errors.New("the change holds a secret")
+	}
 	if action == Create {
 		return Edit{name, Create, "", diff.Unified("/dev/null", "b/"+name, "", text), splices}, err
 	}
@@ -69,8 +74,7 @@ func (f *facts) edit(name string, splices ...Splice) []Edit {
 		}
 	}
 	e, err := NewEdit(name, action, f.text(name), splices)
-	// A diff quotes the lines around a change, and would spread a secret among them.
-	if err != nil || f.secrets[name] || f.owners.Editable(name) != nil {
+	if err != nil || f.owners.Editable(name) != nil {
 		return nil
 	}
 	return []Edit{e}

@@ -14,6 +14,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // facts is what the four reports are drawn from.
@@ -37,7 +38,6 @@ type facts struct {
 	folders    map[string][]string // the files directly in each folder, by its lower-case path
 	units      []unit              // the packages that ship, most source files first
 	instructed map[string]bool     // the folders with instructions of their own
-	secrets    map[string]bool     // the real paths of the files that hold one
 	told       *mentions           // read at first use
 	texts      map[string]string   // every file read through text
 }
@@ -59,7 +59,6 @@ func gather(repo *artefacts.Repo) (*facts, error) {
 		reader:  instructions.NewReader(repo),
 		owners:  rules.ReadOwners(repo, tree),
 		folders: map[string][]string{},
-		secrets: map[string]bool{},
 		texts:   map[string]string{},
 	}
 	f.loads = f.reader.Loads(instructions.UsedHosts(repo, tree))
@@ -68,15 +67,10 @@ func gather(repo *artefacts.Repo) (*facts, error) {
 		f.folders[dir] = append(f.folders[dir], name)
 	}
 	// Commands are quoted in reports, which are committed and sent to agents.
-	f.project.Commands = slices.DeleteFunc(f.project.Commands, func(c project.Command) bool { return check.MayHoldSecret(c.Run) })
+	f.project.Commands = slices.DeleteFunc(f.project.Commands, func(c project.Command) bool { return secret.In(c.Run) })
 	f.units, f.instructed = findUnits(f), instructedDirs(f)
 	result := check.Run(repo, tree, check.Options{Project: f.project})
 	f.findings, f.checked = result.Findings, result.Checked
-	for _, x := range f.findings {
-		if x.Rule == "secret" {
-			f.secrets[f.real(x.Path)] = true
-		}
-	}
 	if drift, err := rules.Drift(repo); err != nil {
 		f.driftErr = err
 	} else {

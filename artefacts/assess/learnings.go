@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/check"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // lessonPlan, with a digest of a learning's words, names its plan, its proposal and its rule.
@@ -110,7 +110,7 @@ func lessonPlans(f *facts) []Plan {
 	var plans []Plan
 	for _, l := range f.learnings {
 		edit, err := NewEdit(l.rule(), Create, "", []Splice{{Text: "- " + literal(l.text) + "\n"}})
-		if err == nil && !check.MayHoldSecret(l.text) {
+		if err == nil && !secret.In(l.text) {
 			plans = append(plans, Plan{l.id, l.title(), []Edit{edit}})
 		}
 	}

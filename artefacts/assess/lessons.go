@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/check"
 	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // recurringTask, with a digest of a surface and a failure mode, names the proposal for their misses.
@@ -17,7 +17,7 @@ const maxQuoted = 120
 
 // quoted returns a lesson's words as a report, which is committed and sent to agents, may show them.
 func quoted(text string) string {
-	if text = tidy.OneLine(text); check.MayHoldSecret(text) {
+	if text = tidy.OneLine(text); secret.In(text) {
 		return "(not quoted: it may hold a secret)"
 	}
 	if runes := []rune(text); len(runes) > maxQuoted {
@@ -62,7 +62,7 @@ func learningTasks(f *facts) []Proposal {
 	var tasks []Proposal
 	for _, l := range f.learnings {
 		how := fmt.Sprintf(`Run "cortexbuild remediate apply %s".`, l.id)
-		if check.MayHoldSecret(l.text) {
+		if secret.In(l.text) {
 			how = "Revoke any secret that the cited learning holds, and state the learning without it in " + l.rule() + "."
 		} else if !f.repo.Initialised() {
 			how = `Run "cortexbuild init". ` + how

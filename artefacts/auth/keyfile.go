@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	keysPath   = artefacts.Dir + "/local/keys.json"
+	keysPath   = artefacts.LocalDir + "/keys.json"
 	keysRemedy = "repair the file, or move it away and create the keys again"
 )
 
@@ -28,9 +28,11 @@ type Keys struct {
 	repo string // the repository's folder, or
 	file string // a file anywhere
 
-	mu      sync.Mutex
-	content []byte      // what was last parsed
-	parsed  []storedKey // shared between callers, so never changed
+	mu       sync.Mutex
+	opened   *artefacts.Repo
+	openedAt string
+	content  []byte      // what was last parsed
+	parsed   []storedKey // shared between callers, so never changed
 }
 
 type keyFile struct {
@@ -73,12 +75,22 @@ func (k *Keys) load() ([]storedKey, error) {
 	if err != nil {
 		return nil, err
 	}
-	repo, err := artefacts.Open(dir)
+	repo, err := k.open(dir)
 	if err != nil {
 		return nil, err
 	}
-	defer repo.Close()
 	return k.read(repo, name)
+}
+
+// open keeps the folder open between calls, so that git's index is read only when it changes.
+func (k *Keys) open(dir string) (repo *artefacts.Repo, err error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.opened == nil || k.openedAt != dir {
+		k.opened, err = artefacts.Open(dir) // the collector closes an earlier one, which may be in use
+		k.openedAt = dir
+	}
+	return k.opened, err
 }
 
 func (k *Keys) read(repo *artefacts.Repo, name string) ([]storedKey, error) {
@@ -118,11 +130,6 @@ func (k *Keys) update(change func([]storedKey) ([]storedKey, error)) error {
 	}
 	if stored, err = change(slices.Clone(stored)); err != nil {
 		return err
-	}
-	if k.repo != "" {
-		if err := w.Prepare(); err != nil {
-			return err
-		}
 	}
 	return k.named(w.ReplacePrivate(name, artefacts.EncodeJSON(keyFile{1, stored})))
 }

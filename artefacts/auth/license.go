@@ -20,7 +20,7 @@ import (
 const (
 	requiredVariable = "CORTEXBUILD_LICENSE_REQUIRED"
 	tokenVariable    = "CORTEXBUILD_LICENSE_TOKEN"
-	licensePath      = artefacts.Dir + "/local/license.json"
+	licensePath      = artefacts.LocalDir + "/license.json"
 	activateRemedy   = `run "cortexbuild auth activate --key KEY"`
 )
 
@@ -92,9 +92,6 @@ func Activate(w *artefacts.Writer, token string, now time.Time) (*License, error
 	}
 	license.Source = licensePath
 	if err := w.ReadJSON(licensePath, "", new(storedLicense)); errors.Is(err, artefacts.ErrNewerFormat) {
-		return nil, err
-	}
-	if err := w.Prepare(); err != nil {
 		return nil, err
 	}
 	return license, w.ReplacePrivate(licensePath, artefacts.EncodeJSON(storedLicense{1, strings.TrimSpace(token)}))

@@ -126,7 +126,7 @@ func FuzzCommands(f *testing.F) {
 		f.Add(shellFence(seed) + "\n> `" + seed + "`")
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		r := &run{repo: repo, tree: tree, result: Result{Checked: map[string]int{}}}
+		r := &run{repo: repo, tree: tree, onDisk: tree, result: Result{Checked: map[string]int{}}}
 		verifyCommands(&document{run: r, File: instructions.File{Kind: instructions.Always}, text: text, blocks: markdown.Blocks(text), dir: ".", home: "."})
 		for _, found := range r.result.Findings {
 			if line := strings.Split(text, "\n")[found.Line-1]; found.Replacement != "" && !strings.HasPrefix(line[found.Column-1:], found.Subject) {

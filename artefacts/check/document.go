@@ -9,6 +9,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // A document is one text that instructs an agent.
@@ -108,7 +109,7 @@ func (d *document) report(f Finding, offset int) {
 	if f.Replacement != "" {
 		f.Suggestion = f.Replacement
 	}
-	f.Subject, f.Message, f.Suggestion = redact(f.Subject), redact(f.Message), redact(f.Suggestion)
+	f.Subject, f.Message, f.Suggestion = secret.Mask(f.Subject), secret.Mask(f.Message), secret.Mask(f.Suggestion)
 	if f.Replacement != f.Suggestion {
 		f.Replacement = ""
 	}

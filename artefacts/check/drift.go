@@ -7,6 +7,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // driftMessages says what is wrong in each state that needs attention.
@@ -32,7 +33,7 @@ func (r *run) drift() {
 		}
 		if !slices.ContainsFunc(r.result.Findings, told) {
 			r.result.Findings = append(r.result.Findings, Finding{Rule: "drift", Severity: Error, Path: fault.Path, Line: max(fault.Line, 1),
-				Subject: fault.Path, Message: redact("drift cannot be checked: " + fault.Cause), Suggestion: fault.Remedy})
+				Subject: fault.Path, Message: secret.Mask("drift cannot be checked: " + fault.Cause), Suggestion: fault.Remedy})
 		}
 		return
 	}

@@ -1,12 +1,11 @@
 package check
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // An Excerpt is the line that a finding is on.
@@ -15,26 +14,21 @@ type Excerpt struct {
 	Start, End int    // the subject's columns, in characters from 1, End being the one after it; 0 if unknown
 }
 
-// Excerpts returns the line of each finding. It judges secrecy from the line
+// Excerpts returns the line of each finding. It judges secrecy from the text
 // itself, since the secret's own finding may have been silenced or accepted.
 func Excerpts(repo *artefacts.Repo, findings []Finding) []Excerpt {
 	excerpts := make([]Excerpt, len(findings))
-	var lines []string
-	secret := false
+	var lines, masked []string
 	for i, f := range findings {
-		newFile := i == 0 || f.Path != findings[i-1].Path
-		if newFile {
+		if i == 0 || f.Path != findings[i-1].Path {
 			text, _ := repo.ReadText(f.Path) // a missing or unreadable file has a finding, but no line
-			lines = strings.Split(text, "\n")
+			lines, masked = strings.Split(text, "\n"), strings.Split(secret.Mask(text), "\n")
 		}
 		if f.Line < 1 || f.Line > len(lines) {
 			continue
 		}
 		line, e := lines[f.Line-1], &excerpts[i]
-		if newFile || f.Line != findings[i-1].Line {
-			secret = MayHoldSecret(line)
-		}
-		if f.Rule != "secret" && !secret {
+		if f.Rule != "secret" && line == masked[f.Line-1] {
 			e.Text = line
 		}
 		at := f.Column - 1
@@ -51,9 +45,4 @@ func Excerpts(repo *artefacts.Repo, findings []Finding) []Excerpt {
 		}
 	}
 	return excerpts
-}
-
-// MayHoldSecret reports whether a line is unfit to be quoted.
-func MayHoldSecret(line string) bool {
-	return redact(line) != line || slices.ContainsFunc(settingSecrets, func(p lazy.Regexp) bool { return p.MatchString(line) })
 }

@@ -134,7 +134,7 @@ func (d *document) mayMatch(pattern string) bool {
 	return slices.ContainsFunc(d.globReadings(pattern), func(p string) bool {
 		name := sample.Replace(p)
 		inSubmodule := len(d.tree.Submodules) > 0 && (within(d.tree.Submodules, name) || d.holdsSubmodule(fixedPart(p)))
-		return inSubmodule || d.repo.Ignored(name, false) || d.repo.Exists(name) || d.repo.Exists(".git/info/sparse-checkout") ||
+		return inSubmodule || d.repo.Ignored(name, false) || d.repo.Exists(name) ||
 			strings.ContainsAny(p, "()<>$") || strings.HasPrefix(p, "..") || d.tree.Has(fixedPart(p)) || fixedPart(p) == ".changeset" && d.tree.HasDir(".changeset")
 	})
 }

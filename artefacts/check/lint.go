@@ -13,6 +13,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // linters gives each kind of file its rule, and the check for its form.
@@ -112,7 +113,7 @@ func (f file) under(rule string) *file {
 
 func (f *file) add(severity string, line int, subject, message, suggestion string) {
 	found := Finding{Rule: f.rule, Severity: severity, Path: cmp.Or(f.real, f.Path), Line: max(line, 1),
-		Subject: redact(subject), Message: redact(message), Suggestion: redact(suggestion)}
+		Subject: secret.Mask(subject), Message: secret.Mask(message), Suggestion: secret.Mask(suggestion)}
 	if !f.seen[found] {
 		f.seen[found] = true
 		found.Path = f.Path

@@ -128,7 +128,7 @@ func (r *run) outOfSight(p place) bool {
 			return true
 		}
 	}
-	if r.index().sparse && !r.tree.HasDir(path.Dir(p.full)) || r.index().sparse && !hasKind(p.full) {
+	if r.index().sparse && r.repo.NotCheckedOut(p.full) {
 		return true
 	}
 	first, _, _ := strings.Cut(p.missing, "/")
@@ -151,9 +151,6 @@ func (d *document) reportMissing(rule, severity string, m mention, p place) {
 		f.Message += "; an earlier commit had " + p.full
 	} else if p.drawn && p.base != "." {
 		f.Message += " in " + p.base
-	}
-	if d.index().sparse {
-		f.Severity, f.Message = Warning, m.text+" is not in this sparse checkout"
 	}
 	if strings.Contains(m.text, "*") {
 		f.Message = m.text + " matches no file"

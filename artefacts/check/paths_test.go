@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -123,10 +124,21 @@ func TestPathsOfASkill(t *testing.T) {
 }
 
 func TestSparseCheckout(t *testing.T) {
-	wantInFile(t, "AGENTS.md", "-- .git/config --\n[core]\n\tsparseCheckout = true\n", []textCase{
-		{"See `src/jobs/queue.go` and [this](src/jobs/).", ""},
-		{"See `src/store/query.go`.", "warning path src/store/query.go"},
-	})
+	rule := func(name, glob, text string) string {
+		return "-- .claude/rules/" + name + ".md --\n---\npaths: [" + glob + "]\n---\n" + text + "\n"
+	}
+	dir := fixture.Dir(t, orchard+rule("b", "gone/**", "Text.")+
+		rule("a", "src/store/**", "See `src/store/db.go`, [this](../../src/store/) and `src/store/query.go`."))
+	for _, command := range []string{"init -q", "add .", "commit -qm first"} {
+		fixture.Git(t, dir, command)
+	}
+	want := runIn(t, dir, Options{})
+	for _, command := range []string{"sparse-checkout set .claude src/api", "sparse-checkout disable"} {
+		fixture.Git(t, dir, command)
+		if got := runIn(t, dir, Options{}); len(got) != 2 || !slices.Equal(got, want) {
+			t.Errorf("after %s: got %q, want %q", command, got, want)
+		}
+	}
 }
 
 func TestListings(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // Options narrows or sharpens a run.
@@ -32,7 +33,8 @@ type Result struct {
 // A run is one check of a repository.
 type run struct {
 	repo     *artefacts.Repo
-	tree     *artefacts.Tree
+	tree     *artefacts.Tree // what references may name, checked out or not
+	onDisk   *artefacts.Tree
 	files    []instructions.File
 	reader   *instructions.Reader
 	rendered map[string]rules.Rendition
@@ -50,10 +52,12 @@ type run struct {
 
 // Run checks every instruction file. It writes nothing, and needs no set-up.
 func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
-	r := &run{repo: repo, tree: tree, files: instructions.Find(tree), reader: instructions.NewReader(repo), rendered: rules.Renditions(repo), opts: opts, lines: map[string][]string{}}
+	r := &run{repo: repo, tree: tree.Whole(), onDisk: tree, files: instructions.Find(tree), reader: instructions.NewReader(repo), rendered: rules.Renditions(repo), opts: opts, lines: map[string][]string{}}
 	r.result.Checked = map[string]int{}
 	for _, f := range instructions.Find(&artefacts.Tree{Files: tree.Ignored}) {
-		if personal := containsAny(f.Path, ".local.", ".override."); opts.Ignored && f.Kind == instructions.Always && !personal {
+		personal := containsAny(f.Path, ".local.", ".override.")
+		isSource := strings.HasPrefix(f.Path, artefacts.Dir+"/") // it is rendered, whatever git ignores
+		if isSource || opts.Ignored && f.Kind == instructions.Always && !personal {
 			r.files = append(r.files, f)
 		}
 	}
@@ -116,7 +120,7 @@ func within(paths []string, name string) bool {
 
 func (r *run) project() *project.Project {
 	if r.opts.Project == nil {
-		r.opts.Project = project.Detect(r.repo, r.tree)
+		r.opts.Project = project.Detect(r.repo, r.onDisk)
 	}
 	return r.opts.Project
 }
@@ -128,7 +132,7 @@ func (r *run) checked(rule string) { r.result.Checked[rule]++ }
 func (r *run) unreadable(err error) {
 	if e := new(artefacts.Error); errors.As(err, &e) && !errors.Is(err, fs.ErrNotExist) {
 		r.unread = append(r.unread, Finding{Rule: "unreadable", Severity: Error, Path: e.Path, Line: max(e.Line, 1), Subject: e.Path,
-			Message: redact(e.Cause) + ", so what depends on it was not checked", Suggestion: e.Remedy})
+			Message: secret.Mask(e.Cause) + ", so what depends on it was not checked", Suggestion: e.Remedy})
 	}
 }
 

@@ -37,10 +37,7 @@ func (r *run) index() *pathIndex {
 		}
 		previous = name
 	}
-	for _, name := range []string{".git/config", ".git/config.worktree"} {
-		text, _ := r.repo.ReadText(name)
-		x.sparse = x.sparse || strings.Contains(strings.ToLower(strings.Join(strings.Fields(text), "")), "sparsecheckout=true")
-	}
+	x.sparse = len(r.tree.NotCheckedOut) > 0
 	r.paths = x
 	return x
 }

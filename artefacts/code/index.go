@@ -46,9 +46,14 @@ func Index(w *artefacts.Writer, options Options) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := w.Prepare(); err != nil {
+	if err := w.AllOrNothing(func() error { return p.save(w, old) }); err != nil {
 		return nil, err
 	}
+	return p.summary(), nil
+}
+
+// save writes the shards that changed, then the manifest that makes them the bundle.
+func (p *pass) save(w *artefacts.Writer, old *manifest) error {
 	next := &manifest{Format: format, Indexer: artefacts.Version, Edition: edition, Shards: map[string]string{}}
 	if p.incremental {
 		maps.Copy(next.Shards, old.Shards)
@@ -59,16 +64,13 @@ func Index(w *artefacts.Writer, options Options) (*Summary, error) {
 			next.Shards[name], err = digest.Of(text), old.replace(w, name, text)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if err := next.commit(w); err != nil {
-		return nil, err
+	if err := next.commit(w); err != nil || !p.learned() {
+		return err
 	}
-	if p.learned() {
-		err = writeCache(w, next, p.files)
-	}
-	return p.summary(), err
+	return writeCache(w, next, p.files)
 }
 
 // merge returns a shard's next text, given its records that were redone; an empty one is a removal.

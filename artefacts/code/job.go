@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // A job is one language's share of a pass, and the graph.Tree that the language sees.
@@ -168,7 +169,7 @@ func (j *job) emit(f *graph.File) {
 // Files is part of graph.Tree.
 func (j *job) Files() []string { return slices.Clone(j.claimed) }
 
-// Read is part of graph.Tree.
+// Read is part of graph.Tree. No language sees a secret, so none can put one in a record.
 func (j *job) Read(name string) (string, error) {
 	if _, ours := slices.BinarySearch(j.claimed, name); !ours {
 		return "", fs.ErrNotExist
@@ -186,5 +187,5 @@ func (j *job) Read(name string) (string, error) {
 	if skipped != "" {
 		return "", errors.New(skipped)
 	}
-	return text, nil
+	return secret.MaskCode(text), nil
 }

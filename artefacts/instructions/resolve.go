@@ -16,18 +16,31 @@ const (
 // RealPath returns the file that name stands for. Besides symlinks it follows
 // stubs: where it cannot make a link, git writes a file holding the target's name.
 func RealPath(repo *artefacts.Repo, name string) (string, error) {
-	real := name
+	real, stubs := name, []string{}
 	for range maxLinks {
 		stub, target := firstStub(repo, real)
 		if stub == "" {
-			return repo.Resolve(real)
+			return resolveAfter(repo, name, real, stubs)
 		}
+		stubs = append(stubs, stub)
 		real = path.Join(path.Dir(stub), target, real[len(stub):])
 		if path.IsAbs(target) || !fs.ValidPath(real) {
 			return "", &artefacts.Error{Path: name, Cause: "it is a link to " + target + ", outside the repository", Remedy: "replace the link with a file"}
 		}
 	}
 	return "", &artefacts.Error{Path: name, Cause: "its links go round in a loop", Remedy: "replace one of them with a file"}
+}
+
+// resolveAfter resolves the path that name's stubs led to. They may lead only where a link may.
+func resolveAfter(repo *artefacts.Repo, name, target string, stubs []string) (string, error) {
+	real, err := repo.Resolve(target)
+	if err == nil {
+		err = repo.CheckLinks(name, real, stubs...)
+	}
+	if err != nil {
+		return "", err
+	}
+	return real, nil
 }
 
 // firstStub returns the leading part of name that is a stub, and the target that it holds.

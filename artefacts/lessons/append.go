@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // mergeRule has git keep both sides' lines. It goes in the store's own folder,
@@ -35,7 +36,7 @@ func (w *Writer) append(name, line string) error {
 				}
 			}
 		}
-		return writeFailure(s.pathOf(name), appendIn(repo, path.Join(s.dir, name), line))
+		return writeFailure(s.pathOf(name), appendIn(repo, path.Join(s.dir, name), secret.Mask(line)))
 	})
 }
 
@@ -46,8 +47,8 @@ func appendIn(repo *artefacts.Repo, name, line string) error {
 	if err != nil {
 		return err
 	}
-	// A link that came with a clone must not steer text into a script, or into .git.
-	if path.Base(real) != path.Base(name) || strings.Contains("/"+strings.ToLower(real), "/.git/") {
+	// A link that came with a clone must not steer text into a script.
+	if path.Base(real) != path.Base(name) {
 		return &artefacts.Error{Path: name, Cause: "is a link to " + real, Remedy: "replace the link with a file"}
 	}
 	root, err := os.OpenRoot(repo.Dir())

@@ -11,6 +11,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/assess"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 const replan = `run "cortexbuild assess" to plan again`
@@ -120,7 +121,8 @@ func vet(repo *artefacts.Repo, owners *rules.Owners, e assess.Edit) (string, err
 		return "", fmt.Errorf("%s has changed since the plan was made", e.Path)
 	}
 	// The diff is what a reviewer saw.
-	if err != nil || now.Diff != e.Diff || e.Diff == "" || strings.ContainsAny(e.Diff, "\x00\r") {
+	shown := e.Diff != "" && secret.Mask(now.Diff) == secret.Mask(e.Diff)
+	if err != nil || !shown || strings.ContainsAny(e.Diff, "\x00\r") {
 		return "", fmt.Errorf("its change to %s is damaged, or is not the one that its diff shows", e.Path)
 	}
 	return text, nil

@@ -103,9 +103,6 @@ func Apply(w *artefacts.Writer, ids []string) (*Job, error) {
 			job.changes = append(job.changes, c)
 		}
 	}
-	if !w.Exists(artefacts.Dir+"/.gitignore") && !w.Exists(ignorePath) {
-		job.changes = append(job.changes, artefacts.Change{Path: ignorePath, Data: []byte("*\n")})
-	}
 	record, err := remember(w.Repo, job)
 	if err != nil {
 		return nil, err

@@ -14,8 +14,7 @@ import (
 )
 
 const (
-	journalDir    = artefacts.Dir + "/local/undo"       // holds 1.json, 2.json and so on: a stack of records
-	ignorePath    = artefacts.Dir + "/local/.gitignore" // keeps the journal out of git before init
+	journalDir    = artefacts.LocalDir + "/undo" // holds 1.json, 2.json and so on: a stack of records
 	journalFormat = 1
 )
 
@@ -44,7 +43,7 @@ func isReport(name string) bool { return path.Dir(name) == path.Dir(assess.Remed
 
 // bookkeeping reports whether apply writes a file only for the program's own use.
 func bookkeeping(name string) bool {
-	return isReport(name) || name == rules.LockPath || name == ignorePath || strings.HasPrefix(name, rules.BackupsDir+"/")
+	return isReport(name) || name == rules.LockPath || strings.HasPrefix(name, rules.BackupsDir+"/")
 }
 
 func recordPath(n int) string { return fmt.Sprintf("%s/%d.json", journalDir, n) }
@@ -75,6 +74,9 @@ func remember(repo *artefacts.Repo, job *Job) (artefacts.Change, error) {
 		r.Files = append(r.Files, saved{c.Path, before, fingerprint(c.Data)})
 	}
 	n, err := top(repo)
+	for repo.Exists(recordPath(n + 1)) { // it came through git, so top did not see it
+		n++
+	}
 	return artefacts.Change{Path: recordPath(n + 1), Data: artefacts.EncodeJSON(r)}, err
 }
 
@@ -100,7 +102,10 @@ func Undo(w *artefacts.Writer) (*Job, error) {
 	job := &Job{Plans: r.Plans, Files: []File{}, Warnings: []string{}}
 	var refusals []error
 	for _, s := range r.Files {
-		// A record can be committed by force, so it is trusted no more than a plan.
+		if s.Path == artefacts.LocalIgnorePath {
+			continue // it hides the other records too
+		}
+		// Without git to say so, a record can be anyone's, so it is trusted no more than a plan.
 		if real, _ := w.Resolve(s.Path); real != s.Path || !bookkeeping(real) && !owners.Instructs(real) {
 			return nil, &artefacts.Error{Path: name, Cause: fmt.Sprintf("names %q, which is not an instruction file", s.Path), Remedy: forget}
 		}

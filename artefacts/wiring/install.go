@@ -155,25 +155,32 @@ func (h Host) change(repo *artefacts.Repo, getenv func(string) string, edit func
 		return r, fmt.Errorf("%s: %w", at.shown, err)
 	}
 	r.Host, r.File = h.Name, at.shown
-	if backup {
-		if r.Backup, err = keep(w, at, old); err != nil {
-			return r, err
+	err = w.AllOrNothing(func() (err error) {
+		if backup {
+			if r.Backup, err = keep(w, at, old); err != nil {
+				return err
+			}
 		}
-	}
+		return h.save(w, at, old, next)
+	})
+	return r, err
+}
+
+func (h Host) save(w *artefacts.Writer, at place, old, next config) error {
 	switch {
 	case next.text == old.text:
-		return r, nil
+		return nil
 	case next.exists:
-		return r, w.Replace(at.name, next.encode())
-	case isLink(repo, at):
+		return w.Replace(at.name, next.encode())
+	case isLink(w.Repo, at):
 		// Deleting either end would break the user's link, so the file is emptied.
 		empty := "{}\n"
 		if h.toml() {
 			empty = ""
 		}
-		return r, w.Replace(at.name, []byte(empty))
+		return w.Replace(at.name, []byte(empty))
 	}
-	return r, w.Commit([]artefacts.Change{{Path: at.name, Remove: true}})
+	return w.Commit([]artefacts.Change{{Path: at.name, Remove: true}})
 }
 
 func isLink(repo *artefacts.Repo, at place) bool {
@@ -192,9 +199,6 @@ func keep(w *artefacts.Writer, at place, c config) (shown string, err error) {
 	if c.host.PerUser() {
 		return filepath.Join(at.dir, name), w.ReplacePrivate(name, content)
 	}
-	if err := w.Prepare(); err != nil {
-		return "", err
-	}
-	name = path.Join(artefacts.Dir, "local/backups", name)
+	name = path.Join(artefacts.LocalDir, "backups", name)
 	return name, w.ReplacePrivate(name, content)
 }

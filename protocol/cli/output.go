@@ -8,10 +8,12 @@ import (
 	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // All that a command prints passes through this file. Names come from the repository and may hold
-// anything, so the rule is kept here and not at each call: only our own format starts a line.
+// anything, so the rule is kept here and not at each call: only our own format starts a line,
+// and secrets are masked.
 
 // printf prints to stdout. Each argument stays on its line.
 func (c *call) printf(format string, args ...any) {
@@ -76,7 +78,7 @@ type lineWriter struct{ io.Writer }
 
 func (w lineWriter) Write(p []byte) (int, error) {
 	text, ended := strings.CutSuffix(string(p), "\n")
-	text = noCICommand(artefacts.Printable(text))
+	text = noCICommand(artefacts.Printable(secret.Mask(text)))
 	if ended {
 		text += "\n"
 	}
@@ -92,7 +94,7 @@ type output struct {
 }
 
 func (o *output) Write(p []byte) (int, error) {
-	text := string(p)
+	text := secret.Mask(string(p))
 	var safe strings.Builder
 	for i, r := range text {
 		isLayout := r == '\t' || r == '\n' || strings.HasPrefix(text[i:], "\r\n")

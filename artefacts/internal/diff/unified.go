@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // contextLines is how many unchanged lines surround a change.
@@ -11,12 +13,14 @@ const contextLines = 3
 
 // Unified returns a patch from old to new, or "" if they are equal. The names
 // are printed as given: "a/x" and "b/x" suit git apply and patch -p1, with
-// "/dev/null" for a side that does not exist.
+// "/dev/null" for a side that does not exist. A patch is for showing, so secrets
+// are masked in it; a line whose secret alone has changed is still shown as changed.
 func Unified(oldName, newName, old, new string) string {
 	if old == new {
 		return ""
 	}
-	a, b := slices.Collect(strings.Lines(old)), slices.Collect(strings.Lines(new))
+	split := func(text string) []string { return slices.Collect(strings.Lines(text)) }
+	a, b := split(secret.Mask(old)), split(secret.Mask(new))
 	var out strings.Builder
 	write := func(mark string, lines []string) {
 		for _, line := range lines {
@@ -27,7 +31,7 @@ func Unified(oldName, newName, old, new string) string {
 		}
 	}
 	fmt.Fprintf(&out, "--- %s\n+++ %s\n", fileName(oldName), fileName(newName))
-	for hunks := Lines(a, b); len(hunks) > 0; {
+	for hunks := Lines(split(old), split(new)); len(hunks) > 0; {
 		n := 1
 		for n < len(hunks) && hunks[n].A0-hunks[n-1].A1 <= 2*contextLines {
 			n++

@@ -20,6 +20,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/assess"
 	"cortexbuild.local/cortexbuild/artefacts/check"
 	"cortexbuild.local/cortexbuild/artefacts/evals"
+	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // maxProposals is as many as a reader will act on; the page counts the rest.
@@ -70,7 +71,7 @@ func Page(repo *artefacts.Repo, title string) ([]byte, error) {
 		Proposals:   proposals[:min(len(proposals), maxProposals)],
 		Proposed:    len(proposals),
 	}
-	return render(v)
+	return render(artefacts.MapStrings(v, secret.Mask))
 }
 
 func failed(c assess.Conformance) (all []assess.Check) {
