@@ -15,13 +15,20 @@ const ConfigPath = Dir + "/config.json"
 
 // Config is what a repository's owners chose.
 type Config struct {
-	Format              int      `json:"format"`
-	Hosts               []string `json:"hosts,omitempty"`
-	Personas            []string `json:"personas,omitempty"`
-	Ignore              []string `json:"ignore,omitempty"` // as lines of a .gitignore, braces allowed
-	Unmanaged           []string `json:"unmanaged,omitempty"`
-	CopilotInstructions bool     `json:"copilot_instructions,omitempty"`
-	LicenseRequired     bool     `json:"license_required,omitempty"`
+	Format              int         `json:"format"`
+	Hosts               []string    `json:"hosts,omitempty"`
+	Personas            []string    `json:"personas,omitempty"`
+	Ignore              []string    `json:"ignore,omitempty"` // as lines of a .gitignore, braces allowed
+	Unmanaged           []string    `json:"unmanaged,omitempty"`
+	CopilotInstructions bool        `json:"copilot_instructions,omitempty"`
+	LicenseRequired     bool        `json:"license_required,omitempty"`
+	Check               CheckConfig `json:"check,omitzero"`
+}
+
+// CheckConfig is the policy of "cortexbuild check".
+type CheckConfig struct {
+	Rules    map[string]string `json:"rules,omitempty"`    // a severity, or "off", by rule
+	Baseline string            `json:"baseline,omitempty"` // from the root
 }
 
 // Config reads the configuration, which is zero if the file is absent. People
@@ -59,7 +66,7 @@ func parseConfig(text string) (Config, error) {
 	c := Config{Format: format}
 	fields := map[string]any{
 		"format": &c.Format, "hosts": &c.Hosts, "personas": &c.Personas, "ignore": &c.Ignore, "unmanaged": &c.Unmanaged,
-		"copilot_instructions": &c.CopilotInstructions, "license_required": &c.LicenseRequired,
+		"copilot_instructions": &c.CopilotInstructions, "license_required": &c.LicenseRequired, "check": &c.Check,
 	}
 	seen := map[string]bool{}
 	for _, n := range doc.Items {
@@ -100,6 +107,8 @@ func assign(field any, n *data.Node) (want string) {
 		if *field = n.Text == "true"; !bare || !*field && n.Text != "false" {
 			return "true or false, without quotes"
 		}
+	case *CheckConfig:
+		return field.assign(n)
 	case *[]string:
 		const list = `a list of strings, such as ["a", "b"]`
 		if n.Kind != data.List {
@@ -111,6 +120,27 @@ func assign(field any, n *data.Node) (want string) {
 				return list
 			}
 			*field = append(*field, item.Text)
+		}
+	}
+	return ""
+}
+
+func (c *CheckConfig) assign(n *data.Node) (want string) {
+	const form = `an object such as {"rules": {"symbol": "warning"}, "baseline": "check-baseline.json"}`
+	if n.Kind != data.Map {
+		return form
+	}
+	for _, member := range n.Items {
+		switch {
+		case member.Key == "baseline" && member.Quoted:
+			c.Baseline = member.Text
+		case member.Key == "rules" && member.Kind == data.Map:
+			c.Rules = map[string]string{}
+			for _, rule := range member.Items {
+				c.Rules[rule.Key] = rule.Text
+			}
+		default:
+			return form
 		}
 	}
 	return ""

@@ -104,6 +104,8 @@ func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
 	sortFindings(r.unread)
 	r.result.Findings = append(kept, slices.Compact(r.unread)...)
 	sortFindings(r.result.Findings)
+	p, _ := readPolicy(repo)
+	r.result.Findings = p.apply(r.result.Findings)
 	return &r.result
 }
 

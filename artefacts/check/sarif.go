@@ -1,33 +1,12 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 )
-
-// ruleTitles says what each rule asks for. Code scanning shows it as an alert's heading.
-var ruleTitles = map[string]string{
-	"command":         "A command that an instruction names must be defined",
-	"drift":           "A rendered file must agree with its sources",
-	"front-matter":    "Front matter must have the form that its host reads",
-	"glob":            "A rule's glob must match a file, as its host reads it",
-	"hook":            "A hook must have the form that its host reads",
-	"import":          "An @import must lead to a file",
-	"link":            "A link must lead to a file",
-	"mcp-config":      "An MCP configuration must have the form that its host reads",
-	"package-manager": "An instruction must name the package manager in use",
-	"path":            "A path that an instruction names must exist",
-	"persona":         "A persona must have the form that its host reads",
-	"secret":          "An instruction or configuration file must hold no secret",
-	"size":            "An instruction file must fit its host's size cap",
-	"skill":           "A skill must have the form that its host reads",
-	"symbol":          "A symbol that an instruction names must be defined",
-	"unreadable":      "A file that a check needs must be readable",
-}
 
 // The parts of SARIF 2.1.0 that are written, under the standard's own names.
 type (
@@ -51,6 +30,8 @@ type (
 	sarifRule struct {
 		ID               string       `json:"id"`
 		ShortDescription sarifMessage `json:"shortDescription"`
+		FullDescription  sarifMessage `json:"fullDescription"`
+		Help             sarifMessage `json:"help"`
 	}
 	sarifMessage struct {
 		Text string `json:"text"`
@@ -82,12 +63,15 @@ type (
 // SARIF returns the findings as a SARIF 2.1.0 log. It quotes no line of any file.
 func SARIF(repo *artefacts.Repo, findings []Finding) []byte {
 	out := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
+	prefix := ClonePrefix(repo)
 	described, seen := []sarifRule{}, map[key]int{}
 	for i, e := range Excerpts(repo, findings) {
 		f := findings[i]
 		index := slices.IndexFunc(described, func(r sarifRule) bool { return r.ID == f.Rule })
 		if index < 0 {
-			index, described = len(described), append(described, sarifRule{f.Rule, sarifMessage{cmp.Or(ruleTitles[f.Rule], f.Rule)}})
+			r := ruleNamed(f.Rule)
+			index = len(described)
+			described = append(described, sarifRule{f.Rule, sarifMessage{r.title}, sarifMessage{r.title + ". " + r.help}, sarifMessage{r.help}})
 		}
 		seen[f.key()]++
 		result := sarifResult{
@@ -95,12 +79,22 @@ func SARIF(repo *artefacts.Repo, findings []Finding) []byte {
 			PartialFingerprints: map[string]string{"cortexbuild/v1": artefacts.Digest(fmt.Sprintf("%q %d", f.key(), seen[f.key()]))},
 		}
 		at := &result.Locations[0].PhysicalLocation
-		at.ArtifactLocation.URI, at.ArtifactLocation.URIBaseID = (&url.URL{Path: f.Path}).String(), "%SRCROOT%"
+		at.ArtifactLocation.URI, at.ArtifactLocation.URIBaseID = (&url.URL{Path: prefix + f.Path}).String(), "%SRCROOT%"
 		at.Region = sarifRegion{max(f.Line, 1), e.Start, e.End}
 		out.Results = append(out.Results, result)
 	}
 	out.Tool.Driver = sarifToolComponent{"cortexbuild", artefacts.Version, described}
 	return artefacts.EncodeJSON(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{out}})
+}
+
+// ClonePrefix returns what to put before a finding's path to name it from the top of the clone, as GitHub does.
+func ClonePrefix(repo *artefacts.Repo) string {
+	clone, _, _ := repo.Git() // Walk reports a damaged one
+	if clone == nil {
+		return ""
+	}
+	defer clone.Close()
+	return clone.Prefix
 }
 
 // Text returns the message with any suggestion, for formats that have one place for both.

@@ -91,9 +91,10 @@ var (
 )
 
 func printAnnotations(c *call, r *checkReport) {
+	prefix := check.ClonePrefix(r.repo)
 	for i, e := range check.Excerpts(r.repo, r.Findings) {
 		f := r.Findings[i]
-		place := fmt.Sprintf("file=%s,line=%d", annotationProperty.Replace(f.Path), f.Line)
+		place := fmt.Sprintf("file=%s,line=%d", annotationProperty.Replace(prefix+f.Path), f.Line)
 		if e.Start > 0 {
 			place += fmt.Sprintf(",col=%d,endColumn=%d", e.Start, e.End-1)
 		}
