@@ -23,6 +23,9 @@ type Change struct {
 	Path   string
 	Data   []byte
 	Remove bool
+	// Needs are the real paths of the changes that this one describes. If a
+	// killed Commit cannot be finished for one of them, it leaves this one out too.
+	Needs []string
 }
 
 // journal is a Commit under way.
@@ -35,10 +38,11 @@ type journal struct {
 }
 
 type step struct {
-	Path   string `json:"path"`   // with links resolved
-	Before string `json:"before"` // digest of what was there; empty if nothing was
-	Data   []byte `json:"data"`
-	Remove bool   `json:"remove"`
+	Path   string   `json:"path"`   // with links resolved
+	Before string   `json:"before"` // digest of what was there; empty if nothing was
+	Data   []byte   `json:"data"`
+	Remove bool     `json:"remove"`
+	Needs  []string `json:"needs,omitempty"`
 	old    []byte
 }
 
@@ -85,7 +89,7 @@ func (w *Writer) plan(changes []Change) ([]step, error) {
 			continue
 		}
 		seen[s.Path] = c
-		if existed := s.Before != ""; c.Remove && existed || !c.Remove && !(existed && bytes.Equal(s.old, c.Data)) {
+		if s.changes() {
 			steps = append(steps, s)
 		}
 	}
@@ -98,7 +102,7 @@ func (w *Writer) examine(c Change) (s step, err error) {
 	if c.Remove {
 		resolve = w.resolveParent
 	}
-	s = step{Data: c.Data, Remove: c.Remove}
+	s = step{Data: c.Data, Remove: c.Remove, Needs: c.Needs}
 	if s.Path, err = w.target(c.Path, resolve); err != nil {
 		return s, err
 	}
@@ -201,6 +205,32 @@ func (w *Writer) end(steps []step) {
 	}
 }
 
+// remaining returns the steps of a killed Commit that are still to be made, and still may be.
+func (w *Writer) remaining(steps []step) []step {
+	var rest []step
+	edited := map[string]bool{}
+	for _, s := range steps {
+		now, err := w.examine(Change{Path: s.Path, Data: s.Data, Remove: s.Remove})
+		switch {
+		case err != nil, now.Path != s.Path, slices.ContainsFunc(s.Needs, func(name string) bool { return edited[name] }):
+			edited[s.Path] = true
+		case now.Before == s.Before:
+			rest = append(rest, now)
+		default:
+			edited[s.Path] = now.changes()
+		}
+	}
+	return rest
+}
+
+// changes reports whether a step would leave its file other than it is.
+func (s step) changes() bool {
+	if s.Before == "" {
+		return !s.Remove
+	}
+	return s.Remove || !bytes.Equal(s.old, s.Data)
+}
+
 // resume finishes the Commit that a killed process left, if there is one.
 func (w *Writer) resume() error {
 	seal := w.seal()
@@ -216,14 +246,7 @@ func (w *Writer) resume() error {
 		}
 		return nil // ours are written whole, so any other is not ours
 	}
-	var rest []step
-	for _, s := range j.Steps {
-		now, err := w.examine(Change{Path: s.Path, Data: s.Data, Remove: s.Remove})
-		if err == nil && now.Path == s.Path && now.Before == s.Before {
-			rest = append(rest, now)
-		}
-	}
-	if _, err := w.apply(rest); err != nil {
+	if _, err := w.apply(w.remaining(j.Steps)); err != nil {
 		return fmt.Errorf("cannot finish the interrupted write in %s: %w", journalPath, err)
 	}
 	w.end(j.Steps)
