@@ -16,7 +16,7 @@ const localIgnore = "*\n"
 // setupFiles tell git how to treat Dir. People may edit them.
 var setupFiles = []Change{
 	{Path: Dir + "/.gitignore", Data: []byte("local/\ncode/\n")},
-	{Path: Dir + "/.gitattributes", Data: []byte("* text=auto eol=lf\n*.jsonl merge=union\n")},
+	{Path: Dir + "/.gitattributes", Data: []byte("* text=auto eol=lf\n*.jsonl merge=union\nrender.lock.json merge=union\n")},
 }
 
 // Setup returns those of the files that tell git how to treat Dir that are

@@ -81,7 +81,7 @@ func TestWriteJSONAndPrepare(t *testing.T) {
 		t.Errorf("over a newer format: %v", err)
 	}
 	want["damaged"] = "{\n  \"a\": \"<\",\n  \"format\": 1\n}\n"
-	want[Dir+"/.gitattributes"] = "* text=auto eol=lf\n*.jsonl merge=union\n"
+	want[Dir+"/.gitattributes"] = "* text=auto eol=lf\n*.jsonl merge=union\nrender.lock.json merge=union\n"
 	wantFiles(t, w.dir, want)
 }
 

@@ -12,11 +12,13 @@ import (
 var driftReport = &source[*rules.Report]{
 	cites: []string{artefacts.ConfigPath, rules.LockPath},
 	load: func(repo *artefacts.Repo) (*rules.Report, error) {
+		report, err := rules.Drift(repo)
 		// With no sources, "in sync" would be true and would mean nothing.
-		if !repo.Initialised() && !repo.Exists(instructions.RulesDir) && !repo.Exists(rules.LockPath) {
+		adopted := repo.Initialised() || repo.Exists(instructions.RulesDir) || repo.Exists(rules.LockPath)
+		if err == nil && report.InSync && !adopted {
 			return nil, errAbsent
 		}
-		return rules.Drift(repo)
+		return report, err
 	},
 }
 

@@ -21,9 +21,6 @@ var driftMessages = map[string]string{
 
 // drift reports the host files that disagree with their sources.
 func (r *run) drift() {
-	if !r.repo.Exists(artefacts.Dir) {
-		return
-	}
 	report, err := rules.Drift(r.repo)
 	if err != nil {
 		fault := &artefacts.Error{Path: artefacts.ConfigPath, Cause: err.Error()}

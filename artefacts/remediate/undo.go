@@ -43,7 +43,7 @@ func isReport(name string) bool { return path.Dir(name) == path.Dir(assess.Remed
 
 // bookkeeping reports whether apply writes a file only for the program's own use.
 func bookkeeping(name string) bool {
-	return isReport(name) || name == rules.LockPath || strings.HasPrefix(name, rules.BackupsDir+"/")
+	return isReport(name) || rules.IsBookkeeping(name)
 }
 
 func recordPath(n int) string { return fmt.Sprintf("%s/%d.json", journalDir, n) }
@@ -116,6 +116,7 @@ func Undo(w *artefacts.Writer) (*Job, error) {
 		switch state := fingerprint(now); {
 		case isReport(s.Path): // a later assess is nobody's edit
 			refusals = append(refusals, newer(w.Repo, s.Path))
+		case strings.HasPrefix(s.Path, artefacts.LocalDir+"/"): // nor is what a later render noted
 		case state != s.After && state != fingerprint(s.Before):
 			refusals = append(refusals, &artefacts.Error{Path: s.Path, Cause: "has changed since the apply, and undo would discard that", Remedy: "take the change back first, or " + forget})
 		}

@@ -21,7 +21,7 @@ type Import struct {
 	Left     []Left   `json:"left_alone"`
 
 	plan   *plan
-	memory memory
+	memory *memory
 	taken  map[string]*status // the imported files by name, as they are on disk
 	edits  map[edit]change
 }
@@ -32,7 +32,7 @@ type Left struct {
 	Paths []string `json:"paths"`
 }
 
-func newImport(p *plan, m memory) *Import {
+func newImport(p *plan, m *memory) *Import {
 	return &Import{Job: newJob(), Imported: []string{}, Left: []Left{}, plan: p, memory: m, taken: map[string]*status{}, edits: map[edit]change{}}
 }
 
@@ -45,12 +45,20 @@ func (im *Import) leave(name, why string) {
 }
 
 // adopt makes sources of the host files that have none.
-func (im *Import) adopt() {
+func (im *Import) adopt(statuses []*status) {
 	var plain, single []*status
+	// With no lock, whatever was rendered is all that is left of the sources.
+	stale, hasLock := map[string]bool{}, im.plan.repo.Exists(LockPath)
+	for _, st := range statuses {
+		stale[st.real] = hasLock && st.state == Orphaned && st.ours
+	}
 	for _, f := range im.newFiles() {
-		if f.layout.plain() {
+		switch {
+		case stale[f.real]:
+			im.leave(f.name, "rendered from a source that is gone, so render will remove it")
+		case f.layout.plain():
 			plain = append(plain, f)
-		} else {
+		default:
 			single = append(single, f)
 		}
 	}
@@ -89,14 +97,15 @@ func (im *Import) newFiles() []*status {
 	generator := generatorOf(p.repo)
 	for _, o := range outputs {
 		planned := p.byReal[o.real]
-		if slices.ContainsFunc(o.names, func(name string) bool { return im.memory[name] != nil }) || planned != nil && !o.layout.plain() {
+		locked := slices.ContainsFunc(o.names, func(name string) bool { return im.memory.lock[name] != nil })
+		if locked || planned != nil && !o.layout.plain() {
 			continue
 		}
-		f, err := p.read(o, im.memory)
+		f, err := im.memory.read(o)
 		if err != nil {
-			f = &status{output: o, fault: err}
+			f.fault = err
 		}
-		if planned != nil && f.disk != nil && (f.disk.banner != "" || f.disk.body == planned.doc.body || slices.ContainsFunc(planned.sources, planned.imported)) {
+		if planned != nil && f.disk != nil && planned.made(f.disk) {
 			continue // ours, though the lock has lost it
 		}
 		if why := im.whyLeft(f, generator); why != "" {
@@ -106,6 +115,11 @@ func (im *Import) newFiles() []*status {
 		}
 	}
 	return files
+}
+
+// made reports whether a document in an output's place came from its sources.
+func (o *output) made(d *document) bool {
+	return d.banner != "" || d.body == o.doc.body || slices.ContainsFunc(o.sources, o.imported)
 }
 
 // whyLeft says why a host file cannot be adopted; "" if it can.
@@ -245,29 +259,21 @@ func (im *Import) finish() (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := maps.Clone(im.memory)
-	for name, f := range im.taken {
-		m[name] = []lockEntry{{name, []string{}, f.digest(f.disk)}}
-		if o := p.byReal[f.real]; o != nil {
-			m[name][0].Sources = o.sourcePaths()
+	next := maps.Clone(im.memory.lock)
+	for _, o := range p.outputs {
+		if st, err := im.memory.read(o); err == nil && st.meaning == st.fresh {
+			next[o.name] = o.entries()
 		}
 	}
-	im.Imported = append(im.Imported, slices.Sorted(maps.Keys(im.taken))...)
-	statuses, err := p.compare(m, false)
-	if err != nil {
-		return nil, err
-	}
-	var entries []lockEntry
-	for _, st := range statuses {
-		switch known := m[st.name]; {
-		case st.state == "":
-			entries = append(entries, lockEntry{st.name, st.sourcePaths(), st.digest(st.doc)})
-		case len(known) > 1 && st.disk != nil && m.knows(st.name, st.digest(st.disk)):
-			entries = append(entries, lockEntry{st.name, st.sourcePaths(), st.digest(st.disk)})
-		case len(known) > 0:
-			entries = append(entries, lockEntry{st.name, append([]string{}, known[0].Sources...), known[0].SHA256})
+	for _, name := range slices.Sorted(maps.Keys(im.taken)) {
+		f := im.taken[name]
+		planned := cmp.Or(p.byReal[f.real], f.output)
+		if planned.doc == nil || planned.layout.meaning(planned.doc) != f.meaning {
+			next[name] = []lockEntry{{name, planned.sourcePaths(), artefacts.Digest(f.meaning)}}
 		}
+		im.Imported = append(im.Imported, name)
+		im.recordImport(im.memory, f, union(f.sourcePaths(), planned.sourcePaths()))
 	}
-	im.changes = append(im.changes, lockChange(p.repo, entries)...)
+	im.saveLock(p.repo, next)
 	return p, nil
 }

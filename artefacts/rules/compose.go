@@ -104,5 +104,3 @@ func (o *output) sourcePaths() []string {
 	}
 	return paths
 }
-
-func (o *output) digest(d *document) string { return artefacts.Digest(o.layout.meaning(d)) }

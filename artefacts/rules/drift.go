@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
@@ -42,12 +41,16 @@ type status struct {
 	*output        // with no doc if the file is not planned
 	state   string // "" if in sync
 
-	raw    []byte    // nil if the file is absent
-	disk   *document // nil if it is absent or cannot be parsed
-	was    string    // its decoded text
-	fault  error     // why it cannot be parsed
-	locked bool      // the lock has an entry for it
-	ours   bool      // it holds nothing that would be lost with it
+	raw     []byte    // nil if the file is absent
+	disk    *document // nil if it is absent or cannot be parsed
+	was     string    // its decoded text
+	meaning string    // of disk
+	fresh   string    // the meaning of what render would make it
+	fault   error     // why it cannot be parsed
+	locked  bool      // the lock has an entry for it
+	ours    bool      // it holds nothing that would be lost with it
+	base    string    // the earlier render that a conflicting edit was made to, if known
+	unsure  bool      // only the history that a shallow clone lacks could tell whether it was edited
 }
 
 // Drift compares the host files with their sources. It writes nothing.
@@ -56,11 +59,13 @@ func Drift(repo *artefacts.Repo) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := readLock(repo)
+	l, err := readLock(repo)
 	if err != nil {
 		return nil, err
 	}
-	statuses, err := p.compare(m, false)
+	m := newMemory(p, l)
+	defer func() { m.close() }()
+	statuses, err := p.compare(m)
 	if err != nil {
 		return nil, err
 	}
@@ -73,22 +78,32 @@ func Drift(repo *artefacts.Repo) (*Report, error) {
 		report.Files = append(report.Files, st.report(m))
 		report.InSync = report.InSync && st.state == Unmanaged
 	}
+	if !report.InSync {
+		if err := p.checkPresent(m); err != nil {
+			return nil, err
+		}
+	}
 	return report, nil
 }
 
-func (st *status) report(m memory) FileState {
+func (st *status) report(m *memory) FileState {
 	f := FileState{Path: st.name, Host: st.layout.host, State: st.state}
 	if st.state == Unmanaged {
 		return f
 	}
 	sources := st.sourcePaths()
-	if st.doc == nil {
-		sources = m[st.name][0].Sources
+	switch {
+	case st.doc == nil && st.locked:
+		sources = m.lock.sources(st.name)
+	case st.doc == nil:
+		sources = nil
 	}
 	if f.Source = instructions.RulesDir + "/"; len(sources) == 1 {
 		f.Source = sources[0]
 	}
-	f.Diff = patch(st.name, st.was, st.next(), st.raw != nil, st.doc != nil)
+	if st.ours || m.repo.Quotable(st.real) { // what a person put in an ignored file is theirs alone
+		f.Diff = patch(st.name, st.was, st.next(), st.raw != nil, st.doc != nil)
+	}
 	return f
 }
 
@@ -101,37 +116,40 @@ func (st *status) next() string {
 }
 
 // compare returns the status of every host file: planned, recorded or merely there.
-// merging says that the lock is damaged, as a merge leaves it.
-func (p *plan) compare(m memory, merging bool) ([]*status, error) {
+func (p *plan) compare(m *memory) ([]*status, error) {
 	var statuses []*status
 	for _, o := range p.outputs {
-		st, err := p.read(o, m)
+		st, err := m.read(o)
 		if err != nil {
 			return nil, err
 		}
-		st.judge(m, merging)
+		m.judge(st)
 		statuses = append(statuses, st)
 	}
 	seen := maps.Clone(p.byReal)
-	for _, name := range slices.Concat(slices.Sorted(maps.Keys(m)), instructions.HostFiles(p.repo)) {
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(m.lock)), instructions.HostFiles(p.repo)) {
 		if p.byName[name] != nil {
 			continue
 		}
 		real, err := instructions.RealPath(p.repo, name)
-		if err != nil || seen[real] != nil || m[name] == nil && (p.repo.Ignored(name, false) || real != name && layoutOf(real) != nil) {
+		if err != nil || seen[real] != nil {
 			continue
 		}
-		o := &output{name: name, real: real, layout: layoutOf(name)}
-		seen[real] = o
-		if m[name] == nil || listed(p.config.Unmanaged, name) {
-			statuses = append(statuses, &status{output: o, state: Unmanaged})
+		if linksToHostFile := real != name && layoutOf(real) != nil; linksToHostFile && m.lock[name] == nil {
 			continue
 		}
-		st, err := p.read(o, m)
-		if err != nil {
+		seen[real] = &output{name: name, real: real, layout: layoutOf(name)}
+		st, err := m.read(seen[real])
+		switch {
+		case listed(p.config.Unmanaged, name), err != nil && !st.locked:
+			st.state = Unmanaged
+		case err != nil:
 			return nil, err
+		default:
+			m.judgeUnplanned(st)
 		}
-		if st.state = Orphaned; st.raw != nil {
+		hidden := st.state == Unmanaged && !st.locked && p.repo.Ignored(name, false)
+		if st.state != "" && !hidden {
 			statuses = append(statuses, st)
 		}
 	}
@@ -139,60 +157,33 @@ func (p *plan) compare(m memory, merging bool) ([]*status, error) {
 	return statuses, nil
 }
 
-func (p *plan) read(o *output, m memory) (*status, error) {
-	st := &status{output: o, locked: m[o.name] != nil}
-	raw, err := p.repo.ReadFile(o.real)
+// read returns a status with no state yet, even with an error.
+func (m *memory) read(o *output) (*status, error) {
+	st := &status{output: o, locked: m.lock[o.name] != nil}
+	if o.doc != nil {
+		st.fresh = o.layout.meaning(o.doc)
+	}
+	raw, err := m.repo.ReadFile(o.real)
 	if errors.Is(err, fs.ErrNotExist) {
 		return st, nil
 	}
 	if err != nil {
-		return nil, err
+		return st, err
 	}
 	st.raw = append([]byte{}, raw...)
 	if st.was, st.fault = artefacts.Decode(o.name, raw); st.fault != nil {
 		return st, nil
 	}
-	if st.disk = o.doc; o.doc == nil || st.was != o.text {
-		st.disk, st.fault = o.layout.parse(o.name, st.was)
+	if o.doc != nil && st.was == o.text {
+		st.disk, st.meaning = o.doc, st.fresh
+	} else if st.disk, st.fault = o.layout.parse(o.name, st.was); st.disk != nil {
+		st.meaning = o.layout.meaning(st.disk)
 	}
-	st.ours = st.disk != nil && m.knows(o.name, o.digest(st.disk))
 	return st, nil
 }
 
-// judge sets the state of a planned file.
-func (st *status) judge(m memory, merging bool) {
-	switch {
-	case st.raw == nil, st.fault == nil && !st.locked && strings.TrimSpace(st.was) == "":
-		st.state, st.ours = Missing, true
-	case st.disk == st.doc, st.disk != nil && st.layout.meaning(st.disk) == st.layout.meaning(st.doc):
-		if st.ours = true; st.disk.banner != "" && st.doc.banner != "" && st.disk.banner != st.doc.banner {
-			st.state = Outdated // its source has moved
-		}
-	case st.ours, st.locked && (merging || artefacts.ConflictLine(st.was) > 0) && st.onlyMerged(m):
-		st.state, st.ours = Outdated, true
-	case m.knows(st.name, st.digest(st.doc)):
-		st.state = Edited
-	default:
-		st.state = Conflict
-	}
-}
-
-// onlyMerged reports whether each side of a merged file is a past render, or has no line that the next one lacks.
-func (st *status) onlyMerged(m memory) bool {
-	fresh := map[string]bool{"": true}
-	for line := range strings.Lines(st.text) {
-		fresh[strings.TrimSpace(line)] = true
-	}
-	for _, side := range conflictSides(st.was) {
-		if doc, err := st.layout.parse(st.name, side); err == nil && m.knows(st.name, st.digest(doc)) {
-			continue
-		}
-		side, _ = cutBanner(side)
-		for line := range strings.Lines(side) {
-			if !fresh[strings.TrimSpace(line)] {
-				return false
-			}
-		}
-	}
-	return st.was != ""
+// hasBanner reports whether the file says that we rendered it, even if it cannot be parsed.
+func (st *status) hasBanner() bool {
+	_, banner := cutBanner(artefacts.Text(st.raw))
+	return banner != ""
 }

@@ -25,10 +25,8 @@ func Eject(repo *artefacts.Repo) (*Job, error) {
 	job := newJob()
 	homes, sources := map[*Source]string{}, slices.Concat(p.sources.Rules, p.sources.Personas)
 	for _, st := range statuses {
-		if st.state == Unmanaged { // it may be an edited orphan, which still has a banner
-			if st, err = p.read(st.output, m); err != nil || !strings.Contains(st.was, bannerStart) {
-				continue
-			}
+		if st.state == Unmanaged && !st.hasBanner() {
+			continue
 		}
 		if st.state == Outdated || st.state == Conflict || st.state == Missing && !repo.Ignored(st.real, false) {
 			job.Warnings = append(job.Warnings, fmt.Sprintf("%s lacks text that is in %s; render it before you delete %s", st.name, st.report(m).Source, artefacts.Dir))

@@ -67,7 +67,7 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 		return nil, err
 	}
 	im := newImport(p, m)
-	im.adopt()
+	im.adopt(statuses)
 	im.share(share)
 	if err := im.saveConfig(was, p.config); err != nil {
 		return nil, err

@@ -1,75 +1,144 @@
 package rules
 
 import (
-	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // LockPath records what each host file meant when it was last rendered or imported.
 const LockPath = artefacts.Dir + "/render.lock.json"
 
 const (
-	lockFormat = 1
-	lockRemedy = `run "cortexbuild render" to rebuild it`
+	attributesPath = artefacts.Dir + "/.gitattributes"
+	lockMergeRule  = "render.lock.json merge=union"
+	lockRemedy     = `run "cortexbuild render" to rebuild it`
 )
 
-type lock struct {
-	Format int         `json:"format"`
-	Files  []lockEntry `json:"files"`
-}
-
+// A lockEntry is one stretch of a host file. A file that several rules make
+// has an entry for each, so that branches that edit different rules change different lines.
 type lockEntry struct {
 	Path    string   `json:"path"`
 	Sources []string `json:"sources"`
-	SHA256  string   `json:"sha256"` // of the file's meaning
+	SHA256  string   `json:"sha256"` // of what a file that held only this stretch would mean
 }
 
-// A memory is the lock by path. After a merge a path may have an entry from each side.
-type memory map[string][]lockEntry
+// A lock has the entries of each host file, in the order of its text.
+type lock map[string][]lockEntry
 
-func (m memory) knows(name, digest string) bool {
-	return slices.ContainsFunc(m[name], func(e lockEntry) bool { return e.SHA256 == digest })
-}
-
-// readLock returns the lock. If it is damaged, that is the error, and the memory is what could be saved.
-func readLock(repo *artefacts.Repo) (memory, error) {
-	var stored lock
-	err := repo.ReadJSON(LockPath, lockRemedy, &stored)
-	if errors.Is(err, fs.ErrNotExist) {
-		return memory{}, nil
+// knows reports whether the lock describes a file with this meaning.
+func (l lock) knows(name, meaning string) bool {
+	entries := l[name]
+	if len(entries) == 0 {
+		return false
 	}
-	if err != nil {
-		text, _ := repo.ReadText(LockPath)
-		stored.Files = salvage(text)
-	}
-	m := memory{}
-	for _, e := range stored.Files {
-		if layoutOf(e.Path) != nil {
-			m[e.Path] = append(m[e.Path], e)
+	last := len(entries) - 1
+	for _, e := range entries[:last] {
+		var found bool
+		if meaning, found = cutStretch(meaning, e.SHA256); !found {
+			return false
 		}
 	}
-	return m, err
+	return artefacts.Digest(meaning) == entries[last].SHA256
 }
 
-// salvage pairs each digest in a conflicted lock with the path before it, on each side of the conflict.
-func salvage(text string) []lockEntry {
+// cutStretch returns what follows the paragraphs that open meaning and have the digest.
+func cutStretch(meaning, digest string) (rest string, found bool) {
+	hash, size := sha256.New(), 0
+	for text := range strings.SplitSeq(meaning, "\n\n") {
+		hash.Write([]byte(text))
+		size += len(text)
+		if size < len(meaning) && hex.EncodeToString(hash.Sum(nil)) == digest {
+			return meaning[size+1:], true // a meaning starts with a line break
+		}
+		hash.Write([]byte("\n\n"))
+		size += len("\n\n")
+	}
+	return "", false
+}
+
+// sources returns what a file was made from.
+func (l lock) sources(name string) []string {
+	var paths []string
+	for _, e := range l[name] {
+		paths = append(paths, e.Sources...)
+	}
+	if len(paths) == 0 {
+		return []string{artefacts.ConfigPath}
+	}
+	return slices.Compact(paths)
+}
+
+// entries describes an output for the lock.
+func (o *output) entries() []lockEntry {
+	if !o.layout.plain() || joinParts(o.parts) != o.doc.body {
+		return []lockEntry{{o.name, o.sourcePaths(), artefacts.Digest(o.layout.meaning(o.doc))}}
+	}
 	var entries []lockEntry
-	for _, side := range conflictSides(text) {
-		var e lockEntry
-		for line := range strings.Lines(side) {
-			// Lines that hold no whole member fail to decode, and leave e as it is.
-			if json.Unmarshal([]byte("{"+strings.TrimRight(line, ", \n")+"}"), &e) == nil && e.SHA256 != "" {
-				entries, e = append(entries, e), lockEntry{}
+	add := func(text string, sources []string) {
+		entries = append(entries, lockEntry{o.name, sources, artefacts.Digest(o.layout.meaning(&document{body: text}))})
+	}
+	listed := o.listed
+	for _, p := range o.parts {
+		if p.source != nil {
+			add(p.text, []string{p.source.Path})
+			continue
+		}
+		for text := range strings.SplitSeq(p.text, "\n\n") {
+			sources := []string{}
+			for len(listed) > 0 && strings.Contains(text, listed[0].Path) {
+				sources, listed = append(sources, listed[0].Path), listed[1:]
 			}
+			add(text, sources)
 		}
 	}
 	return entries
+}
+
+// readLock returns the lock, which is empty if there is none. If it is
+// damaged, that is the error, and the lock is what could be saved.
+func readLock(repo *artefacts.Repo) (lock, error) {
+	text, err := repo.ReadText(LockPath)
+	if errors.Is(err, fs.ErrNotExist) {
+		return lock{}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return parseLock(text)
+}
+
+// lostComma is where a union merge has put one last entry after another.
+var lostComma = lazy.Compile(`\}\n *\{"path"`)
+
+func parseLock(text string) (lock, error) {
+	var stored struct {
+		Files []lockEntry `json:"files"`
+	}
+	err := artefacts.DecodeJSON(LockPath, text, lockRemedy, &stored)
+	if err != nil {
+		err = artefacts.DecodeJSON(LockPath, lostComma.ReplaceAllString(text, "},\n{\"path\""), lockRemedy, &stored)
+	}
+	if err != nil {
+		artefacts.DecodeJSON(LockPath, conflictSides(text)[0], "", &stored) // what it cannot save, the history may know
+	}
+	l := lock{}
+	for _, e := range stored.Files {
+		if layoutOf(e.Path) != nil {
+			l[e.Path] = append(l[e.Path], e)
+		}
+	}
+	return l, err
 }
 
 // conflictSides returns a text as each branch of a merge had its conflicted lines.
@@ -78,8 +147,9 @@ func conflictSides(text string) [2]string {
 	section := ""
 	for line := range strings.Lines(text) {
 		marker, _, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		divides := marker == "|||||||" || marker == "======="
 		switch {
-		case marker == "<<<<<<<", section != "" && (marker == "|||||||" || marker == "======="):
+		case marker == "<<<<<<<", section != "" && divides:
 			section = marker
 		case section != "" && marker == ">>>>>>>":
 			section = ""
@@ -95,26 +165,44 @@ func conflictSides(text string) [2]string {
 	return [2]string{ours.String(), theirs.String()}
 }
 
-// lockChange returns the change that stores entries, or none if the lock already says that.
-func lockChange(repo *artefacts.Repo, entries []lockEntry) []artefacts.Change {
-	slices.SortFunc(entries, func(a, b lockEntry) int { return cmp.Compare(a.Path, b.Path) })
-	data := artefacts.EncodeJSON(lock{lockFormat, append([]lockEntry{}, entries...)})
-	if text, _ := repo.ReadText(LockPath); text == string(data) {
-		return nil
+// encode gives each entry one line, so that a union merge keeps it whole, and
+// sets the lines apart, because git takes changes to adjacent lines for a conflict.
+func (l lock) encode() []byte {
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(l)) {
+		for _, e := range l[name] {
+			line, _ := json.Marshal(e) // strings always encode
+			lines = append(lines, "\n    "+string(line))
+		}
 	}
-	var old lock // a formatter may have laid it out otherwise
-	if repo.ReadJSON(LockPath, lockRemedy, &old) == nil && slices.Equal(artefacts.EncodeJSON(old), data) {
-		return nil
+	return fmt.Appendf(nil, "{\n  \"format\": 1,\n  \"files\": [%s\n  ]\n}\n", strings.Join(lines, ",\n"))
+}
+
+// saveLock plans to store the lock, unless it already says that. It goes last, and describes every file of the job.
+func (j *Job) saveLock(repo *artefacts.Repo, l lock) {
+	old, err := readLock(repo)
+	if err == nil && repo.Exists(LockPath) && reflect.DeepEqual(old, l) {
+		return
 	}
-	return []artefacts.Change{{Path: LockPath, Data: data}}
+	attributes, err := repo.ReadToRewrite(attributesPath)
+	if err == nil && !strings.Contains(attributes, "render.lock.json") {
+		text := strings.TrimSuffix(attributes, "\n") + "\n" + lockMergeRule + "\n"
+		j.changes = append(j.changes, artefacts.Change{Path: attributesPath, Data: []byte(text)})
+	}
+	j.changes = append(j.changes, artefacts.Change{Path: LockPath, Data: l.encode(), Needs: j.paths()})
 }
 
 // Rendered returns the sources of each file that the lock records.
 func Rendered(repo *artefacts.Repo) map[string][]string {
-	m, _ := readLock(repo) // drift reports a damaged lock
+	l, _ := readLock(repo) // drift reports a damaged lock
 	sources := map[string][]string{}
-	for name, entries := range m {
-		sources[name] = entries[0].Sources
+	for name := range l {
+		sources[name] = l.sources(name)
 	}
 	return sources
+}
+
+// IsBookkeeping reports whether a job writes the file only for the program's own use.
+func IsBookkeeping(name string) bool {
+	return name == LockPath || name == attributesPath || strings.HasPrefix(name, backupsDir+"/") || strings.HasPrefix(name, recordsDir+"/")
 }

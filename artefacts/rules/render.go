@@ -10,8 +10,8 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
 )
 
-// BackupsDir keeps what a person wrote whenever we replace or remove it.
-const BackupsDir = artefacts.Dir + "/local/backups"
+// backupsDir keeps what a person wrote whenever we replace or remove it.
+const backupsDir = artefacts.LocalDir + "/backups"
 
 // A Job is everything that one command will write, planned in full before any of it is.
 type Job struct {
@@ -54,13 +54,19 @@ func newJob() *Job { return &Job{Steps: []Step{}, Warnings: []string{}} }
 // Changes returns what Apply would write, for a caller that commits more with it.
 func (j *Job) Changes() []artefacts.Change { return j.changes }
 
+// paths returns the files of the steps so far.
+func (j *Job) paths() []string {
+	var paths []string
+	for _, s := range j.Steps {
+		paths = append(paths, s.Path)
+	}
+	return paths
+}
+
 // Apply writes the job's files, all or none.
 func (j *Job) Apply(w *artefacts.Writer) error {
 	if len(j.changes) == 0 {
 		return nil
-	}
-	if err := w.Prepare(); err != nil {
-		return err
 	}
 	return w.Commit(j.changes)
 }
@@ -82,7 +88,7 @@ func (j *Job) put(real string, old, new []byte, backup bool) {
 	step := NewStep(real, old, new)
 	if backup {
 		// Named by content, so that no backup replaces another; by suffix, so that no host loads one.
-		step.Backup = fmt.Sprintf("%s/%s.%.8s.bak", BackupsDir, real, artefacts.Digest(string(old)))
+		step.Backup = fmt.Sprintf("%s/%s.%.8s.bak", backupsDir, real, artefacts.Digest(string(old)))
 		j.changes = append(j.changes, artefacts.Change{Path: step.Backup, Data: old})
 	}
 	j.Steps = append(j.Steps, step)
@@ -96,22 +102,22 @@ func Render(repo *artefacts.Repo, force bool) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	job := newJob()
-	var entries []lockEntry
+	job, next := newJob(), lock{}
 	var refusals []error
 	for _, st := range statuses {
 		switch {
 		case st.state == Unmanaged:
 			continue
 		case st.state == Orphaned:
-			p.sweep(job, st)
+			p.sweep(job, m, st)
 			continue
 		case !st.ours && !force:
 			refusals = append(refusals, st.refusal(m))
 		case st.state != "":
-			job.put(st.real, st.raw, st.bytes(), !st.ours)
+			job.put(st.real, st.raw, st.bytes(), m.needsBackup(st))
 		}
-		entries = append(entries, lockEntry{st.name, st.sourcePaths(), st.digest(st.doc)})
+		job.recordRender(m, st)
+		next[st.name] = st.entries()
 	}
 	if len(refusals) > 0 {
 		return nil, errors.Join(refusals...)
@@ -119,13 +125,13 @@ func Render(repo *artefacts.Repo, force bool) (*Job, error) {
 	if err := p.checkLoads(job); err != nil {
 		return nil, err
 	}
-	job.changes = append(job.changes, lockChange(repo, entries)...)
+	job.saveLock(repo, next)
 	job.Warnings = append(job.Warnings, p.warnings...)
 	return job, nil
 }
 
 // survey is the first step of every command that writes. It gets past a damaged lock, which they rebuild.
-func survey(repo *artefacts.Repo) (*plan, memory, []*status, error) {
+func survey(repo *artefacts.Repo) (*plan, *memory, []*status, error) {
 	if !repo.Exists(artefacts.Dir) {
 		return nil, nil, nil, fmt.Errorf(`%s has no %s; run "cortexbuild init" first`, repo.Dir(), artefacts.Dir)
 	}
@@ -137,18 +143,33 @@ func survey(repo *artefacts.Repo) (*plan, memory, []*status, error) {
 	return p, m, statuses, err
 }
 
-func (p *plan) survey() (memory, []*status, error) {
-	m, damage := readLock(p.repo)
-	if errors.Is(damage, artefacts.ErrNewerFormat) {
-		return nil, nil, damage
+func (p *plan) survey() (*memory, []*status, error) {
+	l, err := readLock(p.repo)
+	if l == nil || errors.Is(err, artefacts.ErrNewerFormat) { // what cannot be read cannot be rebuilt either
+		return nil, nil, err
 	}
-	if damage != nil {
-		if _, err := p.repo.ReadFile(LockPath); err != nil { // what cannot be read cannot be rebuilt either
-			return nil, nil, err
-		}
+	m := newMemory(p, l)
+	if err := p.checkPresent(m); err != nil {
+		return nil, nil, err
 	}
-	statuses, err := p.compare(m, damage != nil)
+	statuses, err := p.compare(m)
 	return m, statuses, err
+}
+
+// needsBackup reports whether replacing a file could lose a line that a person put there.
+func (m *memory) needsBackup(st *status) bool {
+	if !st.ours {
+		return true
+	}
+	if st.raw == nil || len(linesLacking(st.fresh, st.meaning)) == 0 {
+		return false
+	}
+	r := m.record(st)
+	if st.sameAs(r.Imported) { // an import leaves out what was done to generated lines
+		return true
+	}
+	// An earlier render that neither we nor git put there may be a deliberate way back.
+	return !m.lock.knows(st.name, st.meaning) && !st.sameAs(m.lastWritten(st))
 }
 
 // bytes returns the file's next content. One with our banner is written with LF; one that a person saved stays as saved.
@@ -160,9 +181,9 @@ func (st *status) bytes() []byte {
 }
 
 // sweep removes a file whose source is gone, unless someone edited it.
-func (p *plan) sweep(job *Job, st *status) {
+func (p *plan) sweep(job *Job, m *memory, st *status) {
 	if !st.ours {
-		p.warn("%s is kept, because it was edited by hand; its source is gone, so it is yours to delete or import", st.name)
+		p.warn("%s is kept, because it may hold a hand edit; its source is gone, so delete it, import it, or remove its banner", st.name)
 		return
 	}
 	var content []byte
@@ -173,10 +194,10 @@ func (p *plan) sweep(job *Job, st *status) {
 	if st.layout.plain() && slices.ContainsFunc(instructions.HostFiles(p.repo), isLink) {
 		content = []byte{} // emptied, so that the link still leads somewhere
 	}
-	job.put(st.real, st.raw, content, st.disk.banner == "")
+	job.put(st.real, st.raw, content, st.disk.banner == "" || m.needsBackup(st))
 }
 
-func (st *status) refusal(m memory) error {
+func (st *status) refusal(m *memory) error {
 	const force = `"cortexbuild render --force" to replace it, keeping a backup`
 	source := st.report(m).Source
 	switch {
@@ -187,7 +208,9 @@ func (st *status) refusal(m memory) error {
 			st.name, artefacts.ConflictLine(st.was), source, force)
 	case st.state == Edited:
 		return fmt.Errorf(`%s was edited by hand; run "cortexbuild import" to keep the edit, or %s`, st.name, force)
-	case st.locked:
+	case st.unsure:
+		return fmt.Errorf(`%s differs from %s, and this shallow clone cannot tell whether it was edited or is only old; run "git fetch --unshallow", or %s`, st.name, source, force)
+	case st.locked || st.hasBanner():
 		return fmt.Errorf(`%s was edited by hand, and %s changed too; run "cortexbuild import" to see both, make the edit in the source, then run %s`, st.name, source, force)
 	}
 	return fmt.Errorf(`%s was not written by cortexbuild; run "cortexbuild import" to adopt it, list it under "unmanaged" in %s to leave it alone, or run %s`,

@@ -77,7 +77,8 @@ func (j *Job) save(repo *artefacts.Repo, s *Source) error {
 	if err != nil {
 		return err
 	}
-	j.put(real, raw, artefacts.EncodeLike(sourceLayout.encode(sourceLayout.over(s.document(), old)), raw), false)
+	next := sourceLayout.encode(sourceLayout.over(s.document(), old))
+	j.put(real, raw, artefacts.EncodeLike(next, raw), len(linesLacking(next, text)) > 0)
 	return nil
 }
 

@@ -7,7 +7,8 @@
 //	source.go    reads the sources
 //	plan.go      decides which sources make up which host file
 //	document.go  writes one host file, and says what one means
-//	drift.go     compares the plan with the disk and the lock
+//	drift.go     compares the plan with the disk
+//	judge.go     tells an edit from an earlier render, by lock.go, record.go and history.go
 //	render.go    makes the disk agree with the plan
 //
 // The way back starts in import.go: adopt.go and merge.go make sources of

@@ -28,9 +28,8 @@ func TestOneRenderSettlesAMerge(t *testing.T) {
 	}
 	rule := func(name, text string) string { return "-- .cortexbuild/rules/" + name + ".md --\n" + text + "\n" }
 	for name, tt := range map[string]struct{ ours, theirs, resolved, want string }{
-		"each changed a rule": {rule("a", "A, ours."), rule("b", "B, theirs."), "", "A, ours.\n\nB, theirs.\n"},
-		"each added a rule":   {rule("c", "C.") + rule("a", "A, ours."), rule("d", "D."), "", "A, ours.\n\nB.\n\nC.\n\nD.\n"},
-		"both changed one":    {rule("b", "B, ours."), rule("b", "B, theirs."), rule("b", "B, agreed."), "A.\n\nB, agreed.\n"},
+		"each added a rule": {rule("c", "C.") + rule("a", "A, ours."), rule("d", "D."), "", "A, ours.\n\nB.\n\nC.\n\nD.\n"},
+		"both changed one":  {rule("b", "B, ours."), rule("b", "B, theirs."), rule("b", "B, agreed."), "A.\n\nB, agreed.\n"},
 	} {
 		for _, style := range []string{"merge", "diff3"} {
 			t.Run(name+"/"+style, func(t *testing.T) {

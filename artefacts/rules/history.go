@@ -1,0 +1,199 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/artefacts/internal/git"
+)
+
+// How far back git is searched for a file's earlier renders: the commits that are looked at,
+// from HEAD and again from the other branches, and the states of the sources that are rendered again.
+const (
+	maxPastCommits = 1000
+	maxPastPlans   = 10
+)
+
+// A history is what git says the sources and the lock once were. What cannot
+// be read is left out: the file that it would have explained is then never replaced.
+type history struct {
+	clone   *git.Repo
+	index   git.Index
+	trees   []git.Tree  // of HEAD and its ancestors, nearest first
+	own     []*snapshot // each different state of those
+	others  []*snapshot // and of the commits that only other branches have
+	shallow bool        // the clone lacks older commits
+}
+
+// A snapshot is the sources and the lock at one commit.
+type snapshot struct {
+	lock func() lock
+	plan func() *plan // nil if those sources were faulty
+}
+
+func readHistory(p *plan, m *memory) *history {
+	h := &history{}
+	if h.clone, h.index = m.git(); h.clone == nil {
+		return h
+	}
+	seen, states, roots := map[git.ID]bool{}, map[string]bool{}, p.roots()
+	snapshots := func(trees []git.Tree) (all []*snapshot) {
+		for _, tree := range trees {
+			var state []git.ID
+			for _, name := range append(roots, LockPath) {
+				e, _, _ := tree.Find(name)
+				state = append(state, e.ID)
+			}
+			if key := fmt.Sprint(state); !states[key] {
+				states[key] = true
+				all = append(all, h.snapshot(p, tree, roots))
+			}
+		}
+		return all
+	}
+	head, _ := h.clone.Resolve("HEAD")
+	h.trees, h.shallow = h.walk([]git.ID{head}, seen)
+	h.own = snapshots(h.trees)
+
+	merging, _ := h.clone.Resolve("MERGE_HEAD")
+	branches, _ := h.clone.Branches()
+	trees, _ := h.walk(append([]git.ID{merging}, branches...), seen)
+	h.others = snapshots(trees)
+	return h
+}
+
+// walk returns the trees of some commits and their ancestors, back to where our folder was added.
+func (h *history) walk(queue []git.ID, seen map[git.ID]bool) (trees []git.Tree, shallow bool) {
+	for ; len(queue) > 0 && len(trees) < maxPastCommits; queue = queue[1:] {
+		id := queue[0]
+		commit, err := h.clone.Commit(id)
+		if err != nil || seen[id] {
+			continue
+		}
+		seen[id] = true
+		tree, _ := h.clone.Tree(id)
+		if _, found, _ := tree.Find(artefacts.Dir); found {
+			trees, queue = append(trees, tree), append(queue, commit.Parents...)
+			shallow = shallow || commit.Shallow
+		}
+	}
+	return trees, shallow
+}
+
+// roots returns the files and folders that a plan is read from.
+func (p *plan) roots() []string {
+	roots := []string{artefacts.ConfigPath, instructions.RulesDir, instructions.PersonasDir}
+	for _, real := range p.sourceFiles() {
+		if !strings.HasPrefix(real, artefacts.Dir+"/") {
+			roots = append(roots, real)
+		}
+	}
+	return slices.Clip(roots)
+}
+
+func (p *plan) sourceFiles() []string {
+	var files []string
+	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas) {
+		if real, err := p.paths.RealPath(s.Path); err == nil {
+			files = append(files, real)
+		}
+	}
+	return files
+}
+
+func (h *history) snapshot(p *plan, tree git.Tree, roots []string) *snapshot {
+	return &snapshot{
+		lock: sync.OnceValue(func() lock {
+			l, _ := parseLock(h.textIn(tree, LockPath))
+			return l
+		}),
+		plan: sync.OnceValue(func() *plan {
+			var changes []artefacts.Change
+			for _, real := range p.sourceFiles() {
+				changes = append(changes, artefacts.Change{Path: real, Remove: true})
+			}
+			then, _ := readPlan(p.repo.With(h.restore(changes, tree, roots)))
+			return then
+		}),
+	}
+}
+
+// restore adds the changes that make the roots as they are in a tree. A submodule stays as it is now.
+func (h *history) restore(changes []artefacts.Change, tree git.Tree, roots []string) []artefacts.Change {
+	for _, root := range roots {
+		files, _ := tree.Files(root)
+		for _, e := range files {
+			if e.Mode.IsFile() {
+				changes = append(changes, artefacts.Change{Path: e.Path, Data: []byte(h.text(e.ID))})
+			} else {
+				changes = slices.DeleteFunc(changes, func(c artefacts.Change) bool { return strings.HasPrefix(c.Path, e.Path+"/") })
+			}
+		}
+	}
+	return changes
+}
+
+func (h *history) text(id git.ID) string {
+	content, _ := h.clone.Blob(id)
+	return artefacts.Text(content)
+}
+
+func (h *history) textIn(tree git.Tree, name string) string {
+	e, _, _ := tree.Find(name)
+	return h.text(e.ID)
+}
+
+// staged returns the text that git's index has for a file, or "".
+func (h *history) staged(st *status) string {
+	if e, tracked := h.index.Find(st.real); tracked {
+		return h.text(e.ID)
+	}
+	return ""
+}
+
+// branches returns the snapshots that a file may have come from. What
+// git has for it here came through this branch, even if another one imported that text.
+func (h *history) branches(st *status) [][]*snapshot {
+	if st.sameAs(h.staged(st)) {
+		return [][]*snapshot{h.own}
+	}
+	return [][]*snapshot{h.own, h.others}
+}
+
+// rendered reports whether the file was ever rendered with this meaning.
+// The locks reach further back than the plans, and know what an earlier release wrote.
+func (h *history) rendered(st *status, meaning string) bool {
+	inLock := func(s *snapshot) bool { return s.lock().knows(st.name, meaning) }
+	inText := func(text string) bool { return st.meaningOf(text) == meaning }
+	return slices.ContainsFunc(slices.Concat(h.branches(st)...), inLock) || slices.ContainsFunc(h.renders(st), inText)
+}
+
+// renders returns what the sources of recent commits make of a file.
+func (h *history) renders(st *status) []string {
+	var texts []string
+	for _, snapshots := range h.branches(st) {
+		for _, s := range snapshots[:min(len(snapshots), maxPastPlans)] {
+			if p := s.plan(); p != nil && p.byReal[st.real] != nil {
+				texts = append(texts, p.byReal[st.real].text)
+			}
+		}
+	}
+	return texts
+}
+
+// committed reports whether this branch ever had the current render in the file.
+func (h *history) committed(st *status) bool {
+	seen := map[git.ID]bool{}
+	for _, tree := range h.trees {
+		e, found, _ := tree.Find(st.real)
+		if found && !seen[e.ID] && st.meaningOf(h.text(e.ID)) == st.fresh {
+			return true
+		}
+		seen[e.ID] = true
+	}
+	return false
+}

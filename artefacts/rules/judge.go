@@ -1,0 +1,191 @@
+package rules
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
+	"cortexbuild.local/cortexbuild/artefacts/internal/git"
+)
+
+// A memory is all that says what the host files held before: the lock, this
+// clone's records, and git. The last two are read only for a file that the lock cannot explain.
+type memory struct {
+	repo    *artefacts.Repo
+	lock    lock
+	git     func() (*git.Repo, git.Index) // both nil with no git
+	history func() *history
+	close   func() // releases git's files
+}
+
+func newMemory(p *plan, l lock) *memory {
+	m := &memory{repo: p.repo, lock: l, close: func() {}}
+	m.git = sync.OnceValues(func() (*git.Repo, git.Index) {
+		clone, index, _ := p.repo.Git()
+		if clone != nil {
+			m.close = clone.Close
+		}
+		return clone, index
+	})
+	m.history = sync.OnceValue(func() *history { return readHistory(p, m) })
+	return m
+}
+
+// judge sets the state of a planned file.
+func (m *memory) judge(st *status) {
+	switch {
+	case st.raw == nil && m.lock.knows(st.name, st.fresh) && m.repo.NotCheckedOut(st.real):
+		st.ours = true
+	case st.raw == nil, st.fault == nil && !st.locked && strings.TrimSpace(st.was) == "":
+		st.state, st.ours = Missing, true
+	case st.disk != nil && st.meaning == st.fresh:
+		st.ours = true
+		if st.disk.banner != "" && st.doc.banner != "" && st.disk.banner != st.doc.banner {
+			st.state = Outdated // its source has moved
+		}
+	case m.unedited(st):
+		st.state, st.ours = Outdated, true
+	case st.disk != nil && m.managed(st):
+		st.state = m.judgeEdit(st)
+	default:
+		st.state = Conflict
+	}
+}
+
+// judgeUnplanned sets the state of a file that no source makes; "" if only the lock has it.
+func (m *memory) judgeUnplanned(st *status) {
+	if st.raw == nil && st.locked {
+		return
+	}
+	st.state = Unmanaged
+	if st.locked || st.hasBanner() {
+		st.state, st.ours = Orphaned, st.disk != nil && m.unedited(st)
+	} else if m.repo.Ignored(st.real, false) && slices.ContainsFunc(m.record(st).Renders, st.sameAs) {
+		st.state, st.ours = Orphaned, st.disk != nil // left from another branch
+	}
+}
+
+// managed reports whether a file is ours to judge by its past. Any other is a
+// person's own, though a branch that adopted it may have rendered the same text.
+func (m *memory) managed(st *status) bool {
+	return st.locked || st.hasBanner() || m.repo.Ignored(st.real, false)
+}
+
+// unedited reports whether a file is a render of the sources as they once were, or a merge of such renders.
+func (m *memory) unedited(st *status) bool {
+	switch {
+	case st.disk != nil && m.lock.knows(st.name, st.meaning):
+		return true
+	case st.was == "" || !m.managed(st):
+		return false
+	case artefacts.ConflictLine(st.was) > 0:
+		return m.onlyMerged(st)
+	case st.disk == nil:
+		return false
+	}
+	return slices.ContainsFunc(m.record(st).Renders, st.sameAs) || m.history().rendered(st, st.meaning)
+}
+
+// renders returns the known texts of a file's earlier renders, newest first.
+func (m *memory) renders(st *status) []string {
+	r := m.record(st)
+	texts := slices.Concat([]string{m.last(st, r)}, r.Renders, m.history().renders(st))
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" || st.meaningOf(text) == st.fresh })
+}
+
+// onlyMerged reports whether a file with conflict markers has no line that a render did not.
+func (m *memory) onlyMerged(st *status) bool {
+	known := strings.Join(append(m.renders(st), st.text), "\n")
+	for _, side := range conflictSides(st.was) {
+		meaning := st.meaningOf(side)
+		if m.lock.knows(st.name, meaning) || m.history().rendered(st, meaning) {
+			continue
+		}
+		if side, _ = cutBanner(side); len(linesLacking(known, side)) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// judgeEdit decides whether a hand edit was made to the current render. If it
+// was made to an earlier one, importing it would take the sources back.
+func (m *memory) judgeEdit(st *status) (state string) {
+	earlier := m.renders(st)
+	fromFresh, fromNearest := distance(st.fresh, st.meaning), math.MaxInt
+	for _, text := range earlier {
+		if d := distance(st.meaningOf(text), st.meaning); d < fromNearest {
+			st.base, fromNearest = text, d
+		}
+	}
+	added := strings.Join(linesLacking(st.fresh, st.meaning), "\n")
+	restoresLines := len(linesLacking(st.meaningOf(st.base), added)) < len(linesLacking("", added))
+	written := m.lastWritten(st)
+	same := func(text string) bool { return st.meaningOf(text) == st.meaningOf(written) }
+
+	edited := false
+	switch {
+	case fromNearest < fromFresh && restoresLines: // as when an editor saves a buffer that it opened earlier
+	case st.meaningOf(written) == st.fresh:
+		edited = true
+	case slices.ContainsFunc(earlier, same):
+		st.base = written
+	// From here on the edit itself came through git, or nothing is known of the file.
+	case st.meaningOf(m.last(st, m.record(st))) == st.fresh, m.history().committed(st):
+		edited = fromFresh <= fromNearest
+	case m.lock.knows(st.name, st.fresh):
+		st.unsure = len(earlier) == 0 && m.history().shallow
+		edited = fromFresh < fromNearest && !st.unsure
+	}
+	if edited {
+		return Edited
+	}
+	return Conflict
+}
+
+// lastWritten returns the text that this clone or git last put in a file, whichever came later; "" if neither did.
+func (m *memory) lastWritten(st *status) string {
+	r := m.record(st)
+	if staged := m.staged(st); staged != "" && staged != r.Staged {
+		return m.history().staged(st)
+	}
+	return m.last(st, r)
+}
+
+// meaningOf returns what a text would mean in this file; "" if it is empty or cannot be parsed.
+func (o *output) meaningOf(text string) string {
+	doc, err := o.layout.parse(o.name, text)
+	if text == "" || err != nil {
+		return ""
+	}
+	return o.layout.meaning(doc)
+}
+
+func (st *status) sameAs(text string) bool { return st.meaningOf(text) == st.meaning }
+
+// distance counts the lines that were added, removed or changed between two texts.
+func distance(a, b string) int {
+	lines := 0
+	for _, h := range diff.Lines(strings.Split(a, "\n"), strings.Split(b, "\n")) {
+		lines += max(h.A1-h.A0, h.B1-h.B0)
+	}
+	return lines
+}
+
+// linesLacking returns the lines of other that text does not have, white space aside.
+func linesLacking(text, other string) []string {
+	has := map[string]bool{"": true}
+	for line := range strings.Lines(text) {
+		has[strings.TrimSpace(line)] = true
+	}
+	var lacking []string
+	for line := range strings.Lines(other) {
+		if line = strings.TrimSpace(line); !has[line] {
+			lacking = append(lacking, line)
+		}
+	}
+	return lacking
+}

@@ -1,0 +1,95 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+)
+
+// recordsDir has a record for each host file that this clone wrote or imported.
+// The lock cannot say that: it comes through git, and an ignored or uncommitted host file does not.
+const recordsDir = artefacts.LocalDir + "/rendered"
+
+// How many renders of one file a record keeps, and how much of them besides the newest.
+const (
+	maxRecordedRenders = 10
+	maxRecordedBytes   = 1 << 20
+)
+
+// A record is what this clone did to one host file.
+type record struct {
+	Format   int      `json:"format"`
+	Renders  []string `json:"renders"`            // newest first
+	Imported string   `json:"imported,omitempty"` // the text that was imported since the newest render
+	Staged   string   `json:"staged,omitempty"`   // git's index entry at the time; it changes when git writes or stages the file
+}
+
+func recordPath(real string) string { return recordsDir + "/" + real + ".json" }
+
+// record returns the record of a host file. One that cannot be read proves nothing, and is as good as none.
+func (m *memory) record(st *status) record {
+	var r record
+	if m.repo.ReadJSON(recordPath(st.real), "", &r) != nil {
+		return record{}
+	}
+	return r
+}
+
+// last returns the text that this clone last left in the file, or "".
+func (m *memory) last(st *status, r record) string {
+	// An import that the lock does not know was taken back, or belongs to another branch.
+	if r.Imported != "" && m.lock.knows(st.name, st.meaningOf(r.Imported)) {
+		return r.Imported
+	}
+	if len(r.Renders) == 0 {
+		return ""
+	}
+	return r.Renders[0]
+}
+
+// staged names the state of a file's entry in git's index; "" if it has none.
+func (m *memory) staged(st *status) string {
+	_, index := m.git()
+	e, tracked := index.Find(st.real)
+	if !tracked {
+		return ""
+	}
+	return fmt.Sprint(e.ID, " ", e.Modified())
+}
+
+// recordRender plans to note that a host file now holds its render.
+func (j *Job) recordRender(m *memory, st *status) {
+	r := m.record(st)
+	if st.state == "" {
+		last := m.last(st, r)
+		if st.meaningOf(last) == st.fresh || last == "" && m.lock.knows(st.name, st.fresh) {
+			return
+		}
+	}
+	renders := []string{st.text}
+	if st.state == Outdated {
+		renders = append(renders, st.was)
+	}
+	next, size := record{Renders: renders[:1]}, 0
+	for _, text := range slices.Concat(renders[1:], r.Renders) {
+		size += len(text)
+		fits := len(next.Renders) < maxRecordedRenders && size <= maxRecordedBytes
+		if fits && !slices.Contains(next.Renders, text) {
+			next.Renders = append(next.Renders, text)
+		}
+	}
+	j.saveRecord(m, st, next, []string{st.real})
+}
+
+// recordImport plans to note that a host file's text is now in the sources.
+func (j *Job) recordImport(m *memory, st *status, sources []string) {
+	r := m.record(st)
+	r.Imported = st.was
+	j.saveRecord(m, st, r, sources)
+}
+
+func (j *Job) saveRecord(m *memory, st *status, r record, needs []string) {
+	r.Format, r.Staged = 1, m.staged(st)
+	j.changes = append(j.changes, artefacts.Change{Path: recordPath(st.real), Data: artefacts.EncodeJSON(r), Needs: needs})
+}
