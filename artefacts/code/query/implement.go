@@ -1,6 +1,7 @@
 package query
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -88,12 +89,16 @@ func (g *Graph) addMethodSets(l *links) {
 			}
 		}
 	}
+	wanting := map[string][]Node{} // the interfaces, by their rarest method
 	for n, s := range g.symbols {
-		if s.Kind != graph.Interface || len(s.Methods) == 0 {
-			continue
+		if s.Kind == graph.Interface && len(s.Methods) > 0 {
+			rarest := slices.MinFunc(s.Methods, func(a, b graph.Method) int { return len(having[a.Form]) - len(having[b.Form]) })
+			wanting[rarest.Form] = append(wanting[rarest.Form], n)
 		}
-		rarest := slices.MinFunc(s.Methods, func(a, b graph.Method) int { return len(having[a.Form]) - len(having[b.Form]) })
-		for _, t := range having[rarest.Form] {
+	}
+	for _, form := range slices.Sorted(maps.Keys(wanting)) {
+		for n, t := range pairs(wanting[form], having[form]) {
+			s := g.symbol(n)
 			if slices.ContainsFunc(s.Methods, func(m graph.Method) bool { _, ok := ids[method{t, m.Form}]; return !ok }) {
 				continue
 			}
@@ -101,6 +106,28 @@ func (g *Graph) addMethodSets(l *links) {
 			for _, m := range s.Methods {
 				if declared, own := g.byID(m.ID), g.byID(ids[method{t, m.Form}]); declared != none && own != none && own != declared {
 					l.implementations[declared] = append(l.implementations[declared], own)
+				}
+			}
+		}
+	}
+}
+
+// maxAlike keeps the edges from growing as interfaces times types, where both are many and have one method in common.
+const maxAlike = 64
+
+// pairs yields each interface with each type. If both are over maxAlike, it keeps to that many types
+// around the interface in the order of paths.
+func pairs(interfaces, types []Node) iter.Seq2[Node, Node] {
+	return func(yield func(Node, Node) bool) {
+		for _, n := range interfaces {
+			near := types
+			if min(len(interfaces), len(types)) > maxAlike {
+				at, _ := slices.BinarySearch(types, n)
+				near = types[min(max(0, at-maxAlike/2), len(types)-maxAlike):][:maxAlike]
+			}
+			for _, t := range near {
+				if !yield(n, t) {
+					return
 				}
 			}
 		}
