@@ -42,10 +42,38 @@ func claimedFiles(repo *artefacts.Repo) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(tree.Files, func(name string) bool {
+	claimed := slices.DeleteFunc(tree.Files, func(name string) bool {
 		// An answer is JSON, and could not cite a name that is not UTF-8.
 		return !utf8.ValidString(name) || !slices.ContainsFunc(languages, func(l language) bool { return l.Claims(name) != graph.None })
-	}), nil
+	})
+	for _, l := range languages {
+		if loader, ok := l.Language.(graph.Loader); ok {
+			claimed = append(claimed, loadedConfigs(repo, l, loader, claimed)...)
+		}
+	}
+	slices.Sort(claimed)
+	return claimed, nil
+}
+
+// loadedConfigs returns the configs on disk that the claimed ones load and the walk left out, such as .nuxt/tsconfig.json.
+func loadedConfigs(repo *artefacts.Repo, l language, loader graph.Loader, claimed []string) (loaded []string) {
+	todo := slices.DeleteFunc(slices.Clone(claimed), func(name string) bool { return l.Claims(name) != graph.Config })
+	listed, seen := len(todo), map[string]bool{}
+	for _, name := range todo {
+		seen[name] = true
+	}
+	for i := 0; i < len(todo); i++ {
+		text, err := repo.ReadText(todo[i])
+		if err == nil && i >= listed {
+			loaded = append(loaded, todo[i])
+		}
+		for _, name := range loader.Loads(todo[i], text) {
+			if !seen[name] && l.Claims(name) == graph.Config {
+				seen[name], todo = true, append(todo, name)
+			}
+		}
+	}
+	return loaded
 }
 
 func isSource(name string) bool { return FrontEnd(name) != nil }

@@ -18,6 +18,12 @@ type Outliner interface {
 	Outline(path, text string) *File
 }
 
+// A Loader is a Language whose configs load others. Those count even if git ignores them, as a tool may generate them.
+type Loader interface {
+	// Loads returns the paths that a config names.
+	Loads(path, text string) []string
+}
+
 // Role is what a file is to a language.
 type Role int
 
@@ -40,7 +46,7 @@ type Tree interface {
 // File is the records of one source file.
 type File struct {
 	Path     string
-	Language string // go, python, typescript, javascript, java, csharp or rust
+	Language string // go, python, typescript, javascript, java, csharp, rust, c, cpp, kotlin, swift, ruby or php
 	Package  string // its package, module or namespace, as the language spells it
 	Doc      string // the comment that describes the file or package
 	Lines    int

@@ -24,7 +24,7 @@ func (Language) Claims(name string) graph.Role {
 	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs":
 		return graph.Source
 	case ".json":
-		if base := path.Base(name); base == "package.json" || base == "jsconfig.json" || strings.HasPrefix(base, "tsconfig") {
+		if path.Base(name) == "package.json" || isTSConfig(name) {
 			return graph.Config
 		}
 	}
@@ -38,11 +38,12 @@ type project struct {
 	manifests map[string]*manifest      // by folder
 	packages  map[string][]*manifest    // by name
 	mappings  map[string]*mapping       // by folder
+	outputs   map[string][]output       // by the folder of their tsconfig
 }
 
 // Index emits the records of each wanted source that can be read.
 func (l Language) Index(tree graph.Tree, want []string, emit func(*graph.File)) {
-	p := &project{tree, map[string]func() *module{}, map[string]*manifest{}, map[string][]*manifest{}, map[string]*mapping{}}
+	p := &project{tree, map[string]func() *module{}, map[string]*manifest{}, map[string][]*manifest{}, map[string]*mapping{}, map[string][]output{}}
 	wanted := make(map[string]bool, len(want))
 	for _, name := range want {
 		wanted[name] = true

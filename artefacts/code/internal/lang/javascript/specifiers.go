@@ -75,40 +75,51 @@ func (r *resolver) locate(from, specifier string) string {
 		return r.entry(r.manifests[path.Join(dir, specifier)], ".")
 	}
 	if mappings := above(r.mappings, dir); mappings != nil {
-		m := mappings[0]
-		root := m.pathsDir
-		if m.baseURL != "" {
-			root = m.baseURL
-		}
-		for _, target := range match(m.paths, specifier) {
-			if found := r.source(path.Join(root, target)); found != "" {
-				return found
-			}
-		}
-		if m.baseURL != "" {
-			if found := r.source(path.Join(root, specifier)); found != "" {
-				return found
-			}
+		if found := r.mapped(mappings[0], specifier); found != "" {
+			return found
 		}
 	}
-	parts := strings.SplitAfterN(specifier, "/", 3)
-	name := parts[0]
-	if strings.HasPrefix(name, "@") && len(parts) > 1 {
-		name += parts[1]
-	}
-	name = strings.TrimSuffix(name, "/")
-	subpath := "." + specifier[len(name):]
+	name, subpath := splitSpecifier(specifier)
 	for _, m := range above(r.manifests, dir) {
+		for framework, aliases := range frameworkAliases { // no two of which share an alias
+			if m.dependsOn(framework) && match(aliases, specifier) != nil {
+				return r.built(m, match(aliases, specifier))
+			}
+		}
 		switch {
 		case strings.HasPrefix(specifier, "#"):
 			return r.built(m, match(m.Imports, specifier))
 		case m.Name == name:
 			return r.entry(m, subpath)
-		case len(r.packages[name]) == 1 && m.Dependencies[name]+m.DevDependencies[name]+m.PeerDependencies[name] != "":
+		case len(r.packages[name]) == 1 && m.dependsOn(name):
 			return r.entry(r.packages[name][0], subpath)
 		}
 	}
 	return ""
+}
+
+// mapped returns the source to which a tsconfig leads a specifier, or "".
+func (r *resolver) mapped(m *mapping, specifier string) string {
+	paths := match(m.paths, specifier)
+	if m.baseURL != "" {
+		paths = append(paths, specifier)
+	}
+	for _, target := range paths {
+		if found := r.source(m.join(cmp.Or(m.baseURL, m.pathsDir), target)); found != "" {
+			return found
+		}
+	}
+	return ""
+}
+
+// splitSpecifier returns "@a/b" and "./c" for "@a/b/c".
+func splitSpecifier(specifier string) (name, subpath string) {
+	parts := strings.SplitAfterN(specifier, "/", 3)
+	if name = parts[0]; strings.HasPrefix(name, "@") && len(parts) > 1 {
+		name += parts[1]
+	}
+	name = strings.TrimSuffix(name, "/")
+	return name, "." + specifier[len(name):]
 }
 
 // entry returns the source of a package's subpath, such as "." or "./client".
@@ -125,21 +136,40 @@ func (r *resolver) entry(m *manifest, subpath string) string {
 	return r.built(m, paths)
 }
 
-// built returns the first of a package's paths that is a source. Build output is seldom committed, so it stands for its namesake in src.
+// built returns the first of a package's paths that is a source, or is built from one: build output is seldom committed.
 func (r *resolver) built(m *manifest, paths []string) string {
 	for _, name := range paths {
 		if name == "" {
 			continue
 		}
-		found := r.source(path.Join(m.dir, name))
-		if top, rest, _ := strings.Cut(path.Clean(name), "/"); found == "" && lang.OneOf(top, "dist", "build", "lib", "out") {
-			found = r.source(path.Join(m.dir, "src", strings.TrimSuffix(rest, ".d.ts")))
-		}
-		if found != "" {
-			return found
+		for _, candidate := range r.origins(m, path.Join(m.dir, name)) {
+			if found := r.source(candidate); found != "" {
+				return found
+			}
 		}
 	}
 	return ""
+}
+
+var declarationEndings = strings.NewReplacer(".d.ts", "", ".d.mts", ".mjs", ".d.cts", ".cjs")
+
+// origins returns a path, and the sources that it may be built from: as a tsconfig
+// says, and then as bundlers usually build, dist/x.js or dist/esm/x.js from src/x.ts.
+func (r *resolver) origins(m *manifest, name string) []string {
+	origins := []string{name}
+	name = declarationEndings.Replace(name)
+	for _, o := range r.outputs[m.dir] {
+		if rest, ok := strings.CutPrefix(name, o.built+"/"); ok {
+			origins = append(origins, path.Join(o.sources, rest))
+		}
+	}
+	if top, rest, _ := strings.Cut(strings.TrimPrefix(name, m.dir+"/"), "/"); lang.OneOf(top, "dist", "build", "lib", "out") {
+		origins = append(origins, path.Join(m.dir, "src", rest))
+		if format, rest, _ := strings.Cut(rest, "/"); lang.OneOf(format, "esm", "es", "cjs", "mjs", "commonjs", "types", "src") {
+			origins = append(origins, path.Join(m.dir, "src", rest))
+		}
+	}
+	return origins
 }
 
 // source returns the file that a path stands for, noting each one that it tries.
