@@ -24,7 +24,7 @@ func describeCode(l *lookup, _ struct{}) (DescribeResult, Guidance) {
 }
 
 type inLanguage struct {
-	Language string `json:"language" enum:"go,python,typescript,javascript,java,csharp,rust"`
+	Language string `json:"language" enum:"go,python,typescript,javascript,java,csharp,rust,c,cpp,kotlin,swift,ruby,php"`
 }
 
 type fileSearchArgs struct {

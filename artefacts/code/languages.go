@@ -6,6 +6,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/golang"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/java"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/javascript"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/outline"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/python"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang/rust"
 )
@@ -23,6 +24,11 @@ var languages = []language{
 	{"java", java.Language{}},
 	{"csharp", csharp.Language{}},
 	{"rust", rust.Language{}},
+	{"c", outline.C},
+	{"kotlin", outline.Kotlin},
+	{"swift", outline.Swift},
+	{"ruby", outline.Ruby},
+	{"php", outline.PHP},
 }
 
 // edition rises when the front ends give other records for the same text. Stored records of another edition are redone.

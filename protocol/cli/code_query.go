@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	languageOption = option{"language", "L", "only go, python, typescript, javascript, java, csharp or rust"}
+	languageOption = option{"language", "L", "only go, python, typescript, javascript, java, csharp, rust, c, cpp, kotlin, swift, ruby or php"}
 	depthOption    = option{"depth", "N", "how many steps to follow"}
 	pageOptions    = []option{{"limit", "N", "show at most N, up to 200"}, {"offset", "N", "skip the first N"}}
 )

@@ -17,7 +17,7 @@ type Keys map[string]int
 // Take returns key, numbered if the file already has it.
 func (k Keys) Take(key string) string {
 	if k[key]++; k[key] > 1 {
-		return key + "~" + strconv.Itoa(k[key])
+		return k.Take(key + "~" + strconv.Itoa(k[key])) // which a quoted name may have taken
 	}
 	return key
 }
