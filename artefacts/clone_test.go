@@ -42,6 +42,13 @@ func mustWalk(t *testing.T, r *Repo) *Tree {
 	return tree
 }
 
+func TestStaleDeclarationIsNoSubmodule(t *testing.T) {
+	r := commitFixture(t, "-- .gitmodules --\npath = gone\n")
+	if got := mustWalk(t, r).Submodules; len(got) > 0 {
+		t.Errorf("got %q, want none", got)
+	}
+}
+
 func TestFilesAreGits(t *testing.T) {
 	r := commitFixture(t, emptyFiles(".env", "lib/kept.go", "lib/in/kept.go", "pkg/a.go", "was/sub.go")+
 		"-- .gitignore --\n.env\nlib/\n/pkg/out\n*.TMP\n-- .gitmodules --\npath = was\n")

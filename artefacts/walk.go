@@ -147,7 +147,7 @@ func named(entries []fs.DirEntry, name string) fs.DirEntry {
 
 var submodulePath = lazy.Compile(`(?mi)^[ \t]*path[ \t]*=[ \t]*(?:"([^"\n]+)"|([^#;\n]+))`)
 
-// submodules returns those in the index or in .gitmodules, whether or not this clone has initialised them.
+// submodules returns those in the index, or if nothing is tracked those in .gitmodules, whether or not this clone has initialised them.
 func (r *Repo) submodules(c *clone) []string {
 	var dirs []string
 	for _, e := range c.index {
@@ -155,12 +155,12 @@ func (r *Repo) submodules(c *clone) []string {
 			dirs = append(dirs, e.Path)
 		}
 	}
+	if len(c.index) > 0 {
+		return dirs // a declaration can outlive its submodule
+	}
 	text, _ := r.ReadText(".gitmodules")
 	for _, m := range submodulePath.FindAllStringSubmatch(text, -1) {
-		// A declaration can outlive its submodule, whose files are then the repository's own.
-		if dir := path.Clean(m[1] + strings.TrimSpace(m[2])); !c.tracksBelow(dir) {
-			dirs = append(dirs, dir)
-		}
+		dirs = append(dirs, path.Clean(m[1]+strings.TrimSpace(m[2])))
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
