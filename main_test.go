@@ -129,7 +129,7 @@ func TestImportPolicy(t *testing.T) {
 		"protocol/internal/httpd os/exec":                                   false,
 		"protocol net":                                                      false,
 		"tools " + module + "/protocol":                                     false,
-		"artefacts/rules " + module + "/artefacts/evals":                    false,
+		"artefacts/lessons " + module + "/artefacts/evals":                  false,
 		"artefacts/internal/data " + module + "/artefacts/auth":             false,
 		"jsonrpc " + module + "/artefacts":                                  false,
 		"tools " + module + "/testdata/fixture":                             false,
