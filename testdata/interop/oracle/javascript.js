@@ -10,6 +10,7 @@ const relative = (node) => path.relative(dir, node.getSourceFile().fileName);
 const visit = (node, each) => (each(node), ts.forEachChild(node, (child) => void visit(child, each)));
 const isCode = (node) => node && (ts.isArrowFunction(node) || ts.isFunctionExpression(node) || ts.isClassExpression(node));
 const isRequire = (node) => node && ts.isCallExpression(node) && node.expression.getText() === "require";
+const isWrapped = (node) => (ts.isCallExpression(node) || ts.isTaggedTemplateExpression(node)) && !isRequire(node);
 const isNamedType = (node) => ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node.parent);
 const nameOf = (node) => (ts.isConstructorDeclaration(node) ? "constructor" : node.name ? (node.name.text ?? node.name.getText()) : "default");
 
@@ -38,7 +39,7 @@ function definedName(node) {
     case K.PropertyAssignment:
       return isCode(node.initializer) && nameOf(node);
     case K.ExportAssignment:
-      return isCode(node.expression) && "default";
+      return (isCode(node.expression) || isWrapped(node.expression)) && "default";
     case K.VariableDeclaration: {
       const statement = node.parent.parent, value = node.initializer;
       const top = ts.isVariableStatement(statement) && (ts.isSourceFile(statement.parent) || ts.isModuleBlock(statement.parent));
@@ -46,13 +47,17 @@ function definedName(node) {
       return ts.isIdentifier(node.name) && !imported && (top || isCode(value)) && nameOf(node);
     }
     case K.BinaryExpression: {
-      if (node.operatorToken.kind !== K.EqualsToken || !isCode(node.right)) return;
+      if (node.operatorToken.kind !== K.EqualsToken) return;
       const left = node.left.getText();
+      if (!isCode(node.right) && (!isWrapped(node.right) || left.includes(".prototype."))) return;
       return left === "module.exports" ? "default" : left.match(/^(?:(?:module\.)?exports|[\w$]+\.prototype)\.([\w$]+)$/)?.[1];
     }
-    case K.CallExpression:
+    case K.CallExpression: {
+      const hook = node.expression.getText().match(/^(?:(?:test|it|t)\.)?((?:before|after)(?:Each|All)?)$/);
+      if (hook) return hook[1];
       return node.arguments.length > 1 && /^["'`]/.test(node.arguments[0].getText()) &&
         /^(it|test)($|\.(only|skip|each|for|concurrent|sequential|serial|skipIf|runIf|fails|failing)\b)/.test(node.expression.getText()) && "(test)";
+    }
   }
 }
 

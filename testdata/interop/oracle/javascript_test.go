@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +21,9 @@ func TestJavaScript(t *testing.T) {
 	var files, checked []string
 	definitions, places, edges := map[string]bool{}, map[string]string{}, map[string][]string{}
 	for _, f := range index(t, dir, ".js") {
+		if slices.Contains([]string{".vue", ".svelte", ".astro"}, path.Ext(f.Path)) {
+			continue // which the compiler does not read
+		}
 		if files = append(files, f.Path); f.Warning != "" {
 			t.Log("warning:", f.Path, f.Warning)
 		}

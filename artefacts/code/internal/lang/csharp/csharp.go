@@ -42,6 +42,8 @@ func dialect() *nominal.Dialect {
 			partial private protected public readonly ref required scoped sealed static unsafe virtual volatile`),
 		Universal: lang.Set("Equals GetHashCode GetType MemberwiseClone ReferenceEquals ToString"),
 		Tests:     lang.Set("Fact Theory SkippableFact SkippableTheory Test TestCase TestCaseSource TestMethod DataTestMethod"),
+		SetUps: lang.Set(`SetUp TearDown OneTimeSetUp OneTimeTearDown TestInitialize TestCleanup ClassInitialize ClassCleanup
+			InitializeAsync Dispose DisposeAsync`),
 		Types: map[string]graph.Kind{
 			"class": graph.Class, "record": graph.Class, "struct": graph.Struct, "interface": graph.Interface, "enum": graph.Enum,
 		},

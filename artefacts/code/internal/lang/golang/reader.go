@@ -43,7 +43,10 @@ func (r *reader) read() *graph.File {
 	keys := lang.Keys{}
 	for _, d := range definitions(r.syntax) {
 		key := keys.Take(d.name())
-		r.out.Symbols = append(r.out.Symbols, r.symbol(d, key))
+		s := r.symbol(d, key)
+		if r.out.Symbols = append(r.out.Symbols, s); s.Test {
+			r.out.Relations = append(r.out.Relations, r.suite(d.owner).Link(&s)...)
+		}
 		r.keys[d.node] = cmp.Or(r.keys[d.node], key)
 		if spec, ok := d.node.(*ast.ValueSpec); ok && len(spec.Names) > 1 && len(spec.Values) == len(spec.Names) {
 			r.keys[spec.Values[slices.Index(spec.Names, d.ident)]] = key
@@ -79,6 +82,26 @@ func (r *reader) readImports() {
 	}
 	slices.Sort(needs)
 	r.out.Needs = slices.Compact(needs)
+}
+
+// suite returns the code that runs around the package's tests, and around those that are methods of a type, as testify's are.
+func (r *reader) suite(owner string) *lang.Suite {
+	suite := &lang.Suite{}
+	names := []string{"TestMain", "init"}
+	for _, method := range strings.Fields("SetupTest SetupSuite SetupSubTest BeforeTest TearDownTest TearDownSuite AfterTest") {
+		if owner != "" {
+			names = append(names, owner+"."+method)
+		}
+	}
+	for _, name := range slices.Backward(names) {
+		all := r.folder.declared()[name]
+		for _, d := range all[:min(len(all), lang.MaxSetUps)] {
+			if d.source.test && r.together(r.source, d.source) {
+				suite.SetUps = append(suite.SetUps, d.id())
+			}
+		}
+	}
+	return suite
 }
 
 // line ignores //line comments, as evidence must point into this file.

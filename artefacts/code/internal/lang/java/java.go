@@ -39,9 +39,11 @@ func dialect() *nominal.Dialect {
 		Modifiers: lang.Set("abstract default final native private protected public sealed static strictfp synchronized transient volatile"),
 		Universal: lang.Set("clone equals finalize getClass hashCode notify notifyAll toString wait"),
 		Tests:     lang.Set("Test ParameterizedTest RepeatedTest TestFactory TestTemplate Theory"),
-		Types:     map[string]graph.Kind{"class": graph.Class, "record": graph.Class, "interface": graph.Interface, "enum": graph.Enum},
-		Env:       map[string]graph.Predicate{"System.getenv": graph.Reads},
-		Decode:    decode, Scanner: textBlocks, Annotations: annotation, Directive: directive,
+		SetUps: lang.Set(`Before After BeforeEach AfterEach BeforeAll AfterAll BeforeClass AfterClass BeforeMethod AfterMethod
+			Rule ClassRule RegisterExtension setUp tearDown`),
+		Types:  map[string]graph.Kind{"class": graph.Class, "record": graph.Class, "interface": graph.Interface, "enum": graph.Enum},
+		Env:    map[string]graph.Predicate{"System.getenv": graph.Reads},
+		Decode: decode, Scanner: textBlocks, Annotations: annotation, Directive: directive,
 	}
 }
 

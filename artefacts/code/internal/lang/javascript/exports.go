@@ -27,6 +27,19 @@ func bindAlias(in *decl, name string, to *ref) {
 
 func (p *parser) export(name string, value *ref) { bindAlias(p.namespace, name, value) }
 
+// exportedValue reads what is exported under d's name. A function or a class is a symbol. So is the
+// result of a call, as in "export default memo(Row)", through which importers then reach Row.
+func (p *parser) exportedValue(d *decl, from mark) *ref {
+	uses, symbols := len(p.uses), len(p.definitions)
+	value := p.namedValue(d, graph.Function, from)
+	if !value.is(opCall) || p.trying {
+		return value
+	}
+	wrapped := &decl{name: d.name, kind: graph.Constant, value: value}
+	p.adopt(wrapped, uses, symbols, from)
+	return wrapped.ref()
+}
+
 // renames reads "{a, b as c}".
 func (p *parser) renames(each func(name, as string)) {
 	p.list("}", func() {
@@ -72,13 +85,13 @@ func (p *parser) imports(into *decl) {
 }
 
 // exportList reads what follows "export", unless that is a declaration.
-func (p *parser) exportList() bool {
+func (p *parser) exportList(from mark) bool {
 	if p.tok == "type" && p.peek().kind == punctuation {
 		p.next()
 	}
 	switch {
 	case p.eat("="):
-		p.export(whole, p.assignment())
+		p.export(whole, p.exportedValue(&decl{name: "default"}, from))
 	case p.eat("as"): // export as namespace X
 		p.expect("namespace")
 		p.name()
@@ -123,10 +136,10 @@ func (p *parser) assign(target *ref, from mark) *ref {
 	switch {
 	case receiver == "module" && target.name == "exports":
 		d.name = "default"
-		value = p.namedValue(d, graph.Function, from)
+		value = p.exportedValue(d, from)
 		bindAlias(p.exports, whole, value)
 	case receiver == "exports" || receiver == "module.exports":
-		value = p.namedValue(d, graph.Function, from)
+		value = p.exportedValue(d, from)
 		bindAlias(p.exports, target.name, value)
 	case target.of.is(opMember) && target.of.name == "prototype" && target.of.of.is(opName):
 		symbol := len(p.definitions)

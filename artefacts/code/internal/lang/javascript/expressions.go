@@ -185,53 +185,24 @@ func (p *parser) call(callee *ref, from mark, at int) *ref {
 	if callee.is(opName) && lang.OneOf(callee.name, "require", "import") && p.kind == quoted && !isOperator(p.peek().tok) {
 		module := p.specifier(opRequire)
 		if p.elements(")"); callee.name == "import" {
+			// Routers and lazy() take the default export, out of sight.
 			module.op = opImport
+			p.guess(graph.References, module.apply(opMember, "default"), at)
 			return module.apply(opWrap, promise)
 		}
 		return module
 	}
 	p.note(graph.Calls, callee, values, at)
-	role := ""
-	if p.file.Test && (p.kind == quoted || p.tok == "`") {
-		role = testRole(callee)
+	if p.file.Test && !p.trying && p.testCall(callee, from) {
+		return nil
 	}
-	if role == "" {
-		p.elements(")")
-		return callee.apply(opCall, "")
-	}
-	start, suite, symbol := p.start, p.suite, -1
-	p.assignment()
-	title := lang.OneLine(unquote(p.src[start:max(start+1, p.previous)]))
-	if role == "describe" {
-		p.suite = lang.OneLine(suite+title) + " > "
-	} else if p.tok == "," {
-		symbol = p.open(&decl{name: title}, graph.TestCase, from)
-		p.definitions[symbol].label = suite + title
-		p.endSignature(symbol)
+	if callee.is(opMember) && callee.name == "then" {
+		p.callback = callback{p.start, callee.of.apply(opUnwrap, promise)}
+	} else if callee.is(opMember) && passesItem[callee.name] {
+		p.callback = callback{p.start, callee.of.apply(opUnwrap, array)}
 	}
 	p.elements(")")
-	p.close(symbol)
-	p.suite = suite
-	return nil
-}
-
-// testRole returns "test" for it, test.only, it.each(…) and the like, "describe" for a suite, or "".
-func testRole(callee *ref) string {
-	for n := 0; callee != nil && n < maxSpelled; callee, n = callee.of, n+1 {
-		switch callee.name {
-		case "it", "test":
-			if callee.is(opName) {
-				return "test"
-			}
-			return ""
-		case "describe", "suite":
-			return "describe"
-		case "", "only", "skip", "each", "for", "concurrent", "sequential", "serial", "skipIf", "runIf", "fails", "failing":
-		default:
-			return ""
-		}
-	}
-	return ""
+	return callee.apply(opCall, "")
 }
 
 // template reads a template, with hole for what is in each "${}".
@@ -269,7 +240,7 @@ func (p *parser) primary() *ref {
 			p.next()
 			return nil
 		}
-		cast := p.typeArguments()
+		cast, _ := p.typeArguments()
 		p.unary()
 		return cast
 	case "class":

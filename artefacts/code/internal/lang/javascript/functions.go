@@ -74,18 +74,28 @@ func (p *parser) atArrow() bool {
 }
 
 func (p *parser) arrow(d *decl, symbol int) {
+	first := p.offered()
 	async := p.tok == "async" && p.peek().tok != "=>" && p.eat("async")
 	p.push()
 	annotated := false
 	if p.kind == word {
-		p.pattern(nil, p.declareLocal)
+		p.pattern(first, p.declareLocal)
 	} else {
+		p.callback = callback{p.start + len("("), first}
 		annotated = p.signature(d, nil)
 	}
 	p.endSignature(symbol)
 	p.expect("=>")
 	p.body(d, async, annotated)
 	p.pop()
+}
+
+// offered returns the value of the parameter, or the first parameter of the function, that begins here; or nil.
+func (p *parser) offered() *ref {
+	if p.callback.gets == nil || p.callback.at != p.start {
+		return nil
+	}
+	return &ref{op: opSame, of: p.callback.gets}
 }
 
 // function reads from the type parameters to the end of the body, if there is one.
@@ -152,7 +162,7 @@ func (p *parser) parameters(class *decl) {
 			p.next()
 		}
 		p.eat("...")
-		source := &ref{op: opSame}
+		source := &ref{op: opSame, of: p.offered()}
 		p.pattern(source, func(d *decl) {
 			if p.declareLocal(d); isField && class != nil {
 				class.set(key{d.name, instances}, d)

@@ -9,7 +9,8 @@ import (
 )
 
 func checkAsEachDialect(t *testing.T, text string) {
-	for _, f := range graphtest.Run(Language{}, graphtest.Tree{"a.ts": text, "b.test.tsx": text, "c.js": text, "package.json": text, "tsconfig.json": text}) {
+	for _, f := range graphtest.Run(Language{}, graphtest.Tree{"a.ts": text, "b.test.tsx": text, "c.js": text,
+		"d.vue": "<script>" + text, "e.svelte": text, "f.astro": "---\n" + text, "package.json": text, "tsconfig.json": text}) {
 		graphtest.Check(t, f)
 	}
 }
@@ -39,7 +40,8 @@ func TestSplicedSourcesGiveSoundRecords(t *testing.T) {
 }
 
 func TestRepetitionNeitherOverflowsNorHangs(t *testing.T) {
-	for _, unit := range []string{"(", "(a=", "a<", "{", "[", "<a>", "<T>", "`${", "a=>", "a.b().", "new ", "@", "class A extends ", "let a:(", "function f(){", "if(a)b;else ", "a=b;b=a;a();"} {
+	for _, unit := range []string{"(", "(a=", "a<", "{", "[", "<a>", "<T>", "`${", "a=>", "a.b().", "new ", "@", "class A extends ", "let a:(", "function f(){", "if(a)b;else ", "a=b;b=a;a();",
+		"<script ", "<script>", "<!--", " :a=\"", "exports.a=f(", "a.map(b=>b).filter().", "beforeEach(f);it('a',f);"} {
 		checkAsEachDialect(t, strings.Repeat(unit, 3000))
 	}
 	if f := indexOne("a.js", strings.Repeat("[", maxNesting)); !strings.Contains(f.Warning, "nesting") {

@@ -1,4 +1,4 @@
-// Package javascript indexes TypeScript and JavaScript, with JSX.
+// Package javascript indexes TypeScript and JavaScript, with JSX, and the scripts of components (components.go).
 //
 // Begin with Language.Index. A parser (parser.go, and a file for each part of the grammar) reads a file
 // into scopes, declarations and uses (module.go). A resolver (resolve.go) then follows each use,
@@ -21,7 +21,7 @@ type Language struct{}
 // Claims takes the sources, and the files that say where their imports lead.
 func (Language) Claims(name string) graph.Role {
 	switch path.Ext(name) {
-	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs":
+	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte", ".astro":
 		return graph.Source
 	case ".json":
 		if path.Base(name) == "package.json" || isTSConfig(name) {
@@ -81,9 +81,9 @@ func (l Language) Index(tree graph.Tree, want []string, emit func(*graph.File)) 
 	})
 }
 
-func newFile(name string) *graph.File {
+func newFile(name, ext string) *graph.File {
 	f := &graph.File{Path: name, Language: "javascript"}
-	if strings.Contains(path.Ext(name), "ts") {
+	if strings.Contains(ext, "ts") {
 		f.Language = "typescript"
 	}
 	folders, parts := strings.Split(path.Dir(name), "/"), strings.Split(path.Base(name), ".")

@@ -261,7 +261,7 @@ func TestShapeChangesOnlyWithWhatOthersCanLearn(t *testing.T) {
 
 func TestTestFilesAreKnownByPath(t *testing.T) {
 	for name, want := range map[string]bool{"a.spec.ts": true, "src/__tests__/a.js": true, "test.js": true, "api/spec.ts": false, "latest.ts": false} {
-		if newFile(name).Test != want {
+		if newFile(name, ".ts").Test != want {
 			t.Errorf("%s: want %v", name, want)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 // A module is what is kept of a parsed file.
 type module struct {
-	file    *graph.File // without relations
+	file    *graph.File // with only the relations of tests to their hooks
 	exports *decl       // its bases are the modules of "export *"
 	uses    []use       // dropped once resolved
 }
@@ -92,15 +92,16 @@ const (
 	opImport            // the module that the specifier name means to the module decl
 	opRequire           // likewise, or what it assigns to module.exports
 	opSame              // of, which is read later than the pattern that takes it apart
-	opWrap              // a promise or array, by name, of of
-	opUnwrap            // what the promise or array of holds
+	opWrap              // a promise, array or map, by name, of of
+	opUnwrap            // what the promise, array or map of holds
 	opNothing           // null or undefined
 )
 
 // The names of opWrap and opUnwrap.
 const (
 	promise = "Promise"
-	array   = "Array"
+	array   = "Array" // or a set, or anything else whose items a loop gives
+	table   = "Map"
 )
 
 // unknown is a value that cannot be followed, where nil would mean that there is none yet.
@@ -140,6 +141,7 @@ type use struct {
 	predicate graph.Predicate
 	space     space
 	line      int
+	inferred  bool
 }
 
 // shape digests all that can be reached from the exports, which is all that another file can learn.

@@ -28,8 +28,10 @@ type parser struct {
 	owner       *decl // the innermost symbol
 	namespace   *decl // what "export" adds to
 	results     *[]*ref
-	suite       string // the titles of the describe calls around
+	suite       string      // the titles of the describe calls around
+	group       *lang.Suite // their set-up code
 	naming      naming
+	callback    callback
 	definitions []definition
 	assignments []assignment
 
@@ -51,12 +53,22 @@ type naming struct {
 	kind graph.Kind
 }
 
+// A callback gives a value to the first parameter of the function that begins at an offset.
+type callback struct {
+	at   int
+	gets *ref
+}
+
 func parse(name, src string) *module {
-	ext := path.Ext(name)
+	ext, markup := path.Ext(name), ""
+	if isComponent(name) {
+		c := splitComponent(name, src)
+		src, ext, markup = c.script, c.extension, c.markup
+	}
 	p := &parser{
-		scanner: scanner{src: src}, module: &module{file: newFile(name), exports: &decl{id: name}},
+		scanner: scanner{src: src}, module: &module{file: newFile(name, ext), exports: &decl{id: name}},
 		typed: strings.Contains(ext, "ts"), jsx: !strings.HasSuffix(ext, "ts"),
-		names: lang.Copies{}, scope: &scope{function: true}, rereadsLeft: maxRereads * (len(src) + 64),
+		names: lang.Copies{}, group: &lang.Suite{}, scope: &scope{function: true}, rereadsLeft: maxRereads * (len(src) + 64),
 	}
 	p.namespace = p.exports
 	offset := 0
@@ -69,6 +81,9 @@ func parse(name, src string) *module {
 	for p.statements(); p.kind != eof; p.statements() {
 		p.fail("a statement")
 		p.next()
+	}
+	if isComponent(name) {
+		p.component(markup)
 	}
 	p.inferAssigned()
 	p.attachExports()
@@ -223,6 +238,13 @@ func (p *parser) pop() { p.scope = p.scope.outer }
 
 func (p *parser) note(predicate graph.Predicate, to *ref, in space, offset int) {
 	if to != nil && !p.trying {
-		p.uses = append(p.uses, use{p.owner, to, predicate, in, p.line(offset)})
+		p.uses = append(p.uses, use{from: p.owner, to: to, predicate: predicate, space: in, line: p.line(offset)})
+	}
+}
+
+// guess notes a use that is likely, but that no scope decides.
+func (p *parser) guess(predicate graph.Predicate, to *ref, offset int) {
+	if !p.trying {
+		p.uses = append(p.uses, use{from: p.owner, to: to, predicate: predicate, line: p.line(offset), inferred: true})
 	}
 }

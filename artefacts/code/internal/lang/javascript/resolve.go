@@ -34,6 +34,9 @@ func (r *resolver) relate(m *module) (relations []graph.Relation, needs []string
 	referenced := map[[2]string]bool{}
 	for _, u := range m.uses {
 		relation := graph.Relation{Predicate: u.predicate, Line: u.line, Status: graph.Exact}
+		if u.inferred {
+			relation.Status = graph.Inferred
+		}
 		if u.from != nil {
 			relation.From = strings.TrimPrefix(u.from.id, m.file.Path+"#")
 		}
@@ -69,6 +72,7 @@ func (r *resolver) relate(m *module) (relations []graph.Relation, needs []string
 			}
 		}
 	}
+	relations = append(relations, m.file.Relations...)
 	lang.SortByLine(relations)
 	return relations, slices.Sorted(maps.Keys(r.needs))
 }
@@ -194,6 +198,9 @@ func (r *resolver) eval(e *ref) value {
 			return v
 		}
 	case opCall:
+		if result := r.containerCall(e.of); result != nil {
+			return r.eval(result)
+		}
 		if v := r.eval(e.of); v.decl != nil && !v.instance {
 			return r.eval(v.decl.returns)
 		}
@@ -215,6 +222,29 @@ func (r *resolver) eval(e *ref) value {
 		return value{decl: d}
 	}
 	return value{}
+}
+
+// The methods of an array, a set or a map, by what they give.
+var (
+	givesItem  = lang.Set("at find findLast get pop shift")
+	givesItems = lang.Set("concat filter reverse slice sort toReversed toSorted values")
+	// passesItem holds those whose callback takes an item first.
+	passesItem = lang.Set("every filter find findIndex findLast flatMap forEach map some sort")
+)
+
+// containerCall returns the result of calling a method of an array, a set or a map, or nil.
+func (r *resolver) containerCall(method *ref) *ref {
+	if !method.is(opMember) || !givesItem[method.name] && !givesItems[method.name] {
+		return nil
+	}
+	wrap := r.eval(method.of).wrap
+	switch {
+	case wrap == nil || wrap.name == promise:
+		return nil
+	case givesItem[method.name]:
+		return wrap.of
+	}
+	return wrap.of.apply(opWrap, array)
 }
 
 // imported returns the module that a specifier names, or nil if it is outside the repository.

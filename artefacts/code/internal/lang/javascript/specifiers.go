@@ -174,12 +174,14 @@ func (r *resolver) origins(m *manifest, name string) []string {
 
 // source returns the file that a path stands for, noting each one that it tries.
 func (r *resolver) source(name string) string {
-	endings := []string{".ts", ".tsx", ".js", ".jsx", ".d.ts", "/index.ts", "/index.tsx", "/index.js", "/index.jsx"}
+	endings := []string{".ts", ".tsx", ".js", ".jsx", ".d.ts", "/index.ts", "/index.tsx", "/index.js", "/index.jsx", ".vue", "/index.vue"}
 	switch ext := path.Ext(name); ext {
 	case ".js", ".jsx", ".mjs", ".cjs":
 		name, endings = strings.TrimSuffix(name, ext), []string{ext, strings.Replace(ext, "j", "t", 1), ".ts", ".tsx", ".d.ts"}
 	case ".ts", ".tsx", ".mts", ".cts":
 		endings = []string{""}
+	case ".vue", ".svelte", ".astro":
+		endings = []string{"", ".ts", ".js"}
 	}
 	for _, ending := range endings {
 		candidate := path.Clean(name + ending)

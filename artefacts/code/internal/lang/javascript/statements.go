@@ -119,7 +119,7 @@ func (p *parser) declaration() bool {
 	var into *decl
 	from.offset = p.start
 	if p.eat("export") {
-		if into = p.namespace; p.exportList() {
+		if into = p.namespace; p.exportList(from) {
 			return true
 		}
 	}
@@ -156,7 +156,7 @@ func (p *parser) declaration() bool {
 	case p.at("interface", "type", "enum", "namespace", "module") && p.atKeyword():
 		spaces = p.typeDeclaration(d, from)
 	case isDefault:
-		p.export("default", p.namedValue(d, graph.Function, from))
+		p.export("default", p.exportedValue(d, from))
 		p.endStatement()
 	default:
 		return false

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
@@ -14,6 +15,7 @@ type definition struct {
 	parent    *decl
 	label     string // its key within the parent
 	body, end int
+	group     *lang.Suite // of a test or a hook
 }
 
 // open makes d a symbol, and the owner of all that is read until close is given the result.
@@ -38,10 +40,28 @@ func (p *parser) close(symbol int) {
 	}
 }
 
+// adopt makes d a symbol that began at from, after the fact. It takes the uses of the present
+// owner from an index on, and refers to the methods and values from another, whose keys stay as they are.
+func (p *parser) adopt(d *decl, uses, symbols int, from mark) {
+	for i := uses; i < len(p.uses); i++ {
+		if u := &p.uses[i]; u.from == p.owner && u.predicate != graph.Imports {
+			u.from = d
+		}
+	}
+	for _, inner := range p.definitions[symbols:] {
+		if inner.parent == p.owner && lang.OneOf(inner.kind, graph.Member, graph.Property, graph.Variable, graph.Constant) {
+			p.uses = append(p.uses, use{from: d, to: inner.ref(), predicate: graph.References, line: p.line(inner.offset), inferred: true})
+		}
+	}
+	whole := definition{mark: from, decl: d, parent: p.owner, label: d.name, body: p.previous, end: p.previous}
+	p.definitions = slices.Insert(p.definitions, symbols, whole)
+}
+
 // nameSymbols gives out keys, and folds each overload into the last of its run, which has the body.
 func (p *parser) nameSymbols() {
 	keys, prefix, doc := lang.Keys{}, len(p.file.Path)+1, ""
 	var overloads []*decl
+	tests := map[int]*lang.Suite{} // by symbol
 	for i, d := range p.definitions {
 		if d.comment != "" {
 			doc = prose(d.comment)
@@ -66,7 +86,15 @@ func (p *parser) nameSymbols() {
 		for _, same := range append(overloads, d.decl) {
 			same.id = graph.ID(p.file.Path, s.Key)
 		}
+		if s.Test {
+			tests[len(p.file.Symbols)] = d.group
+		} else if d.group != nil {
+			d.group.SetUps = append(d.group.SetUps, d.id)
+		}
 		p.file.Symbols, overloads, doc = append(p.file.Symbols, s), nil, ""
+	}
+	for i := range p.file.Symbols {
+		p.file.Relations = append(p.file.Relations, tests[i].Link(&p.file.Symbols[i])...)
 	}
 }
 

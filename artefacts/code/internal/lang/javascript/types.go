@@ -99,15 +99,15 @@ func (p *parser) typeParameters() {
 	})
 }
 
-// typeArguments reads "<A, B>" and returns the first.
-func (p *parser) typeArguments() *ref {
+// typeArguments reads "<A, B>".
+func (p *parser) typeArguments() (first, last *ref) {
 	p.next()
-	first := p.typ()
-	for p.eat(",") && p.tok != ">" {
-		p.typ()
+	first = p.typ()
+	for last = first; p.eat(",") && p.tok != ">"; {
+		last = p.typ()
 	}
 	p.expect(">")
-	return first
+	return first, last
 }
 
 // typ reads a type, and returns a value of it. Of a union that is known only if all but one part are null or undefined.
@@ -235,9 +235,9 @@ func (p *parser) typeName() *ref {
 	}
 	name = p.dotted(name)
 	p.note(graph.References, name, in, at)
-	var argument *ref
+	var argument, last *ref
 	if p.tok == "<" && !p.newline {
-		argument = p.typeArguments()
+		argument, last = p.typeArguments()
 	}
 	if in == values || name.name == "this" {
 		return name
@@ -246,8 +246,12 @@ func (p *parser) typeName() *ref {
 		switch name.name {
 		case promise:
 			return argument.apply(opWrap, promise)
-		case array, "ReadonlyArray":
+		case array, "ReadonlyArray", "Set", "ReadonlySet", "Iterable", "IterableIterator", "AsyncIterable", "Generator", "AsyncGenerator":
 			return argument.apply(opWrap, array)
+		case "Record": // whose items an index gives, as an array's
+			return last.apply(opWrap, array)
+		case table, "ReadonlyMap", "WeakMap":
+			return last.apply(opWrap, table)
 		case "Readonly", "Required", "Partial", "NonNullable", "Pick", "Omit":
 			return argument
 		case "Awaited":

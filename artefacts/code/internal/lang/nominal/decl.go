@@ -14,7 +14,9 @@ type decl struct {
 	members         map[string][]*decl
 	imports         []Import
 	typeParams      []string
-	typ             string // of a variable, or what a method returns
+	typ             string  // of a variable, or what a method returns
+	items           items   // of that, if it is a container
+	setUps          []*decl // its members that run around each test
 	bases           []string
 	params          []param
 	least, most     int // arguments
@@ -22,9 +24,12 @@ type decl struct {
 	*syntax
 }
 
-type param struct{ name, typ, spelled string }
+type param struct {
+	name, typ, spelled string
+	items              items
+}
 
-type flags struct{ static, private, partial, override, extension, constant bool }
+type flags struct{ static, private, partial, override, extension, constant, setUp bool }
 
 // syntax is where a declaration is among its file's tokens.
 type syntax struct {

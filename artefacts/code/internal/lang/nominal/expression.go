@@ -13,15 +13,22 @@ const maxName = 200
 // value is what is known of an expression.
 type value struct {
 	typ      []*decl
-	typeName string // as it was declared
-	written  string // the expression, if it is only a dotted name
-	prefix   bool   // it is no variable or type, so it may begin a qualified name
-	start    int    // its first token
+	typeName string  // as it was declared
+	written  string  // the expression, if it is only a dotted name
+	prefix   bool    // it is no variable or type, so it may begin a qualified name
+	items    []*decl // their type, if it is a container
+	keyed    bool    // it is a map to those, so a loop does not give them
+	start    int     // its first token
 }
 
 func (v value) startingAt(i int) value {
 	v.start = i
 	return v
+}
+
+// unnamed returns the value without how it was written.
+func (v value) unnamed() value {
+	return value{typ: v.typ, typeName: v.typeName, items: v.items, keyed: v.keyed}
 }
 
 // instance returns a value of the type that a name means within a declaration.
@@ -31,10 +38,10 @@ func (w *walker) instance(from *decl, typ string) value {
 
 // result returns what the members hold or return, if they agree on it.
 func (w *walker) result(members []*decl) value {
-	if len(members) == 0 || slices.ContainsFunc(members, func(m *decl) bool { return m.typ != members[0].typ }) {
+	if len(members) == 0 || slices.ContainsFunc(members, func(m *decl) bool { return m.typ != members[0].typ || m.items != members[0].items }) {
 		return value{}
 	}
-	return w.instance(members[0], members[0].typ)
+	return w.declared(members[0], members[0].typ, members[0].items)
 }
 
 // receiver returns what the name at token i is a member of, if it is one.
@@ -88,7 +95,10 @@ func (w *walker) name(i int) int {
 func (w *walker) meaning(i int, generic string) value {
 	recv, dotted := w.receiver(i)
 	if l := w.local(i); l != nil && !dotted {
-		return value{typ: l.typ, typeName: l.typeName}
+		return l.unnamed()
+	}
+	if recv.keyed && w.Text(i) == "Values" {
+		return value{items: recv.items}
 	}
 	members, sure := w.candidates(i, (*decl).isValue)
 	// In C#'s "Color Color", the name is the type as much as the property, and either gives the same members.
@@ -156,6 +166,9 @@ func (w *walker) call(i, open int, written string) value {
 		return value{}
 	}
 	w.relate(graph.Calls, found, sure, written, i)
+	if found == nil && recv.items != nil {
+		return w.containerCall(recv, name, open)
+	}
 	if found == nil {
 		w.environment(written, open)
 	}
@@ -224,7 +237,7 @@ func (w *walker) creation(i int) int {
 	case w.IsName(at):
 		var name string
 		name, open = w.Type(at)
-		v = w.instance(w.from, name)
+		v = w.declared(w.from, name, w.itemsOf(at))
 		w.mentioned(at, min(open, at+maxHead))
 	case w.Text(i-1) != "=" || w.Text(at) != "(":
 		v = value{}
@@ -245,7 +258,7 @@ func (w *walker) creation(i int) int {
 	if w.Text(i-1) == "throw" {
 		w.relate(graph.Raises, v.typ, true, v.typeName, at)
 	}
-	v = value{typ: v.typ, typeName: v.typeName, start: i}
+	v = v.unnamed().startingAt(i)
 	if w.values[body-1] = v; w.Text(body) == "{" {
 		if w.values[w.at(body).match] = v; !w.dialect.Namespaces {
 			w.anonymousClass(i, at, body)

@@ -25,6 +25,7 @@ type Dialect struct {
 	Modifiers lang.Words
 	Universal lang.Words // the methods that every object has
 	Tests     lang.Words // the annotations that make a method a test
+	SetUps    lang.Words // the annotations and the names of members that run around each test
 	Types     map[string]graph.Kind
 	Env       map[string]graph.Predicate // by the last two parts of the method's name
 

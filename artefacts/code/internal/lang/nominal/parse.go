@@ -85,6 +85,11 @@ func (p *Parser) add(d *decl, lookup, form string) {
 	}
 	lookup = strings.Clone(lookup)
 	o.members[lookup] = append(o.members[lookup], d)
+	// xUnit and JUnit make an object for each test.
+	d.flags.setUp = lookup == constructor || p.dialect.SetUps[d.name] || p.isAnnotated(d, p.dialect.SetUps)
+	if d.flags.setUp && o.isType() && len(o.setUps) < lang.MaxSetUps {
+		o.setUps = append(o.setUps, d)
+	}
 	if d.isType() && o.kind == graph.Module {
 		d.qualified = join(o.qualified, lookup)
 	}
@@ -189,7 +194,9 @@ func (p *Parser) components(record *decl, open int) {
 	p.within(record, p.at(open).match, func() {
 		for _, i := range p.Items(open) {
 			d := &decl{kind: graph.Property, syntax: &syntax{}}
-			if d.typ, i = p.Type(p.modifiers(d, i)); p.IsName(i) {
+			i = p.modifiers(d, i)
+			d.items = p.itemsOf(i)
+			if d.typ, i = p.Type(i); p.IsName(i) {
 				d.name, d.body, d.last = p.Text(i), i+1, p.Find(i, ",")-1
 				p.add(d, d.name, "")
 			}
@@ -235,6 +242,7 @@ func (p *Parser) typedMember(d *decl, i int) int {
 			d.kind = graph.Type
 			i = p.modifiers(&decl{syntax: &syntax{}}, i+1)
 		}
+		d.items = p.itemsOf(i)
 		d.typ, i = p.Type(i)
 		if d.name, lookup, i = p.memberName(d, i); d.name == "" {
 			return 0

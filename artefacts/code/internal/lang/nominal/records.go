@@ -18,7 +18,7 @@ func (p *Parser) describe(w *world, file *graph.File) {
 		if d.kind == graph.Module && file.Package == "" {
 			file.Package = d.qualified
 		}
-		shape = append(shape, fmt.Sprint(d.key, d.kind, d.qualified, d.typeParams, d.typ, d.bases, d.params, d.least, d.most, d.flags))
+		shape = append(shape, fmt.Sprint(d.key, d.kind, d.qualified, d.typeParams, d.typ, d.items, d.bases, d.params, d.least, d.most, d.flags))
 		for _, imp := range d.imports {
 			imp.At = 0
 			shape = append(shape, fmt.Sprint(imp))
@@ -54,11 +54,17 @@ func (p *Parser) symbol(d *decl) graph.Symbol {
 	if d.parent.kind != graph.Module {
 		s.Parent = d.parent.id()
 	}
-	for _, at := range d.annotations {
-		name, _ := p.Type(at)
-		s.Test = s.Test || d.isCallable() && p.dialect.Tests[strings.TrimSuffix(Last(name), "Attribute")]
-	}
+	s.Test = p.isTest(d)
 	return s
+}
+
+func (p *Parser) isTest(d *decl) bool { return d.isCallable() && p.isAnnotated(d, p.dialect.Tests) }
+
+func (p *Parser) isAnnotated(d *decl, with lang.Words) bool {
+	return slices.ContainsFunc(d.annotations, func(at int) bool {
+		name, _ := p.Type(at)
+		return with[strings.TrimSuffix(Last(name), "Attribute")]
+	})
 }
 
 // doc returns the comment that opens with mark before token i, without its marks or the tags that only divide it.

@@ -174,7 +174,7 @@ func (p *Parser) parameters(d *decl, i int) {
 				d.least++
 			}
 		}
-		d.params = append(d.params, param{strings.Clone(p.Text(next)), typ, text})
+		d.params = append(d.params, param{strings.Clone(p.Text(next)), typ, text, p.itemsOf(j)})
 	}
 }
 

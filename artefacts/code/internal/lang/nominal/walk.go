@@ -15,6 +15,7 @@ type walker struct {
 	from       *decl
 	values     map[int]value // by the last token of an expression
 	receivers  map[int]value // by the name that they hold, where no dot joins the two
+	passed     map[int]value // by the name of the lambda's parameter that gets them
 	locals     map[string][]*local
 	nested     map[int]*decl // the declarations within bodies, by their first token
 	relations  []graph.Relation
@@ -30,7 +31,7 @@ type local struct {
 func walk(world *world, p *Parser) []graph.Relation {
 	w := &walker{
 		Parser: p, r: resolver{world: world, types: map[scoped][]*decl{}, lineages: map[*decl]*lineage{}},
-		values: map[int]value{}, receivers: map[int]value{},
+		values: map[int]value{}, receivers: map[int]value{}, passed: map[int]value{},
 		locals: map[string][]*local{}, nested: map[int]*decl{}, referenced: map[[2]string]bool{},
 	}
 	w.decl(p.all[0])
@@ -72,10 +73,12 @@ func (w *walker) decl(d *decl) {
 	outer, children := w.from, d.children
 	w.from = d
 	defer func() { w.from = outer }()
-	w.head(d)
+	if w.head(d); w.isTest(d) {
+		w.linkSetUps(d)
+	}
 	for _, p := range d.params {
 		if !d.isType() || d.members[p.name] == nil {
-			w.declare(p.name, w.instance(d, p.typ), d.last)
+			w.declare(p.name, w.declared(d, p.typ, p.items), d.last)
 		}
 	}
 	for _, span := range d.code {
@@ -84,6 +87,19 @@ func (w *walker) decl(d *decl) {
 	for _, child := range children {
 		w.decl(child)
 	}
+}
+
+// linkSetUps links a test to the set-up code of its class, of that one's bases, and of the classes around it.
+func (w *walker) linkSetUps(test *decl) {
+	var suite lang.Suite
+	for class := test.parent; class.isType(); class = class.parent {
+		for _, t := range w.r.lineage(class).types {
+			for _, d := range t.setUps[:min(len(t.setUps), lang.MaxSetUps-len(suite.SetUps))] {
+				suite.SetUps = append(suite.SetUps, d.id())
+			}
+		}
+	}
+	w.relations = append(w.relations, suite.Link(&graph.Symbol{Key: test.key, Line: w.at(test.head).line})...)
 }
 
 // head records what a declaration says before its body.
@@ -196,6 +212,8 @@ func (w *walker) code(i, end, scope int) {
 		case text == "(":
 			w.parenthesis(i, scope)
 			next = w.After(i)
+		case text == "[" && w.values[i-1].items != nil:
+			w.values[w.at(i).match] = w.values[i-1].item()
 		case text == ";":
 			w.infer(i)
 		case text == "." && w.Text(i+1) == "<": // Java's x.<T>f()
@@ -222,7 +240,7 @@ func (w *walker) parenthesis(i, scope int) {
 	case w.Text(end+1) == w.dialect.Arrow || before == "var":
 		for _, j := range w.Items(i) {
 			if w.IsName(j) && (w.Text(j+1) == "," || j+1 == end) {
-				w.declare(w.Text(j), value{}, scope)
+				w.declare(w.Text(j), w.passed[j], scope)
 			}
 		}
 	case before == "if" || before == "while": // a pattern's variable may outlast the statement
@@ -242,7 +260,7 @@ func (w *walker) parenthesis(i, scope int) {
 	if typ, next := w.Type(i + 2); w.Text(i+1) == "(" && next == w.at(i+1).match && next+1 < end && w.Text(next+1) != "." {
 		w.values[end] = w.instance(w.from, typ).startingAt(i)
 	} else if inner := w.values[end-1]; inner.start == i+1 || w.Text(inner.start-1) == "as" {
-		w.values[end] = value{typ: inner.typ, typeName: inner.typeName, start: i}
+		w.values[end] = inner.unnamed().startingAt(i)
 	}
 }
 
@@ -253,7 +271,7 @@ func (w *walker) variable(i, scope int) int {
 		return i
 	}
 	if w.Text(i+1) == w.dialect.Arrow && before != "case" {
-		w.declare(w.Text(i), value{}, scope)
+		w.declare(w.Text(i), w.passed[i], scope)
 		return i + 1
 	}
 	typ, name := w.Type(i)
@@ -267,7 +285,7 @@ func (w *walker) variable(i, scope int) int {
 		typ = ""
 	}
 	w.mentioned(i, min(name, i+maxHead))
-	v := w.instance(w.from, typ)
+	v := w.declared(w.from, typ, w.itemsOf(i))
 	w.declare(w.Text(name), v, scope)
 	if w.Text(name+1) == "=" && w.Text(name+2) == "new" {
 		w.values[name+1] = v
@@ -275,9 +293,15 @@ func (w *walker) variable(i, scope int) int {
 	return name + 1
 }
 
-// infer gives a variable declared with var the type of the expression that ends before token i.
+// infer gives a variable declared with var the type of the expression that ends before token i, or in a loop of its items.
 func (w *walker) infer(i int) {
-	if v := w.values[i-1]; w.Text(v.start-1) == "=" && w.Text(v.start-3) == "var" && w.local(v.start-2) != nil {
+	v := w.values[i-1]
+	if w.Text(v.start-3) != "var" || w.local(v.start-2) == nil {
+		return
+	}
+	if w.Text(v.start-1) == "=" {
 		w.local(v.start - 2).value = v
+	} else if w.is(v.start-1, ":", "in") && !v.keyed {
+		w.local(v.start - 2).value = v.item()
 	}
 }

@@ -12,6 +12,11 @@ func (p *parser) assignment(ts []token, s *scope) {
 	if ts[0].text == "__all__" && s.kind == moduleScope {
 		p.exports(ts[1:])
 	}
+	if ts[0].text == "pytestmark" {
+		p.marked = nil
+		p.readMarks(ts)
+		s.fixtures = p.marked
+	}
 	kind, rest := graph.Variable, ts
 	if ts[0].text == "type" && named(ts[1:]) {
 		_, value := cut(ts, "=")

@@ -76,7 +76,13 @@ func (p *parser) define(inner *block, header, rest []token) {
 	if starts(header, "async") {
 		b.traits = coroutine
 	}
-	b.traits |= p.decorate(s)
+	if len(p.decorators) == 0 {
+		p.autouse, p.marked = false, nil
+	}
+	if b.traits |= p.decorate(s); b.kind == function && (p.autouse || setUpNames[name.text]) {
+		b.traits |= setUp
+	}
+	body.fixtures = p.marked
 
 	if rest = rest[1:]; starts(rest, "[") {
 		for parameter := range split(inside(rest), ",") {
@@ -99,12 +105,18 @@ func (p *parser) define(inner *block, header, rest []token) {
 		if test && s.kind == classScope {
 			p.methods[index] = owner
 		}
+		for _, fixture := range p.marked {
+			p.use(graph.References, &expr{op: opFixture, name: fixture}, nil, s, name.line)
+		}
 		p.parameters(list, body, name.text, b.traits, p.file.Symbols[index].Test || b.traits&pytestFixture != 0)
 		if starts(rest, "->") {
 			b.value = p.annotation(rest[1:], s, b.traits&(pytestFixture|contextManager) != 0)
 		}
 	}
 	inner.scope, inner.symbol, body.owner = body, index, p.bind(s, name, b)
+	if b.traits&setUp != 0 {
+		s.setUps = append(s.setUps, body.owner)
+	}
 	p.fresh, p.documented = true, index
 }
 

@@ -1,6 +1,11 @@
 package python
 
-import "cortexbuild.local/cortexbuild/artefacts/code/graph"
+import (
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
+)
 
 // maxText bounds the strings that are kept as the possible name of a type or an environment variable.
 const maxText = 120
@@ -109,9 +114,7 @@ func (p *parser) primary(ts []token, s *scope) (e *expr, n int) {
 			if e != nil {
 				p.uses[call].argument = argument
 			}
-			if e = (&expr{op: opCall, of: e}); e.of != nil && e.of.name == "super" && argument != nil {
-				e.name = argument.name
-			}
+			e = called(e, argument)
 		} else if ts[n].text == "[" {
 			if pending {
 				p.use(graph.References, e, nil, s, line)
@@ -119,7 +122,9 @@ func (p *parser) primary(ts []token, s *scope) (e *expr, n int) {
 			if index := p.group(inside(ts[n:]), s); index != nil && e != nil && e.name == "environ" {
 				p.use(graph.Reads, e, index, s, line)
 			}
-			e = &expr{op: opIndex, of: e}
+			if e = (&expr{op: opIndex, of: e}); find(inside(ts[n:]), ":") < len(inside(ts[n:])) {
+				e.name = slice
+			}
 		} else {
 			break
 		}
@@ -129,6 +134,22 @@ func (p *parser) primary(ts []token, s *scope) (e *expr, n int) {
 		p.use(graph.References, e, nil, s, line)
 	}
 	return e, n
+}
+
+// slice is the name of an opIndex such as x[1:].
+const slice = ":"
+
+// called returns the result of a call, given its first argument.
+func called(callee, argument *expr) *expr {
+	e := &expr{op: opCall, of: callee}
+	switch {
+	case callee == nil || callee.op != opName || argument == nil:
+	case callee.name == "super":
+		e.name = argument.name
+	case lang.OneOf(callee.name, "sorted", "reversed", "list", "tuple", "set", "iter", "enumerate"):
+		e.argument = argument
+	}
+	return e
 }
 
 // group reads what stands in brackets, and returns the first item if that is an operand.
@@ -145,8 +166,7 @@ func (p *parser) group(ts []token, s *scope) *expr {
 	for clause := range split(clauses, "for") {
 		targets, source := cut(clause, "in")
 		source, conditions := cut(source, "if")
-		p.assign(targets, inner, binding{}, nil)
-		p.scan(source, s)
+		p.loop(targets, source, s, inner)
 		p.scan(conditions, inner)
 		s = inner
 	}
@@ -170,6 +190,15 @@ func (p *parser) annotation(ts []token, s *scope, yielded bool) *expr {
 	}
 	return only
 }
+
+// The names of an opInstance whose items have a declared type.
+const sequence, mapping = "sequence", "mapping"
+
+var (
+	sequences = lang.Set(`list List set Set frozenset FrozenSet deque Deque Sequence MutableSequence AbstractSet Collection
+		Iterable Iterator Generator AsyncIterable AsyncIterator AsyncGenerator`)
+	mappings = lang.Set("dict Dict defaultdict DefaultDict OrderedDict Mapping MutableMapping")
+)
 
 // member is annotation for one member of a union.
 func (p *parser) member(ts []token, s *scope, yielded bool) *expr {
@@ -218,5 +247,13 @@ func (p *parser) member(ts []token, s *scope, yielded bool) *expr {
 			return arguments[0]
 		}
 	}
-	return &expr{op: opInstance, of: head}
+	instance := &expr{op: opInstance, of: head}
+	isPlainTuple := strings.EqualFold(head.name, "tuple") && len(arguments) == 2 && ts[len(ts)-2].text == "..."
+	switch {
+	case len(arguments) > 0 && sequences[head.name], isPlainTuple:
+		instance.argument, instance.name = arguments[0], sequence
+	case len(arguments) == 2 && mappings[head.name]:
+		instance.argument, instance.name = arguments[1], mapping
+	}
+	return instance
 }

@@ -39,6 +39,9 @@ type scope struct {
 	owner *binding // the function or class that it is the body of
 	bases []*expr  // of a class
 	self  string   // a method's first parameter
+
+	setUps   []*binding // the functions in it that run around each test
+	fixtures []string   // those that a mark has each test in it use
 }
 
 // instanceMark sets the attributes that methods assign apart from a class's own names.
@@ -83,6 +86,7 @@ const (
 	classMethod
 	pytestFixture
 	contextManager
+	setUp
 )
 
 type operation uint8
@@ -101,14 +105,16 @@ const (
 	opFixture            // the pytest fixture name
 	opText               // the string name
 	opNone
+	opItem // what a loop over of gives; with a name, the second of each pair that this function gives
 )
 
 // expr is as much of an expression as can decide a name's meaning. Nil stands for any other.
 type expr struct {
-	op   operation
-	name string
-	of   *expr
-	at   int
+	op       operation
+	name     string
+	of       *expr
+	argument *expr // the items of an opInstance; what a call such as sorted(x) passes on
+	at       int
 }
 
 // use is a relation whose object is yet to be resolved.
@@ -160,10 +166,14 @@ func (p *parser) shape() string {
 		}
 	}
 	seen := map[*expr]int{}
-	describe := func(e *expr, in *scope) {
+	var describe func(e *expr, in *scope)
+	describe = func(e *expr, in *scope) {
 		for ; e != nil && seen[e] == 0; e = e.of {
 			seen[e] = len(parts)
 			parts = append(parts, string(rune('a'+e.op)), e.name)
+			if e.argument != nil {
+				describe(e.argument, in)
+			}
 			for s := in; e.op == opName && s != nil; s = s.parent {
 				add(s.names[e.name]...)
 				parts = append(parts, strconv.FormatBool(s.shared[e.name] != nil))
@@ -172,6 +182,7 @@ func (p *parser) shape() string {
 		parts = append(parts, strconv.Itoa(seen[e]))
 	}
 	members := func(s *scope) {
+		parts = append(parts, s.fixtures...)
 		for _, name := range sortedKeys(s.names) {
 			add(s.names[name]...)
 		}

@@ -19,12 +19,14 @@ type parser struct {
 	words    lang.Copies
 
 	blocks     []block
-	from       string // the key that uses are credited to
-	last       int    // the line on which the last statement ended
-	decorators []use  // waiting for their definition
-	decorated  int    // where their own uses begin
-	fresh      bool   // a string here is a docstring
-	documented int    // of this symbol, or with -1 of the file
+	from       string   // the key that uses are credited to
+	last       int      // the line on which the last statement ended
+	decorators []use    // waiting for their definition
+	decorated  int      // where their own uses begin
+	autouse    bool     // one of them makes a fixture run for every test
+	marked     []string // the fixtures that they name
+	fresh      bool     // a string here is a docstring
+	documented int      // of this symbol, or with -1 of the file
 }
 
 // block is an indented suite.
@@ -80,8 +82,9 @@ func (p *parser) statement(ts []token, indent int) {
 	switch keyword {
 	case "@":
 		if len(p.decorators) == 0 {
-			p.decorated = len(p.uses)
+			p.decorated, p.autouse, p.marked = len(p.uses), false, nil
 		}
+		p.readMarks(ts)
 		p.decorators = append(p.decorators, use{what: p.operand(ts[1:], s), line: ts[0].line})
 		return
 	case "def", "class", "if", "elif", "else", "while", "for", "try", "except", "finally", "with":
@@ -106,8 +109,7 @@ func (p *parser) statement(ts []token, indent int) {
 		}
 	case "for":
 		targets, source := cut(rest, "in")
-		p.scan(source, s)
-		p.assign(targets, s, binding{}, nil)
+		p.loop(targets, source, s, s)
 	case "with", "except":
 		p.items(rest, s, keyword, skip > 1)
 	case "case":
@@ -121,6 +123,17 @@ func (p *parser) statement(ts []token, indent int) {
 	p.blocks = append(p.blocks, inner)
 	p.from = inner.scope.key
 	p.simples(body, inner.scope)
+}
+
+// loop reads "targets in source", and binds the targets in the scope inner.
+func (p *parser) loop(targets, source []token, s, inner *scope) {
+	item := binding{in: s, value: &expr{op: opItem, of: p.operand(source, s)}}
+	if pairs := item.value.of; pairs != nil && pairs.op == opCall && pairs.of != nil && lang.OneOf(pairs.of.name, "enumerate", "items") {
+		first, second := cut(targets, ",")
+		p.assign(first, inner, binding{}, nil)
+		targets, item.value.name = second, pairs.of.name
+	}
+	p.assign(targets, inner, item, nil)
 }
 
 // items reads the "x as y" clauses of with and except.

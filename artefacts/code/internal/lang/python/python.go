@@ -2,7 +2,7 @@
 //
 // lex.go cuts a file into logical lines. parse.go, define.go, assign.go and expr.go read those into
 // the scopes, bindings and uses of module.go. imports.go finds modules, resolve.go and class.go
-// say what an expression stands for, and relate.go turns each use into relations.
+// say what an expression stands for, and relate.go turns each use into relations. setup.go links tests to their set-up.
 package python
 
 import (

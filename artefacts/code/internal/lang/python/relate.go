@@ -29,6 +29,7 @@ func (p *project) relate(parsed *parser) *graph.File {
 			f.Symbols[i].Test, f.Test = true, true
 		}
 	}
+	out.list = append(out.list, r.setUpLinks(parsed)...)
 	lang.SortByLine(out.list)
 	delete(r.needs, f.Path)
 	f.Relations, f.Needs = slices.Clone(out.list), sortedKeys(r.needs)

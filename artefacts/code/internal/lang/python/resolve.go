@@ -37,6 +37,7 @@ const (
 	isAwaitable // the result of calling an async function
 	isContext   // the result of calling a @contextmanager
 	isText
+	isContainer // of items whose type is declared
 )
 
 // value is what an expression may stand for. An empty list of them means that it is unknown.
@@ -47,7 +48,10 @@ type value struct {
 	symbol   *binding // the variable, property or fixture that gave it
 
 	module, importer *module
-	name             string // of a module as its importer spells it, or the text
+	name             string // of a module as its importer spells it, or the text; for a container, see items.go
+
+	items *expr  // of a container
+	in    *scope // where items is evaluated
 }
 
 func (v value) known() bool { return v.kind != isUnknown || v.symbol != nil }
@@ -75,6 +79,11 @@ func (r *resolver) eval(e *expr, s *scope) []value {
 	}
 	r.depth++
 	defer func() { r.depth-- }()
+	if e.argument != nil {
+		if values := r.container(e, s); values != nil {
+			return values
+		}
+	}
 	switch e.op {
 	case opName:
 		return r.lookup(e, s)
@@ -103,6 +112,9 @@ func (r *resolver) eval(e *expr, s *scope) []value {
 // apply returns the result of an expression's last step on a value.
 func (r *resolver) apply(e *expr, v value) []value {
 	switch {
+	case v.kind == isContainer:
+		v.symbol = nil
+		return r.applyToContainer(e, v)
 	case v.kind == isModule && (e.op == opAttr || e.op == opFrom):
 		return r.moduleMember(v, e.name, e.op == opFrom)
 	case e.op == opAttr && (v.kind == isClass || v.kind == isInstance || v.kind == isSuper):

@@ -54,19 +54,28 @@ func (p *parser) walk(lo, hi int) (whole *expr) {
 		case text == "for" && p.at(i+1) != "<":
 			in := p.find(i, hi, "in", ";")
 			body := p.find(in, hi, "{", ";")
-			p.walk(in+1, body)
+			items := p.walk(in+1, body)
 			mark(&condition)
-			p.pattern(i+1, in, nil)
+			p.loopPattern(i+1, in, items)
 			i = body
 		case text == "|" && (i == lo || p.expectsOperand(i)):
 			end := p.find(i+1, hi, "|", ";")
 			mark(&closure)
-			p.parameters(i+1, end)
+			if given := p.passed[i]; given != nil && p.find(i+1, end, ",") == end {
+				p.typed(i+1, end, given)
+			} else {
+				p.parameters(i+1, end)
+			}
 			i = end + 1
 		case text == "{":
 			p.block(i)
 			release(&condition)
 			i, head = p.next(i), false
+		case text == "$" && p.isWord(i+1) && p.at(i+1) != "crate": // a macro's parameter
+			i += 2
+		case p.inMacro && p.token(i).kind == literal:
+			p.formatUses(i)
+			i++
 		case text == "#" && p.at(i+1) == "[":
 			i = p.next(i + 1)
 		case p.isWord(i) && p.at(i+1) == ":", p.isWord(i+1) && (text == "fn" || text == "struct"): // a field's name, or an item's in a macro
@@ -138,6 +147,15 @@ func (p *parser) typed(lo, hi int, e *expr) {
 	}
 	p.mentions(colon+1, hi)
 	p.pattern(lo, colon, e)
+}
+
+// loopPattern binds the pattern of a loop over items, which for "(i, x) in y.enumerate()" gives x those of y.
+func (p *parser) loopPattern(lo, hi int, items *expr) {
+	if items != nil && items.op == method && items.name == "enumerate" && p.at(lo+2) == "," {
+		p.pattern(lo+1, lo+2, nil)
+		lo, hi, items = lo+3, hi-1, items.of
+	}
+	p.pattern(lo, hi, &expr{op: item, of: items})
 }
 
 // pattern binds the names of a pattern that matches e.

@@ -79,6 +79,9 @@ func (p *parser) attribute(d *def, i int) {
 				p.note(lo, site{predicate: graph.DecoratedBy, spaces: macros, ref: t.ref})
 			}
 		})
+	case "fixture":
+		d.fixture = true
+		p.note(i, site{predicate: graph.DecoratedBy, spaces: macros, ref: r})
 	case "proc_macro", "proc_macro_attribute":
 		d.spaces |= macros
 	case "doc", "allow", "warn", "deny", "expect", "forbid", "cfg_attr", "inline", "must_use": // these only advise the compiler

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
 )
 
 // eval finds what an expression names or calls, and returns its type if declarations tell it.
@@ -25,6 +26,12 @@ func (r *resolver) eval(e *expr) *typ {
 		e.result = r.valueOf(e)
 	case unwrapped:
 		e.result = held(of)
+	case item:
+		if of != nil && (isSequence(of) || mapTypes[of.name()] && e.name != "") {
+			e.result = of.arg
+		} else {
+			e.result = held(of)
+		}
 	case field:
 		if found := r.receiver(of); len(found) == 1 {
 			e.result = found[0].fields[e.name]
@@ -49,6 +56,9 @@ func (r *resolver) method(e *expr, receiver *typ) {
 		e.result = r.valueOf(e)
 		return
 	}
+	if e.result = containerCall(receiver, e.name); e.result != nil {
+		return
+	}
 	switch e.name {
 	case "unwrap", "expect", "unwrap_or", "unwrap_or_else", "unwrap_or_default":
 		e.result = held(receiver)
@@ -59,6 +69,42 @@ func (r *resolver) method(e *expr, receiver *typ) {
 			e.result = receiver
 		}
 	}
+}
+
+// slice is the name of the type [T].
+const slice = "[]"
+
+// The containers of the standard library, and their methods by what they give.
+var (
+	sequences = lang.Set(slice + " Vec VecDeque HashSet BTreeSet BinaryHeap Iterator IntoIterator")
+	mapTypes  = lang.Set("HashMap BTreeMap")
+
+	givesItems  = lang.Set("iter iter_mut into_iter as_slice rev filter skip take cloned copied drain peekable")
+	mayGiveItem = lang.Set("get get_mut first last next pop pop_front pop_back find")
+	// passesItem holds those whose closure takes an item, or what an Option holds.
+	passesItem = lang.Set("map filter for_each any all find find_map filter_map flat_map position retain sort_by_key and_then is_some_and")
+)
+
+func isSequence(t *typ) bool { return t != nil && sequences[t.name()] }
+
+// wrap returns a standard container of t, or nil.
+func wrap(container string, t *typ) *typ {
+	if t == nil {
+		return nil
+	}
+	return &typ{ref: ref{[]string{container}, t.scope}, arg: t}
+}
+
+// containerCall returns what a method of a standard container gives, or nil.
+func containerCall(t *typ, method string) *typ {
+	isMap := t != nil && mapTypes[t.name()]
+	switch {
+	case isSequence(t) && givesItems[method], isMap && lang.OneOf(method, "values", "values_mut", "into_values"):
+		return wrap(slice, t.arg)
+	case isSequence(t) && mayGiveItem[method], isMap && lang.OneOf(method, "get", "get_mut", "remove"):
+		return wrap("Option", t.arg)
+	}
+	return nil
 }
 
 // valueOf returns the type of a resolved call, constant or constructor.

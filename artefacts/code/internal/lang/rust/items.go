@@ -64,6 +64,7 @@ func (p *parser) item(h head, hi int) int {
 		return p.impl(h, hi)
 	case text == "macro_rules" && p.at(i+1) == "!" && p.isWord(i+2):
 		p.declare(h, i+2, graph.Macro, macros, i+3, p.last(i+3))
+		p.macroRules(i + 3)
 		return p.next(i + 3)
 	case text == "static" && (p.at(i+1) == "mut" || p.at(i+1) == "ref") && p.isWord(i+2):
 		return p.value(h, i+2, graph.Variable, hi)
@@ -101,6 +102,7 @@ func (p *parser) declare(h head, name int, kind graph.Kind, spaces space, body, 
 	for _, i := range h.attributes {
 		p.attribute(d, i)
 	}
+	p.attributeUses(h)
 	return d
 }
 
@@ -215,7 +217,7 @@ func (p *parser) impl(h head, hi int) int {
 		}
 		lo = i + 1
 	}
-	if d.typ = p.typ(lo, end); d.typ == nil { // such as a tuple or a slice
+	if d.typ = p.typ(lo, end); d.typ == nil || d.typ.name() == slice { // such as a tuple or a slice
 		d.typ = &typ{ref: ref{[]string{strings.ReplaceAll(p.spell(lo, end), " ", "")}, p.scope}}
 	}
 	d.Name = d.typ.name()
@@ -236,7 +238,9 @@ func (p *parser) enum(d *def, lo, body, last int) {
 	p.generics(lo, body)
 	d.inner = p.scope.child()
 	for i := body + 1; i < last; i = p.find(i, last, ",") + 1 {
-		if i = p.head(i, last).keyword; p.isWord(i) {
+		h := p.head(i, last)
+		if i = h.keyword; p.isWord(i) {
+			p.attributeUses(h)
 			d.inner.add(&def{Symbol: graph.Symbol{Name: p.name(i)}, unit: p.unit, spaces: types | values, in: d, public: true, variant: true})
 			p.fields(i + 1)
 		}
@@ -248,7 +252,9 @@ func (p *parser) fields(i int) map[string]*typ {
 	fields := map[string]*typ{}
 	p.split(i+1, p.last(i), ",", func(lo, hi int) {
 		name := strconv.Itoa(len(fields))
-		if lo = p.head(lo, hi).keyword; p.at(lo+1) == ":" {
+		h := p.head(lo, hi)
+		p.attributeUses(h)
+		if lo = h.keyword; p.at(lo+1) == ":" {
 			name, lo = p.name(lo), lo+2
 		}
 		fields[name] = p.typ(lo, hi)
@@ -263,6 +269,9 @@ func (p *parser) function(d *def, lo, body, last int) {
 	open := p.generics(lo, body)
 	p.mentions(lo, body)
 	p.parameters(open+1, p.last(open))
+	if d.Test || d.fixture {
+		p.fixtures(open)
+	}
 	if i := p.next(open); p.at(i) == "->" {
 		d.typ = p.typ(i+1, body)
 	}

@@ -11,7 +11,10 @@ func (p *parser) chain(i, hi int, head bool) (*expr, int) {
 			e, i = &expr{op: unwrapped, of: e}, i+1
 		case text == "(" || text == "[":
 			p.walk(i+1, p.last(i))
-			e, i = nil, p.next(i)
+			isIndex := text == "[" && p.find(i+1, p.last(i), "..") == p.last(i)
+			if e, i = (&expr{op: item, of: e, name: "[]"}), p.next(i); !isIndex {
+				e = nil
+			}
 		case text != ".":
 			return e, i
 		case p.at(i+1) == "await":
@@ -23,6 +26,9 @@ func (p *parser) chain(i, hi int, head bool) (*expr, int) {
 				if _, end = p.path(i+1, hi); p.at(end) == "(" {
 					e.op = method
 					p.note(i+1, site{predicate: graph.Calls, expr: e})
+					if passesItem[e.name] {
+						p.passed[end+1] = &expr{op: item, of: e.of}
+					}
 					p.walk(end+1, p.last(end))
 					end = p.next(end)
 				}

@@ -36,6 +36,7 @@ type def struct {
 	traits   []*typ          // its supertraits or bounds, or the trait that it implements
 	fields   map[string]*typ // of a struct
 	text     string          // of a constant that is a string
+	fixture  bool            // it has #[fixture]
 	exported bool            // it has #[macro_export] or #[macro_use]
 
 	// These are for a module.
@@ -113,7 +114,7 @@ type use struct {
 // typ is a named type, without any reference, dyn or impl before it.
 type typ struct {
 	ref
-	arg  *typ   // its first type argument
+	arg  *typ   // its first type argument, or the values of a map
 	text string // as written; only for the trait of an impl block
 }
 
@@ -139,6 +140,7 @@ const (
 	method              // of.name()
 	field               // of.name
 	unwrapped           // of?, or what Some or Ok holds
+	item                // what a loop over of, or an index, gives
 	quotation           // a string that holds name
 )
 

@@ -28,6 +28,7 @@ type parser struct {
 	scope   *scope
 	owner   *def
 	inMacro bool
+	passed  map[int]*expr // what the closure at a token is given
 	locals  map[string][]*expr
 	bound   []string // the locals, in the order of binding
 }
@@ -36,7 +37,7 @@ func parse(path, text string, wanted bool) *unit {
 	u := &unit{file: &graph.File{Path: path, Language: "rust", Lines: lang.Lines(text)}}
 	u.module = &def{unit: u, spaces: types}
 	u.module.inner = &scope{module: u.module, unit: u}
-	p := &parser{source: scan(text), unit: u, wanted: wanted, names: lang.Copies{}, scope: u.module.inner, locals: map[string][]*expr{}}
+	p := &parser{source: scan(text), unit: u, wanted: wanted, names: lang.Copies{}, scope: u.module.inner, locals: map[string][]*expr{}, passed: map[int]*expr{}}
 	p.steps = stepsPerToken * (len(p.tokens) + maxDepth)
 	p.items(0, len(p.tokens))
 	assignKeys(u.symbols)
@@ -198,6 +199,8 @@ func (p *parser) typ(lo, hi int) *typ {
 			if p.at(lo+1) != "dyn" {
 				return nil
 			}
+		case "[":
+			return p.sliceOf(lo)
 		case "&", "&&", "mut", "dyn", "impl", "const", ",":
 		default:
 			if !strings.HasPrefix(text, "'") {
@@ -211,11 +214,26 @@ func (p *parser) typ(lo, hi int) *typ {
 	r, end := p.path(lo, hi)
 	t := &typ{ref: r}
 	if p.at(end) == "<" {
+		if mapTypes[t.name()] {
+			end = p.findInType(end+1, hi, ",", ">")
+		} else if p.at(end+1) == "Item" && p.at(end+2) == "=" {
+			end += 2
+		}
 		p.depth++
 		t.arg = p.typ(end+1, hi)
 		p.depth--
 	}
 	return t
+}
+
+// sliceOf reads the [T] or [T; N] at i.
+func (p *parser) sliceOf(i int) *typ {
+	p.depth++
+	defer func() { p.depth-- }()
+	if !p.step(i) {
+		return nil
+	}
+	return wrap(slice, p.typ(i+1, p.last(i)))
 }
 
 // mentions records a reference to each type named in the range.

@@ -212,6 +212,9 @@ func (r *recorder) add(from *def, predicate graph.Predicate, to string, status g
 	relation := graph.Relation{Predicate: predicate, To: to, Status: status, Line: line}
 	if from = from.symbol(); from != nil {
 		relation.From = from.Key
+		if from.Kind == graph.Macro && status == graph.Exact { // its names are looked up where it is used
+			relation.Status = graph.Inferred
+		}
 	}
 	key := relation
 	if predicate == graph.References || predicate == graph.Imports {

@@ -3,7 +3,8 @@
 // A file is scanned (scan.go) and parsed (parse.go, head.go, items.go, body.go, operands.go) into an outline of its
 // scopes and the sites that use names (outline.go). An impl block may stand anywhere in its crate, so the files of
 // a Cargo package are loaded together (cargo.go, modules.go), and other packages when a path leads there.
-// Then each site is resolved (resolve.go, infer.go) and becomes a relation (records.go). Macros are not expanded.
+// Then each site is resolved (resolve.go, infer.go) and becomes a relation (records.go). Macros are not expanded, but
+// indirect.go finds the names in their rules, in attributes and in strings.
 package rust
 
 import (

@@ -124,7 +124,7 @@ fn g<T>(t: T) { t.go() }`, `
 		S.f calls .go unresolved 7
 		! T.go exact 7
 		S.f calls T.go exact 8
-		S.f calls .go unresolved 9
+		S.f calls T.go exact 9
 		g calls .go unresolved 11`},
 	{"patterns are no calls", `enum E { A(u8), B { x: u8 } }
 fn f(e: E) { match e { E::A(_) => {} E::B { x } if x > 1 => g(), } let E::A(_) = e else { return }; }
