@@ -167,7 +167,7 @@ func TestNoLinkLeadsToWhatBelongsToTheClone(t *testing.T) {
 	for name, want := range map[string]string{
 		"env": "ignores", "chain": "ignores", "absolute": "ignores", "here/.env": "ignores", "via": "ignores", Dir + "/rules/b.md": "ignores",
 		"out/x.md": "ignores", "out/absent.md": "ignores", "folder/my.local.md": "ignores",
-		"git/config": ".git", "upper": ".git", "here/.git/HEAD": ".git", "own/keys.json": LocalDir, "here/.cortexbuild/LOCAL/keys.json": LocalDir,
+		".git/config": ".git", "git/config": ".git", "upper": ".git", "here/.git/HEAD": ".git", "own/keys.json": LocalDir, "here/.cortexbuild/LOCAL/keys.json": LocalDir,
 	} {
 		_, err := r.ReadFile(name)
 		wantError(t, err, want)

@@ -103,6 +103,9 @@ func (r *Repo) open(name, real string) (*os.File, error) {
 // OpenRegular opens a regular file for reading, and gives its size. It sees
 // the disk only, not the changes given to With.
 func (r *Repo) OpenRegular(name string) (*os.File, int64, error) {
+	if inGit(name) {
+		return nil, 0, &Error{Path: name, Cause: "lies in .git, which holds no file of the repository", Remedy: "use another path"}
+	}
 	r.note(probe{name: name})
 	real, err := r.resolveToRead(name)
 	if err != nil {

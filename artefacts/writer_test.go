@@ -71,12 +71,12 @@ func TestAppend(t *testing.T) {
 	wantFiles(t, w.dir, map[string]string{"whole": "1\n2\n", "torn": "1\n{\n2\n", "wide": "1\n2\n", "d/new": "2\n"})
 }
 
-func TestWriteJSONAndPrepare(t *testing.T) {
+func TestWriteJSONAndSetup(t *testing.T) {
 	w := writeFixture(t, "-- same --\n{\"a\":\"<\",\r\n\"format\":1}\n-- newer --\n{\"format\":2}\n-- damaged --\n<<<<<<<\n-- .cortexbuild/.gitignore --\nlocal/\n")
 	want, value := fixture.Snapshot(t, w.dir), map[string]any{"format": 1, "a": "<"}
 	must(t, w.WriteJSON("same", value))
 	must(t, w.WriteJSON("damaged", value))
-	must(t, w.Prepare())
+	must(t, w.CommitJSON(nil))
 	if err := w.WriteJSON("newer", value); !errors.Is(err, ErrNewerFormat) {
 		t.Errorf("over a newer format: %v", err)
 	}
@@ -156,4 +156,18 @@ func TestASealWithoutAJournalIsClearedAway(t *testing.T) {
 	dir := fixture.Dir(t, emptyFiles(sealPath, tempName(journalPath)))
 	reopen(t, dir)
 	wantFiles(t, dir, map[string]string{})
+}
+
+func TestAllOrNothingTakesBackEveryWrite(t *testing.T) {
+	w := writeFixture(t, beforeCommit+"-- log --\n1\n")
+	before := fixture.Snapshot(t, w.dir)
+	err := w.AllOrNothing(func() error {
+		must(t, w.Commit(someChanges))
+		must(t, w.Replace("a", []byte("again")))
+		must(t, w.Append("log", []byte("2\n")))
+		must(t, w.ReplacePrivate(LocalDir+"/key", []byte("x")))
+		return w.Replace("n", nil)
+	})
+	wantError(t, err, "not a regular file")
+	wantFiles(t, w.dir, before)
 }

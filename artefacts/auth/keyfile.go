@@ -103,6 +103,9 @@ func (k *Keys) read(repo *artefacts.Repo, name string) ([]storedKey, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.content == nil || !bytes.Equal(content, k.content) {
+		if k.repo != "" && mayBeArriving(repo) {
+			return nil, &artefacts.Error{Path: name, Cause: "has changed while git is writing files", Remedy: "try again when git has finished"}
+		}
 		parsed, err := parseKeys(name, content)
 		if err != nil {
 			return nil, k.named(err)
@@ -110,6 +113,19 @@ func (k *Keys) read(repo *artefacts.Repo, name string) ([]storedKey, error) {
 		k.content, k.parsed = content, parsed
 	}
 	return k.parsed, nil
+}
+
+// mayBeArriving reports whether the key file may be one that a pull has written, and not yet
+// put in the index. Ours is private, and git gives others the right to read.
+func mayBeArriving(repo *artefacts.Repo) bool {
+	clone, _, _ := repo.Git()
+	if clone == nil {
+		return false
+	}
+	defer clone.Close()
+	info, err := repo.Stat(keysPath)
+	private := err == nil && info.Mode().Perm()&0o077 == 0
+	return !private && clone.Busy() || repo.Tracked(keysPath) // the pull may have ended since the read
 }
 
 // update holds the write lock from reading to writing, so that no change is lost.

@@ -76,12 +76,16 @@ func (w *Writer) Retire(pattern string, now time.Time) ([]Record, error) {
 	retired := slices.DeleteFunc(log.Learnings(), func(r Record) bool {
 		return r.ID != pattern && !strings.Contains(r.Description, pattern)
 	})
+	if len(retired) == 0 {
+		return retired, nil
+	}
+	records := make([]Record, len(retired))
 	for i, learning := range retired {
-		r := Record{SchemaVersion: schemaVersion, Type: retirement, Retires: learning.ID, Pattern: pattern}
-		r.ID, r.Timestamp = stamp(now)
-		if err := w.put(fileOf[Core], r); err != nil {
-			return retired[:i], err
-		}
+		records[i] = Record{SchemaVersion: schemaVersion, Type: retirement, Retires: learning.ID, Pattern: pattern}
+		records[i].ID, records[i].Timestamp = stamp(now)
+	}
+	if err := w.put(fileOf[Core], records...); err != nil {
+		return nil, err
 	}
 	return retired, nil
 }
@@ -99,9 +103,14 @@ func (w *Writer) LogSurface(f Filter, matched []Record, now time.Time) error {
 		schemaVersion, id, timestamp, quote(f.Surface), quote(f.File), quote(f.Type), f.limit(), strings.Join(entries, ", ")))
 }
 
-func (w *Writer) put(name string, r Record) error {
-	line, _ := r.MarshalJSON() // it never fails
-	return w.append(name, string(line))
+// put stores the records in one write.
+func (w *Writer) put(name string, records ...Record) error {
+	lines := make([]string, len(records))
+	for i, r := range records {
+		line, _ := r.MarshalJSON() // it never fails
+		lines[i] = string(line)
+	}
+	return w.append(name, strings.Join(lines, "\n"))
 }
 
 func stamp(now time.Time) (id, timestamp string) {

@@ -35,21 +35,26 @@ func initRepo(c *call) error {
 		return usagef("--hosts names an %v", err)
 	}
 	c.orHere()
-	var setup *rules.Setup
-	if _, err := applyJob(c, func(repo *artefacts.Repo) (*rules.Job, error) {
-		if setup, err = rules.Init(repo, share, c.list("personas")); err != nil {
-			return nil, err
+	w, err := c.writer()
+	if err != nil {
+		return err
+	}
+	setup, err := rules.Init(w.Repo, share, c.list("personas"))
+	if err != nil {
+		return err
+	}
+	var reports *assess.Reports
+	var indexed *code.Summary
+	if err := w.AllOrNothing(func() (err error) {
+		if err := setup.Job.Apply(w); err != nil {
+			return err
 		}
-		return setup.Job, nil
+		if reports, err = assess.Store(w); err != nil {
+			return err
+		}
+		indexed, err = runIndex(c)
+		return err
 	}); err != nil {
-		return err
-	}
-	reports, err := assess.Store(c.locked)
-	if err != nil {
-		return err
-	}
-	indexed, err := runIndex(c)
-	if err != nil {
 		return err
 	}
 	if c.on("json") {
