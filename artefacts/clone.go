@@ -20,8 +20,8 @@ type clone struct {
 	local   local
 }
 
-// readClone returns what git knows now. The error is of a clone whose index or
-// settings cannot be read; the result is then as if there were no git.
+// readClone returns what git knows now. The error is of a clone that
+// cannot be read; the result is then as if there were no git.
 func (r *Repo) readClone() (*clone, error) {
 	return r.clone.Get(r, 0, func(r *Repo) (*clone, error) {
 		c, err := openClone(r)
@@ -33,9 +33,12 @@ func (r *Repo) readClone() (*clone, error) {
 
 func openClone(r *Repo) (*clone, error) {
 	g, err := git.Open(r.dir, r.noteAbs)
-	if err != nil {
-		// Git cannot work here either, as in a worktree that was copied into a container.
+	// The second is a worktree or submodule that was copied alone, as into a container.
+	if errors.Is(err, git.ErrNoRepository) || errors.Is(err, git.ErrNoGitFolder) {
 		return &clone{}, nil
+	}
+	if err != nil {
+		return &clone{}, err
 	}
 	defer g.Close()
 	index, indexErr := g.Index()

@@ -152,6 +152,17 @@ func TestDamagedIndexIsAnError(t *testing.T) {
 	wantError(t, err, "cannot be trusted")
 }
 
+func TestCloneThatCannotBeReadIsAnErrorUnlessItIsNotThere(t *testing.T) {
+	r := commitFixture(t, emptyFiles("a"))
+	runGit(t, r, "config core.repositoryFormatVersion 9")
+	if _, err := r.Walk(); err == nil {
+		t.Error("Walk passed blind")
+	}
+	if copied := openFixture(t, "-- .git --\ngitdir: ../gone\n-- a --\n"); !mustWalk(t, copied).Has("a") {
+		t.Error("a worktree that was copied alone has no files")
+	}
+}
+
 func TestNoLinkLeadsToWhatBelongsToTheClone(t *testing.T) {
 	r := commitFixture(t, emptyFiles("docs/a.md", "build/tracked.md", Dir+"/rules/a.md")+"-- .gitignore --\n.env\nbuild/\n*.local.md\n"+Dir+"/rules/*\n")
 	fixture.Write(t, r.dir, emptyFiles(".env", "build/x.md", "docs/my.local.md", "docs/new.md", LocalDir+"/keys.json"))

@@ -29,12 +29,12 @@ func TestNoSecretIsStoredOrShown(t *testing.T) {
 			}
 		}
 	}
-	wantMasked("render|--dry-run", "drift|--json", `mcp|call|drift|--args|{"detail":true}`)
-	for _, line := range []string{"render", "assess", "code|index", "report|-o|" + dir + "/page.html", "a2a|card|--write|--url|https://example.com"} {
+	wantMasked("render|--dry-run", `mcp|call|drift|--args|{"detail":true}`)
+	for _, line := range []string{"render", "assess", "code|index", "report|--html|" + dir + "/page.html", "a2a|card|--write|--url|https://example.com"} {
 		runInFolder(t, dir, line)
 	}
-	wantMasked("lessons|miss|Leaked "+token+"|--json", "mcp|call|surface", "mcp|prompts", "mcp|prompt|ops", "code|search|connect|--json",
-		`mcp|call|code_symbols_search|--args|{"query":"key"}`, "remediate|apply|name-commands|--dry-run")
+	wantMasked("lessons|miss|Leaked "+token+"|--json", "mcp|call|lessons_surface", "mcp|prompts", "mcp|prompt|ops", "code|search|connect|--json",
+		`mcp|call|code_symbols_search|--args|{"query":"key"}`, "remediate|preview|name-commands")
 	files := fixture.Snapshot(t, dir)
 	for _, made := range []string{".cortexbuild/code/", ".cortexbuild/reports/", ".cortexbuild/lessons/", ".well-known/", "page.html"} {
 		found := false
@@ -71,5 +71,22 @@ func TestSourcesAreCheckedThoughGitIgnoresThem(t *testing.T) {
 	dir := fixture.Dir(t, "-- .gitignore --\n.*\n-- .cortexbuild/rules/a.md --\nRead [this](gone.md).\n")
 	if out := runInFolder(t, dir, "check"); !strings.Contains(out, "gone.md does not exist") {
 		t.Errorf("check printed\n%s", out)
+	}
+}
+
+func TestNoToolQuotesAnIgnoredFile(t *testing.T) {
+	const private = "# PRIVATE\n\nRead [this](PRIVATE.md).\n"
+	dir := fixture.Dir(t, "-- .gitignore --\n*.local.md\nsub/\nAGENTS.md\n-- CLAUDE.md --\nBe brief.\n\n@CLAUDE.local.md\n@sub/notes.md\n"+
+		"-- CLAUDE.local.md --\n"+private+"-- sub/notes.md --\n"+private+"-- AGENTS.md --\n"+private+"-- a.py --\ndef a(): pass\n")
+	runInFolder(t, dir, "init")
+	for _, tool := range []string{"surface", "conformance", "context_gaps", "proposals", "remediations", "drift"} {
+		if out := runInFolder(t, dir, "mcp|call|"+tool+`|--args|{"detail":true}`); strings.Contains(out, "PRIVATE") || !strings.Contains(out, `"present"`) {
+			t.Errorf("%s answered\n%s", tool, out)
+		}
+	}
+	for name, text := range fixture.Snapshot(t, dir) {
+		if strings.Contains(text, "PRIVATE") && text != private {
+			t.Errorf("%s holds a copy", name)
+		}
 	}
 }

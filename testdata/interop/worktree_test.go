@@ -29,7 +29,6 @@ func TestFirstStepsInACloneAndAWorktree(t *testing.T) {
 		command := func(words ...string) []string { return append([]string{binary}, append(words, "--repo-root", root)...) }
 		pipe(t, command("init"), nil)
 		pipe(t, command("render"), nil)
-		pipe(t, command("lessons", "miss", "Forgot the tests in "+name), nil)
 		out, _ := exec.Command(binary, command("check")[1:]...).Output() // a finding is exit 1
 		findings = append(findings, string(out))
 
@@ -38,7 +37,7 @@ func TestFirstStepsInACloneAndAWorktree(t *testing.T) {
 		check(t, err)
 		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "surface"})
 		check(t, err)
-		if text := result.Content[0].(*mcp.TextContent).Text; result.IsError || !strings.Contains(text, "Forgot the tests in "+name) {
+		if text := result.Content[0].(*mcp.TextContent).Text; result.IsError || !strings.Contains(text, `"conformance":{"present":true`) {
 			t.Errorf("%s: surface answered %s", name, text)
 		}
 		check(t, session.Close())

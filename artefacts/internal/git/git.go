@@ -24,6 +24,8 @@ import (
 var (
 	// ErrNoRepository means that no clone holds the folder.
 	ErrNoRepository = errors.New("not in a git repository")
+	// ErrNoGitFolder means that .git names a folder that is not there, so git cannot work here either.
+	ErrNoGitFolder = errors.New("leads to no git folder")
 	// ErrUnknownRevision means that a name stands for no commit.
 	ErrUnknownRevision = errors.New("no such commit")
 	// ErrShallow means that the answer lies in history that the clone left out.

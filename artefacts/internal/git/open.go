@@ -98,7 +98,7 @@ func openAt(top folder, entry fs.FileInfo, dir string) (*Repo, error) {
 	}
 	top.watch(r.admin.join("HEAD"))
 	if _, err := os.Lstat(r.admin.join("HEAD")); err != nil {
-		return nil, fmt.Errorf(`%s leads to no git folder; run "git worktree repair" in the main clone, or remove it`, top.join(".git"))
+		return nil, fmt.Errorf(`%s %w; run "git worktree repair" in the main clone, or remove it`, top.join(".git"), ErrNoGitFolder)
 	}
 	if err := r.findCommon(); err != nil {
 		return nil, err
