@@ -11,7 +11,7 @@ import (
 // a file far faster than a regular expression could; the pattern is tried only there.
 type form struct {
 	kind    string
-	anchors []string // in lower case
+	anchors []string // in any case
 	pattern func() *regexp.Regexp
 	// fits, if set, says whether the text before an anchor allows the form.
 	fits func(text string, at int) bool
@@ -36,7 +36,7 @@ const (
 
 var keywords = []string{"token", "secret", "pass", "key", "authorization"}
 
-var forms = []form{
+var forms = [...]form{
 	token("a GitHub token", `gh[pousr]_[A-Za-z0-9]{36,}`, "ghp_", "gho_", "ghu_", "ghs_", "ghr_"),
 	token("a GitHub token", `github_pat_\w{50,}`, "github_pat_"),
 	token("a GitLab token", `glpat-[\w-]{20,}`, "glpat-"),
@@ -75,38 +75,26 @@ var (
 	keyPiece     = compile(`\\+[nr]|[A-Za-z0-9+/=]+`)
 	sampleWords  = compile(`(?i)example|sample|placeholder|your|dummy|fake|redacted|change.?me|replace|insert|xxxx|\*\*\*|\.\.\.|000000|123456|abcdef|(?-i:(-[a-z]{3,}){3}\b)`)
 	variableName = compile(`^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$`)
+	codeName     = compile(`[a-z\d](Key|Token|Secret|Password)$`) // such as testP256PrivateKey
 	// codeDigits are the digits of ordinary names, such as Base64String, oauth2.Token and tokens2.
 	codeDigits = compile(`(?i)(base|sha|oauth|utf|int|aes|rsa|md|ed|pkcs|x|v)\d+|^[a-z_.]+\d$`)
 )
 
-// find adds the form's matches to found. lower is text in lower case.
-func (f *form) find(found []Match, text, lower string) []Match {
-	for _, anchor := range f.anchors {
-		for from := 0; ; {
-			skipped := strings.Index(lower[from:], anchor)
-			if skipped < 0 {
-				break
-			}
-			at := from + skipped
-			from = at + len(anchor)
-			if f.fits != nil && !f.fits(text, at) {
-				continue
-			}
-			groups := f.pattern().FindStringSubmatchIndex(text[at:])
-			if groups == nil {
-				continue
-			}
-			for i := range groups {
-				groups[i] += at
-			}
-			from = groups[1] // nothing is read twice, so the time stays linear
-			if m, ok := f.judge(text, groups); ok {
-				m.Kind = f.kind
-				found = append(found, m)
-			}
-		}
+// match tries the form at one of its anchors, and says how far it read.
+func (f *form) match(text string, at int) (m Match, end int, ok bool) {
+	if f.fits != nil && !f.fits(text, at) {
+		return m, at, false
 	}
-	return found
+	groups := f.pattern().FindStringSubmatchIndex(text[at:])
+	if groups == nil {
+		return m, at, false
+	}
+	for i := range groups {
+		groups[i] += at
+	}
+	m, ok = f.judge(text, groups)
+	m.Kind = f.kind
+	return m, groups[1], ok
 }
 
 func judgeToken(text string, groups []int) (Match, bool) {
@@ -136,7 +124,7 @@ func judgeSetting(text string, groups []int) (Match, bool) {
 	m.Sample = len(value) < leastSetting || sample(value)
 	isCall := strings.ContainsAny(text[m.End:min(m.End+1, len(text))], "([")
 	isNumber := strings.Trim(value, "0123456789._+-e") == ""
-	if m.bare && (isCall || isNumber) {
+	if m.bare && (isCall || isNumber || codeName().MatchString(value)) {
 		return m, false
 	}
 	return m, generated(value)

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Mark stands in the place of a secret.
@@ -25,11 +26,7 @@ type Match struct {
 
 // Find returns the secrets in text, in order. None overlaps another.
 func Find(text string) []Match {
-	lower := lowerASCII(text)
-	var all []Match
-	for i := range forms {
-		all = forms[i].find(all, text, lower)
-	}
+	all := scan(text)
 	slices.SortStableFunc(all, func(a, b Match) int { return cmp.Compare(a.Start, b.Start) })
 	found := all[:0]
 	for _, m := range all {
@@ -93,13 +90,42 @@ func maskKeyLines(key string) string {
 	})
 }
 
-// lowerASCII, unlike strings.ToLower, keeps every offset.
-func lowerASCII(text string) string {
-	lower := []byte(text)
-	for i, c := range lower {
-		if c-'A' <= 'Z'-'A' {
-			lower[i] = c | 0x20
+// An anchor is one of the texts that a form starts with.
+type anchor struct {
+	text string
+	form int // in forms
+}
+
+// pairOf numbers the first two letters of text, in either case.
+func pairOf(text string) int { return int(text[0]&31)<<5 | int(text[1]&31) }
+
+// anchorsByPair lets one pass look for every anchor.
+var anchorsByPair = sync.OnceValue(func() *[32 * 32][]anchor {
+	var table [32 * 32][]anchor
+	for i, f := range forms {
+		for _, text := range f.anchors {
+			table[pairOf(text)] = append(table[pairOf(text)], anchor{text, i})
 		}
 	}
-	return string(lower)
+	return &table
+})
+
+// scan returns the matches of every form, which may overlap.
+func scan(text string) (found []Match) {
+	table := anchorsByPair()
+	var readTo [len(forms)]int // no form reads a match twice, so the time stays linear
+	for at := range len(text) - 1 {
+		for _, a := range table[pairOf(text[at:])] {
+			end := min(at+len(a.text), len(text))
+			if at < readTo[a.form] || !strings.EqualFold(text[at:end], a.text) {
+				continue
+			}
+			m, end, ok := forms[a.form].match(text, at)
+			readTo[a.form] = end
+			if ok {
+				found = append(found, m)
+			}
+		}
+	}
+	return found
 }

@@ -43,6 +43,7 @@ var kept = []string{
 	"func Parse(token Base64EncodedString, secret: oauth2.TokenSource)",
 	"token = lexer.next2Tokens(input)",
 	"if token == previous_token2 {",
+	"Certificate{PrivateKey: testP256PrivateKey}",
 	"sortKey = column12345678",
 	`["a.go#NewToken","b2b.go#SomethingElse"]`,
 	`"API_KEY": "YOUR_KEY_2_HERE", "SECRET": "/run/secrets/key1", "A_TOKEN": "${env:A_TOKEN_2}"`,
