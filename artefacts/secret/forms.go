@@ -30,6 +30,8 @@ const (
 	value = `[ \t]*(?:` + quote + scheme + `([\w.+=!@#%^*-][^\s"'` + "`" + `\\<>]{7,})|` + scheme + `([\w.+!@#%^*-][\w.+/=!@#%^*-]{7,}))`
 	// scheme is the word before the credential in an HTTP header.
 	scheme = `(?:(?:Bearer|Basic|token) )?`
+	// keyHeader is a line such as "DEK-Info: AES-128-CBC". It stops at a row of dashes, so that keys are read once each.
+	keyHeader = `\w+(?:-\w+)*: [\w ,.]+(?:-[\w ,.]+)*`
 	// keyGap is what lies between the lines of a private key, in a file of its own or in a string.
 	keyGap = `(?:[\s"'+,#*]|\\+[nr"])`
 )
@@ -51,7 +53,7 @@ var forms = [...]form{
 	token("a Hugging Face token", `hf_[A-Za-z0-9]{34}\b`, "hf_"),
 	{
 		kind: privateKey, anchors: []string{"private key"}, judge: judgeToken,
-		pattern: anchored(`PRIVATE KEY(?: BLOCK)?-----` + keyGap + `+(?:[\w-]+: [\w ,.-]+` + keyGap + `+)*` +
+		pattern: anchored(`PRIVATE KEY(?: BLOCK)?-----` + keyGap + `+(?:` + keyHeader + keyGap + `+)*` +
 			`([A-Za-z0-9+/]{40,}=*(?:` + keyGap + `+[A-Za-z0-9+/]{16,}=*)*)`),
 	},
 	{anchors: []string{"://"}, pattern: anchored(`://[^\s:/@"'\\]*:([^\s/@"'\\$<{%][^\s/@"'\\<{]{3,})@`), judge: judgePassword},

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -120,5 +121,20 @@ func BenchmarkMask(b *testing.B) {
 				run()
 			}
 		})
+	}
+}
+
+// BenchmarkMaskOfRepeatedAnchors shows that the time for each byte does not grow with the text.
+func BenchmarkMaskOfRepeatedAnchors(b *testing.B) {
+	for _, unit := range []string{"token=", "--token ", "://a:", "PRIVATE KEY----- a: b "} {
+		for _, times := range []int{1000, 16000} {
+			text := strings.Repeat(unit, times)
+			b.Run(fmt.Sprint(unit, times), func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					Mask(text)
+				}
+			})
+		}
 	}
 }
