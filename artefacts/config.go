@@ -21,6 +21,7 @@ type Config struct {
 	Ignore              []string    `json:"ignore,omitempty"` // as lines of a .gitignore, braces allowed
 	Unmanaged           []string    `json:"unmanaged,omitempty"`
 	CopilotInstructions bool        `json:"copilot_instructions,omitempty"`
+	Arrange             bool        `json:"arrange,omitempty"` // render may move imported text between host files
 	LicenseRequired     bool        `json:"license_required,omitempty"`
 	Check               CheckConfig `json:"check,omitzero"`
 }
@@ -66,7 +67,7 @@ func parseConfig(text string) (Config, error) {
 	c := Config{Format: format}
 	fields := map[string]any{
 		"format": &c.Format, "hosts": &c.Hosts, "personas": &c.Personas, "ignore": &c.Ignore, "unmanaged": &c.Unmanaged,
-		"copilot_instructions": &c.CopilotInstructions, "license_required": &c.LicenseRequired, "check": &c.Check,
+		"copilot_instructions": &c.CopilotInstructions, "arrange": &c.Arrange, "license_required": &c.LicenseRequired, "check": &c.Check,
 	}
 	seen := map[string]bool{}
 	for _, n := range doc.Items {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 )
@@ -55,4 +56,17 @@ func (r *Repo) PathsOf(names []string) (paths []string, err error) {
 		}
 	}
 	return paths, nil
+}
+
+// PathOf turns a name from the working directory into a path from the root. It need not exist yet.
+func (r *Repo) PathOf(name string) (string, error) {
+	if _, err := os.Lstat(name); err != nil && filepath.Dir(name) != name {
+		dir, err := r.PathOf(filepath.Dir(name))
+		return path.Join(dir, filepath.Base(name)), err
+	}
+	paths, err := r.PathsOf([]string{name})
+	if err != nil {
+		return "", err
+	}
+	return paths[0], nil
 }

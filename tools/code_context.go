@@ -8,6 +8,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/query"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
@@ -136,7 +137,7 @@ func rulesCovering(req *Request, paths []string) []ContextRule {
 	all, _ := scopedRules.get(req) // its load cannot fail
 	var covering []ContextRule
 	for _, s := range all {
-		if slices.ContainsFunc(paths, s.Covers) {
+		if slices.ContainsFunc(paths, func(name string) bool { return instructions.Covers(s.Globs, name) }) {
 			rule := ContextRule{Path: s.Path, Description: s.Description, Globs: s.Globs}
 			if len(s.Body) <= shortRule {
 				rule.Text = s.Body

@@ -99,18 +99,18 @@ See [this](gone.md).
 	wantFindings(t, runIn(t, dir, Options{Paths: []string{"team"}}), "error link team/AGENTS.md:1 gone.md")
 
 	// Only the lines added by hand are the rendered file's own.
-	fixture.Write(t, dir, "-- CLAUDE.md --\n"+fixture.Snapshot(t, dir)["CLAUDE.md"]+"See [more](docs/more.md).\n")
-	only := Options{Paths: []string{"CLAUDE.md"}}
-	wantFindings(t, runIn(t, dir, only), "warning drift CLAUDE.md:4 edited", "error link CLAUDE.md:4 docs/more.md")
+	fixture.Write(t, dir, "-- .claude/CLAUDE.md --\n"+fixture.Snapshot(t, dir)[".claude/CLAUDE.md"]+"See [more](../docs/more.md).\n")
+	only := Options{Paths: []string{".claude/CLAUDE.md"}}
+	wantFindings(t, runIn(t, dir, only), "warning drift .claude/CLAUDE.md:4 edited", "error link .claude/CLAUDE.md:4 ../docs/more.md")
 	only.Strict = true
-	wantFindings(t, runIn(t, dir, only)[:1], "error drift CLAUDE.md:4 edited")
+	wantFindings(t, runIn(t, dir, only)[:1], "error drift .claude/CLAUDE.md:4 edited")
 }
 
 func TestDriftAndWhatStopsIt(t *testing.T) {
 	dir := rendered(t, "-- .cortexbuild/rules/r.md --\nOld.\n")
 	wantFindings(t, runIn(t, dir, Options{}))
 	fixture.Write(t, dir, "-- .cortexbuild/rules/r.md --\nNew.\n")
-	wantFindings(t, runIn(t, dir, Options{}), "error drift AGENTS.md:1 outdated")
+	wantFindings(t, runIn(t, dir, Options{}), "error drift .claude/CLAUDE.md:1 outdated", "error drift AGENTS.md:1 outdated")
 	fixture.Write(t, dir, "-- .cortexbuild/render.lock.json --\n{\n<<<<<<< ours\n")
 	wantFindings(t, runIn(t, dir, Options{}), "error drift .cortexbuild/render.lock.json:2 .cortexbuild/render.lock.json")
 	fixture.Write(t, dir, "-- .cortexbuild/rules/r.md --\n---\nNew.\n")

@@ -41,33 +41,55 @@ type Host struct {
 type Always struct {
 	Own      []string // the files that we write for it
 	Legacy   bool     // those are kept if imported, but a new always-on rule gets a rule file
+	Private  string   // a file that its own one imports, for text that the other readers of that one must not get again
 	Others   []string // other hosts' files that it loads too
 	Personal string   // one user's file, loaded beside the rest
-	Override string   // loaded in place of the rest
-	Fallback string   // loaded only if it has no other
+	Override string   // loaded in place of the rest, even if empty
 
-	// Standalone says that some of its clients read only its own file, so shared text is wanted there too.
+	// Fallback is loaded if the host has no file of its own from the root down to where it starts.
+	Fallback string
+	// FallbackPerFolder says that, further down, each folder decides that for itself.
+	FallbackPerFolder bool
+
+	// Nested is what it loads in a subfolder: from the root down to where it starts, and further down on reading a file there.
+	Nested      []string
+	OnlyAtStart bool // it loads none further down
+
+	Renamed   Setting // lists names that replace Own and Nested; it is read only when the host starts at the root
+	MoreNames Setting // lists names to try in a folder that has none of Own
+
+	MergesCopies bool // of files that are the same byte for byte, it loads one at the start
+	LinksTwice   bool // it loads a file once for each name that leads to it
+	// Standalone says that some of its clients read only its own files, so shared text is wanted there too.
 	Standalone bool
 
 	MaxFileBytes int64 // it skips a larger file
 	Cap          Cap
 }
 
+// A Setting is a key in a JSON or TOML file. Dots part the keys of nested maps.
+type Setting struct{ File, Key string }
+
 // A Cap is how much a host reads of all its always-on files together. It drops the rest.
 type Cap struct {
-	Bytes     int    // 0 if there is none
-	File, Key string // the TOML setting that raises it
+	Bytes   int // 0 if there is none
+	Setting     // raises it
 }
 
 // Imports is how a host expands an @path in its instructions.
 type Imports struct {
 	Hops    int      // how many it follows in a row; 0 if it expands none
-	InRules bool     // it expands them in rule files too
+	InRules bool     // it expands them in rule files too, at the start, whatever the rule's scope
 	NotIn   []string // the always-on files in which it expands none
-	// Pointer precedes the path of SharedFile to import it; "" if the host needs no import.
+	Once    bool     // a file that it already has is not loaded again
+	// BelowStart says that it imports only from the folder that it starts in, and those below.
+	BelowStart bool
+	// Pointer precedes a path to import it; "" if the host is given a copy of shared text, or reads SharedFile itself.
 	Pointer string
 	// FromRoot says that the paths in its rule files start from the root, and not from the file's folder.
 	FromRoot bool
+	// BreaksWords says that it puts an error in the place of any @word that is no file.
+	BreaksWords bool
 }
 
 // A Folder is where a host keeps files of one kind, at any depth.
@@ -103,6 +125,13 @@ type Rules struct {
 	AlwaysKey  string // a key that is then true
 	AlwaysGlob string // a glob that stands alone
 
+	// UnscopedAtStart says that it loads a rule with no globs at the start, though its documents say on request.
+	UnscopedAtStart bool
+
+	Nested     bool     // it reads a subfolder's rules on reading a file there
+	Others     []string // the hosts whose rule files it reads too
+	OtherScope string   // a key that it takes in the place of ScopeKey
+
 	Globs Globs
 }
 
@@ -121,6 +150,11 @@ const (
 
 // Globs is what a pattern means to a host.
 type Globs struct {
+	// Gitignore says that it drops a final /**, and reads the rest as a line of a .gitignore, in any case.
+	// Otherwise a pattern is for files, a leading / matches nothing, and !a matches all that a does not.
+	Gitignore bool
+	AtStart   []string // the patterns that make a rule always on
+
 	DepthUnknown bool // nobody has settled whether a pattern with no slash looks below the root
 	StrictSets   bool // a pattern with an unclosed [ matches nothing
 }
@@ -128,6 +162,7 @@ type Globs struct {
 // Personas is the files that define a host's subagents.
 type Personas struct {
 	Folder
+	Fixed    string // front matter that we give every persona
 	Required []string
 	Only     []string            // if set, it refuses any other key
 	Name     string              // a regular expression for the names that it documents

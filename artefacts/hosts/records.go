@@ -1,7 +1,7 @@
 package hosts
 
 // All is every host.
-var All = []*Host{claude, copilot, cursor, codex, gemini}
+var All = []*Host{claude, copilot, cursor, codex, gemini, opencode}
 
 // SharedSkills is the folder of skills that is no one host's.
 const SharedSkills = ".agents/skills"
@@ -28,13 +28,14 @@ var claude = &Host{
 		Own:          []string{"CLAUDE.md", ".claude/CLAUDE.md"},
 		Personal:     "CLAUDE.local.md",
 		Fallback:     SharedFile,
+		Nested:       []string{"CLAUDE.md", ".claude/CLAUDE.md"},
 		MaxFileBytes: 4 << 20,
 	},
-	Imports: Imports{Hops: 4, InRules: true, Pointer: "@"},
+	Imports: Imports{Hops: 4, InRules: true, Once: true, BelowStart: true},
 	Rules: Rules{
 		Folder:   Folder{".claude/rules", []string{".md"}},
-		ScopeKey: "paths", Spelling: YAMLList,
-		Globs: Globs{StrictSets: true},
+		ScopeKey: "paths", Spelling: YAMLList, Nested: true,
+		Globs: Globs{Gitignore: true, AtStart: []string{"**"}, StrictSets: true},
 	},
 	Personas: Personas{
 		Folder:    Folder{".claude/agents", []string{".md"}},
@@ -74,14 +75,18 @@ var copilot = &Host{
 	Seen:     "1.0.102",
 	OnlyRead: []string{"Always.Standalone", "Personas.Choices", "Personas.MaxBody", "Commands"},
 	Always: Always{
-		Own:        []string{".github/copilot-instructions.md"},
-		Others:     []string{SharedFile, "CLAUDE.md"},
-		Standalone: true,
+		Own:          []string{".github/copilot-instructions.md"},
+		Others:       []string{SharedFile, "CLAUDE.md", "GEMINI.md"},
+		Nested:       []string{SharedFile, "CLAUDE.md", "GEMINI.md", ".claude/CLAUDE.md", ".github/copilot-instructions.md"},
+		MergesCopies: true,
+		Standalone:   true,
 	},
 	Imports: Imports{Hops: 8, NotIn: []string{"GEMINI.md"}},
 	Rules: Rules{
 		Folder:   Folder{".github/instructions", []string{".instructions.md"}},
 		ScopeKey: "applyTo", Spelling: QuotedCommas, Describes: true, AlwaysGlob: "**",
+		UnscopedAtStart: true, Others: []string{"claude"}, OtherScope: "paths",
+		Globs: Globs{AtStart: []string{"**", "**/*", "*"}},
 	},
 	Personas: Personas{
 		Folder:   Folder{".github/agents", []string{".agent.md", ".md"}},
@@ -114,11 +119,12 @@ var cursor = &Host{
 	Always: Always{
 		Own: []string{".cursorrules"}, Legacy: true,
 		Others: []string{SharedFile, "CLAUDE.md"},
+		Nested: []string{SharedFile}, LinksTwice: true,
 	},
 	Imports: Imports{FromRoot: true},
 	Rules: Rules{
 		Folder: Folder{".cursor/rules", []string{".mdc"}}, Skipped: ".md",
-		ScopeKey: "globs", Spelling: BareCommas, Describes: true, AlwaysKey: "alwaysApply",
+		ScopeKey: "globs", Spelling: BareCommas, Describes: true, AlwaysKey: "alwaysApply", Nested: true,
 		Globs: Globs{DepthUnknown: true},
 	},
 	Personas: Personas{
@@ -147,7 +153,9 @@ var codex = &Host{
 	Always: Always{
 		Own:      []string{SharedFile},
 		Override: "AGENTS.override.md",
-		Cap:      Cap{32768, ".codex/config.toml", "project_doc_max_bytes"},
+		Nested:   []string{SharedFile}, OnlyAtStart: true,
+		MoreNames: Setting{".codex/config.toml", "project_doc_fallback_filenames"},
+		Cap:       Cap{32768, Setting{".codex/config.toml", "project_doc_max_bytes"}},
 	},
 	Personas: Personas{
 		Folder:     Folder{".codex/agents", []string{".toml"}},
@@ -171,9 +179,13 @@ var codex = &Host{
 
 var gemini = &Host{
 	Name: "gemini", Title: "Gemini CLI",
-	Seen:    "0.72.0",
-	Always:  Always{Own: []string{"GEMINI.md"}},
-	Imports: Imports{Hops: 5, Pointer: "@./"},
+	Seen: "0.72.0",
+	Always: Always{
+		Own: []string{"GEMINI.md"}, Private: ".gemini/always-on.md",
+		Nested:  []string{"GEMINI.md"},
+		Renamed: Setting{".gemini/settings.json", "context.fileName"},
+	},
+	Imports: Imports{Hops: 5, Pointer: "@./", BreaksWords: true},
 	Personas: Personas{
 		Folder:   Folder{".gemini/agents", []string{".md"}},
 		Required: []string{"name", "description"},
@@ -197,4 +209,33 @@ var gemini = &Host{
 		Key:      "mcpServers",
 		Variable: `\$(?:(\w+)|\{(\w+)(:-[^}]*)?\})`, Inherits: true, InProject: true, TakesCwd: true,
 	}},
+}
+
+var opencode = &Host{
+	Name: "opencode", Title: "OpenCode",
+	Seen: "1.19.5",
+	Always: Always{
+		Own:      []string{SharedFile},
+		Fallback: "CLAUDE.md", FallbackPerFolder: true,
+		Nested: []string{SharedFile},
+	},
+	Personas: Personas{
+		Folder: Folder{".opencode/agents", []string{".md"}},
+		Fixed:  "mode: subagent",
+		Limits: Limits{
+			Spelling: map[Abilities]string{
+				Write: "permission: {edit: deny, bash: deny}",
+				Edit:  "permission: {edit: deny}",
+				Shell: "permission: {bash: deny}",
+			},
+			Switches: []Switch{
+				{"permission", "deny", Write}, {"permission.*", "deny", Write},
+				{"permission.edit", "deny", Edit}, {"permission.edit.*", "deny", Edit},
+				{"permission.bash", "deny", Shell}, {"permission.bash.*", "deny", Shell},
+				{"tools.*", "false", Write}, {"tools.edit", "false", Edit}, {"tools.write", "false", Edit}, {"tools.bash", "false", Shell},
+			},
+		},
+	},
+	Skills:   Skills{Dir: ".opencode/skills", Others: []string{SharedSkills, ".claude/skills"}},
+	Commands: Commands{Folder{".opencode/commands", []string{".md"}}},
 }

@@ -30,7 +30,7 @@ func (r *Reader) Overflows(h *hosts.Host, files []File) []Overflow {
 	for _, f := range files {
 		dir := path.Dir(f.Path)
 		overridden := path.Base(fileOf[dir]) == h.Always.Override
-		if f.Host == h.Name && f.Kind == Always && !overridden && strings.TrimSpace(r.Text(f.Path)) != "" {
+		if f.Host == h.Name && f.Kind == Always && !overridden {
 			fileOf[dir] = f.Path
 		}
 	}
@@ -57,19 +57,28 @@ func (r *Reader) Overflows(h *hosts.Host, files []File) []Overflow {
 
 // cap returns the size that the repository sets, or else the host's own.
 func (r *Reader) cap(c hosts.Cap) int {
-	if c.Bytes == 0 {
-		return 0
-	}
-	settings, _ := data.ParseTOML(r.Text(c.File)) // a faulty file sets nothing
-	if n, _ := strconv.Atoi(strings.ReplaceAll(settings.Get(c.Key).String(), "_", "")); n > 0 {
+	if n, _ := strconv.Atoi(strings.ReplaceAll(r.setting(c.Setting).String(), "_", "")); n > 0 {
 		return n
 	}
 	return c.Bytes
 }
 
+// setting returns a setting's value; nil if it is not set, or its file is faulty.
+func (r *Reader) setting(s hosts.Setting) *data.Node {
+	if s.File == "" {
+		return nil
+	}
+	parse := data.ParseJSON
+	if path.Ext(s.File) == ".toml" {
+		parse = data.ParseTOML
+	}
+	settings, _ := parse(r.Text(s.File))
+	return settings.Get(strings.Split(s.Key, ".")...)
+}
+
 // foldersTo returns the root, and each folder from there down to dir.
 func foldersTo(dir string) []string {
-	if dir == "." {
+	if dir == path.Dir(dir) {
 		return []string{"."}
 	}
 	return append(foldersTo(path.Dir(dir)), dir)

@@ -4,9 +4,10 @@
 //
 //	files.go    says what a path is to a host; begin at Find
 //	resolve.go  follows links, and list.go lists folders through them
-//	scope.go    says when a rule file applies
+//	scope.go    says when a rule file applies, and globs.go to which files
 //	imports.go  follows @imports
 //	load.go     says what a host loads, and cap.go what it drops
+//	explain.go  adds what arrives twice and what never does; begin at Explain
 package instructions
 
 import (
@@ -91,7 +92,7 @@ func Rendered(name string) (host string, kind Kind) {
 	}
 	for _, h := range hosts.All {
 		switch {
-		case slices.Contains(h.Always.Own, name):
+		case slices.Contains(h.Always.Own, name), name == h.Always.Private:
 			return h.Name, Always
 		case h.Rules.Stem(name) != "":
 			return h.Name, Scoped

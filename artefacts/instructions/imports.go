@@ -57,11 +57,13 @@ type Reader struct {
 	paths   *Resolver
 	texts   map[string]string
 	imports map[string][]string
+
+	passagesOf map[string][]passage
 }
 
 // NewReader returns a Reader of repo, which may hold pending changes.
 func NewReader(repo *artefacts.Repo) *Reader {
-	return &Reader{repo, NewResolver(repo), map[string]string{}, map[string][]string{}}
+	return &Reader{repo, NewResolver(repo), map[string]string{}, map[string][]string{}, map[string][]passage{}}
 }
 
 // Text returns a file's text. A host gets nothing from a file that cannot be read.

@@ -59,8 +59,8 @@ func HostFiles(repo *artefacts.Repo) []string {
 	var always, rules, personas []string
 	for _, host := range hosts.Names() {
 		h := hosts.Get(host)
-		for _, name := range h.Always.Own {
-			if _, err := repo.Lstat(name); err == nil {
+		for _, name := range append(slices.Clip(h.Always.Own), h.Always.Private) {
+			if _, err := repo.Lstat(name); err == nil && name != "" && !slices.Contains(always, name) {
 				always = append(always, name)
 			}
 		}

@@ -1,116 +1,210 @@
 package instructions
 
 import (
+	"path"
 	"slices"
 	"strings"
 
-	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
 )
 
-// minRepeat is in bytes. A shorter paragraph, such as a heading, may recur by chance.
-const minRepeat = 40
+// When a host loads a file.
+const (
+	AtStart   = "start"
+	OnFile    = "file"    // on reading a file that it is about
+	OnRequest = "request" // when the agent or its user asks for it
+)
 
-// BannerStart opens the comment that names a rendered file's source.
-const BannerStart = "Rendered by cortexbuild from "
+// ViaFallback is how a file is loaded for want of the host's own.
+const ViaFallback = "fallback"
 
-// Load is what one host reads before any task.
-type Load struct {
-	Host  string   `json:"host"`
-	Files []string `json:"files"`
-	Bytes int      `json:"bytes"`
-	Lines int      `json:"lines"`
-	Twice []Repeat `json:"-"`
+// Loaded is one file that a host loads.
+type Loaded struct {
+	Path  string `json:"path"`
+	Bytes int    `json:"bytes"`
+	When  string `json:"when"`
+	// Via is the file that imports or lists it, the glob or folder that a file matched, or
+	// ViaFallback. It is "" for a file that the host looks for by name.
+	Via string `json:"via"`
 }
 
-// Repeat is text that two files give one host, and where it starts in each.
-type Repeat struct {
-	First, Second artefacts.Evidence
-	Lines         int
+// A session is one host, started in one folder, and what it has loaded so far.
+type session struct {
+	*Reader
+	Question
+	host   *hosts.Host
+	loaded []Loaded
+
+	renamed   []string        // the names that a setting gives its always-on files
+	fallsBack bool            // it has no file of its own from the root down to where it started
+	waiting   []rule          // the rules that it has found, and not loaded
+	entered   map[string]bool // the folders that it has looked in
+	has       map[string]bool // the real paths of what is loaded
 }
 
-// Loads returns what each of the named hosts reads before any task.
-func (r *Reader) Loads(names []string) []Load {
-	// A file that git ignores is one user's own.
-	files := slices.DeleteFunc(HostFiles(r.repo), func(name string) bool { return r.repo.Ignored(name, false) })
-	var loads []Load
-	for _, name := range names {
-		loads = append(loads, r.load(hosts.Get(name), files))
+// A rule is a rule file, whose globs start from home.
+type rule struct {
+	path, home string
+	globs      []string
+}
+
+// start returns a host's session before any task.
+func (r *Reader) start(h *hosts.Host, q Question) *session {
+	q.From = path.Clean(q.From)
+	s := &session{Reader: r, Question: q, host: h, entered: map[string]bool{}, has: map[string]bool{}}
+	if q.From == "." {
+		s.renamed = r.setting(h.Always.Renamed).Strings()
 	}
-	return loads
+	folders := foldersTo(q.From)
+	s.fallsBack = !slices.ContainsFunc(folders, func(dir string) bool { return len(s.alwaysIn(dir)) > 0 })
+	for _, dir := range folders {
+		s.enter(dir, AtStart)
+	}
+	return s
 }
 
-// starts returns the files that a host reads at its start.
-func (r *Reader) starts(h *hosts.Host, names []string) []File {
-	present := func(candidates ...string) (files []File) {
-		for _, name := range candidates {
-			if name != "" && !r.repo.Ignored(name, false) && strings.TrimSpace(r.Text(name)) != "" {
-				files = append(files, File{Path: name, Kind: Always})
-			}
+// read adds what the host loads when an agent reads a file.
+func (s *session) read(name string) {
+	for _, dir := range foldersTo(path.Dir(name)) {
+		if within(s.From, dir) {
+			s.enter(dir, OnFile)
 		}
-		return files
 	}
-	files := present(h.Always.Override)
-	if len(files) == 0 {
-		files = present(slices.Concat(h.Always.Own, h.Always.Others)...)
+	s.waiting = slices.DeleteFunc(s.waiting, func(r rule) bool {
+		if !within(r.home, name) {
+			return false
+		}
+		by := Matches(s.host.Rules.Globs, r.globs, strings.TrimPrefix(name, r.home+"/"))
+		if by != "" {
+			s.load(File{Path: r.path, Kind: Scoped}, OnFile, by)
+		}
+		return by != ""
+	})
+}
+
+// within reports whether name is dir, or lies below it.
+func within(dir, name string) bool { return dir == "." || strings.HasPrefix(name+"/", dir+"/") }
+
+// enter loads a folder's instructions.
+func (s *session) enter(dir, when string) {
+	always := s.host.Always
+	if s.entered[dir] || when == OnFile && always.OnlyAtStart {
+		return
 	}
-	if len(files) == 0 {
-		files = present(h.Always.Fallback)
+	s.entered[dir] = true
+	via := ""
+	if when == OnFile {
+		via = dir + "/"
+	}
+	names := s.alwaysIn(dir)
+	if mayFallBack := s.fallsBack || when == OnFile && always.FallbackPerFolder; mayFallBack && len(names) == 0 {
+		names, via = s.present(dir, always.Fallback), ViaFallback
 	}
 	for _, name := range names {
-		if h.Rules.Stem(name) == "" {
+		isCopy := func(l Loaded) bool { return s.Text(l.Path) == s.Text(name) }
+		if merged := when == AtStart && always.MergesCopies; !merged || !slices.ContainsFunc(s.loaded, isCopy) {
+			s.load(File{Path: name, Kind: Always}, when, via)
+		}
+	}
+	rules := s.host.Rules
+	if when == AtStart || rules.Nested {
+		s.findRules(dir, when, rules)
+	}
+	for _, other := range rules.Others {
+		if when == OnFile || dir == "." {
+			s.findRules(dir, when, hosts.Get(other).Rules)
+		}
+	}
+}
+
+// alwaysIn returns the always-on files that the host finds in a folder, its fallback aside.
+func (s *session) alwaysIn(dir string) []string {
+	always := s.host.Always
+	if override := path.Join(dir, always.Override); always.Override != "" && s.counts(override) && s.repo.Exists(override) {
+		return []string{override}
+	}
+	names := always.Nested
+	switch {
+	case len(s.renamed) > 0:
+		names = s.renamed
+	case dir == ".":
+		names = slices.Concat(always.Own, always.Others)
+	}
+	found := s.present(dir, append(slices.Clip(names), always.Personal)...)
+	if len(found) == 0 {
+		more := s.present(dir, s.setting(always.MoreNames).Strings()...)
+		return more[:min(1, len(more))]
+	}
+	return found
+}
+
+// present returns those of the names that have text in a folder.
+func (s *session) present(dir string, names ...string) []string {
+	var found []string
+	for _, name := range names {
+		if full := path.Join(dir, name); name != "" && strings.TrimSpace(s.Text(full)) != "" && s.counts(full) {
+			found = append(found, full)
+		}
+	}
+	return found
+}
+
+// counts reports whether a file is part of the question. One that git ignores is one user's own.
+func (s *session) counts(name string) bool { return s.Personal || !s.repo.Ignored(name, false) }
+
+// findRules loads a folder's always-on rule files, and notes the others.
+func (s *session) findRules(home, when string, format hosts.Rules) {
+	if format.Dir == "" {
+		return
+	}
+	reader := s.host.Rules
+	format.Dir = path.Join(home, format.Dir)
+	for _, name := range filesIn(s.repo, format.Folder) {
+		doc, err := front.Parse(name, s.Text(name))
+		if err != nil {
+			doc = &front.Doc{Body: s.Text(name)}
+		}
+		if strings.TrimSpace(doc.Body) == "" || !s.counts(name) {
 			continue
 		}
-		if doc, err := front.Parse(name, r.Text(name)); err == nil && strings.TrimSpace(doc.Body) != "" {
-			if _, always := Scope(h.Rules, doc); always {
-				files = append(files, File{Path: name, Kind: Scoped})
-			}
+		globs, always := Scope(format, doc)
+		if len(globs) == 0 && !always {
+			globs = Globs(doc.Get(reader.OtherScope))
+			always = len(globs) == 0 && reader.UnscopedAtStart
+		}
+		f := File{Path: name, Kind: Scoped}
+		if always || slices.ContainsFunc(globs, func(g string) bool { return slices.Contains(reader.Globs.AtStart, g) }) {
+			s.load(f, when, "")
+		} else {
+			s.waiting = append(s.waiting, rule{name, home, globs})
+			s.loadImports(f, when)
 		}
 	}
-	return files
 }
 
-func (r *Reader) load(h *hosts.Host, names []string) Load {
-	load := Load{Host: h.Name, Files: []string{}}
-	roots := r.starts(h, names)
-	for _, f := range roots {
-		load.Files = append(load.Files, f.Path)
+// load adds a file and its imports, unless the host already has it or skips it.
+func (s *session) load(f File, when, via string) {
+	always := s.host.Always
+	real, _ := s.paths.RealPath(f.Path)
+	tooLarge := always.MaxFileBytes > 0 && int64(len(s.Text(f.Path))) > always.MaxFileBytes
+	if tooLarge || s.has[real] && !always.LinksTwice {
+		return
 	}
-	for _, i := range r.Follow(roots, func(f File) int { return Hops(h, f) }) {
-		if !slices.Contains(load.Files, i.Path) {
-			load.Files = append(load.Files, i.Path)
-		}
-	}
-	first := map[string]artefacts.Evidence{}
-	for _, name := range load.Files {
-		text := r.Text(name)
-		load.Bytes += len(text)
-		load.Lines += strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
-		body, above := text, 0
-		if doc, err := front.Parse(name, text); err == nil {
-			body = strings.TrimLeft(doc.Body, "\n")
-			above = strings.Count(text, "\n") - strings.Count(body, "\n")
-		}
-		for _, b := range Paragraphs(body) {
-			earlier, seen := first[b.Text]
-			wanted := h.Always.Standalone && earlier.Path == h.Always.Own[0] && name == hosts.SharedFile
-			switch here := (artefacts.Evidence{Path: name, Line: above + b.Line}); {
-			case len(b.Text) < minRepeat || strings.Contains(b.Text, BannerStart):
-			case !seen:
-				first[b.Text] = here
-			case earlier.Path != name && !wanted:
-				load.repeat(earlier, here, strings.Count(b.Text, "\n")+1)
-			}
-		}
-	}
-	return load
+	s.has[real] = true
+	s.loaded = append(s.loaded, Loaded{f.Path, len(s.Text(f.Path)), when, via})
+	s.loadImports(f, when)
 }
 
-func (l *Load) repeat(first, second artefacts.Evidence, lines int) {
-	i := slices.IndexFunc(l.Twice, func(r Repeat) bool { return r.First.Path == first.Path && r.Second.Path == second.Path })
-	if i < 0 {
-		i, l.Twice = len(l.Twice), append(l.Twice, Repeat{First: first, Second: second})
+func (s *session) loadImports(f File, when string) {
+	imports, cut := s.host.Imports, map[string]bool{}
+	for _, i := range s.Follow([]File{f}, func(f File) int { return Hops(s.host, f) }) {
+		real, _ := s.paths.RealPath(i.Path)
+		cut[i.Path] = cut[i.Via] || imports.BelowStart && !within(s.From, real)
+		if again := imports.Once && s.has[real] || i.Path == f.Path; again || cut[i.Path] {
+			continue
+		}
+		s.has[real] = s.has[real] || imports.Once
+		s.loaded = append(s.loaded, Loaded{i.Path, len(s.Text(i.Path)), when, i.Via})
 	}
-	l.Twice[i].Lines += lines
 }

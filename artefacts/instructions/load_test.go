@@ -1,7 +1,6 @@
 package instructions
 
 import (
-	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -51,41 +50,52 @@ func TestFind(t *testing.T) {
 	}
 }
 
-func TestLoadsFollowImportsAndFindRepeats(t *testing.T) {
-	repo, _ := walk(t, `
--- AGENTS.md --
-A paragraph that is long enough not to recur by chance.
--- CLAUDE.md --
-@AGENTS.md and @docs/more.md
--- docs/more.md --
-@../CLAUDE.md
--- .claude/rules/always.md --
-Always.
--- .claude/rules/scoped.md --
----
-paths: [a]
----
-Scoped.
--- .cursor/rules/copy.mdc --
----
-alwaysApply: true
----
-
-A paragraph that is long enough not to recur by chance.
-`)
-	var got []string
-	for _, l := range NewReader(repo).Loads(hosts.Names()) {
-		got = append(got, fmt.Sprint(l.Host, l.Files, l.Bytes, l.Twice))
-	}
-	want := []string{
-		"claude[CLAUDE.md .claude/rules/always.md AGENTS.md docs/more.md] 107 []",
-		"codex[AGENTS.md] 56 []",
-		"copilot[AGENTS.md CLAUDE.md docs/more.md] 99 []",
-		"cursor[AGENTS.md CLAUDE.md .cursor/rules/copy.mdc] 168 [{{AGENTS.md 1 0} {.cursor/rules/copy.mdc 5 0} 1}]",
-		"gemini[] 0 []",
-	}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+// The loaded files of each row were seen in a run of the host.
+func TestExplain(t *testing.T) {
+	const nested = "AGENTS.md=Root .claude/CLAUDE.md=Dot a/AGENTS.md=A a/CLAUDE.md=@AGENTS.md e/CLAUDE.md=E"
+	for _, c := range []struct{ host, from, read, files, want string }{
+		{"claude", ".", "", "CLAUDE.md=@AGENTS.md AGENTS.md=Text a/AGENTS.md=A", "CLAUDE.md AGENTS.md<CLAUDE.md lost:a/AGENTS.md"},
+		{"claude", "a", "", "CLAUDE.md=@AGENTS.md AGENTS.md=Text", "CLAUDE.md lost:AGENTS.md"},
+		{"claude", ".", "b/x", "AGENTS.md=Text b/AGENTS.md=B", "AGENTS.md<fallback b/AGENTS.md<fallback"},
+		{"claude", ".", "", "AGENTS.md=Text CLAUDE.local.md=Mine .gitignore=*.local.md", "CLAUDE.local.md lost:AGENTS.md"},
+		{"claude", "a", "", "AGENTS.md=Text a/CLAUDE.md=A", "a/CLAUDE.md lost:AGENTS.md"},
+		{"claude", "a/s", "e/x", nested, ".claude/CLAUDE.md a/CLAUDE.md lost:AGENTS.md lost:a/AGENTS.md"},
+		{"claude", ".", "", "x.md=X .claude/rules/a.md=---~paths:[./a]~---~@../../x.md~~Dead", "x.md<.claude/rules/a.md lost:.claude/rules/a.md"},
+		{"copilot", ".", "", "CLAUDE.md=@AGENTS.md AGENTS.md=Text", "AGENTS.md CLAUDE.md AGENTS.md<CLAUDE.md twice:AGENTS.md"},
+		{"copilot", ".", "", "CLAUDE.md=Text AGENTS.md=Text GEMINI.md=@./AGENTS.md", "AGENTS.md GEMINI.md"},
+		{"copilot", ".", "a/x e/x", nested, "AGENTS.md a/AGENTS.md<a/ a/CLAUDE.md<a/ a/AGENTS.md<a/CLAUDE.md e/CLAUDE.md<e/ twice:a/AGENTS.md lost:.claude/CLAUDE.md"},
+		{"copilot", ".", "a/x", ".claude/rules/a.md=---~paths:[a/*]~---~A .github/instructions/a.instructions.md=---~applyTo:a/*~---~A",
+			".github/instructions/a.instructions.md<a/* .claude/rules/a.md<a/* twice:.claude/rules/a.md"},
+		{"copilot", ".", "", ".github/instructions/a.instructions.md=---~description:x~---~A", ".github/instructions/a.instructions.md"},
+		{"codex", ".", "a/x", "AGENTS.md=Text a/AGENTS.md=A", "AGENTS.md lost:a/AGENTS.md"},
+		{"codex", "a/s", "", "AGENTS.md=Text AGENTS.override.md= a/AGENTS.md=A", "AGENTS.override.md a/AGENTS.md lost:AGENTS.md"},
+		{"codex", ".", "", `CLAUDE.md=Text .codex/config.toml=project_doc_fallback_filenames=["CLAUDE.md"]`, "CLAUDE.md"},
+		{"gemini", ".", "", `AGENTS.md=Text .gemini/settings.json={"context":{"fileName":"AGENTS.md"}}`, "AGENTS.md"},
+		{"gemini", "a", "", `AGENTS.md=Text .gemini/settings.json={"context":{"fileName":"AGENTS.md"}}`, "lost:AGENTS.md"},
+		{"gemini", ".", "", ".agents/skills/a/SKILL.md=A .claude/skills/b/SKILL.md=B", ".agents/skills/a/SKILL.md lost:.claude/skills/b/SKILL.md"},
+		{"opencode", ".", "a/x e/x", nested, "AGENTS.md a/AGENTS.md<a/ e/CLAUDE.md<fallback lost:.claude/CLAUDE.md"},
+		{"opencode", "a", "", "CLAUDE.md=Text a/AGENTS.md=A", "a/AGENTS.md lost:CLAUDE.md"},
+	} {
+		txtar := ""
+		for file := range strings.FieldsSeq(c.files) {
+			name, text, _ := strings.Cut(file, "=")
+			txtar += "-- " + name + " --\n" + strings.NewReplacer("~", "\n", "s:[", "s: [").Replace(text) + "\n"
+		}
+		repo, tree := walk(t, txtar)
+		e := NewReader(repo).Explain(hosts.Get(c.host), Find(tree), Question{c.from, strings.Fields(c.read), true})
+		var got []string
+		for _, f := range e.Files {
+			got = append(got, strings.TrimSuffix(f.Path+"<"+f.Via, "<"))
+		}
+		for _, r := range e.Twice {
+			got = append(got, "twice:"+r.Second.Path)
+		}
+		for _, u := range e.Unreached {
+			got = append(got, "lost:"+u.Path)
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s in %s with %s:\n got %s\nwant %s", c.host, c.from, c.files, strings.Join(got, " "), c.want)
+		}
 	}
 }
 

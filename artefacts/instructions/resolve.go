@@ -55,7 +55,7 @@ func firstStub(repo *artefacts.Repo, name string) (stub, target string) {
 		}
 		text, _ := repo.ReadText(stub)
 		target = strings.TrimSuffix(text, "\n")
-		if target == "" || strings.ContainsAny(target, " \t\n@#*[`<") {
+		if target == "" || strings.ContainsAny(target, " \t\n@#*[`<\"") {
 			break
 		}
 		if dir, err := repo.Resolve(path.Dir(stub)); err == nil && (stub != name || strings.HasPrefix(path.Ext(target), ".md") || repo.Exists(path.Join(dir, target))) {

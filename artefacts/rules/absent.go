@@ -18,7 +18,9 @@ func (p *plan) checkPresent(m *memory) error {
 		names = append(append(names, dir), below...)
 	}
 	for name := range m.lock {
-		names = append(names, m.lock.sources(name)...)
+		if !leftOut(p.repo, name) {
+			names = append(names, m.lock.sources(name)...)
+		}
 	}
 	_, index := m.git()
 	for _, e := range index {
@@ -39,6 +41,11 @@ func (p *plan) checkPresent(m *memory) error {
 		}
 	}
 	return nil
+}
+
+// leftOut reports whether a copy of a nested file is outside a sparse checkout, and with it its source.
+func leftOut(repo *artefacts.Repo, name string) bool {
+	return layoutOf(name) == nil && repo.NotCheckedOut(name)
 }
 
 // whyAbsent returns what hides a path, or nil if it is there or was deleted.

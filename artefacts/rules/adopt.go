@@ -88,6 +88,7 @@ func (im *Import) newFiles() []*status {
 			o.layout = layoutOf(o.name)
 			outputs, byReal[real] = append(outputs, o), o
 		}
+		o.layout = o.layout.alsoAt(name)
 		// The real name comes first: links in the text start from its folder.
 		if o.names = append(o.names, name); name == real {
 			o.names = append([]string{name}, o.names[:len(o.names)-1]...)
@@ -181,7 +182,7 @@ func (im *Import) adoptSingle(f *status, all []*status) {
 		}
 		// The same text under a new name is the same file, moved.
 		twin.from = slices.DeleteFunc(slices.Clone(other.from), func(from string) bool {
-			return layoutOf(from) == f.layout && !im.plan.repo.Exists(from)
+			return layoutOf(from).Dir == f.layout.Dir && !im.plan.repo.Exists(from)
 		})
 		moved := len(twin.from) < len(other.from)
 		if (moved || !slices.Contains(other.Hosts, f.layout.host) && (s.Kind == Rule || other.Name == name)) && im.join(&twin, f) {
@@ -205,7 +206,7 @@ func (im *Import) adoptSingle(f *status, all []*status) {
 }
 
 func (s *Source) sameAs(other *Source) bool {
-	return s.Body == other.Body && s.onDemand == other.onDemand && commaGlobs(s.Globs) == commaGlobs(other.Globs)
+	return s.Body == other.Body && s.onDemand == other.onDemand && instructions.SameGlobs(s.Globs, other.Globs)
 }
 
 // join makes f one of the files that s renders to. It fails if s cannot give f back as it is.
@@ -246,7 +247,7 @@ func (im *Import) freeName(sources []*Source, dir, name string) string {
 // imported file is as it stands, so that render knows that it may replace it.
 func (im *Import) finish() (*plan, error) {
 	old := im.plan
-	for _, s := range slices.Concat(old.sources.Rules, old.sources.Personas) {
+	for _, s := range slices.Concat(old.sources.Rules, old.sources.Personas, old.nested) {
 		if s.changed {
 			if err := im.save(old.repo, s); err != nil {
 				return nil, err

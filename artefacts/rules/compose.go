@@ -1,8 +1,8 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,18 +11,18 @@ import (
 )
 
 // compose makes an output's text from its sources.
-func (o *output) compose(repo *artefacts.Repo) error {
+func (o *output) compose(p *plan) error {
 	if o.pointer != "" {
 		o.parts = append(o.parts, part{text: o.pointer})
 	}
 	for _, s := range o.sources {
-		o.parts = append(o.parts, part{s, s.bodyAt(repo, o.nameFor(s)), s.Body})
+		o.parts = append(o.parts, part{s, p.withoutForwarding(o.nameFor(s), s.bodyAt(p.repo, o.nameFor(s))), s.Body})
 	}
 	if len(o.listed) > 0 {
 		o.parts = append(o.parts, part{text: o.list()})
 	}
 	var first *Source
-	source := instructions.RulesDir + "/"
+	source := cmp.Or(o.origin, instructions.RulesDir+"/")
 	if !o.layout.plain() {
 		first = o.sources[0]
 		source = first.origin()
@@ -32,7 +32,7 @@ func (o *output) compose(repo *artefacts.Repo) error {
 		return &artefacts.Error{Path: source, Cause: fmt.Sprintf("its %q block cannot be read: %v", o.layout.host, err), Remedy: "correct it"}
 	}
 	// An imported file stays as its authors had it.
-	if !slices.ContainsFunc(o.sources, o.imported) {
+	if !slices.ContainsFunc(o.sources, o.imported) && !slices.ContainsFunc(o.sources, cmp.Or(o.twin, o).imported) {
 		doc.banner = o.layout.bannerLine(source)
 	}
 	// Reading the text back makes both sides of every comparison come from one parser.
@@ -60,21 +60,21 @@ func (o *output) nameFor(s *Source) string {
 	return o.name
 }
 
-// list points a host that has no scoped rules to each one.
+// list points a host to each rule that it cannot load by itself.
 func (o *output) list() string {
-	lines := []string{"## Rules for some files", "", "Before you work on what a line names, read its rule.", ""}
+	lines := []string{instructions.ListHeading, instructions.ListIntro}
 	for _, s := range o.listed {
 		text := "- "
 		if len(s.Globs) > 0 {
 			text += codeSpans(s.Globs...) + ": "
 		}
-		text += codeSpans(relative(path.Dir(o.name), s.Path))
+		text += codeSpans(s.Path)
 		if s.Description != "" {
 			text += " (" + strings.Join(strings.Fields(s.Description), " ") + ")"
 		}
 		lines = append(lines, text)
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lines, "\n\n") // git takes edits of adjacent lines for a conflict
 }
 
 // codeSpans quotes texts for Markdown, so that stars stay stars.
@@ -100,7 +100,7 @@ func (o *output) sourcePaths() []string {
 		paths = append(paths, s.Path)
 	}
 	if len(paths) == 0 || paths[0] == "" { // only a pointer, or a built-in persona
-		return []string{artefacts.ConfigPath}
+		return []string{cmp.Or(o.origin, artefacts.ConfigPath)}
 	}
 	return paths
 }

@@ -126,6 +126,16 @@ func (d *document) get(key string) *front.Entry {
 	return (&front.Doc{Entries: d.entries}).Get(key)
 }
 
+// with returns a copy of the document in which e, which may be nil, replaces the entry with its key.
+func (d *document) with(e *front.Entry) *document {
+	changed := *d
+	changed.entries = slices.Clone(d.entries)
+	if e != nil && d.get(e.Key) != nil {
+		*changed.get(e.Key) = *e
+	}
+	return &changed
+}
+
 // value returns what a key holds, or nil.
 func (d *document) value(key string) *data.Node {
 	if e := d.get(key); e != nil {

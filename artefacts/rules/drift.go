@@ -109,7 +109,7 @@ func (st *status) report(m *memory) FileState {
 
 // next returns the text that render would give the file.
 func (st *status) next() string {
-	if st.doc == nil || st.disk == nil || st.disk.body == "" {
+	if st.doc == nil || st.disk == nil || st.disk.body == "" || st.twin != nil {
 		return st.text
 	}
 	return st.layout.encode(st.layout.over(st.doc, st.disk))
@@ -127,7 +127,7 @@ func (p *plan) compare(m *memory) ([]*status, error) {
 		statuses = append(statuses, st)
 	}
 	seen := maps.Clone(p.byReal)
-	for _, name := range slices.Concat(slices.Sorted(maps.Keys(m.lock)), instructions.HostFiles(p.repo)) {
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(m.lock)), instructions.HostFiles(p.repo), p.copies) {
 		if p.byName[name] != nil {
 			continue
 		}
@@ -138,7 +138,7 @@ func (p *plan) compare(m *memory) ([]*status, error) {
 		if linksToHostFile := real != name && layoutOf(real) != nil; linksToHostFile && m.lock[name] == nil {
 			continue
 		}
-		seen[real] = &output{name: name, real: real, layout: layoutOf(name)}
+		seen[real] = &output{name: name, real: real, layout: outputLayout(name)}
 		st, err := m.read(seen[real])
 		switch {
 		case listed(p.config.Unmanaged, name), err != nil && !st.locked:

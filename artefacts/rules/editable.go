@@ -49,8 +49,13 @@ func (o *Owners) Instructs(real string) bool {
 	return err == nil && resolved == real && (instructs(real) || o.names[real] != nil && strings.HasPrefix(path.Ext(real), ".md"))
 }
 
-// IsSource reports whether real holds a rule or a persona.
+// IsSource reports whether real holds text that is rendered.
 func (o *Owners) IsSource(real string) bool {
+	for _, sources := range o.rendered {
+		if slices.Contains(sources, real) && outputLayout(real) != nil {
+			return true // a nested file that has copies
+		}
+	}
 	return slices.ContainsFunc(append(o.names[real], real), func(name string) bool { return strings.HasPrefix(name, artefacts.Dir+"/") })
 }
 

@@ -25,10 +25,16 @@ type change struct{ to, in string }
 func (im *Import) carry(st *status) error {
 	im.taken[st.name] = st
 	bodies := []string{st.disk.body}
-	if st.layout.plain() {
+	switch {
+	case st.origin != "" && (len(st.parts) > 1 || st.pointer != ""):
+		return fmt.Errorf(`%s only brings %s to %s; make the edit there, then run "cortexbuild render --force", which keeps a backup`, st.name, st.origin, st.layout.host)
+	case st.origin != "":
+	case st.layout.plain():
 		bodies = im.divide(st)
-	} else if err := im.carryMatter(st); err != nil {
-		return err
+	default:
+		if err := im.carryMatter(st); err != nil {
+			return err
+		}
 	}
 	for i, p := range st.parts {
 		if p.source == nil || bodies[i] == p.text {
@@ -77,6 +83,10 @@ func (im *Import) carryMatter(st *status) error {
 			return err
 		}
 		s.Globs, s.onDemand = now.Globs, now.onDemand
+	}
+	// The scope is now the source's, and render spells it for this host.
+	if ours, err := l.build(s, st.disk.body); err == nil && scope(now) != scope(was) {
+		st.disk = st.disk.with(ours.get(l.scopeKey))
 	}
 	extra := s.extra[l.host]
 	s.keepExtra(l, st.disk)
@@ -228,6 +238,12 @@ func (im *Import) newRule(st *status, after int, text string) *Source {
 	shared := slices.ContainsFunc(slices.Concat(st.sources, st.listed), func(s *Source) bool { return len(s.Hosts) == 0 })
 	if !shared || !slices.Contains(st.names, agentsFile) {
 		s.claim(st)
+		// Once the host has a file of its own, only a hosts line says that it had these.
+		for _, other := range st.sources {
+			if len(other.Hosts) > 0 && len(other.from) > 0 && st.name != agentsFile && !slices.Contains(other.Hosts, st.layout.host) {
+				other.Hosts, other.changed = union(other.Hosts, []string{st.layout.host}), true
+			}
+		}
 	}
 	*rules = append(*rules, s)
 	return s

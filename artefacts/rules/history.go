@@ -97,7 +97,7 @@ func (p *plan) roots() []string {
 
 func (p *plan) sourceFiles() []string {
 	var files []string
-	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas) {
+	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas, p.nested) {
 		if real, err := p.paths.RealPath(s.Path); err == nil {
 			files = append(files, real)
 		}

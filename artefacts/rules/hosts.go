@@ -11,6 +11,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+	"cortexbuild.local/cortexbuild/artefacts/internal/front"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 )
 
@@ -21,7 +22,8 @@ type layout struct {
 	hosts.Folder
 	host     string
 	kind     instructions.Kind
-	scopeKey string // the key that holds a rule's globs
+	scopeKey string   // the key that holds a rule's globs
+	linked   []string // the other hosts that read the same rule file through a link
 }
 
 // layouts has a row for each kind of file that a host has. A host with no
@@ -30,9 +32,9 @@ var layouts = func() (all []*layout) {
 	for _, h := range hosts.All {
 		all = append(all, &layout{host: h.Name, kind: instructions.Always})
 		if h.Rules.Dir != "" {
-			all = append(all, &layout{h.Rules.Folder, h.Name, instructions.Scoped, h.Rules.ScopeKey})
+			all = append(all, &layout{h.Rules.Folder, h.Name, instructions.Scoped, h.Rules.ScopeKey, nil})
 		}
-		all = append(all, &layout{h.Personas.Folder, h.Name, instructions.PersonaFile, ""})
+		all = append(all, &layout{h.Personas.Folder, h.Name, instructions.PersonaFile, "", nil})
 	}
 	return all
 }()
@@ -48,6 +50,18 @@ func layoutFor(host string, kind instructions.Kind) *layout {
 // layoutOf returns the layout of the file at name, or nil if it is no file that we render.
 // Paths from a source or the lock pass through here, so neither can name any other file.
 func layoutOf(name string) *layout { return layoutFor(instructions.Rendered(name)) }
+
+// alsoAt returns the layout of a file that a link gives another name.
+func (l *layout) alsoAt(name string) *layout {
+	host, kind := instructions.Rendered(name)
+	known := host == l.host || slices.Contains(l.linked, host)
+	if kind != instructions.Scoped || l.kind != kind || known {
+		return l
+	}
+	wider := *l
+	wider.linked = union(l.linked, []string{host})
+	return &wider
+}
 
 // plain reports whether the file is only text, which may come from many sources.
 func (l *layout) plain() bool { return l.kind == instructions.Always }
@@ -66,23 +80,39 @@ func (l *layout) holds() Kind {
 func (l *layout) matter(s *Source) string {
 	h := hosts.Get(l.host)
 	if l.kind == instructions.Scoped {
-		return ruleMatter(h.Rules, s)
+		text := scopeMatter(h, s)
+		if h.Rules.Describes {
+			text = yamlKey("description", s.Description) + text
+		}
+		for _, id := range l.linked {
+			text += scopeMatter(hosts.Get(id), s)
+		}
+		return text
 	}
 	text := yamlKey("name", s.Name) + yamlKey("description", s.summary())
 	if l.toml() {
 		text = "name = " + data.QuoteTOML(s.Name) + "\ndescription = " + data.QuoteTOML(s.summary()) + "\n"
 	}
-	if limit := h.Personas.Limits.Spelling[s.barred(h.Name)]; limit != "" {
-		text += limit + "\n"
+	for _, line := range []string{h.Personas.Fixed, h.Personas.Limits.Spelling[s.barred(h.Name)]} {
+		if line != "" {
+			text += line + "\n"
+		}
 	}
 	return text
 }
 
-func ruleMatter(rules hosts.Rules, s *Source) string {
-	text, globs := "", s.Globs
-	if rules.Describes {
-		text = yamlKey("description", s.Description)
+// globsFor returns a rule's globs as one host needs them. The host that it was imported from gets them as they are.
+func (s *Source) globsFor(h *hosts.Host) (globs, widened []string) {
+	if len(s.filesOf(h.Name)) > 0 {
+		return s.Globs, nil
 	}
+	return instructions.Translate(h.Rules.Globs, s.Globs)
+}
+
+// scopeMatter returns the keys that tell a host when a rule applies.
+func scopeMatter(h *hosts.Host, s *Source) string {
+	rules, text := h.Rules, ""
+	globs, _ := s.globsFor(h)
 	if s.AlwaysOn() && rules.AlwaysGlob != "" {
 		globs = []string{rules.AlwaysGlob}
 	}
@@ -102,6 +132,31 @@ func ruleMatter(rules hosts.Rules, s *Source) string {
 		text += fmt.Sprintf("%s: %t\n", rules.AlwaysKey, s.AlwaysOn())
 	}
 	return text
+}
+
+// warnOfGlobs says where a host gives a rule for other files than its globs name.
+func (p *plan) warnOfGlobs() {
+	for _, o := range p.outputs {
+		if o.layout.kind != instructions.Scoped {
+			continue
+		}
+		s := o.sources[0]
+		for _, id := range append([]string{o.layout.host}, o.layout.linked...) {
+			h := hosts.Get(id)
+			globs, widened := s.globsFor(h)
+			for _, why := range widened {
+				p.warn("%s: %s %s, so it gets the rule for more files", s.Path, h.Title, why)
+			}
+			if i := slices.IndexFunc(globs, func(g string) bool { return instructions.NeverMatches(h.Rules.Globs, g) }); i >= 0 {
+				right, _ := instructions.Translate(h.Rules.Globs, globs[i:i+1])
+				p.warn("%s: %s matches no file with %s; write %s", s.Path, h.Title, globs[i], strings.Join(right, ", "))
+			}
+			written, _ := instructions.Scope(h.Rules, &front.Doc{Entries: o.doc.entries})
+			if len(s.filesOf(id)) > 0 && len(written) > 0 && !instructions.SameGlobs(written, globs) {
+				p.warn("%s: %s does not follow its globs, as a host's block sets %q; delete that line to let it", s.Path, h.Title, h.Rules.ScopeKey)
+			}
+		}
+	}
 }
 
 // yamlKey returns one line of front matter, or none if the value is empty.

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -95,6 +96,8 @@ func TestRenderedSourcesImportBackUnchanged(t *testing.T) {
 		var want []*Source
 		for n := range 5 {
 			s := randomSource(r, n)
+			// Only one host can take files out, so the files would not say the same.
+			s.Globs = slices.DeleteFunc(s.Globs, func(g string) bool { return g[0] == '!' })
 			if s.AlwaysOn() { // its own file, so that it keeps its name
 				s.Hosts = []string{"cursor"}
 			}
@@ -114,7 +117,10 @@ func TestRenderedSourcesImportBackUnchanged(t *testing.T) {
 		b.must(err)
 		for _, s := range want {
 			if !slices.ContainsFunc(slices.Concat(got.Rules, got.Personas), func(g *Source) bool {
-				return g.Path == s.Path && g.sameAs(s) && g.Description == s.Description && g.ReadOnly == s.ReadOnly && len(g.extra) == 0
+				// A host's block may keep its spelling of the globs, and nothing else.
+				blocks := strings.Join(slices.Collect(maps.Values(g.extra)), "")
+				more := regexp.MustCompile(`(?m)^(applyTo|globs): .*\n`).ReplaceAllString(blocks, "")
+				return g.Path == s.Path && g.sameAs(s) && g.Description == s.Description && g.ReadOnly == s.ReadOnly && more == ""
 			}) {
 				t.Fatalf("seed %d: %+v did not come back: %q", seed, s, fixture.Snapshot(t, filepath.Join(b.dir, artefacts.Dir)))
 			}

@@ -10,15 +10,16 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
-	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 )
 
 // Setup is the Import that starts a repository off, and what its owner should know.
 type Setup struct {
 	*Import
-	Hosts  []string            `json:"hosts"`
-	Loads  []instructions.Load `json:"loads"`
-	Advice []string            `json:"advice"` // lines that other tools' files need
+	Hosts []string            `json:"hosts"`
+	Loads []instructions.Load `json:"loads"`
+	// Explained has what arrives twice, and what never does.
+	Explained []instructions.Explanation `json:"explained"`
+	Advice    []string                   `json:"advice"` // lines that other tools' files need
 }
 
 // Init plans the config, and adopts the host files that have no source yet.
@@ -69,6 +70,7 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 	im := newImport(p, m)
 	im.adopt(statuses)
 	im.share(share)
+	p.config.Arrange = p.config.Arrange || len(share) > 0 && !p.arranges()
 	if err := im.saveConfig(was, p.config); err != nil {
 		return nil, err
 	}
@@ -81,7 +83,12 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 	if _, err := im.finish(); err != nil {
 		return nil, err
 	}
-	return &Setup{im, p.hosts, instructions.NewReader(repo).Loads(p.hosts), advice(repo, tree, im.Imported)}, nil
+	reader, found := instructions.NewReader(repo), instructions.Find(tree)
+	setup := &Setup{Import: im, Hosts: p.hosts, Loads: reader.Loads(p.hosts), Advice: advice(repo, tree, im.Imported)}
+	for _, id := range p.hosts {
+		setup.Explained = append(setup.Explained, reader.Explain(hosts.Get(id), found, instructions.Question{}))
+	}
+	return setup, nil
 }
 
 // saveConfig plans a new config, or changes only the lists that differ in one that people have edited.
@@ -108,18 +115,11 @@ func (im *Import) saveConfig(was, config artefacts.Config) error {
 		if slices.Equal(union(list.was), union(list.now)) {
 			continue
 		}
-		root, err := data.ParseJSON(text)
-		if err != nil {
-			return err
-		}
 		value, _ := json.Marshal(list.now) // strings always encode
-		if member := root.Get(list.key); member != nil {
-			text = text[:member.Start] + string(value) + text[member.End:]
-		} else if len(root.Members()) > 0 {
-			text = fmt.Sprintf("%s\n  %q: %s,%s", text[:root.Start+1], list.key, value, text[root.Start+1:])
-		} else {
-			text = fmt.Sprintf("%s\n  %q: %s\n%s", text[:root.Start+1], list.key, value, text[root.Start+1:])
-		}
+		text = setKey(text, list.key, string(value))
+	}
+	if config.Arrange != was.Arrange {
+		text = Arranged(text)
 	}
 	if text != old {
 		im.put(artefacts.ConfigPath, raw, artefacts.EncodeLike(text, raw), false)

@@ -46,6 +46,9 @@ func (m *memory) judge(st *status) {
 		if st.disk.banner != "" && st.doc.banner != "" && st.disk.banner != st.doc.banner {
 			st.state = Outdated // its source has moved
 		}
+		if st.twin != nil && st.was != st.text {
+			st.state = Outdated
+		}
 	case m.unedited(st):
 		st.state, st.ours = Outdated, true
 	case st.disk != nil && m.managed(st):

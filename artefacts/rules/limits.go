@@ -75,7 +75,7 @@ func (s *Source) limitIn(host string) limit {
 func (s *Source) decides(host string) bool {
 	entries, _ := layoutFor(host, instructions.PersonaFile).entries(s.extra[host])
 	keys := hosts.Get(host).Personas.Limits.Keys()
-	return slices.ContainsFunc(s.from, func(name string) bool { return layoutOf(name).host == host }) ||
+	return len(s.filesOf(host)) > 0 ||
 		slices.ContainsFunc(entries, func(e front.Entry) bool { return slices.Contains(keys, e.Key) })
 }
 

@@ -23,6 +23,9 @@ func (s *Source) base() base {
 	if len(s.from) > 0 {
 		return baseOf(s.from[0])
 	}
+	if s.Kind == Nested {
+		return baseOf(s.Path)
+	}
 	return base{".", "."}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
@@ -14,17 +15,13 @@ import (
 // one that would make a host start to drop text, and warns of other waste.
 func (p *plan) checkLoads(job *Job) error {
 	after := instructions.NewReader(p.repo.With(job.changes))
-	ids := p.hosts
-	for _, s := range p.sources.Rules {
-		ids = union(ids, s.Hosts)
-	}
+	ids := p.usedHosts()
+	faults := sync.OnceValue(p.layoutFaults)
 	for _, load := range after.Loads(ids) {
 		for _, r := range load.Twice {
-			amount := fmt.Sprintf("%d lines", r.Lines)
-			if r.Lines == 1 {
-				amount = "1 line"
-			}
-			p.warn("%s loads %s twice, from %s:%d and %s:%d; %s", load.Host, amount, r.First.Path, r.First.Line, r.Second.Path, r.Second.Line, p.repeatRemedy(r))
+			amount := artefacts.Count(r.Lines, "line")
+			mends := func(f LayoutFault) bool { return f.Host == load.Host && f.Path == r.Second.Path }
+			p.warn("%s loads %s twice, from %s:%d and %s:%d; %s", load.Host, amount, r.First.Path, r.First.Line, r.Second.Path, r.Second.Line, p.repeatRemedy(hosts.Get(load.Host), r, slices.ContainsFunc(faults(), mends)))
 		}
 	}
 	for _, id := range ids {
@@ -40,7 +37,7 @@ func (p *plan) checkCap(h *hosts.Host, after *instructions.Reader) error {
 	if limit.Bytes == 0 {
 		return nil
 	}
-	tree, err := p.repo.Walk()
+	tree, err := p.walk()
 	if err != nil {
 		return err
 	}
@@ -63,10 +60,19 @@ func (p *plan) checkCap(h *hosts.Host, after *instructions.Reader) error {
 	return nil
 }
 
-func (p *plan) repeatRemedy(r instructions.Repeat) string {
-	first, _ := instructions.RealPath(p.repo, r.First.Path)
-	if second, _ := instructions.RealPath(p.repo, r.Second.Path); first == second {
-		return "one is a link to the other, where a line importing AGENTS.md would load it once"
+func (p *plan) repeatRemedy(h *hosts.Host, r instructions.Repeat, mendable bool) string {
+	first, second := p.byName[r.First.Path], p.byName[r.Second.Path]
+	switch {
+	case r.First.Path != r.Second.Path && p.sameFile(r.First.Path, r.Second.Path):
+		return "one is a link to the other; delete the link, and render gives each host a file that it loads once"
+	case mendable:
+		return `"cortexbuild remediate apply ` + ArrangePlan + `" gives each host each rule once`
+	case first != nil && second != nil && first.twin == second:
+		return "it loads only one of two exact copies, so write their links from the root, as in [a](/docs/a.md)"
+	case r.First.Path == r.Second.Path && h.Always.Renamed.File != "":
+		return fmt.Sprintf("if %s in %s names it, take it out there", h.Always.Renamed.Key, h.Always.Renamed.File)
+	case r.First.Path == r.Second.Path:
+		return "remove the import that brings it again"
 	}
 	return `keep the text in one rule; with no "hosts" line, it reaches every host once`
 }

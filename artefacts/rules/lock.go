@@ -134,7 +134,7 @@ func parseLock(text string) (lock, error) {
 	}
 	l := lock{}
 	for _, e := range stored.Files {
-		if layoutOf(e.Path) != nil {
+		if outputLayout(e.Path) != nil {
 			l[e.Path] = append(l[e.Path], e)
 		}
 	}

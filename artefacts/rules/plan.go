@@ -2,10 +2,11 @@ package rules
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
@@ -20,6 +21,11 @@ type plan struct {
 	hosts   []string
 	sources *Sources
 	origins map[string]bool // the host files that rules were imported from
+	walk    func() (*artefacts.Tree, error)
+
+	arranged bool      // text may leave the files that it was imported from
+	nested   []*Source // the files in subfolders that outputs are copies of
+	copies   []string  // the files in subfolders that have our banner
 
 	outputs  []*output          // by name
 	byReal   map[string]*output // links make several names one file
@@ -35,7 +41,9 @@ type output struct {
 	layout  *layout
 	sources []*Source // whose text it holds
 	listed  []*Source // scoped rules that it only points to
-	pointer string    // the line that imports AGENTS.md, if it needs one
+	pointer string    // the lines that import other files, if it needs any
+	origin  string    // what its banner names, if that is not the folder of rules
+	twin    *output   // a file that must have the same bytes, for a host to load only one of them
 
 	parts []part
 	doc   *document
@@ -77,7 +85,8 @@ func newPlan(repo *artefacts.Repo, config artefacts.Config, sources *Sources) (*
 	if err != nil {
 		return nil, &artefacts.Error{Path: artefacts.ConfigPath, Cause: `"personas" names an ` + err.Error(), Remedy: "correct or remove it"}
 	}
-	shared := false
+	p.walk, p.arranged = sync.OnceValues(repo.Walk), p.arranges()
+	a := newArrangement(p)
 	for _, s := range slices.Concat(sources.Rules, sources.Personas, builtins) {
 		for _, e := range s.unknown {
 			p.warn("%s:%d: no host is given %q; to give it to one, indent it under a line such as \"claude: |\"", s.Path, e.Line, e.Key)
@@ -86,21 +95,23 @@ func newPlan(repo *artefacts.Repo, config artefacts.Config, sources *Sources) (*
 			p.warn("%s has no text, so it is not rendered", s.Path)
 			continue
 		}
-		if err := p.place(s); err != nil {
+		if err := p.place(s, a.targets(s)); err != nil {
 			return nil, err
 		}
-		shared = shared || s.AlwaysOn() && len(s.Hosts) == 0
 	}
-	if err := p.point(shared); err != nil {
-		return nil, err
+	if p.arranged {
+		if err := errors.Join(a.finish(), p.placeNested()); err != nil {
+			return nil, err
+		}
 	}
 	slices.SortFunc(p.outputs, func(a, b *output) int { return cmp.Compare(a.name, b.name) })
 	for _, o := range p.outputs {
-		if err := o.compose(repo); err != nil {
+		if err := o.compose(p); err != nil {
 			return nil, err
 		}
 	}
 	p.warnOfLostLimits()
+	p.warnOfGlobs()
 	return p, nil
 }
 
@@ -111,8 +122,8 @@ func (p *plan) warn(format string, args ...any) {
 }
 
 // place adds a source to the files that it goes to.
-func (p *plan) place(s *Source) error {
-	for _, name := range p.targets(s) {
+func (p *plan) place(s *Source, names []string) error {
+	for _, name := range names {
 		o, err := p.output(name)
 		switch {
 		case err != nil:
@@ -135,55 +146,75 @@ func endsWith(sources []*Source, s *Source) bool {
 }
 
 // targets returns the files that a source goes to.
-func (p *plan) targets(s *Source) []string {
-	if s.AlwaysOn() && len(s.Hosts) == 0 {
-		names := []string{agentsFile}
-		for _, h := range hosts.All {
-			imported := p.origins[h.Always.Own[0]] && slices.Contains(p.hosts, h.Name)
-			if h.Always.Standalone && (p.config.CopilotInstructions || imported) {
-				names = append(names, h.Always.Own[0])
-			}
-		}
-		return names
-	}
-	kind, ids := instructions.Scoped, s.Hosts
-	if s.Kind == Persona {
-		kind = instructions.PersonaFile
-	}
+func (a *arrangement) targets(s *Source) []string {
+	ids := s.Hosts
 	if len(ids) == 0 {
-		ids = p.hosts
+		ids = a.hosts
 	}
-	var names []string
+	if s.AlwaysOn() && a.arranged {
+		if a.onlyForwards(s) {
+			return nil
+		}
+		return a.filesFor(s, ids)
+	}
+	var names, unserved []string
 	for _, id := range ids {
-		h, l := hosts.Get(id), layoutFor(id, kind)
-		from := slices.DeleteFunc(slices.Clone(s.from), func(name string) bool {
-			origin := layoutOf(name)
-			return origin.host != id || origin.plain() && !s.AlwaysOn()
-		})
-		switch {
+		switch h, from := hosts.Get(id), s.filesOf(id); {
 		case len(from) > 0:
 			names = append(names, from...)
-		case s.onDemand && len(s.Globs) == 0 && l != nil && !h.Rules.OnRequest():
-			p.warn("%s does not reach %s, which has no rules that load on request; give it globs, or hosts without %[2]s", s.Path, id)
-		case l == nil && len(s.Hosts) == 0:
-			names = append(names, agentsFile)
-		case l == nil, s.AlwaysOn() && !h.Always.Legacy:
-			names = append(names, p.alwaysFile(h))
+		case s.Kind == Persona:
+			names = append(names, h.Personas.Path(s.Name))
+		case s.hasRuleFile(h):
+			names = append(names, h.Rules.Path(s.Name))
 		default:
-			names = append(names, l.Path(s.Name))
+			unserved = append(unserved, id)
 		}
+	}
+	if len(unserved) > 0 {
+		names = append(names, a.filesFor(s, unserved)...)
 	}
 	return names
 }
 
-// alwaysFile is the always-on file that the repository has for a host, so that no second one appears beside it.
-func (p *plan) alwaysFile(h *hosts.Host) string {
-	for _, name := range h.Always.Own {
-		if p.origins[name] {
-			return name
+// filesOf returns the files of one host that a source was imported from, and could go back to.
+func (s *Source) filesOf(id string) []string {
+	return slices.DeleteFunc(slices.Clone(s.from), func(name string) bool {
+		if l := layoutOf(name); !l.plain() {
+			return l.host != id
 		}
+		always := hosts.Get(id).Always
+		return !s.AlwaysOn() || !slices.Contains(always.Own, name) && name != always.Private
+	})
+}
+
+// firstFile returns the file that a source's text was written for.
+func (s *Source) firstFile() string { return cmp.Or(append(slices.Clip(s.from), agentsFile)...) }
+
+// hasRuleFile reports whether a host gets a rule in a file of its own. If not,
+// it is part of an always-on file, or a line there lists it.
+func (s *Source) hasRuleFile(h *hosts.Host) bool {
+	switch {
+	case s.AlwaysOn():
+		return h.Always.Legacy
+	case len(s.Globs) == 0:
+		return h.Rules.OnRequest() && !h.Rules.UnscopedAtStart
 	}
-	return h.Always.Own[0]
+	return h.Rules.Dir != ""
+}
+
+// usedHosts returns the configured hosts, and those that a rule names.
+func (p *plan) usedHosts() []string {
+	ids := p.hosts
+	for _, s := range p.sources.Rules {
+		ids = union(ids, s.Hosts)
+	}
+	return ids
+}
+
+func (p *plan) sameFile(a, b string) bool {
+	realA, err := p.paths.RealPath(a)
+	realB, _ := p.paths.RealPath(b)
+	return err == nil && realA == realB
 }
 
 // output returns the file of that name, adding it to the plan; nil if the config keeps us from it.
@@ -211,44 +242,11 @@ func (p *plan) output(name string) (*output, error) {
 		if layoutOf(real) != nil {
 			o.name = real
 		}
-		o.layout = layoutOf(o.name)
+		o.layout = outputLayout(o.name)
 		p.outputs, p.byReal[real] = append(p.outputs, o), o
 	}
-	o.names, p.byName[name] = append(o.names, name), o
+	o.names, o.layout, p.byName[name] = append(o.names, name), o.layout.alsoAt(name), o
 	return o, nil
-}
-
-// point makes the hosts that do not read AGENTS.md import it, if it holds anything for them.
-func (p *plan) point(shared bool) error {
-	agents := p.byName[agentsFile]
-	if agents == nil {
-		return nil
-	}
-	sharesList := slices.ContainsFunc(agents.listed, func(s *Source) bool { return len(s.Hosts) == 0 })
-	for _, id := range p.hosts {
-		h := hosts.Get(id)
-		if h.Imports.Pointer == "" || !shared && (!sharesList || layoutFor(id, instructions.Scoped) != nil) {
-			continue
-		}
-		o, err := p.output(p.alwaysFile(h))
-		if err != nil {
-			return err
-		}
-		if o == nil || o == agents || o.pointer != "" {
-			continue
-		}
-		// Either may already import the other; a second import would load text twice, or loop.
-		if !o.imports(p.repo, agentsFile) && !agents.imports(p.repo, o.name) {
-			o.pointer = h.Imports.Pointer + relative(path.Dir(o.name), agentsFile)
-		}
-	}
-	return nil
-}
-
-func (o *output) imports(repo *artefacts.Repo, name string) bool {
-	return slices.ContainsFunc(o.sources, func(s *Source) bool {
-		return slices.Contains(instructions.ImportsOf(o.name, s.bodyAt(repo, o.name)), name)
-	})
 }
 
 // origin says where a source is, for people.

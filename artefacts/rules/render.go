@@ -3,6 +3,7 @@ package rules
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -102,7 +103,8 @@ func Render(repo *artefacts.Repo, force bool) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	job, next := newJob(), lock{}
+	job, next := newJob(), maps.Clone(m.lock)
+	maps.DeleteFunc(next, func(name string, _ []lockEntry) bool { return !leftOut(repo, name) })
 	var refusals []error
 	for _, st := range statuses {
 		switch {
@@ -174,7 +176,7 @@ func (m *memory) needsBackup(st *status) bool {
 
 // bytes returns the file's next content. One with our banner is written with LF; one that a person saved stays as saved.
 func (st *status) bytes() []byte {
-	if st.disk == nil || st.disk.banner != "" {
+	if st.disk == nil || st.disk.banner != "" || st.twin != nil {
 		return []byte(st.next())
 	}
 	return artefacts.EncodeLike(st.next(), st.raw)

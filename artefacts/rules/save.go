@@ -73,11 +73,15 @@ func (j *Job) save(repo *artefacts.Repo, s *Source) error {
 	if err != nil {
 		return err
 	}
-	old, err := sourceLayout.parse(real, text)
-	if err != nil {
-		return err
+	lead, _, trail := trimBody(text)
+	next := lead + s.Body + trail
+	if s.Kind != Nested {
+		old, err := sourceLayout.parse(real, text)
+		if err != nil {
+			return err
+		}
+		next = sourceLayout.encode(sourceLayout.over(s.document(), old))
 	}
-	next := sourceLayout.encode(sourceLayout.over(s.document(), old))
 	j.put(real, raw, artefacts.EncodeLike(next, raw), len(linesLacking(next, text)) > 0)
 	return nil
 }

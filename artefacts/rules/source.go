@@ -35,6 +35,7 @@ type Kind int
 const (
 	Rule Kind = iota
 	Persona
+	Nested // a subfolder's own always-on file, which stays where it is
 )
 
 // A Source is one rule or one persona.

@@ -10,7 +10,6 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
-	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 )
 
 // Text is an instruction file's text, and how to read the paths in it.
@@ -120,15 +119,4 @@ func ScopedRules(repo *artefacts.Repo) []*Source {
 		}
 	}
 	return slices.DeleteFunc(all, func(s *Source) bool { return len(s.Globs) == 0 })
-}
-
-// Covers reports whether a rule's globs match a file. A glob that starts with ! takes files out again.
-func (s *Source) Covers(name string) bool {
-	covered := false
-	for _, g := range s.Globs {
-		if pattern, out := strings.CutPrefix(g, "!"); glob.Match(strings.TrimPrefix(pattern, "./"), name) {
-			covered = !out
-		}
-	}
-	return covered
 }

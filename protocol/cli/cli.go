@@ -23,6 +23,7 @@ var commands = []*command{
 	importCommand,
 	renderCommand,
 	driftCommand,
+	explainCommand,
 	ejectCommand,
 	checkCommand,
 	assessCommand,

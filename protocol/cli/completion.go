@@ -116,7 +116,7 @@ func (c *call) complete(top *command, before []string, last string) (kind string
 // values returns all that a flag or argument can be, where its placeholder or the command's tool tells.
 func (c *call) values(o option) (values []string) {
 	switch o.value {
-	case "AGENT,...":
+	case "AGENT", "AGENT,...":
 		return hosts.Names()
 	case "EFFECT,...":
 		return []string{string(tools.Write), string(tools.Network)}

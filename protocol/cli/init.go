@@ -79,13 +79,27 @@ func printSetup(c *call, setup *rules.Setup) {
 		c.printf("Found no instructions to import that %s/ does not have.\n", artefacts.Dir)
 	}
 	printLeft(c, setup.Left)
-	c.printf("\nAlways-on text that each host loads now:\n")
-	for _, load := range setup.Loads {
+	c.printf("\nAlways-on text that each host loads now (\"cortexbuild explain --host HOST\" says more):\n")
+	for i, load := range setup.Loads {
 		c.printf("  %-8s %6d bytes", load.Host, load.Bytes)
 		if len(load.Files) > 0 {
 			c.printf("  %s", some(load.Files))
 		}
 		c.printf("\n")
+		e := setup.Explained[i]
+		var twice, unreached []string
+		for _, r := range e.Twice {
+			twice = append(twice, r.Second.Path)
+		}
+		for _, u := range e.Unreached {
+			unreached = append(unreached, u.Path)
+		}
+		if len(twice) > 0 {
+			c.printf("%11s twice: %s\n", "", some(twice))
+		}
+		if len(unreached) > 0 {
+			c.printf("%11s never: %s\n", "", some(unreached))
+		}
 	}
 	if len(setup.Advice) > 0 {
 		c.printf("\n%s/ needs a line in:\n", artefacts.Dir)

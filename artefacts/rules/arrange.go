@@ -1,0 +1,228 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+)
+
+// An arrangement chooses the always-on files for each rule, so that each host
+// gets it once. Hosts read one another's files, so the choice depends on who else is there.
+type arrangement struct {
+	*plan
+	used      []*hosts.Host        // the configured hosts, and those that a rule names
+	shared    bool                 // some always-on rule is for every host
+	importers map[string][]*Source // by always-on file: the rules that import it
+	readersOf map[string][]string
+	mirror    *hosts.Host              // its own file is an exact copy of AGENTS.md; may be nil
+	pointers  map[*hosts.Host][]string // what each host's own file must import
+}
+
+// arranges reports whether text may leave the files that it was imported from.
+// Until a rule adds to some host's always-on files, or the config asks, no byte changes.
+func (p *plan) arranges() bool {
+	return p.config.Arrange || slices.ContainsFunc(p.sources.Rules, func(s *Source) bool {
+		adds := func(id string) bool { return len(s.filesOf(id)) == 0 && !s.hasRuleFile(hosts.Get(id)) }
+		return s.Body != "" && (len(s.Hosts) == 0 || slices.ContainsFunc(s.Hosts, adds))
+	})
+}
+
+func newArrangement(p *plan) *arrangement {
+	a := &arrangement{plan: p, importers: map[string][]*Source{}, readersOf: map[string][]string{}, pointers: map[*hosts.Host][]string{}}
+	for _, id := range p.usedHosts() {
+		a.used = append(a.used, hosts.Get(id))
+	}
+	always := slices.DeleteFunc(slices.Clone(p.sources.Rules), func(s *Source) bool { return !s.AlwaysOn() || s.Body == "" })
+	for _, s := range always {
+		a.shared = a.shared || len(s.Hosts) == 0
+		for _, name := range instructions.ImportsOf(s.firstFile(), s.Body) {
+			a.importers[name] = append(a.importers[name], s)
+		}
+	}
+	for _, h := range hosts.All {
+		wanted := func(s *Source) bool {
+			had := len(s.filesOf(h.Name)) > 0 && slices.Contains(a.used, h)
+			return (had || p.config.CopilotInstructions) && goesToShared(s, union(s.Hosts, a.loadedBy(s.from)))
+		}
+		if h.Always.Standalone && slices.ContainsFunc(always, wanted) {
+			a.mirror = h
+		}
+	}
+	return a
+}
+
+// goesToShared reports whether text for these hosts belongs in AGENTS.md.
+func goesToShared(s *Source, audience []string) bool {
+	return len(s.Hosts) == 0 || slices.ContainsFunc(audience, func(id string) bool { return hosts.Get(id).Always.Own[0] == agentsFile })
+}
+
+// filesFor returns the files that give a rule, or the line that lists it, to
+// the named hosts. A host that loaded it where it was imported from keeps it too.
+func (a *arrangement) filesFor(s *Source, named []string) []string {
+	var files, served []string
+	add := func(name string) { files, served = append(files, name), append(served, a.readers(name)...) }
+	audience := named
+	if s.AlwaysOn() {
+		audience = slices.Concat(named, a.loadedBy(s.from))
+	}
+	if goesToShared(s, audience) && !listed(a.config.Unmanaged, agentsFile) {
+		add(agentsFile)
+	}
+	for _, id := range audience {
+		switch h := hosts.Get(id); {
+		case slices.Contains(served, id):
+		case h.Imports.Pointer != "" && slices.Contains(files, agentsFile):
+			a.pointers[h], served = union(a.pointers[h], []string{agentsFile}), append(served, id)
+		default:
+			name := a.ownFile(s, h, slices.Concat(named, served))
+			if add(name); name == h.Always.Private {
+				a.pointers[h] = union(a.pointers[h], []string{name})
+			}
+		}
+	}
+	// A link is one more name for a file, and the text was written for that name.
+	for _, name := range s.from {
+		if slices.ContainsFunc(files, func(file string) bool { return a.sameFile(file, name) }) {
+			files = append(files, name)
+		}
+	}
+	return files
+}
+
+// ownFile chooses one of a host's files. None of the other hosts in barred may read it, as they get the rule elsewhere.
+func (a *arrangement) ownFile(s *Source, h *hosts.Host, barred []string) string {
+	others := func(name string) []string {
+		return slices.DeleteFunc(slices.Clone(a.readers(name)), func(id string) bool { return id == h.Name })
+	}
+	alone := func(name string) bool { return len(others(name)) == 0 }
+	free := func(name string) bool {
+		taken := h == a.mirror && name == h.Always.Own[0]
+		return name != "" && !taken && !slices.ContainsFunc(others(name), func(id string) bool { return slices.Contains(barred, id) })
+	}
+	own := h.Always.Own
+	if h.Always.Legacy || h == a.mirror {
+		own = []string{h.Rules.Path(s.Name)}
+	}
+	imported := slices.DeleteFunc(slices.Clone(own), func(name string) bool { return !a.origins[name] })
+	for _, choice := range []struct {
+		names []string
+		fits  func(string) bool
+	}{
+		{s.filesOf(h.Name), free},
+		{slices.Concat(imported, own), alone},
+		{slices.Concat(own, []string{h.Always.Private}), free},
+	} {
+		if i := slices.IndexFunc(choice.names, choice.fits); i >= 0 {
+			return choice.names[i]
+		}
+	}
+	return own[0] // twice is better than never
+}
+
+// readers returns the hosts in use that load a file by any of its names.
+func (a *arrangement) readers(name string) []string {
+	ids, known := a.readersOf[name]
+	if known {
+		return ids
+	}
+	owner, kind := instructions.Rendered(name)
+	for _, h := range a.used {
+		reads := h.Name == owner || slices.Contains(h.Rules.Others, owner)
+		if kind == instructions.Always {
+			names := slices.Concat(h.Always.Own, h.Always.Others)
+			reads = name == h.Always.Private || slices.ContainsFunc(names, func(other string) bool { return a.sameFile(name, other) })
+		}
+		if reads {
+			ids = append(ids, h.Name)
+		}
+	}
+	a.readersOf[name] = ids
+	return ids
+}
+
+// loadedBy returns the hosts that loaded some files when they were imported:
+// by name, for want of their own, or through an @import.
+func (a *arrangement) loadedBy(files []string) (ids []string) {
+	files = slices.Clone(files)
+	for i := 0; i < len(files); i++ {
+		name := files[i]
+		ids = append(ids, a.readers(name)...)
+		for _, h := range a.used {
+			hadOwn := slices.ContainsFunc(h.Always.Own, func(own string) bool { return a.origins[own] })
+			// With a shared rule, AGENTS.md is every host's.
+			if name == h.Always.Fallback && !hadOwn || name == agentsFile && a.shared {
+				ids = append(ids, h.Name)
+			}
+		}
+		for _, s := range a.importers[name] {
+			ids = append(ids, s.Hosts...)
+			files = append(files, slices.DeleteFunc(slices.Clone(s.from), func(from string) bool { return slices.Contains(files, from) })...)
+		}
+	}
+	return union(ids)
+}
+
+// forwards reports whether an import in the file at name only brings text that its readers are now given directly.
+func (p *plan) forwards(name, target string) bool {
+	owner, _ := instructions.Rendered(name)
+	wanted := target == agentsFile && hosts.Get(owner).Imports.Pointer != ""
+	managed := p.origins[target] || target == agentsFile && !listed(p.config.Unmanaged, target)
+	return p.arranged && !wanted && managed && isAlwaysFile(target)
+}
+
+// onlyForwards reports whether a rule is nothing but such imports.
+func (p *plan) onlyForwards(s *Source) bool {
+	targets := instructions.ImportsOf(s.firstFile(), s.Body)
+	return len(targets) > 0 && len(targets) == len(strings.Fields(s.Body)) &&
+		!slices.ContainsFunc(targets, func(target string) bool { return !p.forwards(s.firstFile(), target) })
+}
+
+// withoutForwarding turns such imports in a file's text into plain names.
+func (p *plan) withoutForwarding(name, text string) string {
+	if !p.arranged || !strings.Contains(text, "@") {
+		return text
+	}
+	for _, ref := range slices.Backward(markdown.Refs(text)) {
+		if ref.Kind == markdown.Import && p.forwards(name, path.Join(instructions.ImportDir(name), ref.Text)) {
+			text = text[:ref.Start-len("@")] + text[ref.Start:]
+		}
+	}
+	return text
+}
+
+// finish adds what is no rule's own: the lines that import a file, and the copy of AGENTS.md.
+func (a *arrangement) finish() error {
+	agents := a.byName[agentsFile]
+	for _, h := range a.used {
+		if len(a.pointers[h]) == 0 {
+			continue
+		}
+		o, err := a.output(h.Always.Own[0])
+		if err != nil {
+			return err
+		}
+		for _, name := range a.pointers[h] {
+			imports := func(s *Source) bool { return slices.Contains(instructions.ImportsOf(s.firstFile(), s.Body), name) }
+			if o != nil && a.byName[name] != nil && !slices.ContainsFunc(o.sources, imports) {
+				o.point(h, name)
+			}
+		}
+	}
+	if a.mirror == nil || agents == nil {
+		return nil
+	}
+	o, err := a.output(a.mirror.Always.Own[0])
+	if o != nil && o != agents {
+		o.sources, o.listed, o.twin, agents.twin = agents.sources, agents.listed, agents, o
+	}
+	return err
+}
+
+// point makes an output import a file.
+func (o *output) point(h *hosts.Host, name string) {
+	o.pointer = strings.TrimSpace(o.pointer + "\n" + h.Imports.Pointer + relative(path.Dir(o.name), name))
+}

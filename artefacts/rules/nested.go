@@ -1,0 +1,169 @@
+package rules
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
+)
+
+// outputLayout is layoutOf, which also knows the always-on files of subfolders.
+func outputLayout(name string) *layout {
+	if l := layoutOf(name); l != nil {
+		return l
+	}
+	found := instructions.Find(&artefacts.Tree{Files: []string{name}})
+	if len(found) == 0 || !fs.ValidPath(name) || strings.Contains(name, `\`) {
+		return nil
+	}
+	if l := layoutOf(strings.TrimPrefix(name, found[0].Home()+"/")); l != nil && l.plain() {
+		return l
+	}
+	return nil
+}
+
+// A folder is a subfolder with instructions of its own. They stay where people
+// wrote them, and each host that would miss them gets a copy, or a line that imports them.
+type folder struct {
+	*plan
+	reader  *instructions.Reader
+	dir     string
+	written []string            // the files that people wrote
+	holds   map[string][]string // by planned file: those of written that it gives
+}
+
+// placeNested plans the files that bring nested instructions to every host.
+func (p *plan) placeNested() error {
+	tree, err := p.walk()
+	if err != nil {
+		return err
+	}
+	reader, folders := instructions.NewReader(p.repo), map[string]*folder{}
+	for _, file := range instructions.Find(tree) {
+		dir := file.Home()
+		// What a skill or a tool keeps in its folder is there to be looked up.
+		inTool := strings.Contains("/"+dir, "/.") || tree.Has(dir+"/SKILL.md")
+		if !file.Nested || inTool || outputLayout(file.Path) == nil {
+			continue
+		}
+		if _, banner := cutBanner(reader.Text(file.Path)); banner != "" {
+			p.copies = append(p.copies, file.Path)
+			continue
+		}
+		if folders[dir] == nil {
+			folders[dir] = &folder{p, reader, dir, nil, map[string][]string{}}
+		}
+		folders[dir].written = append(folders[dir].written, file.Path)
+	}
+	for _, dir := range slices.Sorted(maps.Keys(folders)) {
+		// AGENTS.md comes first, since it serves several hosts.
+		for _, shared := range []bool{true, false} {
+			for _, id := range p.hosts {
+				if h := hosts.Get(id); shared == (h.Always.Nested[0] == agentsFile) {
+					if err := folders[dir].serve(h); err != nil {
+						return err
+					}
+				}
+			}
+		}
+	}
+	return p.keepFallbacks(reader)
+}
+
+// serve plans one file that gives a host what it lacks in the folder.
+func (f *folder) serve(h *hosts.Host) error {
+	missing, target := f.missing(h), ""
+	for _, name := range slices.Backward(h.Always.Nested) {
+		if name = path.Join(f.dir, name); f.vacant(name) {
+			target = name
+		}
+	}
+	switch {
+	case len(missing) == 0, listed(f.config.Unmanaged, path.Join(f.dir, h.Always.Nested[0])):
+		return nil
+	case target == "":
+		f.warn("%s does not reach %s, which reads %s in that folder; keep the text in one of them, and delete the other", missing[0], h.Title, h.Always.Nested[0])
+		return nil
+	}
+	o, err := f.output(target)
+	if o == nil {
+		return err
+	}
+	o.origin, f.holds[target] = missing[0], missing
+	for _, name := range missing {
+		isWord := func(target string) bool { return !f.repo.Exists(target) }
+		harmed := h.Imports.BreaksWords && slices.ContainsFunc(instructions.ImportsOf(name, f.reader.Text(name)), isWord)
+		if h.Imports.Pointer != "" && !harmed {
+			o.point(h, name)
+		} else if err := f.copyTo(o, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// vacant reports whether a file is absent or ours, and not yet planned.
+func (f *folder) vacant(name string) bool {
+	_, err := f.repo.Lstat(name)
+	_, banner := cutBanner(f.reader.Text(name))
+	return (err != nil || banner != "") && f.holds[name] == nil
+}
+
+// missing returns the files whose text the host does not get. One that has text in common with
+// a file that it does get is another version of that, and is not missed.
+func (f *folder) missing(h *hosts.Host) (missing []string) {
+	var has []string
+	for _, name := range h.Always.Nested {
+		name = path.Join(f.dir, name)
+		if has = append(has, f.holds[name]...); slices.Contains(f.written, name) {
+			has = append(append(has, name), instructions.ImportsOf(name, f.reader.Text(name))...)
+		}
+	}
+	for _, name := range f.written {
+		same := func(other string) bool { return other == name || f.reader.Overlap(other, name) }
+		if f.reader.Says(name) && !slices.ContainsFunc(slices.Concat(has, missing), same) {
+			missing = append(missing, name)
+		}
+	}
+	return missing
+}
+
+// copyTo adds the text of a person's file to an output.
+func (p *plan) copyTo(o *output, name string) error {
+	i := slices.IndexFunc(p.nested, func(s *Source) bool { return s.Path == name })
+	if i < 0 {
+		real, err := p.paths.RealPath(name)
+		if err != nil {
+			return err
+		}
+		text, err := p.repo.ReadToRewrite(real)
+		if err != nil {
+			return err
+		}
+		_, body, _ := trimBody(text)
+		i, p.nested = len(p.nested), append(p.nested, &Source{Kind: Nested, Name: name, Path: name, Body: body})
+	}
+	o.sources = append(o.sources, p.nested[i])
+	return nil
+}
+
+// keepFallbacks copies a file that is not ours into the first file that we give a host, which would turn that one off.
+func (p *plan) keepFallbacks(reader *instructions.Reader) error {
+	for _, id := range p.usedHosts() {
+		always := hosts.Get(id).Always
+		first := slices.IndexFunc(always.Own, func(name string) bool { return p.byName[name] != nil })
+		hadOwn := slices.ContainsFunc(always.Own, func(name string) bool { return p.origins[name] })
+		theirs := listed(p.config.Unmanaged, always.Fallback) && reader.Says(always.Fallback)
+		if first >= 0 && !hadOwn && theirs {
+			if err := p.copyTo(p.byName[always.Own[first]], always.Fallback); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
