@@ -48,6 +48,7 @@ var commandsTitle = lazy.Compile(`(?i)^((and|build|common|dev|development|essent
 func planRemediations(f *facts, g Gaps) Remediations {
 	rendered := rules.Rendered(f.repo)
 	plans := []Plan{
+		arrangePlan(f),
 		{commandsPlan, "Name the project's commands in the instructions", nameCommands(f, g, rendered)},
 		{importPlan, "Import AGENTS.md for Gemini", importAgents(f, rendered)},
 	}

@@ -25,6 +25,7 @@ var ruleTable = []rule{
 	{"glob", "A rule's glob must match a file, as its host reads it", "Correct the pattern, or remove it."},
 	{"hook", "A hook must have the form that its host reads", "Restore the script, or correct the command."},
 	{"import", "An @import must lead to a file", "Give the path from the folder of the file that imports it."},
+	{"layout", "Each host must get adopted text once, wherever it starts", `Run "cortexbuild remediate apply arrange-host-files".`},
 	{"link", "A link must lead to a file, and to a heading that it has", "Correct the target, or remove the link."},
 	{"mcp-config", "An MCP configuration must have the form that its host reads", "Correct the entry that the finding names."},
 	{"package-manager", "An instruction must name the package manager in use", "Name the manager whose lockfile the project keeps."},

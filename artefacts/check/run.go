@@ -80,6 +80,7 @@ func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
 		}
 	}
 	r.drift()
+	r.layout()
 
 	type identity struct {
 		rule, path, subject string

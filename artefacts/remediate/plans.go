@@ -98,10 +98,17 @@ func merge(repo *artefacts.Repo, owners *rules.Owners, plans []assess.Plan) ([]a
 	return changes, nil
 }
 
+// onlyArranges reports whether an edit sets "arrange" in the config. A plan may change nothing else there.
+func onlyArranges(repo *artefacts.Repo, e assess.Edit) bool {
+	old, _ := repo.ReadText(artefacts.ConfigPath)
+	text, err := assess.Spliced(old, e.Splices)
+	return e.Path == artefacts.ConfigPath && err == nil && text == rules.Arranged(old)
+}
+
 // vet returns the text that an edit was made for. A stored plan arrives through
 // git like any file, so nothing that it says is taken on trust.
 func vet(repo *artefacts.Repo, owners *rules.Owners, e assess.Edit) (string, error) {
-	if err := owners.Editable(e.Path); err != nil {
+	if err := owners.Editable(e.Path); err != nil && !onlyArranges(repo, e) {
 		return "", err
 	}
 	raw, err := content(repo, e.Path)

@@ -106,7 +106,9 @@ func Undo(w *artefacts.Writer) (*Job, error) {
 			continue // it hides the other records too
 		}
 		// Without git to say so, a record can be anyone's, so it is trusted no more than a plan.
-		if real, _ := w.Resolve(s.Path); real != s.Path || !bookkeeping(real) && !owners.Instructs(real) {
+		arranged := s.Path == artefacts.ConfigPath && s.After == artefacts.Digest(rules.Arranged(artefacts.Text(s.Before)))
+		ours := bookkeeping(s.Path) || owners.Instructs(s.Path) || arranged
+		if real, _ := w.Resolve(s.Path); real != s.Path || !ours {
 			return nil, &artefacts.Error{Path: name, Cause: fmt.Sprintf("names %q, which is not an instruction file", s.Path), Remedy: forget}
 		}
 		now, err := content(w.Repo, s.Path)
