@@ -20,6 +20,7 @@ type Config struct {
 	Personas            []string    `json:"personas,omitempty"`
 	Ignore              []string    `json:"ignore,omitempty"` // as lines of a .gitignore, braces allowed
 	Unmanaged           []string    `json:"unmanaged,omitempty"`
+	DisabledChecks      []string    `json:"disabled_checks,omitempty"` // ids of assess's checks
 	CopilotInstructions bool        `json:"copilot_instructions,omitempty"`
 	Arrange             bool        `json:"arrange,omitempty"` // render may move imported text between host files
 	LicenseRequired     bool        `json:"license_required,omitempty"`
@@ -68,6 +69,7 @@ func parseConfig(text string) (Config, error) {
 	fields := map[string]any{
 		"format": &c.Format, "hosts": &c.Hosts, "personas": &c.Personas, "ignore": &c.Ignore, "unmanaged": &c.Unmanaged,
 		"copilot_instructions": &c.CopilotInstructions, "arrange": &c.Arrange, "license_required": &c.LicenseRequired, "check": &c.Check,
+		"disabled_checks": &c.DisabledChecks,
 	}
 	seen := map[string]bool{}
 	for _, n := range doc.Items {

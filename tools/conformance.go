@@ -16,6 +16,7 @@ type conformanceResult struct {
 	Score      int         `json:"score" doc:"0 to 100"`
 	Level      int         `json:"level" doc:"1 to 5"`
 	LevelName  string      `json:"level_name"`
+	Summary    string      `json:"summary,omitempty" doc:"what the project is, and what holds the level down"`
 	NextLevel  []string    `json:"next_level" doc:"the failed checks that stand before the next level"`
 	Dimensions []dimension `json:"dimensions" doc:"all of them on every page; it is the checks that are paged"`
 	page
@@ -29,11 +30,12 @@ type dimension struct {
 }
 
 type check struct {
-	ID      string `json:"id"`
-	Status  string `json:"status" doc:"pass, fail or n/a"`
-	Weight  int    `json:"weight,omitempty" doc:"with detail"`
-	Level   int    `json:"level,omitempty" doc:"with detail: the level that asks for it"`
-	Message string `json:"message,omitempty" doc:"when it fails, or with detail"`
+	ID        string `json:"id"`
+	Status    string `json:"status" doc:"pass, fail or n/a"`
+	Undecided bool   `json:"undecided,omitempty" doc:"an n/a check that applies, but that the files cannot answer"`
+	Weight    int    `json:"weight,omitempty" doc:"with detail"`
+	Level     int    `json:"level,omitempty" doc:"with detail: the level that asks for it"`
+	Message   string `json:"message,omitempty" doc:"when it fails or is undecided, or with detail"`
 	cited
 	Fix string `json:"fix" doc:"empty unless it fails, or with detail"`
 
@@ -53,7 +55,7 @@ func conformance(req *Request, args reportArgs) (conformanceResult, Guidance, er
 	if err != nil {
 		return conformanceResult{}, Guidance{}, err
 	}
-	result := conformanceResult{reportState: s, Score: c.Score, Level: c.Level, LevelName: c.LevelName,
+	result := conformanceResult{reportState: s, Score: c.Score, Level: c.Level, LevelName: c.LevelName, Summary: c.Summary,
 		NextLevel: orEmpty(c.NextLevel), Dimensions: []dimension{}}
 	var all []dimensionCheck
 	failed := 0
@@ -67,7 +69,7 @@ func conformance(req *Request, args reportArgs) (conformanceResult, Guidance, er
 		}
 	}
 	slices.SortStableFunc(all, func(a, b dimensionCheck) int {
-		return cmp.Or(slices.Index(statusOrder, a.Status)-slices.Index(statusOrder, b.Status), a.Level-b.Level, b.Weight-a.Weight)
+		return cmp.Or(slices.Index(statusOrder, a.Status)-slices.Index(statusOrder, b.Status), b.Weight-a.Weight, a.Level-b.Level)
 	})
 	var shown []check
 	shown, result.page = paginate(req.window, all, func(p dimensionCheck) check { return p.view(req.window.form) })
@@ -84,8 +86,8 @@ func conformance(req *Request, args reportArgs) (conformanceResult, Guidance, er
 
 // view spends an answer's bytes on the checks that fail.
 func (p dimensionCheck) view(f form) check {
-	ch := check{ID: p.ID, Status: p.Status, cited: cite(brief, p.Evidence), dimension: p.dimension}
-	if p.Status == assess.Fail || f == long {
+	ch := check{ID: p.ID, Status: p.Status, Undecided: p.Undecided, cited: cite(brief, p.Evidence), dimension: p.dimension}
+	if p.Status == assess.Fail || p.Undecided || f == long {
 		ch.Message, ch.cited, ch.Fix = p.Message, cite(f, p.Evidence), p.Fix
 	}
 	if f == long {

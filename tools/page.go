@@ -27,7 +27,7 @@ const (
 // forms gives the bytes of a page when no limit is given, and the items of a list inside an item.
 var forms = [...]struct{ pageBytes, nested int }{
 	normal: {12000, 3},
-	brief:  {1200, 1},
+	brief:  {maxSurface, 1},
 	long:   {48000, 1 << 30},
 }
 
@@ -35,7 +35,8 @@ var forms = [...]struct{ pageBytes, nested int }{
 type window struct {
 	form          form
 	limit, offset int
-	spent         int // bytes that the rest of the answer takes from the page
+	none          bool // it shows only how long the list is
+	spent         int  // bytes that the rest of the answer takes from the page
 }
 
 // paging is embedded in the arguments of a tool that answers with a list.
@@ -74,7 +75,7 @@ func (p page) more(tool string) []string {
 // exactly. Without one the page is filled by size, with at least one item, so that paging ends.
 func paginate[T, V any](w window, items []T, view func(T) V) ([]V, page) {
 	shown, room := []V{}, forms[w.form].pageBytes-w.spent
-	for i := w.offset; i < len(items); i++ {
+	for i := w.offset; i < len(items) && !w.none; i++ {
 		v := view(items[i])
 		size := len(encode(v))
 		if w.form != long && size > maxString {

@@ -144,6 +144,26 @@ func TestDamagedReport(t *testing.T) {
 	}
 }
 
+func TestSurfaceIsAFirstLook(t *testing.T) {
+	reg, dir := serve(t, project+"-- .cortexbuild/rules/start.md --\nRead [the guide](docs/gone.md).\n")
+	write(t, dir, runAssess)
+	for _, args := range []string{"", `{"fresh":true}`, `{"detail":true}`} {
+		p := call(t, reg, "surface", args)
+		holds(t, p.JSON, `{"analysis":{"present":true,"proposals":{`, `"proposals":[{"id":"sync-host-files"`, `"summary":"In short: the first of`)
+		if strings.Contains(string(p.JSON), `"checks":[]`) || len(p.JSON) >= 2500 && !strings.Contains(args, "detail") {
+			t.Errorf("%d bytes: %s", len(p.JSON), p.JSON)
+		}
+	}
+}
+
+func TestStoredReportIsServedWithTodaysLines(t *testing.T) {
+	const untrue = "Read [the guide](docs/gone.md).\n"
+	reg, dir := serve(t, "-- AGENTS.md --\n"+untrue)
+	write(t, dir, runAssess)
+	fixture.Write(t, dir, "-- AGENTS.md --\nBe brief.\n\n"+untrue)
+	holds(t, call(t, reg, "context_gaps", "").JSON, `"stale":false`, `"evidence":[{"path":"AGENTS.md","line":3}]`, `"fix":"Correct the link`)
+}
+
 func TestDrift(t *testing.T) {
 	reg, dir := serve(t, project+"-- .cursorrules --\nOld habits.\n")
 	holds(t, warm(t, reg, "drift", "").JSON, `"in_sync":false,"files":[{"path":"AGENTS.md"`, `"state":"missing"`,
@@ -173,8 +193,12 @@ func hugeReports(n int, text string) *assess.Reports {
 func TestDefaultAnswersAreSmallAndPagesMissNothing(t *testing.T) {
 	for n, text := range map[int]string{300: "short", 4: strings.Repeat("\x01é\"long\n", 2000)} {
 		reg, dir := serve(t, project)
-		write(t, dir, hugeReports(n, text).Write)
-		if p := call(t, reg, "surface", ""); len(p.JSON) >= maxAnswer {
+		// Whole, as release 0.1.0 stored them.
+		r := hugeReports(n, text)
+		for name, report := range map[string]any{"conformance": r.Conformance, "context_gaps": r.Gaps, "proposals": r.Proposals, "remediations": r.Remediations} {
+			fixture.Write(t, dir, "-- "+reportPaths[name]+" --\n"+string(artefacts.EncodeJSON(report)))
+		}
+		if p := call(t, reg, "surface", ""); len(p.JSON) >= 2500 {
 			t.Errorf("surface has %d bytes", len(p.JSON))
 		}
 		for name := range reportPaths {

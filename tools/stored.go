@@ -49,13 +49,13 @@ func (s reportState) guide(summary string, next ...string) Guidance {
 }
 
 // A report is one of the files that assess stores.
-type report[T any] struct {
+type report[T assess.Report[T]] struct {
 	path   string
 	stored *source[T]
 	pick   func(*assess.Reports) T
 }
 
-func newReport[T any](path string, pick func(*assess.Reports) T) report[T] {
+func newReport[T assess.Report[T]](path string, pick func(*assess.Reports) T) report[T] {
 	load := func(repo *artefacts.Repo) (stored T, err error) {
 		err = repo.ReadJSON(path, `run "`+assessCommand+`" to rebuild it`, &stored)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -81,10 +81,11 @@ func (r report[T]) read(req *Request, args reportArgs) (value T, s reportState, 
 		return value, s, err
 	}
 	// The stored report is still worth having when a new one cannot be made.
-	if now, err := assessment.getLagging(req, staleLag); err != nil {
+	now, err := assessment.getLagging(req, staleLag)
+	if err != nil {
 		s.Stale, s.StaleReason = true, err.Error()
-	} else {
-		s.Stale = !bytes.Equal(encode(value), encode(r.pick(now)))
+		return value, s, nil
 	}
-	return value, s, nil
+	s.Stale = !bytes.Equal(encode(value.Stored()), encode(r.pick(now).Stored()))
+	return value.Restored(r.pick(now)), s, nil
 }

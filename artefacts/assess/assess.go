@@ -2,16 +2,16 @@
 // reports: conformance, context gaps, proposals and remediation plans.
 //
 // Begin at Run, which gathers the facts once and hands them to each report.
-// The conformance checks are one table, in checks.go; score.go weighs them.
-// truth.go brings the findings of package check into all four.
-// lessons.go and learnings.go make proposals and plans of the stored lessons.
+// units.go decides what the project is, reach.go what each host is given, and
+// truth.go brings in the findings of package check. The conformance checks are
+// one table, in checks.go; score.go weighs them. lessons.go and learnings.go make
+// proposals and plans of the stored lessons. stored.go says what is committed.
 // Nothing is executed, and only Reports.Write writes.
 package assess
 
 import (
-	"encoding/json"
-
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/check"
 )
 
 // Where the reports are stored.
@@ -32,21 +32,27 @@ const (
 	NotApplicable = "n/a"
 )
 
-// Reports is one assessment. Each field is one stored file.
+// Reports is one assessment.
 type Reports struct {
 	Conformance  Conformance  `json:"conformance"`
 	Gaps         Gaps         `json:"context_gaps"`
 	Proposals    Proposals    `json:"proposals"`
 	Remediations Remediations `json:"remediations"`
+
+	// What they were drawn from, for a page to show.
+	Name    string        `json:"-"` // in the root's manifest; "" if there is none
+	Checked *check.Result `json:"-"`
+	Untrue  int           `json:"-"` // statements, each once in a file
+	Reach   []Reach       `json:"-"`
 }
 
 // Conformance is the outcome of every check, and the score that follows.
 type Conformance struct {
 	Format    int    `json:"format"`
-	Inputs    string `json:"inputs"` // one digest over the files that were read
-	Score     int    `json:"score"`  // 0 to 100
-	Level     int    `json:"level"`  // 1 to 5
+	Score     int    `json:"score"` // 0 to 100
+	Level     int    `json:"level"` // 1 to 5
 	LevelName string `json:"level_name"`
+	Summary   string `json:"summary"` // what the project is, and what holds the level down
 	// NextLevel lists the failed checks that stand before the next level.
 	NextLevel  []string    `json:"next_level"`
 	Dimensions []Dimension `json:"dimensions"`
@@ -64,13 +70,19 @@ type Dimension struct {
 type Check struct {
 	ID       string               `json:"id"`
 	Status   string               `json:"status"`
-	Weight   int                  `json:"weight"` // 1 to 4
-	Level    int                  `json:"level"`  // the level that asks for it, 2 to 5
-	Message  string               `json:"message"`
-	Evidence []artefacts.Evidence `json:"evidence"` // never nil
+	Weight   int                  `json:"weight,omitzero"`
+	Level    int                  `json:"level,omitzero"` // the level that asks for it, 2 to 5
+	Message  string               `json:"message,omitzero"`
+	Evidence []artefacts.Evidence `json:"evidence,omitzero"`
 	// LookedFor names the files that would have passed it, since what is absent has no line to cite.
 	LookedFor []string `json:"looked_for,omitempty"`
-	Fix       string   `json:"fix"` // what to do when it fails
+	Fix       string   `json:"fix,omitzero"` // what to do when it fails
+	// Undecided marks an n/a check that does apply, but that the files cannot answer.
+	Undecided bool `json:"undecided,omitzero"`
+
+	earned, possible float64 // shares of the weight
+	hasErrors        bool    // it fails on errors of package check
+	minor            bool    // it fails, but is not worth a proposal
 }
 
 // Run assesses repo in memory.
@@ -79,51 +91,21 @@ func Run(repo *artefacts.Repo) (*Reports, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Reports{Conformance: conform(f), Gaps: findGaps(f)}
+	r := &Reports{Conformance: conform(f), Gaps: findGaps(f), Name: f.name(), Checked: f.checked, Untrue: f.untrueCount(), Reach: f.reach}
 	r.Remediations = planRemediations(f, r.Gaps)
 	r.Proposals = propose(f, r.Conformance, r.Gaps, r.Remediations)
-
-	// Only now is it known which files were read.
-	inputs := f.inputs()
-	r.Conformance.Format, r.Conformance.Inputs = format, inputs
-	r.Gaps.Format, r.Gaps.Inputs = format, inputs
-	r.Proposals.Format, r.Proposals.Inputs = format, inputs
-	r.Remediations.Format, r.Remediations.Inputs = format, inputs
 	return r, nil
 }
 
 // Store assesses the repository and stores the reports.
 func Store(w *artefacts.Writer) (*Reports, error) {
-	// First, so that the reports describe the tree as this command leaves it.
-	if err := w.Prepare(); err != nil {
-		return nil, err
-	}
-	reports, err := Run(w.Repo)
+	// The reports describe the tree as this command leaves it.
+	reports, err := Run(w.With(w.Setup()))
 	if err != nil {
 		return nil, err
 	}
 	return reports, reports.Write(w)
 }
 
-// Write stores the reports, rebuilding any that a merge left conflicted.
-func (r *Reports) Write(w *artefacts.Writer) error {
-	if err := w.Prepare(); err != nil {
-		return err
-	}
-	for _, c := range r.Changes() {
-		if err := w.WriteJSON(c.Path, json.RawMessage(c.Data)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Changes returns the reports as files.
-func (r *Reports) Changes() []artefacts.Change {
-	return []artefacts.Change{
-		{Path: ConformancePath, Data: artefacts.EncodeJSON(r.Conformance)},
-		{Path: GapsPath, Data: artefacts.EncodeJSON(r.Gaps)},
-		{Path: ProposalsPath, Data: artefacts.EncodeJSON(r.Proposals)},
-		{Path: RemediationsPath, Data: artefacts.EncodeJSON(r.Remediations)},
-	}
-}
+// Write stores all four reports or none, rebuilding any that a merge left conflicted.
+func (r *Reports) Write(w *artefacts.Writer) error { return w.CommitJSON(r.Changes()) }

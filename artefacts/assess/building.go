@@ -3,49 +3,72 @@ package assess
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 )
 
-// command returns the project's best command of a purpose.
+// command returns the product's best command of a purpose.
 func (f *facts) command(purpose string) (project.Command, bool) {
-	// Building a documentation site or a side tool is not building the project.
-	central := map[string]bool{".": true}
-	for _, u := range f.units {
-		central[u.Dir] = central[u.Dir] || u.Ecosystem == f.units[0].Ecosystem
+	commands := slices.DeleteFunc(slices.Clone(f.project.Commands), func(c project.Command) bool {
+		return c.Purpose != purpose || !f.ours(c.Dir, c.Ecosystem)
+	})
+	if len(commands) == 0 {
+		return project.Command{}, false
 	}
-	for _, c := range f.project.Commands {
-		relevant := purpose == project.Test || len(f.units) == 0 || central[c.Dir]
-		if c.Purpose == purpose && relevant && strings.TrimSpace(f.peek(c.At.Path)) != "" {
-			return c, true
+	penalty := func(c project.Command) int {
+		switch {
+		case len(f.units) > 0 && c.Ecosystem != "" && c.Ecosystem != f.ecosystem():
+			return 2
+		case c.Partial:
+			return 1
 		}
+		return 0
 	}
-	return project.Command{}, false
+	return slices.MinFunc(commands, func(a, b project.Command) int { return penalty(a) - penalty(b) }), true
 }
 
 func buildEntry(f *facts) Check {
 	if len(f.units) > 0 {
-		return passed(fmt.Sprintf("%s is the manifest of a %s package.", f.units[0].Manifest, f.units[0].Ecosystem), firstLines(f.units[0].Manifest)...)
+		return passed(f.identity(), f.mainManifest()...)
 	}
 	if c, ok := f.command(project.Build); ok {
 		return passed("`"+c.Run+"` builds the project.", c.At)
 	}
-	return f.shown("manifest or build task", []sign{{"{CMakeLists.txt,meson.build,MODULE.bazel,Package.swift,mix.exs,pubspec.yaml,build.sbt,build.zig,deno.json,*.cabal}", anything, ""}}, ".")
+	if project.EcosystemOf(f.language) == "" {
+		return undecided(f.identity())
+	}
+	c := failed(f.identity())
+	c.LookedFor = project.Manifests(f.language)
+	return c
+}
+
+// dependencyLines matches the line of a manifest that makes a lockfile expected. In the other ecosystems none is.
+var dependencyLines = map[string]string{
+	"go":         `^require\b`,
+	"python":     `(?i)dependenc|install_requires|^\[packages|^[\w.-]+ *([<>~]=|$)`,
+	"javascript": `"(dev)?[dD]ependencies" *: *\{ *("|$)|"workspaces"`,
+	"rust":       `dependencies|^\[workspace`,
+	"ruby":       `^gem\b`,
+	"php":        `"require(-dev)?"`,
+	"dart":       `^publish_to: *["']?none`,
+	"elixir":     `\{:\w+, *"`,
 }
 
 // librarySigns mark a package whose community leaves locking to its users.
 var librarySigns = map[string][]sign{
-	"ruby": {{"*.gemspec", anything, ""}},
-	"php":  {{"composer.json", `"type" *: *"(library|[\w-]+-(bundle|plugin))"`, ""}},
+	"ruby":   {{"*.gemspec", anything, ""}},
+	"python": {{"{pyproject.toml,setup.py}", `^\[build-system\]|\bsetup\(`, ""}},
+	"php":    {{"composer.json", `"type" *: *"(library|[\w-]+-(bundle|plugin))"`, ""}},
 }
 
 func lockfiles(f *facts) Check {
 	var x faults
 	var at []artefacts.Evidence
 	for _, u := range f.roots() {
-		expected := ecosystems[u.Ecosystem].dependencies
+		expected := dependencyLines[u.Ecosystem]
 		_, library := f.find(librarySigns[u.Ecosystem], u.Dir)
 		if u.Lockfile != "" && strings.TrimSpace(f.peek(u.Lockfile)) != "" {
 			at = append(at, firstLines(u.Lockfile)...)
@@ -65,7 +88,7 @@ func lockfiles(f *facts) Check {
 func taskRunner(f *facts) Check {
 	for _, task := range f.project.Tasks {
 		// npm init writes a test script that only fails.
-		if task.Runner != "pre-commit" && !isAside(task.Dir) && !strings.Contains(task.Body, "no test specified") {
+		if task.Runner != "pre-commit" && f.ours(task.Dir, task.Ecosystem()) && !strings.Contains(task.Body, "no test specified") {
 			return passed(fmt.Sprintf("%s defines %s tasks.", task.At.Path, task.Runner), task.At)
 		}
 	}
@@ -81,17 +104,31 @@ func envExample(f *facts) Check {
 	if c.Status == Pass {
 		return c
 	}
-	dirs := []string{"."}
-	for _, u := range f.units {
-		dirs = append(dirs, u.Dir)
+	use, ok := f.find(envUseSigns, f.packageDirs()...)
+	for _, p := range f.project.Packages {
+		ok = ok && (p.Manifest != use.Path || f.ours(p.Dir, p.Ecosystem)) // or it is a helper's
 	}
-	use, ok := f.find(envUseSigns, dirs...)
 	if !ok {
 		return skipped("Nothing shows that env files are used.")
 	}
 	c.Message, c.Evidence = use.Path+" brings in env files, and there is no example of one.", append(c.Evidence, use)
 	return c
 }
+
+// outputs maps a package manager to a file that using it leaves in the package's folder.
+var outputs = map[string]string{
+	"npm": nodeOutput, "pnpm": nodeOutput, "yarn": nodeOutput, "bun": nodeOutput,
+	"pip": pythonOutput, "uv": pythonOutput, "poetry": pythonOutput, "pdm": pythonOutput, "pipenv": pythonOutput,
+	"cargo": "target/debug", "maven": "target/classes", "gradle": "build/classes",
+	"dotnet": "obj/project.assets.json", "composer": "vendor/autoload.php",
+	"swift": ".build/debug", "dart": dartOutput, "flutter": dartOutput, "mix": "_build/dev",
+}
+
+const (
+	nodeOutput   = "node_modules/.bin"
+	pythonOutput = "__pycache__/module.pyc"
+	dartOutput   = ".dart_tool/package_config.json"
+)
 
 func ignoresOutput(f *facts) Check {
 	var x faults

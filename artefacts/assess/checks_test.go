@@ -38,6 +38,8 @@ var (
 	dotnetApp = archive("src/App/App.csproj", `<Project Sdk="Microsoft.NET.Sdk"></Project>`, "src/App/App.cs", "class App {}")
 	rubyApp   = archive("Gemfile", `gem "rack"`, "lib/app.rb", "class App; end")
 	phpApp    = archive("composer.json", `{"name": "a/app", "require": {"psr/log": "1"}}`, "src/App.php", "<?php")
+	swiftApp  = archive("Package.swift", "// swift-tools-version:6.0\n.testTarget(name: \"T\")", "Sources/A.swift", "struct A {}", "Tests/T/A.swift", "import Testing")
+	luaApp    = archive("a.lua", "return {}", "b.lua", "return {}", "package.json", `{"name": "site"}`, "site.js", "run()")
 	monorepo  = archive("package.json", `{"workspaces": ["packages/*", "examples/*"]}`,
 		"packages/a/package.json", `{"name": "a"}`, "packages/a/a.js", "a()", "packages/a/a.test.js", "test()",
 		"packages/b/package.json", `{"name": "b"}`, "packages/b/b.js", "b()",
@@ -50,8 +52,8 @@ func workflowOf(on, steps string) string {
 
 // Each case names the checks that must pass, fail and not apply.
 var checkCases = []struct{ name, files, pass, fail, skip string }{
-	{"nothing", "", "", "root-instructions build-entry readme license ci contributing templates security-policy codeowners line-endings",
-		"host-reach size-budget rendered-in-sync personas skills mcp-config hook-scripts lockfile linter no-secrets actions-hardened"},
+	{"nothing", "", "", "root-instructions readme license ci contributing templates security-policy codeowners line-endings",
+		"build-entry host-reach size-budget rendered-in-sync personas skills mcp-config hook-scripts lockfile linter no-secrets actions-hardened"},
 	{"bare go", goApp, "build-entry toolchain formatter type-check",
 		"commands-named lockfile linter task-runner dev-environment gitignore pre-commit test-files ci-gates coverage architecture dependency-updates", "env-example package-rules"},
 	{"kept go", goApp + archive("go.sum", "example.com/lib v1.0.0 h1:x", "app_test.go", "package app", ".golangci.yml", "version: 2", ".gitignore", "/app",
@@ -76,6 +78,25 @@ var checkCases = []struct{ name, files, pass, fail, skip string }{
 	{"ruby application", rubyApp + archive(".rubocop.yml", "AllCops: {}", "spec/app_spec.rb", "describe App"), "linter formatter test-files", "lockfile", ""},
 	{"ruby library", rubyApp + archive("app.gemspec", "s.required_ruby_version = '>= 3'"), "toolchain", "", "lockfile"},
 	{"php", phpApp + archive("phpstan.neon.dist", "parameters:", "tests/AppTest.php", "<?php"), "linter type-check test-files", "lockfile formatter", ""},
+	{"scripts with no manifest", archive("a.py", "x = 1"), "", "build-entry", "linter"},
+	{"swift with a Gemfile", swiftApp + archive("Gemfile", `gem "fastlane"`, "scripts/release.rb", "puts 1", ".swiftlint.yml", "included: [Sources]"),
+		"test-files test-command linter type-check toolchain", "formatter gitignore", "lockfile"},
+	{"an Xcode project", archive("App.xcodeproj/project.pbxproj", "SWIFT_VERSION = 6;", "App/A.swift", "struct A {}", "AppTests/A.swift", "import XCTest"), "build-entry toolchain test-files", "", "test-command"},
+	{"android", archive("settings.gradle.kts", `include(":app")`, "app/build.gradle.kts", "plugins {}", "app/src/main/AndroidManifest.xml", "<manifest/>", "app/src/main/java/com/example/A.kt", "class A",
+		"app/src/test/ATest.kt", "class ATest", "AGENTS.md", "Run `./gradlew assembleFreeDebug` and `./gradlew app:testFreeDebugUnitTest`."), "commands-named linter test-files", "", ""},
+	{"flutter", archive("pubspec.yaml", "name: a\npublish_to: none\nenvironment:\n  sdk: ^3.0.0", "lib/a.dart", "f() {}", "android/build.gradle", "plugins {}", "android/A.kt", "class A", ".gitignore", ".dart_tool"),
+		"toolchain formatter type-check gitignore", "lockfile linter", "package-rules"},
+	{"elixir with web assets", archive("mix.exs", `{:credo, "~> 1.7"}`, "mix.lock", "%{}", "lib/a.ex", "x", "test/a_test.exs", "x", "assets/package.json", `{"name": "a"}`, "assets/a.js", "a()", "assets/b.js", "b()") +
+		workflowOf("pull_request", "[{run: mix test}, {run: mix credo}]"), "lockfile linter test-command ci-gates", "type-check", ""},
+	{"c with a vendored Makefile", archive("CMakeLists.txt", "project(a)", "a.cpp", "int a;", ".clang-format", "IndentWidth: 2", "lib/zlib-1.3/Makefile", "test:\n\t./test"), "formatter type-check", "task-runner test-command", "lockfile"},
+	{"a language that is not known", luaApp, "", "", "build-entry lockfile linter test-files test-command ci-gates"},
+	{"a step that cannot be followed", goApp + archive("ci.py", "main()") + workflowOf("pull_request", "[{run: python ci.py}]"), "ci", "", "ci-gates test-command"},
+	{"a borrowed workflow", goApp + archive(".github/workflows/a.yml", "on: pull_request\njobs: {a: {uses: org/ci/.github/workflows/go.yml@v1}}"), "ci", "", "ci-gates"},
+	{"a broken workflow", goApp + archive(".github/workflows/a.yml", "jobs: [}"), "", "", "ci ci-gates actions-hardened"},
+	{"a broken manifest", archive("package.json", "{{", "AGENTS.md", "Run `npm test`."), "", truthChecks, ""},
+	{"a check turned off", goApp + archive(".cortexbuild/config.json", `{"format": 1, "disabled_checks": ["codeowners"]}`), "", "license", "codeowners"},
+	{"a pointer is no import", archive("AGENTS.md", strings.Repeat(advice+"\n", 9), "CLAUDE.md", "Read AGENTS.md."), "", "host-reach", ""},
+	{"a copy that is a little behind", archive("AGENTS.md", advice+"\nBe brief.", "CLAUDE.md", advice), "host-reach", "", ""},
 	{"monorepo", monorepo + archive("packages/a/AGENTS.md", advice), "", "package-rules test-files root-instructions", ""},
 	{"kept monorepo", monorepo + archive(".claude/rules/p.md", "---\npaths: [\"packages/**\"]\n---\n"+advice, "tests/b.js", `require("b")`), "package-rules test-files front-matter", "", ""},
 	{"community files", archive("readme.rst", "Install\n=======\n\nUnpack it.", ".github/CONTRIBUTING.md", advice, "COPYING", advice, "docs/SECURITY.md", advice, "CODEOWNERS", "* @org/team",

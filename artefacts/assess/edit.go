@@ -22,8 +22,9 @@ type Edit struct {
 	Path    string   `json:"path"`
 	Action  string   `json:"action"`
 	SHA256  string   `json:"sha256,omitempty"` // of the decoded text when the plan was made; absent for create
-	Diff    string   `json:"diff"`             // unified, from the root, with any secret masked
-	Splices []Splice `json:"splices"`          // the same change, exact enough to merge with another on its line
+	Diff    string   `json:"diff,omitzero"`    // unified, from the root, with any secret masked
+	Splices []Splice `json:"splices,omitzero"` // the same change, exact enough to merge with another on its line
+	Lines   []string `json:"lines,omitzero"`   // in a stored plan, in place of those three: the diff's lines that start with - or +
 }
 
 // Splice replaces the bytes from Start up to End of a file's decoded text.
@@ -58,9 +59,9 @@ func NewEdit(name, action, old string, splices []Splice) (Edit, error) {
 		err = errors.New("the change holds a secret")
 	}
 	if action == Create {
-		return Edit{name, Create, "", diff.Unified("/dev/null", "b/"+name, "", text), splices}, err
+		return Edit{name, Create, "", diff.Unified("/dev/null", "b/"+name, "", text), splices, nil}, err
 	}
-	return Edit{name, Modify, artefacts.Digest(old), diff.Unified("a/"+name, "b/"+name, old, text), splices}, err
+	return Edit{name, Modify, artefacts.Digest(old), diff.Unified("a/"+name, "b/"+name, old, text), splices, nil}, err
 }
 
 // edit returns the edit that makes the splices, or none if the file is not a plan's to change.

@@ -1,8 +1,6 @@
 package assess
 
 import (
-	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -25,26 +23,34 @@ type facts struct {
 	files    []instructions.File // the repository's own instruction and agent files
 	reader   *instructions.Reader
 	findings []check.Finding
-	checked  map[string]int // how many references each rule verified
+	checked  *check.Result
+	config   artefacts.Config
 	owners   *rules.Owners
+	rendered map[string][]string // the sources of each rendered file
 	drift    rules.Report
-	driftErr error // a rule source or the lock is broken, so drift is empty
-	loads    []instructions.Load
+	driftErr error           // a rule source or the lock is broken, so drift is empty
+	reach    []Reach         // one for each host in use
 	evals    []evals.Summary // the latest run of each suite, by suite name
 
 	recurring []lessons.Pair
 	learnings []learning
 
 	folders    map[string][]string // the files directly in each folder, by its lower-case path
+	language   string              // of most of the source files; "" if there are none
 	units      []unit              // the packages that ship, most source files first
-	instructed map[string]bool     // the folders with instructions of their own
-	told       *mentions           // read at first use
-	texts      map[string]string   // every file read through text
+	homes      map[home]bool
+	instructed map[string]bool   // the folders with instructions of their own
+	told       *mentions         // read at first use
+	texts      map[string]string // every file read through text
 }
 
 // gather reads repo's facts.
 func gather(repo *artefacts.Repo) (*facts, error) {
-	if _, err := repo.Config(); err != nil {
+	config, err := repo.Config()
+	if err != nil {
+		return nil, err
+	}
+	if err := knownChecks(config.DisabledChecks); err != nil {
 		return nil, err
 	}
 	tree, err := repo.Walk()
@@ -52,38 +58,41 @@ func gather(repo *artefacts.Repo) (*facts, error) {
 		return nil, err
 	}
 	f := &facts{
-		repo:    repo,
-		tree:    tree,
-		project: project.Detect(repo, tree),
-		files:   instructions.Find(tree),
-		reader:  instructions.NewReader(repo),
-		owners:  rules.ReadOwners(repo, tree),
-		folders: map[string][]string{},
-		texts:   map[string]string{},
+		repo:     repo,
+		tree:     tree,
+		config:   config,
+		project:  project.Detect(repo, tree),
+		files:    instructions.Find(tree),
+		reader:   instructions.NewReader(repo),
+		owners:   rules.ReadOwners(repo, tree),
+		rendered: rules.Rendered(repo),
+		folders:  map[string][]string{},
+		texts:    map[string]string{},
 	}
-	f.loads = f.reader.Loads(instructions.UsedHosts(repo, tree))
 	for _, name := range tree.Files {
-		dir := strings.ToLower(path.Dir(name))
+		dir := strings.ToLower(path.Dir(strings.TrimSuffix(name, "/project.pbxproj"))) // with its .xcodeproj
 		f.folders[dir] = append(f.folders[dir], name)
 	}
 	// Commands are quoted in reports, which are committed and sent to agents.
 	f.project.Commands = slices.DeleteFunc(f.project.Commands, func(c project.Command) bool { return secret.In(c.Run) })
-	f.units, f.instructed = findUnits(f), instructedDirs(f)
-	result := check.Run(repo, tree, check.Options{Project: f.project})
-	f.findings, f.checked = result.Findings, result.Checked
+	f.language, f.units = identify(f)
+	f.homes = homesOf(f.units)
+	f.instructed = instructedDirs(f)
+	f.checked = check.Run(repo, tree, check.Options{Project: f.project})
+	f.findings = f.checked.Findings
 	if drift, err := rules.Drift(repo); err != nil {
 		f.driftErr = err
 	} else {
 		f.drift = *drift
 	}
+	f.reach = findReach(f)
 	// A damaged trend is for the eval tool to report; it says nothing of conformance.
 	f.evals, _ = evals.Status(repo)
 	f.readLessons()
 	return f, nil
 }
 
-// text returns a file's decoded text, or "" if it cannot be read. The file
-// becomes one of the assessment's inputs.
+// text is peek for a file that is asked for again and again.
 func (f *facts) text(name string) string {
 	text, ok := f.texts[name]
 	if !ok {
@@ -93,20 +102,8 @@ func (f *facts) text(name string) string {
 	return text
 }
 
-// peek is text for code, lockfiles and secrets: the file does not become an
-// input, so an edit to it changes a report only by changing a finding.
+// peek returns a file's text, or "" if it cannot be read.
 func (f *facts) peek(name string) string {
 	text, _ := f.repo.ReadText(name)
 	return text
-}
-
-// inputs returns one digest over the files that were read through text.
-func (f *facts) inputs() string {
-	var all strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(f.texts)) {
-		if text := strings.TrimSpace(f.texts[name]); text != "" {
-			fmt.Fprintf(&all, "%s %q\n", artefacts.Digest(text), name)
-		}
-	}
-	return artefacts.Digest(all.String())
 }

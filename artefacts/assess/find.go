@@ -9,6 +9,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
+	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 )
 
 // matching returns the files that a sign's glob names, from each of dirs.
@@ -27,13 +28,11 @@ func (f *facts) matching(files string, dirs ...string) []string {
 	return names
 }
 
-// find returns the first place in dirs that shows one of the signs. Only the
-// file that does becomes an input.
+// find returns the first place in dirs that shows one of the signs.
 func (f *facts) find(signs []sign, dirs ...string) (artefacts.Evidence, bool) {
 	for _, s := range signs {
 		for _, name := range f.matching(s.files, dirs...) {
 			if line := lineHolding(f.peek(name), s.holds); line > 0 {
-				f.text(name)
 				return artefacts.Evidence{Path: name, Line: line}, true
 			}
 		}
@@ -76,11 +75,11 @@ func (f *facts) shown(what string, signs []sign, dirs ...string) Check {
 	return c
 }
 
-// forCode makes a check n/a in a repository that has no package.
+// forCode leaves a check undecided in a project whose tools are not known.
 func forCode(run func(*facts) Check) func(*facts) Check {
 	return func(f *facts) Check {
 		if len(f.units) == 0 {
-			return skipped("There is no package of a known ecosystem.")
+			return undecided(f.identity())
 		}
 		return run(f)
 	}
@@ -91,35 +90,55 @@ func forCode(run func(*facts) Check) func(*facts) Check {
 func configured(what, purpose string, signs []sign) func(*facts) Check {
 	return forCode(func(f *facts) Check {
 		own := slices.DeleteFunc(slices.Clone(signs), func(s sign) bool {
-			return s.ecosystem != "" && s.ecosystem != f.units[0].Ecosystem
+			return s.ecosystem != "" && s.ecosystem != f.ecosystem()
 		})
 		c := f.shown(what, own, f.packageDirs()...)
+		if purpose == project.Typecheck && slices.Contains(typed, f.ecosystem()) {
+			return passed("The compiler checks types.", f.mainManifest()...)
+		}
 		if c.Status == Pass {
 			return c
 		}
-		for _, task := range f.project.Tasks {
-			if slices.Contains(f.project.Purposes(task.Body, task.Dir), purpose) {
-				return passed(fmt.Sprintf("The task %s runs the %s.", task.Name, what), task.At)
-			}
+		if purpose != "" {
+			c = f.runBy(what, purpose, c)
 		}
-		if at, ok := f.ciStep(false, purpose); ok {
-			return passed("CI runs the "+what+".", at)
-		}
-		if len(c.Evidence) == 0 {
+		if len(c.Evidence) == 0 && c.Status == Fail {
 			c.Evidence = f.mainManifest()
 		}
 		return c
 	})
 }
 
-// packageDirs returns the root and the folder of every package, shallowest first.
-func (f *facts) packageDirs() []string {
-	dirs := []string{"."}
-	for _, p := range f.project.Packages {
-		if p.Dir != "." && p.Dir != dirs[len(dirs)-1] {
-			dirs = append(dirs, p.Dir)
+// runBy passes if a task or a CI step has the purpose. It fails as given only if none is even named for it.
+func (f *facts) runBy(what, purpose string, failure Check) Check {
+	for _, task := range f.project.Tasks {
+		if !f.ours(task.Dir, task.Ecosystem()) {
+			continue
+		}
+		if effect := f.project.Follow(task.Body, task.Dir); effect.Does(purpose) {
+			return passed(fmt.Sprintf("The task %s runs the %s.", task.Name, what), task.At)
 		}
 	}
-	slices.SortStableFunc(dirs, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	if at, ok := f.ciStep(false, func(e project.Effect) bool { return e.Does(purpose) }); ok {
+		return passed("CI runs the "+what+".", at)
+	}
+	if c, ok := f.command(purpose); ok && !c.Default {
+		return undecided(fmt.Sprintf("`%s` may run a %s, but cannot be followed.", c.Run, what), c.At)
+	}
+	if at, ok := f.ciStep(false, func(e project.Effect) bool { return e.Suggests(purpose) }); ok {
+		return undecided("A CI step may run a "+what+", but cannot be followed.", at)
+	}
+	return failure
+}
+
+// packageDirs returns the root and the folder of every unit, shallowest first.
+func (f *facts) packageDirs() []string {
+	dirs := []string{"."}
+	for _, u := range f.units {
+		dirs = append(dirs, u.Dir)
+	}
+	dirs = slices.Compact(slices.Sorted(slices.Values(dirs)))
+	depth := func(dir string) int { return strings.Count(path.Join("/root", dir), "/") }
+	slices.SortStableFunc(dirs, func(a, b string) int { return depth(a) - depth(b) })
 	return dirs
 }

@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path"
@@ -13,10 +14,9 @@ import (
 
 // Gaps is what the repository shows and its instructions do not tell an agent, or tell wrongly.
 type Gaps struct {
-	Format int    `json:"format"`
-	Inputs string `json:"inputs"`
-	Score  int    `json:"score"` // 0 to 100; 100 when there is no gap
-	Gaps   []Gap  `json:"gaps"`  // most important first; never nil
+	Format int   `json:"format"`
+	Score  int   `json:"score"` // 0 to 100; 100 when there is no gap
+	Gaps   []Gap `json:"gaps"`  // most important first; never nil
 }
 
 // Gap is one thing that an agent has to find out for itself.
@@ -24,8 +24,8 @@ type Gap struct {
 	ID       string               `json:"id"`
 	Kind     string               `json:"kind"`
 	Message  string               `json:"message"`
-	Evidence []artefacts.Evidence `json:"evidence"` // where the repository shows it; never nil
-	Fix      string               `json:"fix"`
+	Evidence []artefacts.Evidence `json:"evidence,omitzero"` // where the repository shows it
+	Fix      string               `json:"fix,omitzero"`
 
 	line string // the instruction that closes it, where one follows from the facts
 }
@@ -54,6 +54,8 @@ const (
 	untrueWeight   = 1
 	managerWeight  = 2
 	packagesWeight = 3 // shared, so that a large monorepo's commands still count
+	// maxPackageGaps is the most packages that are worth a line each. A longer list is one that an agent reads better from the tree.
+	maxPackageGaps = 5
 )
 
 // assumed maps a package manager to the one that an agent would use unless told.
@@ -70,7 +72,7 @@ type need struct {
 }
 
 func findGaps(f *facts) Gaps {
-	report := Gaps{Score: 100, Gaps: []Gap{}}
+	report := Gaps{Format: format, Score: 100, Gaps: []Gap{}}
 	told := f.mentions()
 	var shown, covered float64
 	for _, n := range slices.Concat(untrueNeeds(f), commandNeeds(f, told), managerNeeds(f, told), packageNeeds(f, told)) {
@@ -91,19 +93,23 @@ func findGaps(f *facts) Gaps {
 // A command that only exists, as "go fmt" does, is no sign that the team runs it.
 func (f *facts) essential(purpose string) (project.Command, bool) {
 	c, ok := f.command(purpose)
-	if !ok || c.Dir != "." && !slices.ContainsFunc(f.units, func(u unit) bool { return u.Dir == c.Dir }) {
-		return c, false // an example's, or the documentation site's
-	}
-	task := slices.ContainsFunc(f.project.Tasks, func(t project.Task) bool { return t.At == c.At })
-	switch purpose {
-	case project.Build:
-		// In these, building only packs a release.
-		return c, task || len(f.units) == 0 || !slices.Contains([]string{"python", "ruby", "php"}, f.units[0].Ecosystem)
-	case project.Format, project.Typecheck:
-		return c, task || slices.ContainsFunc(f.project.CI, func(p project.Pipeline) bool { return p.Path == c.At.Path })
+	switch {
+	case !ok, c.Default && len(f.units) == 0:
+		return c, false
+	case purpose != project.Test && c.Dir != "." && c.Dir != f.mainRoot().Dir:
+		return c, false // it is about one package
+	case purpose == project.Build && len(f.units) > 0 && slices.Contains(interpreted, f.ecosystem()):
+		return c, false
+	case purpose == project.Lint:
+		return c, !c.Default || c.At != f.mainManifest()[0] // or it is configured
+	case purpose == project.Format, purpose == project.Typecheck:
+		return c, !c.Default
 	}
 	return c, true
 }
+
+// interpreted lists the ecosystems in which tests need no build, and building only packs a release.
+var interpreted = []string{"python", "ruby", "php", "dart", "elixir"}
 
 func commandNeeds(f *facts, told *mentions) []need {
 	var needs []need
@@ -119,7 +125,8 @@ func commandNeeds(f *facts, told *mentions) []need {
 			Evidence: []artefacts.Evidence{best.At},
 			Fix:      fmt.Sprintf("Name `%s` as the %s command.", best.Run, e.purpose),
 		}
-		if !strings.ContainsAny(best.Run+best.Dir, "`\r\n") { // which would break out of the code span
+		quotable := !strings.ContainsAny(best.Run+best.Dir, "`\r\n") // which would break out of the code span
+		if quotable && !best.Partial && !told.banned[e.purpose] && !told.prefersOther(best.Run) {
 			label := e.label
 			if best.Dir != "." {
 				label += " `" + best.Dir + "`"
@@ -131,20 +138,48 @@ func commandNeeds(f *facts, told *mentions) []need {
 	return needs
 }
 
+// prefersOther reports whether a command's package manager is one that the instructions pass over for a rival.
+func (m *mentions) prefersOther(command string) bool {
+	for word := range strings.FieldsSeq(command) {
+		if family := cmp.Or(assumed[word], word); !m.words[word] && m.namesRival(word, family) {
+			return true
+		}
+	}
+	return false
+}
+
+// namesRival reports whether the instructions run another manager of the same family.
+func (m *mentions) namesRival(manager, family string) bool {
+	for other, of := range assumed {
+		if of == family && (other != manager && m.marked[other] || family != manager && m.marked[family]) {
+			return true
+		}
+	}
+	return false
+}
+
 // managerNeeds looks at the root's lockfiles only: one below it does not speak for the repository.
 func managerNeeds(f *facts, told *mentions) []need {
 	var needs []need
-	for _, p := range f.project.Packages {
-		if other := assumed[p.Manager]; other != "" && p.Lockfile != "" && path.Dir(p.Lockfile) == "." {
-			needs = append(needs, need{Gap{
-				ID:       managerGap + ":" + p.Manager,
-				Kind:     managerGap,
-				Message:  fmt.Sprintf("The instructions never mention %s, which keeps %s; an agent may use %s instead.", p.Manager, p.Lockfile, other),
-				Evidence: firstLines(p.Lockfile),
-				Fix:      fmt.Sprintf("Say that dependencies are managed with `%s`.", p.Manager),
-				line:     fmt.Sprintf("Manage dependencies with `%s`, not `%s`.", p.Manager, other),
-			}, managerWeight, told.words[p.Manager]})
+	for _, p := range f.units {
+		other := assumed[p.Manager]
+		if other == "" || p.Lockfile == "" || path.Dir(p.Lockfile) != "." {
+			continue
 		}
+		if f.project.CIInstallsWith(other) {
+			continue // the lockfile may be one person's
+		}
+		gap := Gap{
+			ID:       managerGap + ":" + p.Manager,
+			Kind:     managerGap,
+			Message:  fmt.Sprintf("The instructions never mention %s, which keeps %s; an agent may use %s instead.", p.Manager, p.Lockfile, other),
+			Evidence: firstLines(p.Lockfile),
+			Fix:      fmt.Sprintf("Say that dependencies are managed with `%s`.", p.Manager),
+		}
+		if !told.prefersOther(p.Manager) {
+			gap.line = fmt.Sprintf("Manage dependencies with `%s`.", p.Manager)
+		}
+		needs = append(needs, need{gap, managerWeight, told.words[p.Manager]})
 	}
 	slices.SortFunc(needs, func(a, b need) int { return strings.Compare(a.gap.ID, b.gap.ID) })
 	return slices.CompactFunc(needs, func(a, b need) bool { return a.gap.ID == b.gap.ID })
@@ -193,6 +228,9 @@ func packageNeeds(f *facts, told *mentions) []need {
 			Evidence: firstLines(p.Manifest),
 			Fix:      fmt.Sprintf("Say what %s is for, or scope a rule to it.", p.Dir),
 		}, packagesWeight / float64(len(members)), known})
+	}
+	if len(slices.DeleteFunc(slices.Clone(needs), func(n need) bool { return n.told })) > maxPackageGaps {
+		return nil
 	}
 	return needs
 }

@@ -12,7 +12,7 @@ import (
 // madeProject shows a test and a lint command, and no other.
 const madeProject = "-- Makefile --\ntest:\n\tpytest\nlint:\n\truff check .\n"
 
-func reportsOf(t *testing.T, dir string) *Reports {
+func reportsOf(t testing.TB, dir string) *Reports {
 	t.Helper()
 	repo, err := artefacts.Open(dir)
 	if err != nil {

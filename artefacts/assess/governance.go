@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	setupHeading = `(?i)\b(install\w*|set ?up|get(ting)? started|quick ?start|usage|download|build(ing)?|running|develop\w+)\b`
-	setupCommand = `\b(go|npm|pnpm|yarn|bun|pip3?|pipx|uv|poetry|cargo|gem|bundle|composer|dotnet|mvnw?|gradlew?|brew|docker|make) (install|add|get|require|sync|ci|build|run|test|package|compose)\b|\b(npx|uvx) `
+	setupHeading = `(?i)\b(install\w*|set ?up|get(ting)? started|quick ?start|usage|download|build(ing)?|running|develop\w+|how to \w+|examples?)\b`
+	setupCommand = `\b(go|npm|pnpm|yarn|bun|pip3?|pipx|uv|poetry|cargo|gem|bundle|composer|dotnet|mvnw?|gradlew?|brew|docker|make) (install|add|get|require|sync|ci|build|run|test|package|compose)\b|\b(npx|uvx) |(?i:(\[|\(|/)(usage|install\w*|setup|building|getting.started|quick.?start)\b)|^(?i:run|clone|install) `
 )
 
 // designPath matches the lower-case path of an architecture document or a decision record.
@@ -27,6 +27,11 @@ func readme(f *facts) Check {
 	}
 	name := c.Evidence[0].Path
 	line := cmp.Or(f.section(name, setupHeading), lineHolding(f.text(name), setupCommand))
+	for _, block := range markdown.Blocks(f.text(name)) {
+		if block.IsShell() {
+			line = cmp.Or(line, block.Line)
+		}
+	}
 	if line == 0 {
 		return failed(name+" has no section or command for installing, building or running the project.", firstLines(name)...)
 	}

@@ -2,7 +2,6 @@ package assess
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -115,17 +114,4 @@ func lessonPlans(f *facts) []Plan {
 		}
 	}
 	return plans
-}
-
-// WithCurrentLessons returns stored plans with those for learnings made anew,
-// so that distilling or retiring one counts without another assessment.
-func WithCurrentLessons(repo *artefacts.Repo, stored []Plan) ([]Plan, error) {
-	tree, err := repo.Walk()
-	if err != nil {
-		return nil, err
-	}
-	f := &facts{repo: repo, files: instructions.Find(tree)}
-	f.readLessons()
-	others := slices.DeleteFunc(slices.Clone(stored), func(p Plan) bool { return strings.HasPrefix(p.ID, lessonPlan) })
-	return append(others, lessonPlans(f)...), nil
 }

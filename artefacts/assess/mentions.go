@@ -2,6 +2,7 @@ package assess
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -21,6 +22,8 @@ const (
 type mentions struct {
 	project  *project.Project
 	commands map[string][]artefacts.Evidence // by purpose
+	banned   map[string]bool                 // the purposes of commands that it is told not to run
+	broken   map[string]bool                 // the tasks that check cannot find
 	words    map[string]bool                 // names, paths and the folders above those paths
 	marked   map[string]bool                 // those written as code or with a slash, so not by chance
 	sampled  map[string]bool                 // those on a line that trails off, as a list of examples does
@@ -32,6 +35,8 @@ var (
 	trailsOff = lazy.Compile(`(\.\.\.|…|\betc\.?)\)?$`)
 	// ban ends just before a command that an agent is told not to run.
 	ban = lazy.Compile(`(?i)\b(never|not|don['’]t|avoid|forbidden|instead of|rather than)[*_: ]+((run|running|use|using|call) +)?` + "(`[^`]*`,? (or |and )?)*`*$")
+	// proseBan forbids a purpose in words, or says that the project has none.
+	proseBan = lazy.Compile(`(?i)\b(?:never|do not|don['’]t|there (?:are|is) no)[*_ ]+(?:(?:run|execute|the|any|all|full|make|unit|automated) )*(test|build|lint|format)`)
 )
 
 // named returns the places where the instructions name a command of that purpose.
@@ -44,7 +49,11 @@ func (f *facts) mentions() *mentions {
 	if f.told != nil {
 		return f.told
 	}
-	f.told = &mentions{f.project, map[string][]artefacts.Evidence{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	f.told = &mentions{project: f.project, commands: map[string][]artefacts.Evidence{},
+		banned: map[string]bool{}, broken: map[string]bool{}, words: map[string]bool{}, marked: map[string]bool{}, sampled: map[string]bool{}}
+	for _, x := range f.findings {
+		f.told.broken[x.Subject] = f.told.broken[x.Subject] || x.Rule == "command"
+	}
 	seen := map[string]bool{}
 	read := func(name, dir string) {
 		if real, err := f.repo.Resolve(name); err == nil && !seen[real] {
@@ -74,14 +83,19 @@ func (m *mentions) read(name, text, dir string) {
 		for _, ref := range block.Refs(text) {
 			if ref.Kind == markdown.Code {
 				m.noteWords(ref.Text, true)
-				if !banned(text, ref.Start) {
-					m.noteCommand(strings.ReplaceAll(ref.Text, "\n", " "), dir, name, ref.Line)
+				if command := strings.ReplaceAll(ref.Text, "\n", " "); banned(text, ref.Start) {
+					m.noteBan(m.project.Purposes(command, dir)...)
+				} else {
+					m.noteCommand(command, dir, name, ref.Line)
 				}
 			}
 		}
 		for _, line := range block.Lines {
 			m.noteWords(line.Text, block.IsCode())
 			if !block.IsCode() {
+				for _, ban := range proseBan.FindAllStringSubmatch(line.Text, -1) {
+					m.noteBan(strings.ToLower(ban[1]))
+				}
 				for _, command := range plainCommands(line.Text) {
 					m.noteCommand(command, dir, name, line.Number)
 				}
@@ -116,16 +130,25 @@ func plainCommands(line string) []string {
 	return commands
 }
 
+func (m *mentions) noteBan(purposes ...string) {
+	for _, purpose := range purposes {
+		m.banned[purpose] = true
+	}
+}
+
+// noteCommand takes a command that cannot be followed at its name, unless check knows that there is no such task.
 func (m *mentions) noteCommand(command, dir, name string, line int) {
 	command = strings.TrimPrefix(strings.TrimSpace(command), "$ ")
-	purposes := m.project.Purposes(command, dir)
-	if len(purposes) == 0 && dir != "." {
-		purposes = m.project.Purposes(command, ".")
-	}
+	broken := slices.ContainsFunc(strings.Fields(command), func(word string) bool { return m.broken[word] })
 	at := artefacts.Evidence{Path: name, Line: line}
-	for _, purpose := range purposes {
-		if known := m.commands[purpose]; len(known) == 0 || known[len(known)-1] != at {
-			m.commands[purpose] = append(known, at)
+	for _, dir := range slices.Compact([]string{dir, "."}) {
+		effect := m.project.Follow(command, dir)
+		for _, e := range essentials {
+			known := m.commands[e.purpose]
+			named := effect.Does(e.purpose) || !broken && effect.Suggests(e.purpose)
+			if named && (len(known) == 0 || known[len(known)-1] != at) {
+				m.commands[e.purpose] = append(known, at)
+			}
 		}
 	}
 }

@@ -14,7 +14,6 @@ import (
 // Proposals is the work that would help agents most.
 type Proposals struct {
 	Format    int        `json:"format"`
-	Inputs    string     `json:"inputs"`
 	Proposals []Proposal `json:"proposals"` // most urgent first; never nil
 }
 
@@ -22,20 +21,22 @@ type Proposals struct {
 type Proposal struct {
 	ID          string               `json:"id"`
 	Title       string               `json:"title"`
-	Why         string               `json:"why"`
-	Task        string               `json:"task"`     // what to do and when it is done: the persona prompt's task argument
-	Priority    int                  `json:"priority"` // 1 (first) to 4
-	Evidence    []artefacts.Evidence `json:"evidence"` // never nil
+	Why         string               `json:"why,omitzero"`
+	Task        string               `json:"task,omitzero"` // what to do and when it is done: the persona prompt's task argument
+	Priority    int                  `json:"priority"`      // 1 (first) to 4
+	Evidence    []artefacts.Evidence `json:"evidence,omitzero"`
 	Persona     string               `json:"persona"`
 	Remediation string               `json:"remediation"` // the id of the plan that does it, or ""
 }
 
 // The ids of proposals; those with a plan of the same id are in remediations.go.
 const (
-	checkTask    = "check:" // and the check's id
-	evalTask     = "eval:"  // and the suite's name
-	syncTask     = "sync-host-files"
-	packagesTask = "describe-packages"
+	checkTask      = "check:" // and the check's id
+	evalTask       = "eval:"  // and the suite's name
+	syncTask       = "sync-host-files"
+	packagesTask   = "describe-packages"
+	untrueTask     = "fix-untrue"
+	unreadableTask = "fix-unreadable"
 )
 
 // The built-in personas that may change files.
@@ -44,21 +45,24 @@ const (
 	tester  = "tester"
 )
 
-// causes lists, for a check, the proposals that have to be done before it can pass.
-// While one of them stands, the check has no proposal of its own.
+// causes lists, for a check or a proposal, the proposals that come before it.
+// While one of them stands, it is not proposed.
 var causes = map[string][]string{
 	"root-instructions": {commandsPlan, syncTask, checkTask + "rendered-in-sync"},
+	packagesTask:        {commandsPlan, checkTask + "root-instructions"},
 	"host-reach":        {syncTask},
-	"commands-named":    {commandsPlan},
 	"rendered-in-sync":  {syncTask},
-	"package-rules":     {packagesTask},
 	"test-command":      {checkTask + "test-files"},
-	"coverage":          {checkTask + "test-command"},
 	"ci-gates":          {checkTask + "ci", checkTask + "test-command"},
 }
 
 func propose(f *facts, c Conformance, g Gaps, r Remediations) Proposals {
-	all := slices.Concat(regressionTasks(f), driftTasks(f), gapTasks(g), truthTasks(f), recurringTasks(f), learningTasks(f), checkTasks(c))
+	all := slices.Concat(regressionTasks(f), driftTasks(f), truthTasks(f))
+	// Asking for more text would undo the proposal to cut it.
+	if !f.overBudget() || f.disabled("size-budget") {
+		all = slices.Concat(all, gapTasks(f, g), recurringTasks(f), learningTasks(f))
+	}
+	all = append(all, checkTasks(c)...)
 	standing := map[string]bool{}
 	for _, p := range all {
 		standing[p.ID] = true
@@ -79,7 +83,7 @@ func propose(f *facts, c Conformance, g Gaps, r Remediations) Proposals {
 		kept = append(kept, p)
 	}
 	slices.SortStableFunc(kept, func(a, b Proposal) int { return a.Priority - b.Priority })
-	return Proposals{Proposals: kept}
+	return Proposals{format, kept}
 }
 
 func citedByAnother(p Proposal, all []Proposal) bool {
@@ -112,7 +116,7 @@ func regressionTasks(f *facts) []Proposal {
 
 func driftTasks(f *facts) []Proposal {
 	c := renderedInSync(f)
-	if c.Status != Fail || f.driftErr != nil {
+	if c.Status != Fail || f.driftErr != nil || f.disabled("rendered-in-sync") {
 		return nil
 	}
 	task := `Run "cortexbuild render".`
@@ -129,7 +133,7 @@ func driftTasks(f *facts) []Proposal {
 }
 
 // gapTasks makes one task of all the missing commands, which is one edit, and one of all the packages.
-func gapTasks(g Gaps) []Proposal {
+func gapTasks(f *facts, g Gaps) []Proposal {
 	var commands, packages faults
 	var fixes []string
 	priority := 2
@@ -149,7 +153,7 @@ func gapTasks(g Gaps) []Proposal {
 	}
 	const where = "Edit the rule under .cortexbuild/rules/ where there is one, never a rendered file. "
 	var tasks []Proposal
-	if len(fixes) > 0 {
+	if len(fixes) > 0 && !f.disabled("commands-named") {
 		tasks = append(tasks, Proposal{
 			ID: commandsPlan, Title: "Tell agents which commands to run", Why: strings.Join(commands.items, " "),
 			Task: strings.Join(fixes, " ") + " Try each command first; if one fails, name one that works. " + where +
@@ -168,29 +172,28 @@ func gapTasks(g Gaps) []Proposal {
 	return tasks
 }
 
-// checkTasks returns a task for each failed check, those of the lowest level first.
+// checkTasks returns a task for each failed check that is worth one, the heaviest first.
 func checkTasks(report Conformance) []Proposal {
 	var tasks []Proposal
-	for level := range len(levelNames) + 1 {
-		for _, d := range report.Dimensions {
-			for _, c := range d.Checks {
-				if c.Status != Fail || c.Level != level || d.ID == truthDimension {
-					continue
-				}
-				p := Proposal{
-					ID: checkTask + c.ID, Title: strings.TrimSuffix(c.Fix, "."), Why: c.Message,
-					Task:     fmt.Sprintf("%s %s Done when the conformance check %s passes.", c.Message, c.Fix, c.ID),
-					Priority: 5 - c.Weight, Evidence: c.Evidence, Persona: builder,
-				}
-				if d.ID == "testing" {
-					p.Persona = tester
-				}
-				if c.ID == "host-reach" {
-					p.Remediation = importPlan
-				}
-				tasks = append(tasks, p)
-			}
+	checks := report.Checks()
+	slices.SortStableFunc(checks, func(a, b Check) int { return b.Weight - a.Weight })
+	for _, c := range checks {
+		row, _ := criterionOf(c.ID)
+		if c.Status != Fail || row.priority == 0 || c.minor {
+			continue
 		}
+		p := Proposal{
+			ID: checkTask + c.ID, Title: strings.TrimSuffix(c.Fix, "."), Why: c.Message,
+			Task:     fmt.Sprintf("%s %s Done when the conformance check %s passes.", c.Message, c.Fix, c.ID),
+			Priority: row.priority, Evidence: c.Evidence, Persona: builder,
+		}
+		switch c.ID {
+		case "test-files", "test-command", "ci", "ci-gates":
+			p.Persona = tester
+		case "host-reach":
+			p.Remediation = importPlan
+		}
+		tasks = append(tasks, p)
 	}
 	return tasks
 }

@@ -1,6 +1,8 @@
 package assess
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -53,8 +55,8 @@ func TestCausesNameRealChecks(t *testing.T) {
 		}
 	}
 	for check, ids := range causes {
-		for _, id := range append([]string{checkTask + check}, ids...) {
-			if !slices.Contains(known, id) {
+		for _, id := range append([]string{check}, ids...) {
+			if !slices.Contains(known, id) && !slices.Contains(known, checkTask+id) {
 				t.Errorf("%s is no proposal's id", id)
 			}
 		}
@@ -68,5 +70,27 @@ func TestARegressionComesFirst(t *testing.T) {
 `))
 	if p := r.Proposals.Proposals[0]; p.ID != "eval:unit" || p.Why != "These cases newly fail: new." || p.Evidence[0].Line != 2 {
 		t.Errorf("got %+v", p)
+	}
+}
+
+func TestProposalsAreFewAndAgree(t *testing.T) {
+	var untrue, packages string
+	for i := range 8 {
+		untrue += fmt.Sprintf("Read [this](gone-%d.md), then [the code](app.go).\n\n", i)
+		packages += archive(fmt.Sprintf("apps/p%d/package.json", i), `{"name": "p"}`, fmt.Sprintf("apps/p%d/a.js", i), "f()")
+	}
+	for name, c := range map[string]struct{ files, want string }{
+		"hygiene alone":    {keptGo + archive("AGENTS.md", goCommands), ""},
+		"over budget":      {keptGo + archive("AGENTS.md", strings.Repeat("- Be brief.\n", 300)), "check:size-budget"},
+		"much untrue text": {keptGo + archive("AGENTS.md", goCommands+untrue), "fix-link fix-link fix-untrue"},
+		"many packages":    {pnpmWorkspace + "Use `pnpm`.\n" + packages, "check:test-files check:gitignore check:ci check:linter"},
+	} {
+		var ids []string
+		for _, p := range reportsOf(t, fixture.Dir(t, c.files)).Proposals.Proposals {
+			ids = append(ids, regexp.MustCompile(`-[0-9a-f]{8}$`).ReplaceAllString(p.ID, ""))
+		}
+		if got := strings.Join(ids, " "); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
 	}
 }

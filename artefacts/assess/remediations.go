@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,7 +18,6 @@ import (
 // Remediations is the fixes that follow from facts alone.
 type Remediations struct {
 	Format int    `json:"format"`
-	Inputs string `json:"inputs"`
 	Plans  []Plan `json:"plans"` // never nil
 }
 
@@ -43,33 +43,38 @@ func sharedCap() int {
 }
 
 // commandsTitle is the heading of a section that lists the project's commands.
-var commandsTitle = lazy.Compile(`(?i)^((and|build|common|dev|development|essential|key|test|useful) )*commands$`)
+var commandsTitle = lazy.Compile(`(?i)^\PL*((and|build\w*|common\w*|core|dev\w*|essential|frequent\w*|important|key|lint\w*|main|project|quick|run\w*|setup|test\w*|used|useful)\PL+)*commands\b`)
 
 func planRemediations(f *facts, g Gaps) Remediations {
-	rendered := rules.Rendered(f.repo)
 	plans := []Plan{
 		arrangePlan(f),
-		{commandsPlan, "Name the project's commands in the instructions", nameCommands(f, g, rendered)},
-		{importPlan, "Import AGENTS.md for Gemini", importAgents(f, rendered)},
+		{commandsPlan, "Name the project's commands in the instructions", nameCommands(f, g)},
+		{importPlan, "Import AGENTS.md for Gemini", importAgents(f)},
 	}
 	plans = append(append(replacementPlans(f), plans...), lessonPlans(f)...)
-	return Remediations{Plans: slices.DeleteFunc(plans, func(p Plan) bool { return len(p.Files) == 0 })}
+	return Remediations{format, slices.DeleteFunc(plans, func(p Plan) bool { return len(p.Files) == 0 })}
 }
 
-func nameCommands(f *facts, g Gaps, rendered map[string][]string) []Edit {
+func nameCommands(f *facts, g Gaps) []Edit {
 	var list string
 	for _, gap := range g.Gaps {
 		if gap.line != "" {
 			list += "- " + gap.line + "\n"
 		}
 	}
-	if list == "" {
+	const headingLines = 3
+	added := strings.Count(list, "\n") + headingLines
+	if list == "" || slices.ContainsFunc(f.reach, func(r Reach) bool { return r.Lines+added > lineBudget }) {
 		return nil
 	}
-	for _, name := range commandHomes(f, rendered) {
+	named := f.firstNamed()
+	for _, name := range commandHomes(f) {
 		name = f.real(name)
 		old := f.text(name)
-		text := withCommands(old, list)
+		if len(named) > 0 && named[name] == 0 && commandsEnd(old, 0) == nil {
+			continue // the commands have their place in another file
+		}
+		text := withCommands(old, list, named[name])
 		// The list is lost past Codex's cap, and inside a fence or comment that is never closed.
 		lost := name == agentsFile && len(text) > sharedCap() || len(markdown.Refs(text)) == len(markdown.Refs(old))
 		if edits := f.edit(name, insertion(old, text)); !lost && edits != nil {
@@ -79,6 +84,24 @@ func nameCommands(f *facts, g Gaps, rendered map[string][]string) []Edit {
 	return nil
 }
 
+// firstNamed returns, for each file that names a command, the line of the most important.
+func (f *facts) firstNamed() map[string]int {
+	lines := map[string]int{}
+	for _, e := range essentials {
+		for _, at := range f.named(e.purpose) {
+			if f.reachedAtStart(at.Path) {
+				lines[at.Path] = cmp.Or(lines[at.Path], at.Line)
+			}
+		}
+	}
+	return lines
+}
+
+// reachedAtStart reports whether some host loads a file at its start, or will once it is rendered.
+func (f *facts) reachedAtStart(name string) bool {
+	return strings.HasPrefix(name, instructions.RulesDir+"/") || slices.ContainsFunc(f.loaded(), func(loaded string) bool { return f.real(loaded) == name })
+}
+
 // vacant reports whether nothing, not even a broken link, has that name.
 func (f *facts) vacant(name string) bool {
 	_, err := f.repo.Lstat(name)
@@ -86,7 +109,7 @@ func (f *facts) vacant(name string) bool {
 }
 
 // commandHomes returns the files that could take the commands, best first.
-func commandHomes(f *facts, rendered map[string][]string) []string {
+func commandHomes(f *facts) []string {
 	all, err := rules.ReadSources(f.repo)
 	if err != nil {
 		return nil // until the rules can be read, their home is not known
@@ -106,7 +129,7 @@ func commandHomes(f *facts, rendered map[string][]string) []string {
 		return sources
 	}
 	for _, file := range f.files {
-		if file.Kind == instructions.Always && !file.Nested && rendered[file.Path] == nil {
+		if file.Kind == instructions.Always && !file.Nested && f.rendered[file.Path] == nil {
 			handWritten = append(handWritten, file.Path)
 		}
 	}
@@ -123,7 +146,7 @@ func commandHomes(f *facts, rendered map[string][]string) []string {
 // betterHome orders first a text with a section on commands. Failing that,
 // the longer holds the guidance, where the other may only point to it.
 func betterHome(a, b string) int {
-	switch inA, inB := commandsEnd(a) != nil, commandsEnd(b) != nil; {
+	switch inA, inB := commandsEnd(a, 0) != nil, commandsEnd(b, 0) != nil; {
 	case inA == inB:
 		return len(b) - len(a)
 	case inA:
@@ -132,27 +155,30 @@ func betterHome(a, b string) int {
 	return 1
 }
 
-// commandsEnd returns the last block of the text's section on commands, or nil if it has none.
-func commandsEnd(text string) *markdown.Block {
-	var last *markdown.Block
-	for _, block := range markdown.Blocks(text) {
-		heading := block.Kind == markdown.Heading && block.Depth == 0
-		if heading && last != nil {
-			break
-		}
-		if last != nil || heading && commandsTitle.MatchString(block.Lines[0].Text) {
-			last = &block
-		}
+// commandsEnd returns the last block of the text's section on commands. That is the one whose
+// title says so, or else the one that names a command at a line. It is nil if there is neither.
+func commandsEnd(text string, named int) *markdown.Block {
+	blocks := markdown.Blocks(text)
+	isHeading := func(b markdown.Block) bool { return b.Kind == markdown.Heading && b.Depth == 0 }
+	at := slices.IndexFunc(blocks, func(b markdown.Block) bool { return isHeading(b) && commandsTitle.MatchString(b.Lines[0].Text) })
+	if at < 0 {
+		at = slices.IndexFunc(append(blocks, markdown.Block{Line: math.MaxInt}), func(b markdown.Block) bool { return b.Line > named }) - 1
 	}
-	return last
+	if at < 0 {
+		return nil
+	}
+	for at+1 < len(blocks) && !isHeading(blocks[at+1]) {
+		at++
+	}
+	return &blocks[at]
 }
 
 // withCommands adds a list to the text's section on commands, or else to a new one at the end.
-func withCommands(text, list string) string {
+func withCommands(text, list string, named int) string {
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
-	last := commandsEnd(text)
+	last := commandsEnd(text, named)
 	if last == nil {
 		return apart(text) + "## Commands\n\n" + list
 	}
@@ -185,12 +211,12 @@ func apart(text string) string {
 
 // importAgents serves Gemini, the one host that does not read AGENTS.md of itself.
 // It leaves a rendered AGENTS.md alone, since render writes that one's importers.
-func importAgents(f *facts, rendered map[string][]string) []Edit {
+func importAgents(f *facts) []Edit {
 	const importer = "GEMINI.md"
-	unserved := slices.ContainsFunc(f.loads, func(l instructions.Load) bool {
+	unserved := slices.ContainsFunc(f.reach, func(l Reach) bool {
 		return len(l.Files) == 0 && hosts.Get(l.Host).Always.Own[0] == importer
 	})
-	if !unserved || !f.vacant(importer) || rendered[agentsFile] != nil || !f.says(agentsFile) {
+	if !unserved || !f.vacant(importer) || f.rendered[agentsFile] != nil || !f.says(agentsFile) {
 		return nil
 	}
 	return f.edit(importer, Splice{Text: "@./" + agentsFile + "\n"})

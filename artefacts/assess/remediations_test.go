@@ -39,7 +39,7 @@ func TestPlansApplyAndSettle(t *testing.T) {
 				t.Fatalf("want one plan of one file, got %+v", plans)
 			}
 			edit := plans[0].Files[0]
-			want := Edit{c.path, "create", "", edit.Diff, edit.Splices}
+			want := Edit{c.path, "create", "", edit.Diff, edit.Splices, nil}
 			if old, ok := before[c.path]; ok {
 				want.Action, want.SHA256 = "modify", artefacts.Digest(old)
 			}
@@ -146,8 +146,30 @@ func TestCommandsJoinTheirSection(t *testing.T) {
 		"```\n# Commands\n```\n":              "```\n# Commands\n```\n\n## Commands\n\n- new\n",
 		"## Adding CLI commands\n":            "## Adding CLI commands\n\n## Commands\n\n- new\n",
 	} {
-		if got := withCommands(text, "- new\n"); got != want {
+		if got := withCommands(text, "- new\n", 0); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestPlanContradictsNeitherItsFileNorCI(t *testing.T) {
+	uv := pythonApp + archive("uv.lock", "version = 1", "ruff.toml", "line-length = 99")
+	for name, c := range map[string]struct{ files, want string }{
+		"nothing against it":        {uv + archive("AGENTS.md", advice), "+;+## Commands;+;+- Lint: `uv run ruff check .`;+- Manage dependencies with `uv`."},
+		"the file uses pip":         {uv + archive("AGENTS.md", "Run `pip install -e .`"), ""},
+		"CI uses pip":               {uv + archive("AGENTS.md", advice) + workflowOf("push", "[{run: pip install -e .}]"), "+;+## Commands;+;+- Lint: `ruff check .`"},
+		"a ban":                     {madeProject + archive("AGENTS.md", "Do not run the tests. Never run `make lint`."), ""},
+		"a section by another name": {madeProject + archive("AGENTS.md", "# Befehle\n\n- `make test`\n\n# Stil"), "+- Lint: `make lint`"},
+		"a section in an import":    {madeProject + archive("CLAUDE.md", advice+"\n\n@a.md", "a.md", "# Commands\n\n`make test`"), ""},
+		"past the budget":           {madeProject + archive("AGENTS.md", strings.Repeat("- Be brief.\n", 198)), ""},
+		"a step that needs another": {dotnetApp + archive("AGENTS.md", "Run `dotnet build`.") + workflowOf("push", "[{run: dotnet test --no-build}]"), ""},
+	} {
+		var lines []string
+		for _, plan := range reportsOf(t, fixture.Dir(t, c.files)).Remediations.Stored().Plans {
+			lines = append(lines, plan.Files[0].Lines...)
+		}
+		if got := strings.Join(lines, ";"); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/check"
 )
 
 // levelNames holds the name of each level, from 1.
@@ -13,74 +14,151 @@ var levelNames = []string{"Functional", "Documented", "Standardized", "Optimized
 
 const (
 	levelShare  = 80 // per cent of a level's weight that must pass to reach it
+	trustLevel  = 3  // the highest level with an error in the instructions, or for a project that is not known
+	halfTruth   = 10 // untrue statements that halve the score
 	maxEvidence = 10 // places cited by one check
 	maxListed   = 3  // items spelled out in one message
 )
 
-// conform runs every check, and weighs the outcomes.
+// conform runs every check, and weighs the outcomes. Truth earns nothing, or
+// length would: it is the share of what the other checks earn that is kept.
 func conform(f *facts) Conformance {
-	report := Conformance{Level: 1, NextLevel: []string{}}
-	var all []Check
+	report := Conformance{Format: format, Summary: f.identity()}
+	truth := halfTruth / float64(halfTruth+f.untrueCount())
 	for _, d := range dimensions {
 		var checks []Check
 		for _, c := range d.criteria {
-			got := c.run(f)
-			got.ID, got.Level, got.Weight, got.Fix = c.id, c.level, c.weight, c.fix
-			got.Evidence = append([]artefacts.Evidence{}, got.Evidence[:min(len(got.Evidence), maxEvidence)]...)
-			checks = append(checks, got)
+			checks = append(checks, c.judge(f))
 		}
-		score, status := weigh(checks)
-		report.Dimensions = append(report.Dimensions, Dimension{d.id, score, status, checks})
-		all = append(all, checks...)
-	}
-	report.Score, _ = weigh(all)
-	for ; report.Level < len(levelNames); report.Level++ {
-		next := slices.DeleteFunc(slices.Clone(all), func(c Check) bool { return c.Level != report.Level+1 })
-		if score, _ := weigh(next); score >= levelShare {
-			continue
-		}
-		for _, c := range next {
-			if c.Status == Fail {
-				report.NextLevel = append(report.NextLevel, c.ID)
+		share := weigh(checks)
+		if d.id == truthDimension {
+			share = truth
+			for i := range checks {
+				checks[i].possible, checks[i].earned = 0, 0
 			}
 		}
-		break
+		report.Dimensions = append(report.Dimensions, Dimension{d.id, percent(share), statusOf(checks), checks})
 	}
+	checks := report.Checks()
+	report.Score, report.Level = percent(truth*weigh(checks)), climb(checks, truth)
+	if len(f.units) == 0 {
+		report.Summary += fmt.Sprintf(" So the checks on code are n/a, and the level cannot pass %d.", trustLevel)
+		report.Level = min(report.Level, trustLevel)
+	}
+	if slices.ContainsFunc(f.findings, func(x check.Finding) bool { return x.Severity == check.Error }) {
+		report.Summary += fmt.Sprintf(` Levels above %d need "cortexbuild check" to find no error.`, trustLevel)
+		report.Level = min(report.Level, trustLevel)
+	}
+	report.NextLevel = unmet(checks, report.Level+1)
 	report.LevelName = levelNames[report.Level-1]
 	return report
 }
 
-// weigh returns the share of the applicable weight that passed. It rounds
-// down, so that only a clean sheet scores 100.
-func weigh(checks []Check) (score int, status string) {
-	weights := map[string]int{}
+func (c criterion) judge(f *facts) Check {
+	got := skipped("It is turned off in " + artefacts.ConfigPath + ".")
+	if !f.disabled(c.id) {
+		got = c.run(f)
+	}
+	got.ID, got.Level, got.Weight, got.Fix = c.id, c.level, c.weight, c.fix
+	got.Evidence = append([]artefacts.Evidence{}, got.Evidence[:min(len(got.Evidence), maxEvidence)]...)
+	return got
+}
+
+func (f *facts) disabled(id string) bool { return slices.Contains(f.config.DisabledChecks, id) }
+
+// Checks returns those of every dimension.
+func (c Conformance) Checks() []Check {
+	var all []Check
+	for _, d := range c.Dimensions {
+		all = append(all, d.Checks...)
+	}
+	return all
+}
+
+// weigh returns the share of the applicable weight that was earned; 1 if none applies.
+func weigh(checks []Check) float64 {
+	var earned, possible float64
 	for _, c := range checks {
-		weights[c.Status] += c.Weight
+		earned, possible = earned+c.earned*float64(c.Weight), possible+c.possible*float64(c.Weight)
 	}
-	switch {
-	case weights[Fail] > 0:
-		return 100 * weights[Pass] / (weights[Pass] + weights[Fail]), Fail
-	case weights[Pass] > 0:
-		return 100, Pass
+	if possible == 0 {
+		return 1
 	}
-	return 100, NotApplicable
+	return earned / possible
+}
+
+// percent rounds down, so that only a clean sheet scores 100.
+func percent(share float64) int {
+	const slack = 1e-9 // for thirds that do not add up to one
+	return int(100*share + slack)
+}
+
+func statusOf(checks []Check) string {
+	for _, status := range []string{Fail, Pass} {
+		if slices.ContainsFunc(checks, func(c Check) bool { return c.Status == status }) {
+			return status
+		}
+	}
+	return NotApplicable
+}
+
+// climb returns the highest level that is reached. From trustLevel on, truth scales what is earned.
+func climb(checks []Check, truth float64) int {
+	for level := 2; level <= len(levelNames); level++ {
+		var earned, possible float64
+		for _, c := range checks {
+			if c.Level != level {
+				continue
+			}
+			earned, possible = earned+c.earned*float64(c.Weight), possible+c.possible*float64(c.Weight)
+			if c.Undecided && c.holdsBack() {
+				possible += float64(c.Weight)
+			}
+		}
+		if level >= trustLevel {
+			earned *= truth
+		}
+		if earned == 0 || percent(earned/possible) < levelShare {
+			return level - 1
+		}
+	}
+	return len(levelNames)
+}
+
+// holdsBack reports whether a check counts against its level. Above trustLevel, what is not known does too.
+func (c Check) holdsBack() bool { return c.Status == Fail || c.Undecided && c.Level > trustLevel }
+
+// unmet returns the checks that stand before a level. Above trustLevel, any that hold an error do.
+func unmet(checks []Check, level int) []string {
+	ids := []string{}
+	for _, c := range checks {
+		if c.Level == level && c.holdsBack() || level > trustLevel && c.hasErrors {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
 }
 
 func passed(message string, at ...artefacts.Evidence) Check {
-	return Check{Status: Pass, Message: message, Evidence: at}
+	return Check{Status: Pass, Message: message, Evidence: at, earned: 1, possible: 1}
 }
 
 func failed(message string, at ...artefacts.Evidence) Check {
-	return Check{Status: Fail, Message: message, Evidence: at}
+	return Check{Status: Fail, Message: message, Evidence: at, possible: 1}
 }
 
 func skipped(reason string) Check { return Check{Status: NotApplicable, Message: reason} }
 
+func undecided(reason string, at ...artefacts.Evidence) Check {
+	return Check{Status: NotApplicable, Undecided: true, Message: reason, Evidence: at}
+}
+
 // faults collects what one check finds wrong.
 type faults struct {
-	items []string
-	at    []artefacts.Evidence
-	seen  map[string]bool // the items
+	items  []string
+	at     []artefacts.Evidence
+	seen   map[string]bool // the items
+	errors bool            // they are errors of package check
 }
 
 func (x *faults) add(item string, at ...artefacts.Evidence) {
@@ -106,7 +184,9 @@ func (x *faults) or(lead string, clean Check) Check {
 	if more := len(x.items) - maxListed; more > 0 {
 		list += fmt.Sprintf("; and %d more", more)
 	}
-	return failed(lead+": "+strings.TrimSuffix(list, ".")+".", x.at...)
+	c := failed(lead+": "+strings.TrimSuffix(list, ".")+".", x.at...)
+	c.hasErrors = x.errors
+	return c
 }
 
 // firstLines cites whole files.

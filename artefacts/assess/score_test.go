@@ -1,28 +1,18 @@
 package assess
 
 import (
-	"bytes"
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
-	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated part of docs/scoring.md")
-
-func TestWeigh(t *testing.T) {
-	checks := []Check{{Status: Pass, Weight: 4}, {Status: Fail, Weight: 2}, {Status: NotApplicable, Weight: 4}}
-	if score, status := weigh(checks); score != 66 || status != Fail {
-		t.Errorf("got %d %s, want 66 fail", score, status)
-	}
-	if score, status := weigh(checks[2:]); score != 100 || status != NotApplicable {
-		t.Errorf("got %d %s, want 100 n/a", score, status)
-	}
-}
 
 func TestLevelsAreClimbedInOrder(t *testing.T) {
 	files := goApp + archive("app_test.go", "package app", "README.md", "Run `go install .`", "LICENSE", advice, ".gitignore", "/app")
@@ -30,7 +20,7 @@ func TestLevelsAreClimbedInOrder(t *testing.T) {
 		t.Errorf("without instructions: level %d, before the next %v", got.Level, got.NextLevel)
 	}
 	files += archive("AGENTS.md", "Run `go build ./...` and `go test ./...`.")
-	if got := reportsOf(t, fixture.Dir(t, files)).Conformance; got.Level != 2 || got.LevelName != "Documented" {
+	if got := reportsOf(t, fixture.Dir(t, files)).Conformance; got.Level != 3 || got.LevelName != "Standardized" {
 		t.Errorf("with instructions: level %d %s", got.Level, got.LevelName)
 	}
 }
@@ -44,22 +34,72 @@ func TestLengthEarnsNothing(t *testing.T) {
 	}
 }
 
-func TestReportsChangeOnlyWithWhatTheyRead(t *testing.T) {
-	base := goApp + archive("app_test.go", "package app", "go.sum", "a", "AGENTS.md", advice)
-	encoded := func(files string) []byte { return artefacts.EncodeJSON(reportsOf(t, fixture.Dir(t, files))) }
-	want := encoded(base)
+// keptGo passes every check up to level 4.
+var keptGo = goApp + workflowOf("pull_request", "[{run: go vet ./...}, {run: go test ./...}]") +
+	archive("app_test.go", "package app", "go.sum", "a", ".gitignore", "/app", "README.md", "Run `go install .`", "LICENSE", advice)
+
+const goCommands = "Run `go build ./...`, `go vet ./...` and `go test ./...`.\n"
+
+func TestEachUntrueStatementCosts(t *testing.T) {
+	text := goCommands
+	clean := reportsOf(t, fixture.Dir(t, keptGo+archive("AGENTS.md", text))).Conformance
+	if clean.Score < 85 || clean.Level != 4 {
+		t.Fatalf("true instructions score %d at level %d", clean.Score, clean.Level)
+	}
+	last := clean
+	for i := range halfTruth {
+		text += fmt.Sprintf("\nRead [this](docs/gone-%d.md), then [the code](app.go).\n", i)
+		got := reportsOf(t, fixture.Dir(t, keptGo+archive("AGENTS.md", text))).Conformance
+		if got.Score >= last.Score || got.Level > trustLevel || !slices.Contains(got.NextLevel, "links-resolve") {
+			t.Errorf("with %d untrue: score %d after %d, level %d, before the next %v", i+1, got.Score, last.Score, got.Level, got.NextLevel)
+		}
+		last = got
+	}
+	if last.Score != clean.Score/2 {
+		t.Errorf("%d untrue statements leave %d of %d", halfTruth, last.Score, clean.Score)
+	}
+}
+
+func TestUnknownProjectSaysSoAndStaysLow(t *testing.T) {
+	got := reportsOf(t, fixture.Dir(t, luaApp+workflowOf("pull_request", "[{run: busted}]")+
+		archive("AGENTS.md", "Run `busted`.", ".claude/skills/a/SKILL.md", "---\nname: a\ndescription: Reviews.\n---\n"+advice))).Conformance
+	if got.Level != trustLevel || !strings.HasPrefix(got.Summary, "Most source files are Lua, whose tools are not known") {
+		t.Errorf("level %d: %s", got.Level, got.Summary)
+	}
+}
+
+func TestMisspeltDisabledCheckIsRefused(t *testing.T) {
+	if err := knownChecks([]string{"ci", "codeowner"}); err == nil || !strings.Contains(err.Error(), `write "codeowners"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestUnrelatedEditsLeaveStoredReportsAlone(t *testing.T) {
+	text := movedGuide + "\n" + advice
+	base := goApp + guide + workflowOf("push", "[{uses: a/b@v1}]") + archive("app_test.go", "package app", "go.sum", "a", "AGENTS.md", text)
+	stored := func(files string) (all string) {
+		for _, c := range reportsOf(t, fixture.Dir(t, files)).Changes() {
+			all += string(c.Data)
+		}
+		return all
+	}
+	want := stored(base)
+	if lines := strings.Count(want, "\n"); lines > 300 || !strings.Contains(want, `"+Read [the guide](docs/dev/guide.md)."`) {
+		t.Errorf("%d lines:\n%s", lines, want)
+	}
 	for name, files := range map[string]string{
-		"another folder": base,
-		"CRLF and a BOM": base + archive("AGENTS.md", "\ufeff"+advice+"\r"),
-		"new code":       base + archive("app.go", "package app // edited", "a_test.go", "package app", "go.sum", "b"),
-		"our own output": base + archive(ConformancePath, "{", ".cortexbuild/local/note", "x"),
+		"CRLF and a BOM":    archive("AGENTS.md", "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n")+"\r"),
+		"new code":          archive("app.go", "package app // edited", "a_test.go", "package app", "go.sum", "b"),
+		"our own output":    archive(ConformancePath, "{", ".cortexbuild/local/note", "x"),
+		"more instructions": archive("AGENTS.md", "Be brief.\n\n"+text+"\nBe kind.", "api/AGENTS.md", advice),
+		"another CI step":   workflowOf("push", "\n    - uses: c/d@v1\n    - uses: a/b@v2"),
 	} {
-		if !bytes.Equal(encoded(files), want) {
-			t.Errorf("%s changed the reports", name)
+		if got := stored(base + files); got != want {
+			t.Errorf("%s changed the reports:\n%s", name, diff.Unified("a", "b", want, got))
 		}
 	}
-	if bytes.Equal(encoded(base+archive("AGENTS.md", "Be brief.")), want) {
-		t.Error("an edit to the instructions left the reports as they were")
+	if stored(base+archive("AGENTS.md", advice)) == want {
+		t.Error("mending a link left the reports as they were")
 	}
 }
 
@@ -72,9 +112,9 @@ func TestScoringPageIsCurrent(t *testing.T) {
 	text, _, _ := strings.Cut(string(old), marker)
 	text += marker
 	for _, d := range dimensions {
-		text += "\n### " + d.id + "\n\n| Check | Level | Weight | Passes when |\n|---|---|---|---|\n"
+		text += "\n### " + d.id + "\n\n| Check | Level | Weight | Priority | Passes when |\n|---|---|---|---|---|\n"
 		for _, c := range d.criteria {
-			text += fmt.Sprintf("| `%s` | %d | %d | %s |\n", c.id, c.level, c.weight, c.asks)
+			text += fmt.Sprintf("| `%s` | %d | %d | %s | %s |\n", c.id, c.level, c.weight, strings.Trim(fmt.Sprint(c.priority), "0"), c.asks)
 		}
 	}
 	if *update {

@@ -12,7 +12,7 @@ const anything = `\S`
 
 const (
 	pythonConfig = "{pyproject.toml,setup.cfg,tox.ini}"
-	javaBuild    = "{pom.xml,build.gradle,build.gradle.kts}"
+	javaBuild    = "{pom.xml,{,buildSrc/,build-logic/,build-logic/convention/}build.gradle{,.kts},gradle/libs.versions.toml}"
 	dotnetBuild  = "{Directory.Build.props,Directory.Packages.props,*.csproj,*.fsproj,*.vbproj}"
 	rubyBuild    = "{Gemfile,*.gemspec}"
 	preCommit    = ".pre-commit-config.{yaml,yml}"
@@ -26,16 +26,23 @@ var toolchainSigns = []sign{
 	{"{.python-version,runtime.txt}", anything, "python"},
 	{"{pyproject.toml,setup.cfg,setup.py,Pipfile}", `\b(requires-python|python_requires|python_version) *=|^python *=`, "python"},
 	{"{.nvmrc,.node-version,.bun-version}", anything, "javascript"},
-	{"package.json", `"(node|bun)" *: *"[~^>=v ]*\d|"devEngines"`, "javascript"},
+	{"package.json", `"(node|bun)" *: *"[~^>=v ]*\d|"devEngines"|"bun@\d`, "javascript"},
 	{"rust-toolchain{,.toml}", anything, "rust"},
 	{"Cargo.toml", `^rust-version\b`, "rust"},
 	{"{.java-version,.sdkmanrc}", anything, "java"},
-	{javaBuild, `maven\.compiler\.(release|source)|<(release|source|java\.version)>[\d$]|requireJavaVersion|JavaLanguageVersion|jvmToolchain|sourceCompatibility`, "java"},
+	{javaBuild, `maven\.compiler\.(release|source)|<(release|source|java\.version)>[\d$]|requireJavaVersion|JavaLanguageVersion|jvmToolchain|sourceCompatibility|[jJ]vmTarget|JavaVersion\.|^(jdk|java|kotlin) *=`, "java"},
 	{"global.json", `"version"`, "dotnet"},
+	{dotnetBuild, `<(TargetFrameworks?|LangVersion)\b`, "dotnet"},
 	{".ruby-version", anything, "ruby"},
 	{rubyBuild, `required_ruby_version|^ruby[ (]`, "ruby"},
 	{".php-version", anything, "php"},
 	{"composer.json", `"php" *:`, "php"},
+	{"Package.swift", "", "swift"}, // its first line must give the tools' version
+	{"{.swift-version,.xcode-version}", anything, "swift"},
+	{"project.pbxproj", `SWIFT_VERSION`, "swift"},
+	{"pubspec.yaml", `^sdk: *["'^>\d]`, "dart"},
+	{"mix.exs", `\belixir: *["@]`, "elixir"},
+	{"{CMakeLists.txt,meson.build,*makefile,configure.ac,.bazelversion}", `(?i)cmake_minimum_required|_STANDARD\b|\b(c|cpp)_std\b|-std=|^\d+\.\d`, "c"},
 	{"{.tool-versions,flake.lock,devbox.json}", anything, ""},
 	{"{mise.toml,.mise.toml,.config/mise.toml,.mise/config.toml}", `^\[tools`, ""},
 }
@@ -55,7 +62,7 @@ var (
 		{"{,docker-}compose.{yml,yaml}", `env_file`, ""},
 	}
 	envExampleSigns = []sign{{"{.env,.env.*,env,.dev.vars}{.,-,_}{example,sample,template,dist}", "", ""}, {"{example,sample}.env", "", ""}}
-	scriptSigns     = []sign{{"{,script/,scripts/,bin/,hack/}{build,test,lint,check,ci}{,.sh,.ps1,.cmd}", anything, ""}, {"{gradlew,mvnw,build.cake,magefile.go}", anything, ""}}
+	scriptSigns     = []sign{{"{,script/,scripts/,bin/,hack/}{build,test,lint,check,ci,run}{,*.sh,*.ps1,*.cmd}", anything, ""}, {"{gradlew,mvnw,build.cake,magefile.go,melos.yaml,CMakePresets.json,xtask/Cargo.toml,build/*.csproj}", anything, ""}}
 )
 
 var linterSigns = []sign{
@@ -71,6 +78,13 @@ var linterSigns = []sign{
 	{"{.editorconfig,.globalconfig}", `^dotnet_(analyzer_)?diagnostic.*= *(warning|error)`, "dotnet"},
 	{"{.rubocop.yml,.standard.yml}", anything, "ruby"},
 	{"{,.}{phpcs.xml,phpstan.neon,phpstan.dist.neon,psalm.xml,phpmd.xml}{,.dist}", anything, "php"},
+	{"{,config/,config/detekt/}detekt.y*ml", anything, "java"},
+	{"src/main/AndroidManifest.xml", anything, "java"}, // Android's build has its own
+	{".swiftlint.y*ml", anything, "swift"},
+	{"analysis_options.yaml", anything, "dart"},
+	{"{.credo.exs,config/.credo.exs}", anything, "elixir"},
+	{"mix.exs", `\{:credo\b`, "elixir"},
+	{"{.clang-tidy,CPPLINT.cfg,.cppcheck*}", anything, "c"},
 }
 
 var formatterSigns = []sign{
@@ -86,23 +100,29 @@ var formatterSigns = []sign{
 	{".csharpierrc*", anything, "dotnet"},
 	{"{.rubocop.yml,.standard.yml,.streerc,.rufo}", anything, "ruby"},
 	{"{.php-cs-fixer*.php,.php_cs*,pint.json,ecs.php,phpcs.xml*,.phpcs.xml*}", anything, "php"},
+	{"composer.json", `"laravel/pint"`, "php"},
+	{"{.swiftformat,.swift-format}", anything, "swift"},
+	{"pubspec.yaml", anything, "dart"},
+	{"mix.exs", anything, "elixir"},
+	{"{.clang-format,_clang-format,.astylerc,uncrustify.cfg}", anything, "c"},
+	{".scalafmt.conf", anything, "java"},
 }
 
+// typed lists the ecosystems whose compilers check types.
+var typed = []string{"go", "rust", "java", "dotnet", "swift", "dart", "c"}
+
 var typeSigns = []sign{
-	{"go.mod", `^module`, "go"},
-	{"Cargo.toml", `^\[`, "rust"},
-	{javaBuild, anything, "java"},
-	{dotnetBuild, anything, "dotnet"},
 	{"{mypy.ini,.mypy.ini,pyrightconfig.json,ty.toml,pyrefly.toml}", anything, "python"},
 	{pythonConfig, `^\[(tool\.)?(mypy|(based)?pyright|pyrefly|ty)\b`, "python"},
 	{"{tsconfig*.json,.flowconfig}", anything, "javascript"},
 	{"jsconfig.json", `"checkJs" *: *true`, "javascript"},
 	{"{sorbet/config,Steepfile}", anything, "ruby"},
 	{"{phpstan*.neon*,psalm.xml*,.phan/config.php}", anything, "php"},
+	{"mix.exs", `\{:(dialyxir|gradient)\b`, "elixir"},
 }
 
 // coverageUse matches a command, an action or a dependency that measures coverage.
-const coverageUse = `(?i)-cover(profile|pkg|mode)?\b|--cov\b|--(enable-)?coverage|\bcoverage (run|report|xml)|codecov|coveralls|llvm-cov|tarpaulin|jacoco|kover|coverlet|XPlat Code Coverage|simplecov|\b(nyc|c8)\b|pytest-cov|@vitest/coverage`
+const coverageUse = `(?i)-cover(profile|pkg|mode)?\b|--cov\b|--(enable-)?coverage|\bcoverage (run|report|xml)|codecov|coveralls|llvm-cov|tarpaulin|jacoco|kover|coverlet|XPlat Code Coverage|simplecov|\b(nyc|c8)\b|pytest-cov|@vitest/coverage|code-?coverage|\b[gl]cov|gcovr|mix test.* --cover`
 
 var coverageSigns = []sign{
 	{"{,.github/}{codecov.y*ml,.codecov.y*ml,.coveralls.yml}", anything, ""},
@@ -110,7 +130,7 @@ var coverageSigns = []sign{
 	{pythonConfig, `^\[(tool\.)?coverage`, ""},
 	{"{jest,vitest,vite}.config.*", `(?i)coverage\w* *:`, ""},
 	{"phpunit*.xml*", `<coverage`, ""},
-	{"{package.json,composer.json,pyproject.toml,tox.ini,pytest.ini,noxfile.py,Rakefile,*makefile,justfile,Taskfile.y*ml,.gitlab-ci.yml,.circleci/config.yml," +
+	{"{package.json,composer.json,pyproject.toml,tox.ini,pytest.ini,noxfile.py,mix.exs,CMakeLists.txt,Rakefile,*makefile,justfile,Taskfile.y*ml,.gitlab-ci.yml,.circleci/config.yml," +
 		javaBuild + "," + dotnetBuild + "," + rubyBuild + "," + workflows + "}", coverageUse, ""},
 }
 

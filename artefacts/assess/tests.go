@@ -20,7 +20,7 @@ func testFiles(f *facts) Check {
 	var untested []unit
 	var at []artefacts.Evidence
 	for _, u := range f.units {
-		if len(u.sources) == 0 || f.isGlue(u) {
+		if len(u.sources) == 0 {
 			continue
 		}
 		// The manifest stands for the tests, so that adding one changes no report.
@@ -38,13 +38,40 @@ func testFiles(f *facts) Check {
 		return skipped("No package holds code.")
 	}
 	var x faults
+	clean, shared := passed("Each package with code has tests.", at...), f.sharedTests(tests)
 	for _, u := range untested {
-		x.add(u.Manifest, firstLines(u.Manifest)...)
+		if shared[u.Ecosystem] {
+			clean = undecided("Tests outside the packages may cover those that have none.", firstLines(u.Manifest)...)
+		} else {
+			x.add(u.Manifest, firstLines(u.Manifest)...)
+		}
 	}
-	return x.or("Found no test for", passed("Each package with code has tests.", at...))
+	c := x.or("Found no test for", clean)
+	c.minor = len(untested) < len(at)
+	return c
 }
 
-func isTestCode(name string) bool { return filekind.Language(name) != "" && filekind.IsTest(name) }
+// sharedTests returns the ecosystems with tests that lie in no package with code.
+func (f *facts) sharedTests(tests []string) map[string]bool {
+	shared, coded := map[string]bool{}, map[home]bool{}
+	for _, u := range f.units {
+		coded[home{u.Dir, u.Ecosystem}] = len(u.sources) > 0
+	}
+	for _, name := range tests {
+		ecosystem, dir := ecosystemOf(name), path.Dir(name)
+		for dir != "." && !f.homes[home{dir, ecosystem}] {
+			dir = path.Dir(dir)
+		}
+		if !shared[ecosystem] && !coded[home{dir, ecosystem}] {
+			shared[ecosystem] = strings.TrimSpace(f.peek(name)) != ""
+		}
+	}
+	return shared
+}
+
+func isTestCode(name string) bool {
+	return filekind.Language(name) != "" && filekind.IsTest(name) && !filekind.In(path.Dir(name), filekind.Vendored|filekind.Sample)
+}
 
 // holdsTests reports whether there is a test in the unit's own folder.
 func (f *facts) holdsTests(u unit) bool {
@@ -76,6 +103,18 @@ func exercises(test, text string, u unit) bool {
 func testCommand(f *facts) Check {
 	if c, ok := f.command(project.Test); ok {
 		return passed("`"+c.Run+"` runs the tests.", c.At)
+	}
+	if at, ok := f.ciStep(false, func(e project.Effect) bool { return e.Does(project.Test) }); ok {
+		return passed("CI runs the tests.", at)
+	}
+	if named := f.named(project.Test); len(named) > 0 {
+		return passed("The instructions say how to run the tests.", named[0])
+	}
+	if at, ok := f.ciStep(false, func(e project.Effect) bool { return e.MayDo(project.Test) }); ok {
+		return undecided("A CI step may run the tests, but cannot be followed.", at)
+	}
+	if f.mainRoot().Manager == "xcode" && f.holdsTests(f.mainRoot()) {
+		return undecided("Xcode's schemes say how the tests run, and are not read.", f.mainManifest()...)
 	}
 	return failed("No task, CI step or manifest shows how to run tests.", f.mainManifest()...)
 }

@@ -15,15 +15,20 @@ import (
 // truthDimension holds the checks whose failures are proposed cause by cause.
 const truthDimension = "truth"
 
-// claims maps each rule of package check that verifies a statement to what it verifies.
-var claims = map[string]string{
-	"path":            "path",
-	"command":         "command",
-	"symbol":          "symbol",
-	"link":            "link",
-	"import":          "import",
-	"glob":            "glob",
-	"package-manager": "package manager",
+// claims gives, for each rule of package check that verifies a statement, what it verifies and the check that it fails.
+var claims = map[string]struct{ noun, check string }{
+	"path":            {"path", "paths-exist"},
+	"command":         {"command", "commands-exist"},
+	"package-manager": {"package manager", "commands-exist"},
+	"symbol":          {"symbol", "symbols-exist"},
+	"link":            {"link", "links-resolve"},
+	"import":          {"import", "links-resolve"},
+	"glob":            {"glob", "globs-match"},
+}
+
+// untrueCount counts the wrong texts of each file, and the files that could not be verified.
+func (f *facts) untrueCount() int {
+	return len(f.grouped(f.untrue(untrueID))) + len(f.lintErrors("unreadable").items)
 }
 
 // verified makes a check that fails on the errors of some rules in claims, and
@@ -31,7 +36,7 @@ var claims = map[string]string{
 func verified(what string, names ...string) func(*facts) Check {
 	return func(f *facts) Check {
 		clean := skipped("The instructions have no " + what + " to verify.")
-		if slices.ContainsFunc(names, func(rule string) bool { return f.checked[rule] > 0 }) {
+		if slices.ContainsFunc(names, func(rule string) bool { return f.checked.Checked[rule] > 0 }) {
 			clean = passed("No " + what + " in the instructions is known to be wrong.")
 			for _, file := range f.files {
 				if file.Kind != instructions.MCPConfig && file.Kind != instructions.Settings && f.tree.Has(f.real(file.Path)) {
@@ -61,9 +66,9 @@ func (f *facts) grouped(key func(check.Finding) string) [][]check.Finding {
 }
 
 // untrue narrows a key to the findings that certainly mislead an agent.
-func untrue(key func(check.Finding) string) func(check.Finding) string {
+func (f *facts) untrue(key func(check.Finding) string) func(check.Finding) string {
 	return func(x check.Finding) string {
-		if x.Severity != check.Error || claims[x.Rule] == "" {
+		if x.Severity != check.Error || claims[x.Rule].check == "" || f.disabled(claims[x.Rule].check) {
 			return ""
 		}
 		return key(x)
@@ -79,11 +84,10 @@ func untrueID(x check.Finding) string {
 	return strings.Join([]string{untrueGap, x.Rule, x.Path, x.Subject}, ":")
 }
 
-// places cites the findings, whose files become inputs.
+// places cites the findings.
 func (f *facts) places(findings []check.Finding) []artefacts.Evidence {
 	var x faults
 	for _, finding := range findings {
-		f.text(finding.Path)
 		x.add("", artefacts.Evidence{Path: finding.Path, Line: max(1, finding.Line)})
 	}
 	return x.at
@@ -95,7 +99,7 @@ func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }
 func correction(findings []check.Finding) string {
 	x := findings[0]
 	if x.Replacement == "" || slices.ContainsFunc(findings, func(y check.Finding) bool { return y.Replacement != x.Replacement }) {
-		return fmt.Sprintf("Correct the %s `%s`", cmp.Or(claims[x.Rule], "text"), x.Subject)
+		return fmt.Sprintf("Correct the %s `%s`", cmp.Or(claims[x.Rule].noun, "text"), x.Subject)
 	}
 	return fmt.Sprintf("Replace `%s` with `%s`", x.Subject, x.Replacement)
 }
@@ -103,7 +107,7 @@ func correction(findings []check.Finding) string {
 // untrueNeeds only ever costs: a true statement earns nothing, or length would.
 func untrueNeeds(f *facts) []need {
 	var needs []need
-	for _, group := range f.grouped(untrue(untrueID)) {
+	for _, group := range f.grouped(f.untrue(untrueID)) {
 		x := group[0]
 		fix := correction(group)
 		if x.Replacement == "" {
@@ -114,23 +118,40 @@ func untrueNeeds(f *facts) []need {
 		}
 		needs = append(needs, need{gap: Gap{
 			ID: untrueID(x), Kind: untrueGap,
-			Message:  fmt.Sprintf("Do not trust the %s at %s:%d: %s", claims[x.Rule], x.Path, x.Line, sentence(x.Message)),
+			Message:  fmt.Sprintf("Do not trust the %s in %s: %s", claims[x.Rule].noun, x.Path, sentence(x.Message)),
 			Evidence: f.places(group), Fix: sentence(fix),
 		}, weight: untrueWeight})
 	}
 	return needs
 }
 
+// truthTasks returns a task for each of the first few wrong texts, those with a ready fix first, and one for all the rest.
 func truthTasks(f *facts) []Proposal {
+	const how = ` or remove an instruction that no longer applies. If another tool generates the file, edit that tool's source. ` +
+		`Done when "cortexbuild check" no longer reports it.`
+	groups := f.grouped(f.untrue(causeID))
+	slices.SortStableFunc(groups, func(a, b []check.Finding) int { return min(len(b[0].Replacement), 1) - min(len(a[0].Replacement), 1) })
 	var tasks []Proposal
-	for _, group := range f.grouped(untrue(causeID)) {
+	for i, group := range groups {
+		if i == maxListed-1 && len(groups) > maxListed {
+			rest := slices.Concat(groups[i:]...)
+			tasks = append(tasks, Proposal{
+				ID: untrueTask, Title: "Correct the other untrue statements", Why: fmt.Sprintf("%d more things that the instructions name are wrong.", len(groups)-i),
+				Task: "Correct each untrue statement that context_gaps lists," + how, Priority: 1, Evidence: f.places(rest), Persona: builder,
+			})
+			break
+		}
 		x := group[0]
 		why := fmt.Sprintf("%s:%d: %s", x.Path, x.Line, sentence(x.Message))
 		tasks = append(tasks, Proposal{
-			ID: causeID(x), Title: correction(group), Why: why,
-			Task: why + " " + correction(group) + " at each cited line, or remove an instruction that no longer applies. " +
-				`If another tool generates the file, edit that tool's source. Done when "cortexbuild check" no longer reports it.`,
-			Priority: 2, Evidence: f.places(group), Persona: builder, Remediation: causeID(x),
+			ID: causeID(x), Title: correction(group), Why: why, Task: why + " " + correction(group) + " at each cited line," + how,
+			Priority: 1, Evidence: f.places(group), Persona: builder, Remediation: causeID(x),
+		})
+	}
+	if c := f.lintErrors("unreadable").or("These files cannot be read", Check{}); c.Status == Fail {
+		tasks = append(tasks, Proposal{
+			ID: unreadableTask, Title: "Mend the files that cannot be read", Why: c.Message,
+			Task: `Mend each cited file as "cortexbuild check" says. Done when it no longer reports it.`, Priority: 1, Evidence: c.Evidence, Persona: builder,
 		})
 	}
 	return tasks

@@ -47,7 +47,7 @@ func readPlans(repo *artefacts.Repo) ([]assess.Plan, error) {
 	var stored assess.Remediations
 	switch err := repo.ReadJSON(assess.RemediationsPath, replan, &stored); {
 	case err == nil:
-		return assess.WithCurrentLessons(repo, stored.Plans)
+		return assess.Applicable(repo, stored)
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, err
 	}
@@ -124,11 +124,12 @@ func vet(repo *artefacts.Repo, owners *rules.Owners, e assess.Edit) (string, err
 		action = assess.Create
 	}
 	now, err := assess.NewEdit(e.Path, action, text, e.Splices)
-	if now.Action != e.Action || now.SHA256 != e.SHA256 {
-		return "", fmt.Errorf("%s has changed since the plan was made", e.Path)
+	// A plan that is stored without its diff has been given one, unless it no longer fits.
+	if e.Diff == "" || now.Action != e.Action || now.SHA256 != e.SHA256 {
+		return "", fmt.Errorf("%s, or what the plan rests on, has changed since the plan was made", e.Path)
 	}
 	// The diff is what a reviewer saw.
-	shown := e.Diff != "" && secret.Mask(now.Diff) == secret.Mask(e.Diff)
+	shown := secret.Mask(now.Diff) == secret.Mask(e.Diff)
 	if err != nil || !shown || strings.ContainsAny(e.Diff, "\x00\r") {
 		return "", fmt.Errorf("its change to %s is damaged, or is not the one that its diff shows", e.Path)
 	}

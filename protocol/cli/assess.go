@@ -41,6 +41,9 @@ func assessRepo(c *call) error {
 		return err
 	}
 	if got := reports.Conformance; got.Level < least {
+		if len(got.NextLevel) == 0 {
+			return fmt.Errorf("level %d is below --min-level %d. %s", got.Level, least, got.Summary)
+		}
 		return fmt.Errorf("level %d is below --min-level %d; start with %s", got.Level, least, strings.Join(got.NextLevel, ", "))
 	}
 	return nil
@@ -48,7 +51,7 @@ func assessRepo(c *call) error {
 
 func printAssessment(c *call, r *assess.Reports) {
 	got := r.Conformance
-	c.printf("Conformance %d/100, level %d of 5 (%s)\n\n", got.Score, got.Level, got.LevelName)
+	c.printf("Conformance %d/100, level %d of 5 (%s)\n%s\n\n", got.Score, got.Level, got.LevelName, got.Summary)
 	for _, d := range got.Dimensions {
 		score := strconv.Itoa(d.Score)
 		if d.Status == assess.NotApplicable {
@@ -56,6 +59,9 @@ func printAssessment(c *call, r *assess.Reports) {
 		}
 		c.printf("%-14s %3s\n", d.ID, score)
 		for _, check := range d.Checks {
+			if check.Undecided && len(check.Evidence) > 0 {
+				c.printf("  %s is undecided: %s\n    see %s:%d\n", check.ID, check.Message, check.Evidence[0].Path, check.Evidence[0].Line)
+			}
 			if check.Status != assess.Fail {
 				continue
 			}

@@ -23,6 +23,8 @@ const (
 	Sample                    // examples and demonstrations
 	Tests
 	Aside // the project's own, but not its product: a web site, benchmarks, helper scripts
+
+	Any = ^Role(0)
 )
 
 var folderRoles = index(map[Role]string{
@@ -37,7 +39,7 @@ var folderRoles = index(map[Role]string{
 // topRoles hold only at the root. Deeper, these names are as often the product's own.
 var topRoles = index(map[Role]string{
 	Vendored: "deps extern external externals pods",
-	Aside:    "tools ci contrib buildsrc build-logic",
+	Aside:    "tools ci contrib build buildsrc build-logic fuzz xtask",
 })
 
 var (
@@ -59,6 +61,9 @@ func rolesOf(dir string) Role {
 			}
 			dir = dir[:m[4]]
 		}
+	}
+	if strings.Contains("/"+dir+"/", "/src/it/") { // the projects that a Maven plugin is tried on
+		roles |= Fixture
 	}
 	dir = strings.ToLower(dir)
 	top, _, _ := strings.Cut(dir, "/")

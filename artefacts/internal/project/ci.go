@@ -97,8 +97,8 @@ func scriptOf(step *data.Node) string {
 	return step.Get("run").String()
 }
 
-// CIUses reports whether any CI step starts a program, itself or through a task or a script.
-func (p *Project) CIUses(program string) bool { return p.ci().started[program] }
+// CIInstallsWith reports whether CI installs the project's dependencies with a package manager.
+func (p *Project) CIInstallsWith(manager string) bool { return p.ci().installs[manager] }
 
 // followCI returns all that the pipelines do.
 func (p *Project) followCI() Effect {

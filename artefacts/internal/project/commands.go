@@ -99,11 +99,17 @@ func (p *Project) taskCommands() []candidate {
 			if rank == namedTask && p.ci().sharesProgram(t.Effect, purpose) {
 				rank = gatedTask
 			}
-			found = append(found, candidate{Command{Purpose: purpose, Run: p.typed(task), Dir: task.Dir, At: task.At}, rank})
+			found = append(found, candidate{Command{Purpose: purpose, Run: p.typed(task), Dir: task.Dir, At: task.At, Ecosystem: task.Ecosystem()}, rank})
 		}
 	}
 	return found
 }
+
+var runnerEcosystems = map[string]string{"npm": "javascript", "composer": "php", "mix": "elixir",
+	"poe": "python", "pdm": "python", "hatch": "python", "tox": "python", "nox": "python"}
+
+// Ecosystem returns the one that a task's runner belongs to, or "" if projects of any kind use it.
+func (t *Task) Ecosystem() string { return runnerEcosystems[t.Runner] }
 
 // typed returns what starts a task in its own folder.
 func (p *Project) typed(task *Task) string {

@@ -110,7 +110,8 @@ func (p *Project) conventionalCommands() []candidate {
 				continue
 			}
 			// A C project is configured first, with options and libraries that only its own documents know.
-			command := Command{Purpose: c.purpose, Run: p.fill(c.run, pkg), Dir: pkg.Dir, At: evidence, Default: true, Partial: c.ecosystem == "c"}
+			command := Command{Purpose: c.purpose, Run: p.fill(c.run, pkg), Dir: pkg.Dir, At: evidence, Ecosystem: c.ecosystem,
+				Default: true, Partial: c.ecosystem == "c"}
 			found = append(found, candidate{command, conventional})
 		}
 	}
@@ -154,7 +155,7 @@ func (p *Project) fill(run string, pkg Package) string {
 // pythonPrefix returns what starts a tool in the package's environment. uv
 // installs the dev group unasked, but no other group and no extra.
 func (p *Project) pythonPrefix(pkg Package, tool string) string {
-	if pkg.Manager == "" || pkg.Manager == "pip" || p.CIUses("pip") && !p.CIUses(pkg.Manager) {
+	if pkg.Manager == "" || pkg.Manager == "pip" || p.CIInstallsWith("pip") {
 		return ""
 	}
 	has := func(list *data.Node) bool {

@@ -56,6 +56,16 @@ func EcosystemOf(language string) string {
 	return ""
 }
 
+// Manifests returns the names that a manifest may have in a language's ecosystem.
+func Manifests(language string) []string {
+	for _, e := range ecosystems {
+		if listed(e.languages, language) {
+			return strings.Fields(e.manifests)
+		}
+	}
+	return nil
+}
+
 func (p *Project) findPackages(dirs []string, files map[string][]string) {
 	p.packages = map[place]Package{}
 	members := map[place][]string{}

@@ -74,6 +74,9 @@ func does(words []string) []string {
 	if name == "node" && slices.Contains(args, "--test") {
 		return []string{Test}
 	}
+	if name == "cmake" && strings.Contains(strings.Join(args, " ")+" ", "--target test ") {
+		return []string{Test}
+	}
 	if name == "cmake" && slices.Contains(args, "--build") || name == "xcodebuild" && !slices.ContainsFunc(args, isXcodeAction) {
 		return []string{Build}
 	}
@@ -128,7 +131,7 @@ var wrappers = map[string]map[string]bool{
 	"npx": set("-p --package"), "bunx": nil, "pnpx": nil, "npm exec": nil, "pnpm exec": nil, "pnpm dlx": nil, "yarn exec": nil, "yarn dlx": nil, "bun x": nil,
 	"uv run": uvFlags, "uvx": uvFlags, "poetry run": nil, "pipenv run": nil, "pipx run": set("--spec"), "coverage run": set("--source --rcfile"),
 	"python": set("-W -X"), "bundle exec": nil, "composer exec": nil, "go tool": nil, "go run": nil, "mise exec": nil, "bash": nil, "sh": nil,
-	"zsh": nil, "pwsh": nil, "xcrun": nil, "fvm": nil, "mint run": nil,
+	"zsh": nil, "pwsh": nil, "xcrun": nil, "fvm": nil, "mint run": nil, "nix develop": nil, "devbox run": nil,
 }
 
 var uvFlags = set("--with --from --python -p --group --extra --package --project --directory --only-group --no-group --env-file --resolution --with-requirements")

@@ -66,8 +66,13 @@ type Package struct {
 	top string // the folder of the workspace that lists it, or Dir
 }
 
-// InWorkspace reports whether a workspace above the package lists it.
-func (pkg Package) InWorkspace() bool { return pkg.top != pkg.Dir }
+// Workspace returns the folder above the package whose workspace lists it, or "".
+func (pkg Package) Workspace() string {
+	if pkg.top == pkg.Dir {
+		return ""
+	}
+	return pkg.top
+}
 
 // Task is a named recipe of a task runner.
 type Task struct {
@@ -86,12 +91,13 @@ type Task struct {
 
 // Command is a way to build, test or check the project.
 type Command struct {
-	Purpose string
-	Run     string // what to type at the root
-	Dir     string // the folder that it is about
-	At      artefacts.Evidence
-	Default bool // it is the ecosystem's own, and no task or CI step shows that the team runs it
-	Partial bool // it may cover only a part of the project, or need steps before it
+	Purpose   string
+	Run       string // what to type at the root
+	Dir       string // the folder that it is about
+	At        artefacts.Evidence
+	Ecosystem string // the one whose tool or manifest it comes from; "" for make, CI and the like
+	Default   bool   // it is the ecosystem's own, and no task or CI step shows that the team runs it
+	Partial   bool   // it may cover only a part of the project, or need steps before it
 }
 
 // Pipeline is one CI file.

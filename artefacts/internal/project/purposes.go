@@ -16,10 +16,10 @@ const maxNesting = 8
 
 // An Effect is what a command does, as far as it can be followed.
 type Effect struct {
-	served  map[string][]string // the programs that serve each purpose
-	started map[string]bool     // every program, wrappers too
-	hinted  map[string]bool     // the purposes named by what could not be followed
-	opaque  bool                // it starts something of the project's own that cannot be read
+	served   map[string][]string // the programs that serve each purpose
+	installs map[string]bool     // the programs that install the project's dependencies
+	hinted   map[string]bool     // the purposes named by what could not be followed
+	opaque   bool                // it starts something of the project's own that cannot be read
 }
 
 // Does reports whether the command was seen to serve one of the purposes.
@@ -71,7 +71,7 @@ type trace struct {
 }
 
 func (p *Project) newTrace() *trace {
-	effect := Effect{served: map[string][]string{}, started: map[string]bool{}, hinted: map[string]bool{}}
+	effect := Effect{served: map[string][]string{}, installs: map[string]bool{}, hinted: map[string]bool{}}
 	return &trace{Effect: effect, p: p, tasks: map[*Task]bool{}, files: map[string]bool{}}
 }
 
@@ -117,6 +117,8 @@ func (t *trace) script(text, dir string, depth int) {
 var (
 	chores  = set("echo printf exit true false : set export rm rimraf mkdir cp mv cat ls test [ [[ git")
 	shebang = lazy.Compile(`^#!.*\b(ba|z|da)?sh\b`)
+	// installsProject tells the arguments of "npm ci" and "pip install -e ." from those that fetch one tool.
+	installsProject = lazy.Compile(`^(install|ci)( --[\w=-]+)*$|^install (.* )?(-e|-r|\.(\[.*)?)( |$)`)
 	// goalRunners run the goals that their arguments name, from definitions that are not read here.
 	goalRunners = set(`gradle mvn sbt lein bazel zig stack cabal dune rebar3 melos deno cargo mage ninja cmake xmake nuke cake dotnet
 		nix docker docker-compose earthly invoke rails dart swift`)
@@ -131,7 +133,7 @@ func (t *trace) command(written []string, dir string, depth int) {
 	}
 	words, dir := unwrap(written, dir)
 	name := program(words[0])
-	t.started[name], t.started[program(written[0])] = true, true
+	t.installs[name] = t.installs[name] || installsProject.MatchString(strings.Join(words[1:], " "))
 	computed := strings.IndexAny(words[0], "$`{") == 0
 	if strings.Contains(words[0], " ") && !computed {
 		t.script(words[0], dir, depth+1)
