@@ -38,7 +38,9 @@ type view struct {
 	assess.Conformance
 	Title     string
 	Gaps      int
-	Failed    []assess.Check // lowest level first
+	Untrue    int
+	Reach     []assess.Reach
+	Failed    []assess.Check // the heaviest first
 	Findings  findings
 	Trends    []trend
 	Proposals []assess.Proposal // the most urgent
@@ -63,8 +65,10 @@ func Page(repo *artefacts.Repo, title string) ([]byte, error) {
 	proposals := reports.Proposals.Proposals
 	v := view{
 		Conformance: reports.Conformance,
-		Title:       cmp.Or(title, projectName(repo)),
+		Title:       cmp.Or(title, reports.Name, readmeTitle(repo)),
 		Gaps:        len(reports.Gaps.Gaps),
+		Untrue:      reports.Untrue,
+		Reach:       reports.Reach,
 		Failed:      failed(reports.Conformance),
 		Findings:    arrange(repo, check.Run(repo, tree, check.Options{History: true})),
 		Trends:      trends(history),
@@ -74,12 +78,10 @@ func Page(repo *artefacts.Repo, title string) ([]byte, error) {
 	return render(artefacts.MapStrings(v, secret.Mask))
 }
 
-func failed(c assess.Conformance) (all []assess.Check) {
-	for _, d := range c.Dimensions {
-		all = append(all, d.Checks...)
-	}
-	slices.SortStableFunc(all, func(a, b assess.Check) int { return a.Level - b.Level })
-	return slices.DeleteFunc(all, func(c assess.Check) bool { return c.Status != assess.Fail })
+func failed(c assess.Conformance) []assess.Check {
+	all := slices.DeleteFunc(c.Checks(), func(c assess.Check) bool { return c.Status != assess.Fail })
+	slices.SortStableFunc(all, func(a, b assess.Check) int { return b.Weight - a.Weight })
+	return all
 }
 
 // render parses the template on each call, so that no other command pays for it.
@@ -103,11 +105,8 @@ func render(v view) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-// projectName does not use the folder's name, so that the same tree gives the same page anywhere.
-func projectName(repo *artefacts.Repo) string {
-	if name := assess.ProjectName(repo); name != "" {
-		return name
-	}
+// readmeTitle does not use the folder's name, so that the same tree gives the same page anywhere.
+func readmeTitle(repo *artefacts.Repo) string {
 	text, _ := repo.ReadText("README.md") // a file that cannot be read names nothing
 	if m := regexp.MustCompile(`\A\s*# +([^\n[<!]{1,60})`).FindStringSubmatch(text); m != nil {
 		return strings.TrimSpace(html.UnescapeString(m[1]))

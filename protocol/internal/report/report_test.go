@@ -134,13 +134,27 @@ func TestPlot(t *testing.T) {
 
 func TestProjectName(t *testing.T) {
 	for txtar, want := range map[string]string{
-		"-- go.mod --\nmodule example.com/shop\n-- package.json --\n{\"name\": \"docs\"}":         "example.com/shop",
-		"-- Cargo.toml --\n[[bin]]\nname = \"cli\"\n[package]\nedition = \"2021\"\nname = 'shop'": "shop",
-		"-- pyproject.toml --\n[project]\n[tool.x]\nname = \"x\"\n":                               "This repository",
-		"-- README.md --\n# Shop&nbsp;[![build](b.svg)](ci)\n":                                    "Shop",
+		"-- go.mod --\nmodule example.com/shop\n-- a.go --\n-- package.json --\n{\"name\": \"docs\"}":         "example.com/shop",
+		"-- Cargo.toml --\n[[bin]]\nname = \"cli\"\n[package]\nedition = \"2021\"\nname = 'shop'\n-- a.rs --": "shop",
+		"-- pyproject.toml --\n[project]\n[tool.x]\nname = \"x\"\n":                                           "This repository",
+		"-- README.md --\n# Shop&nbsp;[![build](b.svg)](ci)\n":                                                "Shop",
 	} {
-		if got := projectName(open(t, txtar)); got != want {
-			t.Errorf("%q: got %q, want %q", txtar, got, want)
+		if got, _ := Page(open(t, txtar), ""); !strings.Contains(string(got), "<h1>"+want+"</h1>") {
+			t.Errorf("%q: the heading is not %q", txtar, want)
+		}
+	}
+}
+
+func TestPageLeadsWithTruthAndReach(t *testing.T) {
+	page, err := Page(open(t, "-- AGENTS.md --\nRead [this](docs/gone.md).\n-- .gemini/settings.json --\n{}\n"), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rest := string(page)
+	for _, want := range []string{"<h2>Truth", "1 untrue statement", "<h2>Reach", "gemini", "loads no instructions at start", "<h2>Findings", "<h2>Dimensions"} {
+		var found bool
+		if _, rest, found = strings.Cut(rest, want); !found {
+			t.Fatalf("%q is missing, or out of order", want)
 		}
 	}
 }
