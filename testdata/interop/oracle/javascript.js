@@ -1,5 +1,5 @@
 // Prints what the TypeScript compiler finds, for javascript_test.go.
-// Input: {"dir", "files": [all sources], "checked": [those whose calls are wanted]}.
+// Input: {"dir", "files": [all sources], "checked": [those whose calls are wanted; null for components]}.
 import fs from "node:fs";
 import path from "node:path";
 import ts from "typescript";
@@ -67,12 +67,18 @@ function firstLine(node) {
 }
 
 const definitions = [];
+const codeOf = checked ? (file, text) => text : (await import("./components.js")).onlyScripts;
 for (const file of files) {
-  const source = ts.createSourceFile(path.join(dir, file), fs.readFileSync(path.join(dir, file), "utf8"), ts.ScriptTarget.Latest, true);
+  const source = ts.createSourceFile(path.join(dir, file), codeOf(file, fs.readFileSync(path.join(dir, file), "utf8")), ts.ScriptTarget.Latest, true);
   visit(source, (node) => {
     const name = definedName(node);
     if (name) definitions.push(`${file} ${name} ${firstLine(node)}-${lineAt(node, node.end)}`);
   });
+}
+
+if (!checked) {
+  await new Promise((done) => process.stdout.write(JSON.stringify({ definitions }), done));
+  process.exit();
 }
 
 // Each call, as "file:line", with the definitions that the checker says it calls, as "file:line" too.

@@ -1,11 +1,9 @@
 package oracle
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"slices"
 	"strings"
@@ -21,8 +19,8 @@ func TestJavaScript(t *testing.T) {
 	var files, checked []string
 	definitions, places, edges := map[string]bool{}, map[string]string{}, map[string][]string{}
 	for _, f := range index(t, dir, ".js") {
-		if slices.Contains([]string{".vue", ".svelte", ".astro"}, path.Ext(f.Path)) {
-			continue // which the compiler does not read
+		if isComponent(f.Path) {
+			continue
 		}
 		if files = append(files, f.Path); f.Warning != "" {
 			t.Log("warning:", f.Path, f.Warning)
@@ -44,33 +42,10 @@ func TestJavaScript(t *testing.T) {
 		}
 	}
 
-	input, _ := json.Marshal(map[string]any{"dir": dir, "files": files, "checked": checked})
-	node := exec.Command("node", "javascript.js")
-	node.Stdin, node.Stderr = bytes.NewReader(input), os.Stderr
-	output, err := node.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	var oracle struct {
-		Definitions []string
-		Calls       []struct {
-			Site    string
-			Known   bool
-			Targets []string
-		}
-	}
-	if err := json.Unmarshal(output, &oracle); err != nil {
-		t.Fatal(err)
-	}
-	want := map[string]bool{}
-	for _, definition := range oracle.Definitions {
-		want[definition] = true
-	}
-	agree(t, "definitions", definitions, want, 99.5)
-
+	calls := agreeWithTypeScript(t, dir, files, checked, definitions)
 	targets, blind := map[string][]string{}, map[string]bool{}
 	var inside, resolved, right, wrong, undecided float64
-	for _, call := range oracle.Calls {
+	for _, call := range calls {
 		targets[call.Site] = append(targets[call.Site], call.Targets...)
 		blind[call.Site] = blind[call.Site] || !call.Known
 		if len(call.Targets) > 0 {
@@ -100,4 +75,49 @@ func TestJavaScript(t *testing.T) {
 	if !(precision >= 98) {
 		t.Error("exact calls: under 98%")
 	}
+}
+
+func isComponent(name string) bool {
+	return slices.Contains([]string{".vue", ".svelte", ".astro"}, path.Ext(name))
+}
+
+// TestComponents compares the definitions in the scripts that each framework's own compiler finds.
+func TestComponents(t *testing.T) {
+	dir := corpus(t, "CORTEXBUILD_ORACLE_COMPONENTS")
+	var files []string
+	definitions := map[string]bool{}
+	for _, f := range index(t, dir, ".js") {
+		if !isComponent(f.Path) {
+			continue
+		}
+		files = append(files, f.Path)
+		for _, s := range f.Symbols[1:] { // the first stands for the file
+			definitions[fmt.Sprintf("%s %s %d-%d", f.Path, s.Name, s.Line, s.EndLine)] = true
+		}
+	}
+	agreeWithTypeScript(t, dir, files, nil, definitions)
+}
+
+type checkedCall struct {
+	Site    string
+	Known   bool
+	Targets []string
+}
+
+// agreeWithTypeScript compares the definitions of the files, and returns the calls of those that are checked.
+func agreeWithTypeScript(t *testing.T, dir string, files, checked []string, definitions map[string]bool) []checkedCall {
+	input, _ := json.Marshal(map[string]any{"dir": dir, "files": files, "checked": checked})
+	var oracle struct {
+		Definitions []string
+		Calls       []checkedCall
+	}
+	if err := output(t, ".", string(input), "node", "javascript.js").Decode(&oracle); err != nil {
+		t.Fatal(err)
+	}
+	want := map[string]bool{}
+	for _, definition := range oracle.Definitions {
+		want[definition] = true
+	}
+	agree(t, "definitions", definitions, want, 99.5)
+	return oracle.Calls
 }

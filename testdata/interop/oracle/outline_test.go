@@ -84,7 +84,7 @@ func oracleName(f *graph.File, s graph.Symbol) (name string, known bool) {
 	switch {
 	case s.Kind == graph.TestCase:
 		return call, f.Language == "c" || f.Language == "cpp"
-	case s.Kind != graph.Property && f.Test && slices.Contains(strings.Fields("before after around let let! subject setup teardown beforeEach afterEach"), call):
+	case f.Language != "swift" && f.Test && slices.Contains(strings.Fields("before after around let let! subject setup teardown beforeEach afterEach"), call):
 		return "", false
 	}
 	return strings.ReplaceAll(s.Name, " ", ""), true

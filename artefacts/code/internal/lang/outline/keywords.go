@@ -121,6 +121,9 @@ func (p *parser) end(i, hi int, kind graph.Kind) int {
 // breaksLine reports whether a line ends between two tokens, and no operator joins them.
 func (p *parser) breaksLine(i, next int) bool {
 	joined := joinsNext[p.at(i)] && !p.is(i-1, ".", "def") || joinsPrevious[p.at(next)]
+	if p.at(i) == "->" && p.keywords[p.at(p.head(next, len(p.tokens)).keyword)] != "" { // it ends a lambda's parameters
+		joined = false
+	}
 	return p.lineEnds && p.token(next).first && !joined
 }
 
