@@ -16,7 +16,7 @@ func instructedDirs(f *facts) map[string]bool {
 	dirs, packages := map[string]bool{}, slices.Sorted(slices.Values(f.packageDirs()))
 	for _, file := range f.files {
 		scoped := file.Kind == instructions.Scoped || file.Kind == instructions.RuleSource
-		if !scoped && file.Kind != instructions.Always || !f.says(file.Path) {
+		if !scoped && file.Kind != instructions.Always || !f.reader.Says(file.Path) {
 			continue
 		}
 		dirs[file.Home()] = true

@@ -9,35 +9,14 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/check"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
-	"cortexbuild.local/cortexbuild/artefacts/internal/front"
-	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
-
-// says reports whether an instruction file holds more than front matter, headings, comments and imports.
-func (f *facts) says(name string) bool {
-	text := f.text(name)
-	if doc, err := front.Parse(name, text); err == nil {
-		text = doc.Body
-	}
-	return slices.ContainsFunc(markdown.Blocks(text), func(b markdown.Block) bool {
-		return b.Kind != markdown.Heading && !isPlumbing(b)
-	})
-}
-
-// isPlumbing reports whether a block is a comment, or only imports other files.
-func isPlumbing(b markdown.Block) bool {
-	return b.Kind == markdown.Comment || !slices.ContainsFunc(b.Lines, func(l markdown.Line) bool {
-		words := strings.Fields(l.Text)
-		return len(words) > 1 || len(words) == 1 && words[0][0] != '@'
-	})
-}
 
 // rootFiles returns the root's always-on files that say something, or those that do not.
 func (f *facts) rootFiles(saying bool) []string {
 	var names []string
 	for _, file := range f.files {
-		if file.Kind == instructions.Always && !file.Nested && f.says(file.Path) == saying {
+		if file.Kind == instructions.Always && !file.Nested && f.reader.Says(file.Path) == saying {
 			names = append(names, file.Path)
 		}
 	}

@@ -86,24 +86,31 @@ func (m *mentions) read(name, text, dir string) {
 				if command := strings.ReplaceAll(ref.Text, "\n", " "); banned(text, ref.Start) {
 					m.noteBan(m.project.Purposes(command, dir)...)
 				} else {
-					m.noteCommand(command, dir, name, ref.Line)
+					m.noteCommand(command, dir, artefacts.Evidence{Path: name, Line: ref.Line}, lineBefore(text, ref.Start))
 				}
 			}
 		}
 		for _, line := range block.Lines {
+			at := artefacts.Evidence{Path: name, Line: line.Number}
 			m.noteWords(line.Text, block.IsCode())
 			if !block.IsCode() {
 				for _, ban := range proseBan.FindAllStringSubmatch(line.Text, -1) {
 					m.noteBan(strings.ToLower(ban[1]))
 				}
 				for _, command := range plainCommands(line.Text) {
-					m.noteCommand(command, dir, name, line.Number)
+					m.noteCommand(command, dir, at, command)
 				}
 			} else if block.MayBeShell() {
-				m.noteCommand(line.Text, dir, name, line.Number)
+				m.noteCommand(line.Text, dir, at, line.Text)
 			}
 		}
 	}
+}
+
+// lineBefore returns the words that lead up to an offset, on its line.
+func lineBefore(text string, at int) string {
+	before := text[max(0, at-proseReach):at]
+	return before[strings.LastIndexByte(before, '\n')+1:]
 }
 
 // banned reports whether the words before an offset forbid the command there.
@@ -137,15 +144,19 @@ func (m *mentions) noteBan(purposes ...string) {
 }
 
 // noteCommand takes a command that cannot be followed at its name, unless check knows that there is no such task.
-func (m *mentions) noteCommand(command, dir, name string, line int) {
+// A formatter or type checker that its label calls a linter is one.
+func (m *mentions) noteCommand(command, dir string, at artefacts.Evidence, label string) {
 	command = strings.TrimPrefix(strings.TrimSpace(command), "$ ")
 	broken := slices.ContainsFunc(strings.Fields(command), func(word string) bool { return m.broken[word] })
-	at := artefacts.Evidence{Path: name, Line: line}
+	calledLint := strings.Contains(strings.ToLower(label), "lint")
 	for _, dir := range slices.Compact([]string{dir, "."}) {
 		effect := m.project.Follow(command, dir)
 		for _, e := range essentials {
 			known := m.commands[e.purpose]
 			named := effect.Does(e.purpose) || !broken && effect.Suggests(e.purpose)
+			if e.purpose == project.Lint && calledLint {
+				named = named || effect.Does(staticChecks...)
+			}
 			if named && (len(known) == 0 || known[len(known)-1] != at) {
 				m.commands[e.purpose] = append(known, at)
 			}

@@ -192,6 +192,8 @@ func checkTasks(report Conformance) []Proposal {
 			p.Persona = tester
 		case "host-reach":
 			p.Remediation = importPlan
+		case "no-double-loading":
+			p.Remediation = rules.ArrangePlan
 		}
 		tasks = append(tasks, p)
 	}

@@ -2,6 +2,7 @@ package assess
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -9,7 +10,6 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/check"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
-	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
@@ -19,12 +19,19 @@ const lineBudget = 200
 // signpostShare is how many times shorter than the main instructions a text is when it only points to them.
 const signpostShare = 5
 
-// Reach is what one host is given at its start.
+// What a fault costs of its host's share in a check.
+const (
+	whole   = 1.0
+	half    = 0.5
+	quarter = 0.25
+)
+
+// Reach is what one host is given at its start, as "cortexbuild explain" shows it.
 type Reach struct {
 	Host  string
 	Files []string // those that say something
 	Lines int      // that people wrote
-	// Each of these is a fault, with the places that show it.
+
 	Missed, Twice, Over []Fault
 }
 
@@ -34,83 +41,102 @@ func (r Reach) Faults() []Fault { return slices.Concat(r.Missed, r.Over, r.Twice
 // A Fault is one way in which the instructions do not serve a host.
 type Fault struct {
 	Message  string
-	Evidence []artefacts.Evidence
+	evidence []artefacts.Evidence
+	cost     float64
+}
+
+// worst returns the cost of the gravest fault.
+func worst(faults []Fault) (cost float64) {
+	for _, fault := range faults {
+		cost = max(cost, fault.cost)
+	}
+	return cost
 }
 
 func findReach(f *facts) []Reach {
 	var all []Reach
-	for _, load := range f.reader.Loads(instructions.UsedHosts(f.repo, f.tree)) {
-		r := Reach{Host: load.Host, Files: slices.DeleteFunc(slices.Clone(load.Files), func(name string) bool { return !f.says(name) })}
-		for _, part := range f.written(load.Files) {
-			before := r.Lines
-			if r.Lines += writtenLines(part.Body); before <= lineBudget && r.Lines > lineBudget {
-				at := artefacts.Evidence{Path: part.Path, Line: part.BodyLine + lineBudget - before}
-				r.Over = append(r.Over, Fault{fmt.Sprintf("loads over %d lines at start", lineBudget), []artefacts.Evidence{at}})
+	for _, name := range instructions.UsedHosts(f.repo, f.tree) {
+		host := hosts.Get(name)
+		e := f.reader.Explain(host, f.files, instructions.Question{})
+		r := Reach{Host: name}
+		var loaded []string
+		for _, l := range e.Files {
+			if l.When == instructions.AtStart && !slices.Contains(loaded, l.Path) {
+				loaded = append(loaded, l.Path)
 			}
 		}
-		for _, o := range f.reader.Overflows(hosts.Get(load.Host), f.files) {
-			r.Over = append(r.Over, Fault{"drops the end of " + o.Lost.Path + ", which is past its size cap", []artefacts.Evidence{o.Lost}})
+		r.Files = slices.DeleteFunc(slices.Clone(loaded), func(name string) bool { return !f.reader.Says(name) })
+		r.Lines, r.Over = f.measure(r.Files)
+		for _, o := range f.reader.Overflows(host, f.files) {
+			r.Over = append(r.Over, Fault{"drops the end of " + o.Lost.Path + ", which is past its size cap", []artefacts.Evidence{o.Lost}, whole})
 		}
-		for _, t := range load.Twice {
-			r.Twice = append(r.Twice, Fault{"reads the same text in " + t.First.Path + " and " + t.Second.Path, []artefacts.Evidence{t.Second, t.First}})
+		for _, t := range e.Twice {
+			message := "reads the same text in " + t.First.Path + " and " + t.Second.Path
+			if t.First.Path == t.Second.Path {
+				message = "reads " + t.First.Path + " itself, and again through an import"
+			}
+			r.Twice = append(r.Twice, Fault{message, []artefacts.Evidence{t.Second, t.First}, whole})
 		}
-		r.Missed = f.missed(r, load.Files)
+		r.Missed = append(f.brokenImports(loaded), f.missed(e)...)
+		if len(r.Files) == 0 {
+			r.Missed = []Fault{{"loads no instructions at start", firstLines(f.rootFiles(true)...), whole}}
+		}
 		all = append(all, r)
 	}
 	return all
 }
 
-// missed returns what a host should load at its start, and does not.
-func (f *facts) missed(r Reach, loaded []string) []Fault {
-	if len(r.Files) == 0 {
-		return []Fault{{"loads no instructions at start", firstLines(f.rootFiles(true)...)}}
-	}
-	var faults []Fault
-	for _, x := range f.findings {
-		if x.Rule == "import" && x.Severity == check.Error && slices.Contains(loaded, x.Path) {
-			faults = append(faults, Fault{"does not get " + x.Subject + ", which " + x.Path + " imports", f.places([]check.Finding{x})})
+// measure counts the lines of the files that a host loads. The cost of too many
+// grows in one step, so that an edit seldom changes a stored score.
+func (f *facts) measure(names []string) (lines int, over []Fault) {
+	for _, part := range f.written(names) {
+		before := lines
+		lines += strings.Count(strings.TrimRight(part.Body, " \t\n"), "\n") + 1
+		if before <= lineBudget && lines > lineBudget {
+			at := artefacts.Evidence{Path: part.Path, Line: part.BodyLine + lineBudget - before}
+			over = []Fault{{fmt.Sprintf("loads over %d lines at start", lineBudget), []artefacts.Evidence{at}, half}}
 		}
 	}
-	// Render gives each host what its rules are for, so only what people keep by hand can be left out by mistake.
-	names := slices.DeleteFunc(f.rootFiles(true), func(name string) bool { return f.rendered[name] != nil })
-	longest := 0
-	for _, name := range names {
-		longest = max(longest, len(f.text(name)))
+	if lines > 2*lineBudget {
+		over[0].Message, over[0].cost = fmt.Sprintf("loads over %d lines at start", 2*lineBudget), whole
 	}
-	given := ""
-	for _, name := range r.Files {
-		given += f.text(name) + "\n"
-	}
-	for _, name := range names {
-		size := len(f.text(name))
-		shared := name == hosts.SharedFile && size*signpostShare >= longest
-		main := size == longest && len(given)*signpostShare < longest
-		if (shared || main) && !holdsMost(given, f.text(name)) {
-			return append(faults, Fault{"does not load " + name, firstLines(name, r.Files[0])})
+	return lines, over
+}
+
+func (f *facts) brokenImports(loaded []string) (faults []Fault) {
+	for _, x := range f.findings {
+		if x.Rule == "import" && x.Severity == check.Error && slices.Contains(loaded, x.Path) {
+			faults = append(faults, Fault{"does not get " + x.Subject + ", which " + x.Path + " imports", f.places([]check.Finding{x}), half})
 		}
 	}
 	return faults
 }
 
-// holdsMost reports whether a text has most of another's lines, as a copy does that has fallen a little behind.
-func holdsMost(text, other string) bool {
-	lines := map[string]bool{}
-	for line := range strings.Lines(text) {
-		lines[strings.TrimSpace(line)] = true
-	}
-	held := 0
-	for line := range strings.Lines(other) {
-		if line = strings.TrimSpace(line); lines[line] {
-			held += len(line)
-		} else {
-			held -= len(line)
+// missed picks, from all that does not reach a host, what is meant for every host:
+// an AGENTS.md, or a root file beside which the host's own is only a signpost.
+func (f *facts) missed(e instructions.Explanation) (faults []Fault) {
+	roots := f.rootFiles(true)
+	var nested []string
+	for _, u := range e.Unreached {
+		size, shared := len(f.text(u.Path)), path.Base(u.Path) == hosts.SharedFile
+		switch {
+		case u.Share <= half: // the host has a copy, which may be a little behind
+		case !slices.Contains(roots, u.Path):
+			if shared && !hosts.Get(e.Host).Always.OnlyAtStart && !isAside(path.Dir(u.Path)) {
+				nested = append(nested, u.Path)
+			}
+		case shared && size*signpostShare >= e.Bytes, size > e.Bytes*signpostShare:
+			faults = append(faults, Fault{"does not load " + u.Path, []artefacts.Evidence{{Path: u.Path, Line: u.Line}}, half})
 		}
 	}
-	return held >= 0
+	if len(nested) > 0 {
+		faults = append(faults, Fault{"does not load the AGENTS.md of a subfolder", firstLines(nested...), quarter})
+	}
+	return faults
 }
 
-// perHost makes a check of one kind of fault. Its weight is shared among the hosts, and one that misses
-// instructions earns none of it: otherwise losing a long or a repeated file would raise the score.
+// perHost makes a check of one kind of fault. Its weight is shared among the hosts, and one that misses instructions
+// at its start earns none of it: otherwise losing a long or a repeated file would raise the score.
 func perHost(kind func(Reach) []Fault, lead, clean string) func(*facts) Check {
 	return func(f *facts) Check {
 		if len(f.loaded()) == 0 {
@@ -121,8 +147,8 @@ func perHost(kind func(Reach) []Fault, lead, clean string) func(*facts) Check {
 		c := f.hostFaults(kind).or(lead, passed(clean, firstLines(f.loaded()...)...))
 		c.earned = 0
 		for _, r := range f.reach {
-			if len(r.Missed)+len(kind(r)) == 0 {
-				c.earned += 1 / float64(len(f.reach))
+			if worst(r.Missed) < half {
+				c.earned += (1 - worst(kind(r))) / float64(len(f.reach))
 			}
 		}
 		return c
@@ -144,7 +170,7 @@ func (f *facts) hostFaults(kind func(Reach) []Fault) *faults {
 			if len(who[fault.Message]) > 1 {
 				subject = "each of " + subject
 			}
-			x.add(subject+" "+fault.Message, fault.Evidence...)
+			x.add(subject+" "+fault.Message, fault.evidence...)
 		}
 	}
 	return x
@@ -170,11 +196,7 @@ func hostReach(f *facts) Check {
 	earned := 0.0
 	for _, r := range f.reach {
 		names = append(names, r.Host)
-		if len(r.Missed) == 0 {
-			earned++
-		} else if len(r.Files) > 0 {
-			earned += 0.5
-		}
+		earned += 1 - worst(r.Missed)
 	}
 	clean := passed("Instructions reach "+strings.Join(names, ", ")+".", firstLines(f.loaded()...)...)
 	c := f.hostFaults(func(r Reach) []Fault { return r.Missed }).or("Not reached", clean)
@@ -221,12 +243,4 @@ func (f *facts) written(names []string) []*rules.Source {
 		}
 	}
 	return parts
-}
-
-// writtenLines counts a text's lines; one that only imports others has none.
-func writtenLines(text string) int {
-	if !slices.ContainsFunc(markdown.Blocks(text), func(b markdown.Block) bool { return !isPlumbing(b) }) {
-		return 0
-	}
-	return strings.Count(strings.TrimRight(text, " \t\n"), "\n") + 1
 }

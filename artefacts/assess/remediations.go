@@ -216,7 +216,7 @@ func importAgents(f *facts) []Edit {
 	unserved := slices.ContainsFunc(f.reach, func(l Reach) bool {
 		return len(l.Files) == 0 && hosts.Get(l.Host).Always.Own[0] == importer
 	})
-	if !unserved || !f.vacant(importer) || f.rendered[agentsFile] != nil || !f.says(agentsFile) {
+	if !unserved || !f.vacant(importer) || f.rendered[agentsFile] != nil || !f.reader.Says(agentsFile) {
 		return nil
 	}
 	return f.edit(importer, Splice{Text: "@./" + agentsFile + "\n"})

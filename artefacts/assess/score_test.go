@@ -29,8 +29,8 @@ func TestLengthEarnsNothing(t *testing.T) {
 	score := func(lines int) int {
 		return reportsOf(t, fixture.Dir(t, goApp+archive("AGENTS.md", strings.Repeat(advice+"\n", lines)))).Conformance.Score
 	}
-	if short, long, over := score(1), score(150), score(300); long != short || over >= short {
-		t.Errorf("1, 150 and 300 lines score %d, %d and %d", short, long, over)
+	if short, long, over, far := score(1), score(150), score(300), score(401); long != short || over >= short || far >= over {
+		t.Errorf("1, 150, 300 and 401 lines score %d, %d, %d and %d", short, long, over, far)
 	}
 }
 
@@ -100,6 +100,40 @@ func TestUnrelatedEditsLeaveStoredReportsAlone(t *testing.T) {
 	}
 	if stored(base+archive("AGENTS.md", advice)) == want {
 		t.Error("mending a link left the reports as they were")
+	}
+}
+
+func TestBranchesThatEachAssessedMerge(t *testing.T) {
+	text := movedGuide + "\n\n" + advice + "\n\nBe brief.\n"
+	dir := fixture.Dir(t, goApp+guide+archive("AGENTS.md", text, "api/AGENTS.md", advice))
+	commit := func(files string) {
+		fixture.Write(t, dir, files)
+		for _, c := range reportsOf(t, dir).Changes() {
+			fixture.Write(t, dir, "-- "+c.Path+" --\n"+string(c.Data))
+		}
+		fixture.Git(t, dir, "add -A")
+		fixture.Git(t, dir, "commit -m change")
+	}
+	fixture.Git(t, dir, "init -b main")
+	commit("")
+	branches := map[string]string{
+		"above":   archive("AGENTS.md", "# Notes\n\n"+text),
+		"below":   archive("AGENTS.md", text+"\nBe kind."),
+		"nested":  archive("api/AGENTS.md", "Validate bodies.", "api/api.go", "package api"),
+		"verdict": archive("LICENSE", advice),
+	}
+	for name, files := range branches {
+		fixture.Git(t, dir, "checkout -b "+name+" main")
+		commit(files)
+	}
+	for name := range branches {
+		fixture.Git(t, dir, "merge --no-edit "+name)
+	}
+	merged := fixture.Snapshot(t, dir)
+	for _, c := range reportsOf(t, dir).Changes() {
+		if merged[c.Path] != string(c.Data) {
+			t.Errorf("the merged %s is stale:\n%s", c.Path, diff.Unified("a", "b", merged[c.Path], string(c.Data)))
+		}
 	}
 }
 

@@ -50,7 +50,7 @@ var toolchainSigns = []sign{
 var environmentSigns = []sign{
 	{"{.devcontainer/devcontainer.json,.devcontainer.json,.devcontainer/Dockerfile}", anything, ""},
 	{"{flake.nix,shell.nix,default.nix,devenv.nix,devbox.json,.gitpod.yml,Vagrantfile}", anything, ""},
-	{"{,docker/,build/}{Dockerfile,Containerfile,Dockerfile.*,*.Dockerfile}", anything, ""},
+	{"{,docker/,build/}{Dockerfile*,Containerfile*,*.Dockerfile}", anything, ""},
 	{"{,docker-}compose.{yml,yaml}", anything, ""},
 	{".github/workflows/copilot-setup-steps.{yml,yaml}", anything, ""},
 }
@@ -83,7 +83,7 @@ var linterSigns = []sign{
 	{".swiftlint.y*ml", anything, "swift"},
 	{"analysis_options.yaml", anything, "dart"},
 	{"{.credo.exs,config/.credo.exs}", anything, "elixir"},
-	{"mix.exs", `\{:credo\b`, "elixir"},
+	{"mix.exs", `\{:(credo|dialyxir)\b`, "elixir"},
 	{"{.clang-tidy,CPPLINT.cfg,.cppcheck*}", anything, "c"},
 }
 

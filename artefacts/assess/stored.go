@@ -6,6 +6,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
 	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
@@ -140,14 +141,14 @@ func each[T any](items []T, change func(T) T) []T {
 	return changed
 }
 
-// Applicable returns stored plans as they fit the files now. Those for learnings
-// are made anew, so that distilling or retiring one counts without another assessment.
+// Applicable returns stored plans as they fit the files now. Those that other commands
+// point to, for a learning or the layout, are made anew, so that they need no assessment first.
 func Applicable(repo *artefacts.Repo, stored Remediations) ([]Plan, error) {
 	now, err := Run(repo)
 	if err != nil {
 		return nil, err
 	}
-	isLesson := func(p Plan) bool { return strings.HasPrefix(p.ID, lessonPlan) }
-	plans := slices.DeleteFunc(stored.Restored(now.Remediations).Plans, isLesson)
-	return append(plans, slices.DeleteFunc(now.Remediations.Plans, func(p Plan) bool { return !isLesson(p) })...), nil
+	anew := func(p Plan) bool { return strings.HasPrefix(p.ID, lessonPlan) || p.ID == rules.ArrangePlan }
+	plans := slices.DeleteFunc(stored.Restored(now.Remediations).Plans, anew)
+	return append(plans, slices.DeleteFunc(now.Remediations.Plans, func(p Plan) bool { return !anew(p) })...), nil
 }

@@ -1,6 +1,7 @@
 package instructions
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -31,6 +32,8 @@ type Unreached struct {
 	Path string `json:"path"`
 	Line int    `json:"line"`
 	Why  string `json:"why"`
+	// Share is how much of what the file says is lost, from 0 to 1. It is 0 where a size cap cuts the file.
+	Share float64 `json:"-"`
 }
 
 // Explain says what a host loads. found is the repository's instruction files, as Find gives them.
@@ -56,7 +59,7 @@ func (s *session) cutOff(room int) (dropped []Unreached) {
 	for i, l := range s.loaded {
 		if l.Bytes > room {
 			line := 1 + strings.Count(s.Text(l.Path)[:room], "\n")
-			dropped = append(dropped, Unreached{l.Path, line, s.host.Title + " drops everything from this line on, which is past its size cap"})
+			dropped = append(dropped, Unreached{l.Path, line, s.host.Title + " drops everything from this line on, which is past its size cap", 0})
 			s.loaded[i].Bytes = room
 		}
 		room -= s.loaded[i].Bytes
@@ -143,9 +146,15 @@ func (s *session) unreached(found []File) (lost []Unreached) {
 		if slices.Contains([]Kind{MCPConfig, Settings, RuleSource, PersonaSource}, f.Kind) {
 			continue
 		}
-		passages := s.passages(f.Path)
-		if i := slices.IndexFunc(passages, func(p passage) bool { return !reached[p.key] }); i >= 0 {
-			lost = append(lost, Unreached{f.Path, passages[i].line, s.whyNot(f)})
+		line, missing, size := 0, 0, 0
+		for _, p := range s.passages(f.Path) {
+			size += len(p.key) + 1
+			if !reached[p.key] {
+				line, missing = cmp.Or(line, p.line), missing+len(p.key)+1
+			}
+		}
+		if missing > 0 {
+			lost = append(lost, Unreached{f.Path, line, s.whyNot(f), float64(missing) / float64(size)})
 		}
 	}
 	return lost
