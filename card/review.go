@@ -3,9 +3,23 @@ package card
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
-// The reviews in this file only warn: a client that holds a token can talk to an agent despite what they find.
+// The reviews in this file only warn: some client can talk to an agent despite what they find.
+
+// NoBearer is the obstacle of a card that takes no credential that CortexBuild can send.
+const NoBearer = "every security requirement needs more than a bearer token, which is all that CortexBuild can send; " +
+	"ask the agent's owner to accept one"
+
+func (v *validator) reviewExtensions(capabilities object) {
+	for _, extension := range objects(capabilities["extensions"]) {
+		if extension["required"] == true {
+			v.Obstruct("the extension " + quote(stringAt(extension, "uri")) + " is required, and CortexBuild speaks none; use a client that does")
+			return
+		}
+	}
+}
 
 func (v *validator) reviewSkills(doc object) {
 	seen := map[string]bool{}
@@ -40,6 +54,7 @@ func (v *validator) reviewSecurity(doc object) {
 		scheme, _ := schemes[name].(object)
 		v.reviewScheme(quote(name), scheme)
 	}
+	var required, met bool
 	for _, key := range []string{"security", "securityRequirements"} {
 		if _, ok := doc[key].([]any); !ok && doc[key] != nil {
 			v.warn("%s is %s; make it a list of objects", key, describe(doc[key]))
@@ -48,13 +63,39 @@ func (v *validator) reviewSecurity(doc object) {
 			if wrapped, ok := names["schemes"].(object); ok {
 				names = wrapped
 			}
+			bearerIsEnough := true
 			for _, name := range slices.Sorted(maps.Keys(names)) {
-				if schemes[name] == nil {
+				scheme, defined := schemes[name].(object)
+				if !defined {
 					v.warn("%s names the scheme %s; define it in securitySchemes", key, quote(name))
+				} else if !takesBearer(scheme) {
+					bearerIsEnough = false
 				}
 			}
+			required, met = true, met || bearerIsEnough
 		}
 	}
+	if required && !met {
+		v.Obstruct(NoBearer)
+	}
+}
+
+// takesBearer reports whether an Authorization: Bearer header can meet a scheme, of either version.
+func takesBearer(scheme object) bool {
+	kind := stringAt(scheme, "type")
+	for _, form := range schemeForms {
+		if inner, ok := scheme[form.key10].(object); ok {
+			kind, scheme = form.type03, inner
+			break
+		}
+	}
+	switch kind {
+	case "http":
+		return strings.EqualFold(stringAt(scheme, "scheme"), "bearer")
+	case "apiKey":
+		return strings.EqualFold(stringAt(scheme, "name"), "Authorization")
+	}
+	return kind != "mutualTLS"
 }
 
 func (v *validator) reviewScheme(name string, scheme object) {

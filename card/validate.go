@@ -29,6 +29,12 @@ type Report struct {
 	ProtocolVersions []string   `json:"protocol_versions"` // as Major.Minor
 	Streaming        bool       `json:"streaming"`
 	Endpoints        []Endpoint `json:"-"` // the preferred one first; a valid card may have none
+	Obstacles        []string   `json:"-"` // those of Warnings that may keep CortexBuild from talking to the agent
+}
+
+// Obstruct adds a warning that is also an obstacle.
+func (r *Report) Obstruct(warning string) {
+	r.Warnings, r.Obstacles = append(r.Warnings, warning), append(r.Obstacles, warning)
 }
 
 // A Check is one part of a card that passed, or one fault in that part.
@@ -77,6 +83,7 @@ func Validate(text []byte) Report {
 	v.Streaming, _ = offered["streaming"].(bool)
 	v.findEndpoints(doc)
 	v.reviewSkills(doc)
+	v.reviewExtensions(offered)
 	v.reviewSecurity(doc)
 	return v.Report
 }

@@ -48,16 +48,22 @@ func (t *Tool) forCaller(ctx context.Context) (*Tool, error) {
 
 type callerKey struct{}
 
-// WithCaller names who is calling, on a server that several people share.
-func WithCaller(ctx context.Context, id string) context.Context {
-	return context.WithValue(ctx, callerKey{}, id)
+// A Caller is one of the people who share a server.
+type Caller struct {
+	ID      string
+	Revoked func() bool // for work that outlives the call; may be nil
 }
 
-// Caller returns the id that WithCaller gave, or "" where there is only one caller.
-func (r *Request) Caller() string {
+// WithCaller names who is calling.
+func WithCaller(ctx context.Context, caller Caller) context.Context {
+	return context.WithValue(ctx, callerKey{}, caller)
+}
+
+// Caller returns what WithCaller gave, or the zero Caller where there is only one.
+func (r *Request) Caller() Caller {
 	r.volatile = true // one caller's answer must not be kept for another
-	id, _ := r.Context.Value(callerKey{}).(string)
-	return id
+	caller, _ := r.Context.Value(callerKey{}).(Caller)
+	return caller
 }
 
 type closingKey struct{}

@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -44,6 +45,7 @@ type remote struct {
 	endpoint   card.Endpoint
 	dialect    dialect
 	streaming  bool
+	obstacles  []string                // what in the card may keep us from talking to the agent
 	candidates []*url.URL              // where the RPC address may be, likeliest first
 	address    atomic.Pointer[url.URL] // the one that answered
 }
@@ -156,6 +158,7 @@ func wantsBearer(resp *http.Response) bool {
 func (r *remote) statusError(resp *http.Response) error {
 	hint := ""
 	switch {
+	case slices.Contains(r.obstacles, card.NoBearer): // no token would help
 	case wantsBearer(resp) && r.bearer == "":
 		hint = "; give a bearer token"
 	case wantsBearer(resp):

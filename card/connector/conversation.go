@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -58,11 +59,12 @@ var defaultTimeouts = timeouts{
 	firstID: time.Second, cancel: 5 * time.Second,
 }
 
-// A conversation is one task at one agent. Each message that we send starts one goroutine, which
-// follows the task until it settles (conversation_follow.go); nothing runs while a person thinks.
+// A conversation is one task at one agent. After each message that we send, the task is followed in the
+// background until it settles (conversation_follow.go); nothing runs while a person thinks.
 type conversation struct {
 	agent    *remote
-	name     string // the agent's, from its card
+	name     string      // the agent's, from its card
+	revoked  func() bool // whether the caller has lost access; nil if they cannot
 	timeouts timeouts
 	ctx      context.Context
 	stop     context.CancelFunc
@@ -79,8 +81,8 @@ type conversation struct {
 	wake     chan struct{} // closed and replaced to end the wait that is under way
 }
 
-func newConversation(agent *remote, name string, p timeouts) *conversation {
-	c := &conversation{agent: agent, name: name, timeouts: p, phase: phaseWaiting, wake: make(chan struct{})}
+func newConversation(agent *remote, name string, revoked func() bool, p timeouts) *conversation {
+	c := &conversation{agent: agent, name: name, revoked: revoked, timeouts: p, phase: phaseWaiting, wake: make(chan struct{})}
 	c.ctx, c.stop = context.WithCancel(context.Background())
 	return c
 }
@@ -132,15 +134,31 @@ func (c *conversation) compose(text string) outgoing {
 // start runs work in the background, and then publishes where it left the task. The caller holds mu.
 func (c *conversation) start(work func(context.Context) error) {
 	c.phase, c.refused, c.problem = phaseWaiting, false, ""
+	ctx, stop := context.WithCancelCause(c.ctx)
+	c.running.Go(func() { stop(c.watch(ctx)) })
 	c.running.Go(func() {
-		ctx, stop := context.WithTimeout(c.ctx, c.timeouts.turn)
-		defer stop()
+		defer stop(nil)
 		err := work(ctx)
-		if err != nil && ctx.Err() != nil {
-			err = fmt.Errorf("the agent neither asked nor finished within %v", c.timeouts.turn)
+		if err != nil {
+			err = cmp.Or(context.Cause(ctx), err)
 		}
 		c.publish(err)
 	})
+}
+
+// watch returns the reason to stop following the task, or nil once ctx has ended.
+func (c *conversation) watch(ctx context.Context) error {
+	overdue, recheck := time.After(c.timeouts.turn), time.Tick(c.timeouts.lastPoll)
+	for c.revoked == nil || !c.revoked() {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-overdue:
+			return fmt.Errorf("the agent neither asked nor finished within %v", c.timeouts.turn)
+		case <-recheck:
+		}
+	}
+	return errors.New("the key that opened the conversation is no longer valid")
 }
 
 func (c *conversation) publish(err error) {
@@ -152,6 +170,9 @@ func (c *conversation) publish(err error) {
 	switch c.phase = c.task.phase(); {
 	case err != nil:
 		c.phase, c.problem = phaseError, err.Error()
+		if c.turn == 0 && !c.task.heard && len(c.agent.obstacles) > 0 {
+			c.problem = "the likely cause is in the card: " + strings.Join(c.agent.obstacles, ". ") + ". The error was: " + c.problem
+		}
 		c.refused = errors.Is(err, errNotTaken) && phaseAfter[c.task.state] == phaseTurn
 	case c.phase == phaseError:
 		c.problem = "the task ended as " + c.task.state

@@ -32,6 +32,7 @@ type answer struct {
 	Prompt    string   `json:"prompt,omitempty"`
 	Repeated  bool     `json:"repeated,omitempty"`
 	Progress  string   `json:"progress,omitempty"`
+	Messages  []string `json:"messages,omitempty"` // what else the agent said in this turn
 	Result    *outcome `json:"result,omitempty"`
 	Error     string   `json:"error,omitempty"`
 	CanResend bool     `json:"can_resend,omitempty"`
@@ -87,11 +88,36 @@ func (c *conversation) describe(whole bool) answer {
 		a.Result = cmp.Or(a.Result, &outcome{})
 		a.Result.Artifacts, a.Result.Total = c.fit(t.artifacts, &text), len(t.artifacts)
 	}
+	a.Messages = c.fitMessages(a, &text)
 	a.Truncated = text.cut
+	if t.lostMessages {
+		a.Warnings = append(a.Warnings, fmt.Sprintf("only the last %d messages of a turn, and %d KiB of them, are kept", maxMessages, maxMessageBytes>>10))
+	}
 	if t.overflow {
 		a.Warnings = append(a.Warnings, fmt.Sprintf("only %d artifacts, and %d MiB of them, are kept; the rest was dropped", maxArtifacts, maxArtifactBytes>>20))
 	}
 	return a
+}
+
+// fitMessages returns the turn's messages that a does not show already, as far as the budget holds them.
+func (c *conversation) fitMessages(a answer, text *budget) (kept []string) {
+	texts := c.task.texts()
+	// The bearer may have come in two messages.
+	if joined := strings.Join(texts, ""); c.agent.scrub(joined) != joined {
+		texts = []string{c.agent.scrub(joined)}
+	}
+	shown := a.Prompt != "" || a.Result != nil && a.Result.Message != ""
+	if last := len(texts) - 1; shown && last >= 0 && texts[last] == c.task.latestText() {
+		texts = texts[:last]
+	}
+	for _, said := range texts {
+		if text.cut {
+			break
+		}
+		text.left -= len(`"",`)
+		kept = append(kept, text.take(said))
+	}
+	return kept
 }
 
 // fit returns the artifacts that the budget holds. The one that crosses its end is given as cut text.

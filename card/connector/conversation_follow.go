@@ -14,6 +14,9 @@ import (
 // errNotTaken marks a message that the agent refused or never got: the only kind that may be sent again.
 var errNotTaken = errors.New("the agent did not take the message")
 
+// codeTaskNotFound is A2A's, in both versions.
+const codeTaskNotFound = -32001
+
 // observe takes in one reply or event, and reports whether the task has settled.
 func (c *conversation) observe(s snapshot) bool {
 	c.mu.Lock()
@@ -130,6 +133,10 @@ func (c *conversation) poll(ctx context.Context, staleFor time.Duration) error {
 			if _, t = c.now(); t.stale() && time.Since(began) > staleFor {
 				return fmt.Errorf("after %v the agent still asks the question that was answered; the reply may be lost, and is not sent twice", staleFor)
 			}
+		case errors.As(err, &refusal) && refusal.Code == codeTaskNotFound && t.aside != "":
+			// The agent answered with a message, and kept no task.
+			c.observe(snapshot{State: "completed"})
+			return nil
 		// An internal error is the one refusal that may pass.
 		case errors.As(err, &refusal) && refusal.Code != jsonrpc.CodeInternalError, time.Since(reached) > c.timeouts.outage:
 			return fmt.Errorf("cannot follow the task: %w", err)

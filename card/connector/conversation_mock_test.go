@@ -175,7 +175,7 @@ func newDesk(t *testing.T) desk {
 }
 
 func (d desk) as(caller string) desk {
-	d.ctx = tools.WithCaller(d.ctx, caller)
+	d.ctx = tools.WithCaller(d.ctx, tools.Caller{ID: caller})
 	return d
 }
 

@@ -18,6 +18,12 @@ const (
 	partBytes        = 72                       // the memory that a part takes even if it holds no text
 )
 
+// What is kept of the messages of one turn. An agent may stream its answer a word at a time.
+const (
+	maxMessages     = 4096
+	maxMessageBytes = 256 << 10
+)
+
 // A task is what the agent's replies have told us so far.
 type task struct {
 	id, contextID string
@@ -30,11 +36,16 @@ type task struct {
 	answered *message // the question that our last message answered, until the task is seen to move on
 	aside    string   // a bare message since our last; it says nothing of the task's state
 	checked  bool     // the state has been read since that message
+
+	messages     []message // all that the agent has said since our last message, oldest first
+	messageBytes int
+	lostMessages bool // the oldest were dropped
 }
 
 // expect notes that a message is on its way.
 func (t *task) expect() {
 	t.heard, t.aside, t.checked = false, "", false
+	t.messages, t.messageBytes, t.lostMessages = nil, 0, false
 	if question := t.said; phaseAfter[t.state] == phaseTurn {
 		t.answered = &question
 	}
@@ -65,6 +76,7 @@ func (t *task) latestText() string {
 // apply takes in one reply or event, and reports whether it moved us to another task.
 func (t *task) apply(s snapshot) (moved bool) {
 	t.heard, t.contextID = true, cmp.Or(s.ContextID, t.contextID)
+	t.record(s.Message)
 	if s.Direct {
 		t.aside, t.checked = s.Message.Text, false
 		if t.id == "" {
@@ -87,6 +99,26 @@ func (t *task) apply(s snapshot) (moved bool) {
 		t.keep(a)
 	}
 	return moved
+}
+
+// record keeps a message, unless it is one that the agent repeats with the task's state.
+func (t *task) record(m *message) {
+	if m == nil || m.Text == "" || *m == t.said {
+		return
+	}
+	t.messages, t.messageBytes = append(t.messages, *m), t.messageBytes+len(m.ID)+len(m.Text)
+	for len(t.messages) > maxMessages || t.messageBytes > maxMessageBytes {
+		t.messageBytes -= len(t.messages[0].ID) + len(t.messages[0].Text)
+		t.messages, t.lostMessages = t.messages[1:], true
+	}
+}
+
+// texts returns what the agent has said in this turn.
+func (t *task) texts() (texts []string) {
+	for _, m := range t.messages {
+		texts = append(texts, m.Text)
+	}
+	return texts
 }
 
 // keep adds, replaces or extends an artifact, within the limits.

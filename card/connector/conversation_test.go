@@ -3,8 +3,14 @@
 package connector
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
+
+	"cortexbuild.local/cortexbuild/tools"
 )
 
 func TestConversations(t *testing.T) {
@@ -69,6 +75,18 @@ func TestConversations(t *testing.T) {
 		{name: "a bare message as a question", sends: list{city, "message When?", "working"}, gets: list{city, "completed"},
 			steps: list{askCity, "send waiting", `wait "prompt":"When?"`, "send waiting", booked + " & !When"}, log: "//Go, T/C/Oslo, T/C/Oslo []"},
 		{name: "a bare message as the end", sends: list{city, "message Enjoy"}, gets: list{"completed"}, steps: list{askCity, "send waiting", booked + " & Enjoy"}, log: once},
+		{name: "several messages in a task", streams: true, sends: list{"working T m1 Looking | message One | message Two | completed", "completed"},
+			steps: list{done + ` & "messages":["Looking","One"] & "message":"Two"`}, log: "//Go []"},
+		{name: "messages belong to one turn", streams: true, sends: list{"working T m1 Hi | " + city, city + " | working T m2 Looking | " + day},
+			steps: list{askCity + ` & "messages":["Hi"]`, "send waiting", askDay + ` & "messages":["Looking"]`}, log: once},
+		{name: "a message that polls repeat", sends: list{city, "working T m1 Looking"}, gets: list{"working T m1 Looking", "working T m1 Looking", day},
+			steps: list{askCity + " & !messages", "send waiting", askDay + ` & "messages":["Looking"]`}, log: once},
+		{name: "a streamed answer from an agent that keeps no task", streams: true, sends: list{"working | message One | message Two"},
+			steps: list{done + ` & "messages":["One"] & "message":"Two"`}, log: "//Go []"},
+		{name: "messages before an error", streams: true, sends: list{"working | message One | error -32603"}, gets: list{"working"},
+			steps: list{`wait "state":"error" & "messages":["One"]`}, log: "//Go []"},
+		{name: "the bearer in two messages", connect: `,"message":"Go","bearer":"open-sesame"`, streams: true, sends: list{"working | message open-se | message same | completed"},
+			steps: list{done + ` & [redacted] & !open-se`}, log: "//Go []"},
 		{name: "resuming", connect: resume, sends: list{"completed"}, gets: list{"working", city}, steps: list{askCity, "send waiting", done}, log: "T/C/Oslo []"},
 		{name: "resuming with the answer", connect: resume + `,"message":"Oslo"`, sends: list{city}, gets: list{city, city, "completed"}, steps: list{booked}, log: "T/C/Oslo []"},
 		{name: "resuming a running task", connect: resume + `,"message":"Oslo"`, gets: list{"working", city}, steps: list{askCity + " & was not sent"}, log: " []"},
@@ -103,6 +121,52 @@ func TestConversations(t *testing.T) {
 					t.Errorf("the agent got %q, want %q", got, r.log)
 				}
 			})
+		}
+	}
+}
+
+func TestRevokedKeyEndsTheFollowing(t *testing.T) {
+	for _, p := range []*play{
+		{version: "1.0", sends: []string{"working"}, gets: []string{"working"}},
+		{version: "1.0", streams: true, sends: []string{"working | hang"}},
+	} {
+		var revoked atomic.Bool
+		d := newDesk(t)
+		d.ctx = tools.WithCaller(d.ctx, tools.Caller{ID: "key", Revoked: revoked.Load})
+		d.connect(p.start(t), "")
+		d.want("wait_turn", `{"max_seconds":0.05}`, `"state":"waiting"`)
+		revoked.Store(true)
+		d.want("wait_turn", "", `"state":"error"`, "no longer valid")
+		p.log(t) // fails if a request stays open
+	}
+}
+
+func TestObstacleIsAWarningAndThenTheCause(t *testing.T) {
+	for _, c := range []struct {
+		fields, cause string
+		status        int
+	}{
+		{`"url":"http://127.0.0.1:1/rpc"`, "the endpoint is on http://127.0.0.1:1", 404},
+		{`"capabilities":{"extensions":[{"uri":"urn:pay","required":true}]}`, "urn:pay", 400},
+		{`"securitySchemes":{"k":{"type":"apiKey","in":"header","name":"X-Key"}},"security":[{"k":[]}]`, "more than a bearer token", 401},
+		{`"securitySchemes":{"k":{"mtlsSecurityScheme":{}}},"securityRequirements":[{"schemes":{"k":{}}}]`, "more than a bearer token", 403},
+		{`"securitySchemes":{"k":{"type":"mutualTLS"},"b":{"type":"http","scheme":"Bearer"}},"security":[{"k":[]},{"b":[]}]`, "", 401},
+	} {
+		agent := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method != http.MethodGet {
+				w.WriteHeader(c.status)
+			}
+			fmt.Fprintf(w, `{"name":"n","description":"d","version":"1","protocolVersion":"0.3.0","preferredTransport":"JSONRPC",
+				"url":"http://%s/rpc","capabilities":{},"defaultInputModes":[],"defaultOutputModes":[],"skills":[],%s}`, r.Host, c.fields)
+		}))
+		defer agent.Close()
+		d, args := newDesk(t), fmt.Sprintf(`{"agent_card_url":%q}`, agent.URL)
+		d.want("validate", args, `"valid":true`, c.cause)
+		d.want("connect", args, `"state":"waiting"`)
+		if c.cause == "" {
+			d.want("wait_turn", "", "!likely cause", "give a bearer token")
+		} else {
+			d.want("wait_turn", "", "likely cause", c.cause, "!give a bearer token")
 		}
 	}
 }

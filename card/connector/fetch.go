@@ -48,7 +48,7 @@ func dial(ctx context.Context, cardURL, bearer string, allowHosts []string) (*re
 	for _, endpoint := range report.Endpoints {
 		advertised, err := url.Parse(endpoint.URL)
 		if dialect, ok := dialects[endpoint.Version]; ok && err == nil {
-			r.endpoint, r.dialect, r.streaming = endpoint, dialect, report.Streaming
+			r.endpoint, r.dialect, r.streaming, r.obstacles = endpoint, dialect, report.Streaming, report.Obstacles
 			r.candidates = rpcCandidates(served, advertised)
 			return r, report, nil
 		}
@@ -66,8 +66,28 @@ func (r *remote) fetchCard(ctx context.Context) (card.Report, *url.URL, error) {
 	if strings.HasSuffix(served.Path, legacyCardPath) {
 		report.Warnings = append(report.Warnings, "the card is served at the old path "+legacyCardPath+"; current clients look at "+cardPath)
 	}
+	if report.Valid {
+		preferOrigin(&report, served)
+	}
 	r.scrubReport(&report)
 	return report, served, nil
+}
+
+// preferOrigin puts first an endpoint on the origin that served the card, and warns if there is none.
+func preferOrigin(report *card.Report, served *url.URL) {
+	var elsewhere string
+	for i, endpoint := range report.Endpoints {
+		u, _ := url.Parse(endpoint.URL) // the card's check has parsed it
+		if origin(u) == origin(served) {
+			report.Endpoints[0], report.Endpoints[i] = endpoint, report.Endpoints[0]
+			return
+		}
+		elsewhere = cmp.Or(elsewhere, origin(u))
+	}
+	if elsewhere != "" && len(elsewhere) <= maxLabel { // no real host is longer
+		report.Obstruct(fmt.Sprintf("the endpoint is on %s, but CortexBuild contacts only %s, which served the card; "+
+			"unless that is a proxy for it, fetch the card from the endpoint's origin", elsewhere, origin(served)))
+	}
 }
 
 // findCard returns the first JSON object found where the card may be. Failing

@@ -69,7 +69,7 @@ type verdict struct {
 const maxChecks = 30
 
 func (all *conversations) validate(req *tools.Request, a cardArgs) (verdict, tools.Guidance, error) {
-	end, err := all.beginFetch(req.Caller())
+	end, err := all.beginFetch(req.Caller().ID)
 	if err != nil {
 		return verdict{}, tools.Guidance{}, err
 	}
@@ -97,10 +97,10 @@ type connectArgs struct {
 }
 
 func (all *conversations) connect(req *tools.Request, a connectArgs) (answer, tools.Guidance, error) {
-	if old := all.find(req.Caller()); old != nil && old.active() {
+	if old := all.find(req.Caller().ID); old != nil && old.active() {
 		return answer{}, tools.Guidance{}, errOpen
 	}
-	end, err := all.beginFetch(req.Caller())
+	end, err := all.beginFetch(req.Caller().ID)
 	if err != nil {
 		return answer{}, tools.Guidance{}, err
 	}
@@ -114,8 +114,8 @@ func (all *conversations) connect(req *tools.Request, a connectArgs) (answer, to
 	if strings.TrimSpace(a.Message) == "" {
 		a.Message = ""
 	}
-	s := &slot{conversation: newConversation(agent, report.Name, all.timeouts), peer: sha256.Sum256([]byte(a.URL + "\n" + a.Bearer))}
-	opened, err := all.open(req.Caller(), s, a.Message, a.TaskID)
+	s := &slot{conversation: newConversation(agent, report.Name, req.Caller().Revoked, all.timeouts), peer: sha256.Sum256([]byte(a.URL + "\n" + a.Bearer))}
+	opened, err := all.open(req.Caller().ID, s, a.Message, a.TaskID)
 	if err != nil {
 		s.close()
 		return answer{}, tools.Guidance{}, err
@@ -135,14 +135,14 @@ func badCard(report card.Report) error {
 }
 
 type waitArgs struct {
-	Seconds float64 `json:"max_seconds" min:"0" default:"30" doc:"How long to wait: 30 if absent, 110 at most"`
+	Seconds float64 `json:"max_seconds" min:"0" default:"30" doc:"How long to wait: 30 if absent, 50 at most"`
 }
 
-// longestWait ends before the HTTP transport's limit on a call.
-const longestWait = 110
+// longestWait is in seconds. The TypeScript client gives up on a call after 60.
+const longestWait = 50
 
 func (all *conversations) waitTurn(req *tools.Request, a waitArgs) (answer, tools.Guidance, error) {
-	if s := all.find(req.Caller()); s != nil {
+	if s := all.find(req.Caller().ID); s != nil {
 		ctx, stop := context.WithTimeout(req.Context, time.Duration(min(a.Seconds, longestWait)*float64(time.Second)))
 		defer stop()
 		s.wait(ctx, req.Closing())
@@ -161,7 +161,7 @@ func (all *conversations) send(req *tools.Request, a sendArgs) (answer, tools.Gu
 	if strings.TrimSpace(a.Message) == "" {
 		return answer{}, tools.Guidance{}, &tools.ArgumentError{Message: `a2a_send: argument "message" is blank; give your human's answer`}
 	}
-	s := all.find(req.Caller())
+	s := all.find(req.Caller().ID)
 	if s == nil {
 		return answer{}, tools.Guidance{}, errors.New("nothing was sent: no conversation is open; call a2a_connect")
 	}
@@ -177,7 +177,7 @@ type statusArgs struct {
 }
 
 func (all *conversations) status(req *tools.Request, a statusArgs) (answer, tools.Guidance, error) {
-	if s := all.find(req.Caller()); s != nil {
+	if s := all.find(req.Caller().ID); s != nil {
 		return s.status(a.Detail).guided()
 	}
 	return answer{Present: true, State: phaseIdle}.guided()
@@ -185,7 +185,7 @@ func (all *conversations) status(req *tools.Request, a statusArgs) (answer, tool
 
 func (all *conversations) leave(req *tools.Request, _ struct{}) (leaveResult, tools.Guidance, error) {
 	f, g := leaveResult{Present: true, State: phaseIdle}, guide(phaseIdle)
-	if s := all.take(req.Caller()); s != nil {
+	if s := all.take(req.Caller().ID); s != nil {
 		f, g.Summary = s.leave(), "The conversation is closed."
 	}
 	if f.Canceled {

@@ -147,7 +147,7 @@ func (s *secret) scrubReport(report *card.Report) {
 		c.Field, c.Message, c.Fix = s.scrub(c.Field), s.scrub(c.Message), s.scrub(c.Fix)
 		report.Checks[i] = c
 	}
-	for _, list := range [][]string{report.Warnings, report.ProtocolVersions} {
+	for _, list := range [][]string{report.Warnings, report.Obstacles, report.ProtocolVersions} {
 		for i := range list {
 			list[i] = s.scrub(list[i])
 		}

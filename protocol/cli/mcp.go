@@ -24,7 +24,8 @@ var httpOptions = []option{
 	{"token-role", "ROLE", "the role of CORTEXBUILD_MCP_TOKEN (default: viewer); also CORTEXBUILD_MCP_TOKEN_ROLE"},
 	{"issuer", "URL", "accept this OAuth issuer's tokens; also AUTH_OIDC_ISSUER"},
 	{"jwks", "FILE|URL", "the issuer's public keys (default: ask the issuer); also AUTH_JWKS_URI"},
-	{"resource", "URL", "this server's public URL, which tokens must name as audience; also AUTH_RESOURCE_INDICATOR"},
+	{"resource", "URL", "this server's public URL; also AUTH_RESOURCE_INDICATOR"},
+	{"audience", "NAME,...", "what tokens must name as audience (default: the resource); also AUTH_AUDIENCE"},
 }
 
 var mcpCommands = &command{

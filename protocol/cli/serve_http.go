@@ -26,6 +26,7 @@ func (c *call) serveHTTP(server *protocol.Server, guard *protocol.Guard) error {
 	}
 	// Whoever names credentials means them to be checked.
 	demanded = demanded || c.on("keys") || config.Issuer != ""
+	config.Editing = len(c.list("allow")) > 0
 	control, err := access.New(config)
 	if err != nil {
 		return err
@@ -63,6 +64,7 @@ func (c *call) accessConfig() (access.Config, error) {
 		JWKS:     setting("jwks", "AUTH_JWKS_URI"),
 		Resource: setting("resource", "AUTH_RESOURCE_INDICATOR"),
 	}
+	config.Audiences = strings.Fields(strings.ReplaceAll(setting("audience", "AUTH_AUDIENCE"), ",", " "))
 	role := cmp.Or(c.flag("token-role"), c.getenv("CORTEXBUILD_MCP_TOKEN_ROLE"))
 	if role != "" && config.Token == "" {
 		return config, usagef("a role is set for CORTEXBUILD_MCP_TOKEN, which is empty; set the token, or drop --token-role and CORTEXBUILD_MCP_TOKEN_ROLE")

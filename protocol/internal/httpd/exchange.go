@@ -52,7 +52,7 @@ func (s *server) receive(r *request, from protocol.Sender) *protocol.Exchange {
 	e := s.MCP.Route(bytes.TrimPrefix(body, []byte("\uFEFF")), from)
 	r.method, r.tool = e.Method, e.Tool
 	if e.Forbidden {
-		s.Access.Forbid(r, auth.Editor)
+		s.Access.Forbid(r, r.in, auth.Editor)
 		return nil
 	}
 	return e
@@ -62,7 +62,9 @@ func (s *server) receive(r *request, from protocol.Sender) *protocol.Exchange {
 // An overdue call is answered with an error at once. But answer returns only when the call does,
 // so that work which cannot be interrupted still counts against the limits.
 func (s *server) answer(ctx context.Context, r *request, e *protocol.Exchange, send func(reply []byte)) {
-	timed, stop := context.WithTimeout(tools.WithCaller(tools.WithClosing(ctx, s.draining), r.caller.ID), s.callTime)
+	who := r.caller
+	caller := tools.Caller{ID: who.ID, Revoked: func() bool { return s.Access.Revoked(who) }}
+	timed, stop := context.WithTimeout(tools.WithCaller(tools.WithClosing(ctx, s.draining), caller), s.callTime)
 	defer stop()
 	var reply []byte
 	var outcome string

@@ -86,7 +86,7 @@ func (s *server) identify(r *request) (ok bool) {
 	}
 	r.caller, ok = s.Access.Authenticate(r, r.in)
 	if ok && r.caller.Role < r.route.role {
-		s.Access.Forbid(r, r.route.role)
+		s.Access.Forbid(r, r.in, r.route.role)
 		return false
 	}
 	return ok

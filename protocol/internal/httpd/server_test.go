@@ -77,7 +77,7 @@ func start(t *testing.T, adjust ...func(*Config, *limits)) *site {
 		func(req *tools.Request, _ struct{}) (result, tools.Guidance, error) {
 			s.entered <- req.Context
 			<-released
-			return result{true, req.Caller()}, tools.Guidance{}, nil
+			return result{true, req.Caller().ID}, tools.Guidance{}, nil
 		})
 	repo, err := artefacts.Open(s.dir)
 	check(t, err)

@@ -29,7 +29,9 @@ type Config struct {
 	TokenRole auth.Role // its role; Viewer if zero
 	Issuer    string    // turns JWTs on
 	JWKS      string    // a file or URL, in place of the issuer's discovery
-	Resource  string    // this server's URL, which a JWT must name as its audience
+	Resource  string    // this server's URL
+	Audiences []string  // what a JWT must name one of; Resource if empty
+	Editing   bool      // some tool needs the role Editor
 }
 
 // Control checks credentials. It is safe for concurrent use.
@@ -38,7 +40,9 @@ type Control struct {
 	tokenHash []byte // nil if there is no static token
 	tokenRole auth.Role
 	verifier  *oauth.Verifier // nil if there is no issuer
-	metadata  *metadata       // likewise
+	resources []*metadata     // likewise; the configured one first
+	audiences []string
+	signIn    []auth.Role // whose scopes a caller with no credential is told to ask for
 }
 
 // A Caller is who made a request. Compare callers by ID, which survives the renewal of a JWT.
@@ -61,17 +65,24 @@ var roles = []auth.Role{auth.Viewer, auth.Editor, auth.Admin}
 
 func scope(role auth.Role) string { return "mcp:" + role.String() }
 
+func scopes(of []auth.Role) (names []string) {
+	for _, role := range of {
+		names = append(names, scope(role))
+	}
+	return names
+}
+
 // New refuses settings that contradict each other, and files that cannot be read.
 func New(config Config) (*Control, error) {
-	c := &Control{keys: config.Keys, tokenRole: max(config.TokenRole, auth.Viewer)}
+	c := &Control{keys: config.Keys, tokenRole: max(config.TokenRole, auth.Viewer), audiences: config.Audiences, signIn: []auth.Role{auth.Viewer}}
 	token := strings.TrimSpace(config.Token)
 	switch {
 	case config.TokenRole != 0 && !slices.Contains(roles, config.TokenRole):
 		return nil, errors.New("the static token's role must be viewer, editor or admin")
 	case token == "" && config.Token != "":
 		return nil, errors.New("CORTEXBUILD_MCP_TOKEN holds only white space; set it to a secret, or unset it")
-	case config.Issuer == "" && config.JWKS+config.Resource != "":
-		return nil, errors.New("--jwks and --resource need an issuer; pass --issuer URL, or set AUTH_OIDC_ISSUER")
+	case config.Issuer == "" && config.JWKS+config.Resource+strings.Join(config.Audiences, "") != "":
+		return nil, errors.New("--jwks, --resource and --audience need an issuer; pass --issuer URL, or set AUTH_OIDC_ISSUER")
 	case token != "":
 		c.tokenHash = []byte(artefacts.Digest(token))
 	}
@@ -82,11 +93,15 @@ func New(config Config) (*Control, error) {
 		}
 	}
 	if config.Issuer != "" {
-		if c.metadata, err = newMetadata(config.Issuer, config.Resource); err != nil {
+		if c.resources, err = newResources(config.Issuer, config.Resource); err != nil {
 			return nil, err
 		}
-		if c.verifier, err = oauth.New(config.Issuer, config.JWKS, config.Resource); err != nil {
+		if c.verifier, err = oauth.New(config.Issuer, config.JWKS); err != nil {
 			return nil, fmt.Errorf("cannot check JWTs: %w", err)
+		}
+		if config.Editing {
+			// A viewer is shown no tool that would draw a second challenge. The issuer grants each person their part.
+			c.signIn = append(c.signIn, auth.Editor)
 		}
 	}
 	return c, nil
@@ -97,7 +112,7 @@ func New(config Config) (*Control, error) {
 func (c *Control) Authenticate(w http.ResponseWriter, r *http.Request) (Caller, bool) {
 	caller, refused := c.identify(r)
 	if refused != nil {
-		c.refuse(w, refused, auth.Viewer)
+		c.refuse(w, r, refused, c.signIn...)
 	}
 	return caller, refused == nil
 }
@@ -135,7 +150,11 @@ func (c *Control) byKey(secret string) (Caller, *refusal) {
 }
 
 func (c *Control) byJWT(r *http.Request, token string) (Caller, *refusal) {
-	claims, err := c.verifier.Verify(r.Context(), token, time.Now())
+	audiences := c.audiences
+	if len(audiences) == 0 {
+		audiences = []string{c.resources[0].Resource, c.resourceOf(r).Resource}
+	}
+	claims, err := c.verifier.Verify(r.Context(), token, audiences, time.Now())
 	if errors.Is(err, oauth.ErrUnavailable) {
 		return Caller{Fault: err}, unavailable(oauth.ErrUnavailable.Error())
 	} else if err != nil {
@@ -156,8 +175,15 @@ func (c *Control) byJWT(r *http.Request, token string) (Caller, *refusal) {
 
 // Valid reports whether the credential that Authenticate accepted for caller still holds.
 func (c *Control) Valid(caller Caller) bool {
-	if id, ok := strings.CutPrefix(caller.ID, keyCaller); ok {
-		return c.keys != nil && c.keys.Active(id, time.Now())
+	if strings.HasPrefix(caller.ID, keyCaller) {
+		return !c.Revoked(caller)
 	}
 	return caller.ID == tokenCaller || time.Now().Before(caller.expires)
+}
+
+// Revoked reports whether caller holds a key that was revoked or has expired.
+// The holder of an expired JWT is not revoked: they come back with a new one.
+func (c *Control) Revoked(caller Caller) bool {
+	id, isKey := strings.CutPrefix(caller.ID, keyCaller)
+	return isKey && (c.keys == nil || !c.keys.Active(id, time.Now()))
 }

@@ -31,7 +31,11 @@ var (
 )
 
 func jwt(subject, scope string, lifetime time.Duration) string {
-	claims := fmt.Appendf(nil, `{"iss":%q,"aud":%q,"sub":%q,"scope":%q,"exp":%d}`, issuer, resource, subject, scope, time.Now().Add(lifetime).Unix())
+	return jwtFor(resource, subject, scope, lifetime)
+}
+
+func jwtFor(audience, subject, scope string, lifetime time.Duration) string {
+	claims := fmt.Appendf(nil, `{"iss":%q,"aud":%q,"sub":%q,"scope":%q,"exp":%d}`, issuer, audience, subject, scope, time.Now().Add(lifetime).Unix())
 	signed := encode([]byte(`{"alg":"EdDSA"}`)) + "." + encode(claims)
 	return signed + "." + encode(ed25519.Sign(signer, []byte(signed)))
 }
@@ -128,6 +132,53 @@ func TestRefused(t *testing.T) {
 	}
 }
 
+func TestAudiences(t *testing.T) {
+	const sse, clientID = "https://mcp.test/team/sse", "00000000-aaaa-bbbb-cccc-000000000000"
+	jwks := newSite(t).jwks
+	for _, c := range []struct {
+		configured     []string
+		route, claimed string
+		accepted       bool
+	}{
+		{nil, "/sse", resource, true},
+		{nil, "/sse", sse, true},
+		{nil, "/messages/", sse, true},
+		{nil, "/mcp", sse, false},
+		{nil, "/mcp", clientID, false},
+		{[]string{clientID}, "/mcp", clientID, true},
+		{[]string{clientID}, "/sse", clientID, true},
+		{[]string{clientID}, "/mcp", resource, false},
+	} {
+		control, _ := New(Config{Issuer: issuer, JWKS: jwks, Resource: resource, Audiences: c.configured})
+		r := httptest.NewRequest("POST", c.route, nil)
+		r.Header.Set("Authorization", "Bearer "+jwtFor(c.claimed, "a", "mcp:viewer", time.Hour))
+		if _, ok := control.Authenticate(httptest.NewRecorder(), r); ok != c.accepted {
+			t.Errorf("%+v: accepted is %t", c, ok)
+		}
+	}
+}
+
+func TestChallengePointsToTheResourceCalled(t *testing.T) {
+	s := newSite(t)
+	for _, route := range []string{"/mcp", "/sse"} {
+		w := httptest.NewRecorder()
+		s.Authenticate(w, httptest.NewRequest("GET", route, nil))
+		_, path, _ := strings.Cut(strings.TrimSuffix(w.Header().Get("WWW-Authenticate"), `"`), "https://mcp.test")
+		var got metadata
+		json.Unmarshal(serve(s.ServeMetadata, "GET "+path, "").Body.Bytes(), &got)
+		if want := "https://mcp.test/team" + route; got.Resource != want {
+			t.Errorf("%s describes %q, want %q", path, got.Resource, want)
+		}
+	}
+}
+
+func TestFirstChallengeAsksToEditWhereThatIsOfUse(t *testing.T) {
+	control, _ := New(Config{Issuer: issuer, JWKS: newSite(t).jwks, Resource: resource, Editing: true})
+	if _, w := present(control); !strings.Contains(w.Header().Get("WWW-Authenticate"), `scope="mcp:viewer mcp:editor"`) {
+		t.Errorf("the challenge is %s", w.Header().Get("WWW-Authenticate"))
+	}
+}
+
 func FuzzAuthorization(f *testing.F) {
 	s := newSite(f)
 	f.Add("Bearer cc_static")
@@ -150,7 +201,7 @@ func TestWithoutAnIssuer(t *testing.T) {
 		t.Errorf("a JWT gets %d", w.Code)
 	}
 	w := httptest.NewRecorder()
-	c.Forbid(w, auth.Admin)
+	c.Forbid(w, httptest.NewRequest("POST", "/mcp", nil), auth.Admin)
 	if got := w.Header().Get("WWW-Authenticate"); w.Code != 403 || got != `Bearer realm="cortexbuild", error="insufficient_scope", scope="mcp:admin"` {
 		t.Errorf("Forbid: %d %s", w.Code, got)
 	}
@@ -175,14 +226,14 @@ func TestMisconfiguration(t *testing.T) {
 	s := newSite(t)
 	s.write(s.keyFile, "{")
 	for want, config := range map[string]Config{
-		"not valid JSON":     {Keys: s.keys},
-		"white space":        {Token: " "},
-		"role must be":       {Token: "s", TokenRole: 40},
-		"need an issuer":     {JWKS: s.jwks},
-		"needs the audience": {Issuer: issuer, JWKS: s.jwks},
-		"this server's URL":  {Issuer: issuer, JWKS: s.jwks, Resource: "mcp.test"},
-		"or fragment":        {Issuer: issuer, JWKS: s.jwks, Resource: resource + "#a"},
-		"cannot check JWTs":  {Issuer: issuer, JWKS: s.jwks + ".gone", Resource: resource},
+		"not valid JSON":    {Keys: s.keys},
+		"white space":       {Token: " "},
+		"role must be":      {Token: "s", TokenRole: 40},
+		"need an issuer":    {JWKS: s.jwks},
+		"pass --resource":   {Issuer: issuer, JWKS: s.jwks},
+		"this server's URL": {Issuer: issuer, JWKS: s.jwks, Resource: "mcp.test"},
+		"or fragment":       {Issuer: issuer, JWKS: s.jwks, Resource: resource + "#a"},
+		"cannot check JWTs": {Issuer: issuer, JWKS: s.jwks + ".gone", Resource: resource},
 	} {
 		if _, err := New(config); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %s", err, want)

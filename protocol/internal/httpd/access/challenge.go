@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/auth"
@@ -31,11 +32,11 @@ func unavailable(reason string) *refusal {
 }
 
 // Forbid refuses a known caller whose role is below need.
-func (c *Control) Forbid(w http.ResponseWriter, need auth.Role) {
-	c.refuse(w, lacking(need), need)
+func (c *Control) Forbid(w http.ResponseWriter, r *http.Request, need auth.Role) {
+	c.refuse(w, r, lacking(need), need)
 }
 
-func (c *Control) refuse(w http.ResponseWriter, why *refusal, need auth.Role) {
+func (c *Control) refuse(w http.ResponseWriter, r *http.Request, why *refusal, ask ...auth.Role) {
 	if why.status == http.StatusServiceUnavailable {
 		// A challenge would make the client throw away a credential that may be good.
 		w.Header().Set("Retry-After", "5")
@@ -44,9 +45,9 @@ func (c *Control) refuse(w http.ResponseWriter, why *refusal, need auth.Role) {
 		if why.code != "" {
 			challenge += `, error="` + why.code + `"`
 		}
-		challenge += `, scope="` + scope(need) + `"`
-		if c.metadata != nil {
-			challenge += `, resource_metadata="` + c.metadata.url + `"`
+		challenge += `, scope="` + strings.Join(scopes(ask), " ") + `"`
+		if c.resources != nil {
+			challenge += `, resource_metadata="` + c.resourceOf(r).url + `"`
 		}
 		w.Header().Set("WWW-Authenticate", challenge)
 	}

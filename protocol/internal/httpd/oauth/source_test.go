@@ -50,30 +50,29 @@ func wantError(t *testing.T, err error, want string) {
 
 // New fetches nothing, so none of these addresses is contacted.
 func TestNewChecksTheConfiguration(t *testing.T) {
-	for _, c := range [][4]string{
-		{issuer, "", audience, ""},
-		{"http://localhost:1", "http://[::1]:1/keys", audience, ""},
-		{"", "", audience, "the issuer must be a URL"},
-		{"https://u:secret@login.example", "", audience, "no user or password"},
-		{"http://login.example", "", audience, "the issuer must use https"},
-		{"http://127.0.0.1.example", "", audience, "the issuer must use https"},
-		{issuer + "?a", "", audience, "no query"},
-		{issuer, "http://login.example/keys", audience, "the JWKS address must use https"},
-		{issuer, filepath.Join(t.TempDir(), "absent"), audience, "cannot read the JWKS file"},
-		{issuer, t.TempDir(), audience, "not a regular file"},
-		{issuer, "", "", "--resource"},
+	for _, c := range [][3]string{
+		{issuer, "", ""},
+		{"http://localhost:1", "http://[::1]:1/keys", ""},
+		{"", "", "the issuer must be a URL"},
+		{"https://u:secret@login.example", "", "no user or password"},
+		{"http://login.example", "", "the issuer must use https"},
+		{"http://127.0.0.1.example", "", "the issuer must use https"},
+		{issuer + "?a", "", "no query"},
+		{issuer, "http://login.example/keys", "the JWKS address must use https"},
+		{issuer, filepath.Join(t.TempDir(), "absent"), "cannot read the JWKS file"},
+		{issuer, t.TempDir(), "not a regular file"},
 	} {
-		_, err := New(c[0], c[1], c[2])
-		wantError(t, err, c[3])
+		_, err := New(c[0], c[1])
+		wantError(t, err, c[2])
 	}
 }
 
 func TestFileChangesHoldFromTheNextToken(t *testing.T) {
 	file, next := write(t, filepath.Join(t.TempDir(), "jwks.json"), keySet(ed.jwk)), edSigner("ed", 2)
-	v := must(New(issuer, file, audience))
+	v := must(New(issuer, file))
 	expect := func(s signer, want error) {
 		t.Helper()
-		if _, err := v.Verify(t.Context(), s.token(nil, nil), now); !errors.Is(err, want) {
+		if _, err := v.Verify(t.Context(), s.token(nil, nil), audiences, now); !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
@@ -113,7 +112,7 @@ func TestDiscovery(t *testing.T) {
 			for from, to := range map[string]string{"/moved": "/keys", "/loop": "/loop", "/away": other.URL + "/keys"} {
 				s.mux.Handle(from, http.RedirectHandler(to, http.StatusFound))
 			}
-			_, err := must(New(s.URL+c.issuer, "", audience)).Verify(t.Context(), ed.token(nil, object{"iss": s.URL + c.issuer}), now)
+			_, err := must(New(s.URL+c.issuer, "")).Verify(t.Context(), ed.token(nil, object{"iss": s.URL + c.issuer}), audiences, now)
 			wantError(t, err, c.want)
 		})
 	}
@@ -157,7 +156,7 @@ func TestFetchedKeysOverTime(t *testing.T) {
 			}
 			return answer(keySet(published)), nil
 		}).install(t)
-		v, at := must(New(issuer, issuer+"/keys", audience)), now
+		v, at := must(New(issuer, issuer+"/keys")), now
 		for _, step := range []struct {
 			name      string
 			after     time.Duration
@@ -181,7 +180,7 @@ func TestFetchedKeysOverTime(t *testing.T) {
 			var callers sync.WaitGroup
 			for range 8 {
 				callers.Go(func() {
-					if _, err := v.Verify(t.Context(), token, at); !errors.Is(err, step.want) {
+					if _, err := v.Verify(t.Context(), token, audiences, at); !errors.Is(err, step.want) {
 						t.Errorf("%s: got %v, want %v", step.name, err, step.want)
 					}
 				})
@@ -205,12 +204,12 @@ func TestCallerWhoHangsUpDoesNotSpoilTheFetch(t *testing.T) {
 		<-release
 		return answer(keySet(ed.jwk)), r.Context().Err()
 	}).install(t)
-	v := must(New(issuer, issuer+"/keys", audience))
+	v := must(New(issuer, issuer+"/keys"))
 	gone, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := v.Verify(gone, ed.token(nil, nil), now)
+	_, err := v.Verify(gone, ed.token(nil, nil), audiences, now)
 	wantError(t, err, "canceled")
 	close(release)
-	_, err = v.Verify(t.Context(), ed.token(nil, nil), now)
+	_, err = v.Verify(t.Context(), ed.token(nil, nil), audiences, now)
 	wantError(t, err, "")
 }

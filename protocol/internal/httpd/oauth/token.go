@@ -39,6 +39,8 @@ var (
 	errTooLong   = errors.New("the token is longer than 16 KiB")
 	errAlgorithm = errors.New("the token is not signed with RS256, ES256 or EdDSA")
 	errCritical  = errors.New("the token has critical extensions, which are not supported")
+	errType      = errors.New("the token's typ says that it is not an access token")
+	errBound     = errors.New("the token is bound to a key, and only bearer tokens are supported")
 	errKey       = errors.New("the issuer has no key with the token's key id and algorithm")
 	errSignature = errors.New("the token's signature is wrong")
 	errIssuer    = errors.New("the token is not from the configured issuer")
@@ -49,6 +51,9 @@ var (
 	errSubject   = errors.New("the token names no subject or client")
 )
 
+// accessTypes are the values of typ that an access token may have. Few issuers follow RFC 9068 and say at+jwt.
+var accessTypes = []string{"", "at+jwt", "jwt", "jose"}
+
 // Claims is what a good token says of its bearer.
 type Claims struct {
 	Subject string   // sub, or else client_id; never empty
@@ -58,34 +63,31 @@ type Claims struct {
 
 // A Verifier is safe for concurrent use.
 type Verifier struct {
-	issuer, audience string
-	keys             keySource
+	issuer string
+	keys   keySource
 }
 
-// New returns a Verifier of the tokens that issuer makes for audience. jwks is
+// New returns a Verifier of the tokens that issuer makes. jwks is
 // a file, a URL, or empty to find the URL in the issuer's metadata. A file is
 // read at once; nothing is fetched before the first token.
-func New(issuer, jwks, audience string) (*Verifier, error) {
+func New(issuer, jwks string) (*Verifier, error) {
 	if err := checkURL(issuer); err != nil {
 		return nil, fmt.Errorf("the issuer %w", err)
 	}
 	if strings.ContainsAny(issuer, "?#") {
 		return nil, errors.New("the issuer may have no query or fragment; give it as the iss claim of its tokens does")
 	}
-	if audience == "" {
-		return nil, errors.New("an issuer needs an audience; give this server's public URL with --resource")
-	}
 	keys, err := newKeySource(issuer, jwks)
 	if err != nil {
 		return nil, err
 	}
-	return &Verifier{issuer, audience, keys}, nil
+	return &Verifier{issuer, keys}, nil
 }
 
-// Verify returns the claims of a token whose signature, issuer, audience and
-// expiry are all present and good. Every error but [ErrUnavailable] is a fixed
-// sentence that may be shown to the caller.
-func (v *Verifier) Verify(ctx context.Context, token string, now time.Time) (Claims, error) {
+// Verify returns the claims of a token that names one of the audiences, and whose
+// signature, issuer and expiry are all present and good. Every error but
+// [ErrUnavailable] is a fixed sentence that may be shown to the caller.
+func (v *Verifier) Verify(ctx context.Context, token string, audiences []string, now time.Time) (Claims, error) {
 	t, err := parseToken(token)
 	if err != nil {
 		return Claims{}, err
@@ -100,7 +102,7 @@ func (v *Verifier) Verify(ctx context.Context, token string, now time.Time) (Cla
 	if !slices.ContainsFunc(keys, func(k key) bool { return t.mayUse(k) && k.verify(t.signed, t.signature) }) {
 		return Claims{}, errSignature
 	}
-	return v.claims(t.payload, now)
+	return v.claims(t.payload, audiences, now)
 }
 
 // A signedToken has been taken apart, and is not yet trusted.
@@ -130,39 +132,49 @@ func parseToken(token string) (t signedToken, err error) {
 		}
 	}
 	t.signed = []byte(parts[0] + "." + parts[1])
+	var kind string
 	var critical json.RawMessage
 	switch {
-	case !decodeExact(header, map[string]any{"alg": &t.algorithm, "kid": &t.keyID, "crit": &critical}):
+	case !decodeExact(header, map[string]any{"alg": &t.algorithm, "kid": &t.keyID, "typ": &kind, "crit": &critical}):
 		return t, errMalformed
 	case critical != nil:
 		return t, errCritical
+	case !slices.Contains(accessTypes, strings.TrimPrefix(strings.ToLower(kind), "application/")):
+		return t, errType
 	case !slices.ContainsFunc(keyTypes, func(k keyType) bool { return k.algorithm == t.algorithm }):
 		return t, errAlgorithm
 	}
 	return t, nil
 }
 
-func (v *Verifier) claims(payload []byte, now time.Time) (Claims, error) {
+func (v *Verifier) claims(payload []byte, audiences []string, now time.Time) (Claims, error) {
 	var (
 		issuer, subject, client string
 		audience, scope, scp    stringOrList
 		expires, notBefore      float64
+		boundTo                 *json.RawMessage
 	)
 	ok := decodeExact(payload, map[string]any{
 		"iss": &issuer, "sub": &subject, "client_id": &client, "aud": &audience,
-		"scope": &scope, "scp": &scp, "exp": &expires, "nbf": &notBefore,
+		"scope": &scope, "scp": &scp, "exp": &expires, "nbf": &notBefore, "cnf": &boundTo,
 	})
 	subject = cmp.Or(subject, client)
 	if scope == nil {
 		scope = scp
+	}
+	isOurs := func(named string) bool {
+		return slices.ContainsFunc(audiences, func(ours string) bool { return sameURL(named, ours) })
 	}
 	switch {
 	case !ok:
 		return Claims{}, errMalformed
 	case !sameURL(issuer, v.issuer):
 		return Claims{}, errIssuer
-	case !slices.ContainsFunc(audience, func(a string) bool { return sameURL(a, v.audience) }):
+	case !slices.ContainsFunc(audience, isOurs):
 		return Claims{}, errAudience
+	case boundTo != nil:
+		// Taking it without proof of the key would make a stolen one as good as any.
+		return Claims{}, errBound
 	case expires <= 0 || expires > lastSecond:
 		return Claims{}, errNoExpiry
 	case now.Unix() >= int64(expires):

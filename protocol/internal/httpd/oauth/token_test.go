@@ -27,6 +27,8 @@ import (
 const issuer, audience = "https://login.example", "https://mcp.example/mcp"
 
 var (
+	audiences = []string{"a-client-id", audience}
+
 	now = time.Unix(1_800_000_000, 0)
 	b64 = base64.RawURLEncoding.EncodeToString
 
@@ -104,7 +106,7 @@ func write(t testing.TB, file string, content []byte) string {
 }
 
 func verifier(t testing.TB) *Verifier {
-	return must(New(issuer, write(t, filepath.Join(t.TempDir(), "jwks.json"), keySet(rs.jwk, es.jwk, ed.jwk)), audience))
+	return must(New(issuer, write(t, filepath.Join(t.TempDir(), "jwks.json"), keySet(rs.jwk, es.jwk, ed.jwk))))
 }
 
 func TestVerifyUnderEachAlgorithm(t *testing.T) {
@@ -113,34 +115,41 @@ func TestVerifyUnderEachAlgorithm(t *testing.T) {
 		header, claims object
 		want           error
 	}{
-		"good":                   {},
-		"no key id":              {header: object{"kid": nil}},
-		"audience in a list":     {claims: object{"aud": []string{"other", audience}}},
-		"final slashes":          {claims: object{"aud": audience + "/", "iss": issuer + "/"}},
-		"last second":            {claims: object{"exp": float64(now.Unix()) + 1.5}},
-		"issuer's clock ahead":   {claims: object{"nbf": now.Unix() + 60}},
-		"client with no subject": {claims: object{"sub": nil, "client_id": "ci"}},
-		"unknown key id":         {header: object{"kid": "gone"}, want: errKey},
-		"numeric key id":         {header: object{"kid": 1}, want: errMalformed},
-		"none":                   {header: object{"alg": "none"}, want: errAlgorithm},
-		"HS256":                  {header: object{"alg": "HS256"}, want: errAlgorithm},
-		"no algorithm":           {header: object{"alg": nil}, want: errAlgorithm},
-		"crit":                   {header: object{"crit": []string{}}, want: errCritical},
-		"no issuer":              {claims: object{"iss": nil}, want: errIssuer},
-		"longer issuer":          {claims: object{"iss": issuer + ".example"}, want: errIssuer},
-		"no audience":            {claims: object{"aud": nil}, want: errAudience},
-		"audience in capitals":   {claims: object{"aud": nil, "AUD": audience}, want: errAudience},
-		"audience among words":   {claims: object{"aud": "other " + audience}, want: errAudience},
-		"no expiry":              {claims: object{"exp": nil}, want: errNoExpiry},
-		"expiry in milliseconds": {claims: object{"exp": now.UnixMilli()}, want: errNoExpiry},
-		"expiry as text":         {claims: object{"exp": "1900000000"}, want: errMalformed},
-		"expires now":            {claims: object{"exp": now.Unix()}, want: errExpired},
-		"early":                  {claims: object{"nbf": now.Unix() + 61}, want: errEarly},
-		"nobody":                 {claims: object{"sub": nil}, want: errSubject},
-		"too long":               {claims: object{"pad": strings.Repeat("x", maxToken)}, want: errTooLong},
+		"good":                     {},
+		"no key id":                {header: object{"kid": nil}},
+		"audience in a list":       {claims: object{"aud": []string{"other", audience}}},
+		"final slashes":            {claims: object{"aud": audience + "/", "iss": issuer + "/"}},
+		"last second":              {claims: object{"exp": float64(now.Unix()) + 1.5}},
+		"issuer's clock ahead":     {claims: object{"nbf": now.Unix() + 60}},
+		"client with no subject":   {claims: object{"sub": nil, "client_id": "ci"}},
+		"another audience of ours": {claims: object{"aud": "a-client-id"}},
+		"typed as RFC 9068 asks":   {header: object{"typ": "application/AT+JWT"}},
+		"typed as most are":        {header: object{"typ": "JWT"}},
+		"logout token":             {header: object{"typ": "logout+jwt"}, want: errType},
+		"proof of a key":           {header: object{"typ": "dpop+jwt"}, want: errType},
+		"bound to a key":           {claims: object{"cnf": object{"jkt": "x"}}, want: errBound},
+		"bound to a certificate":   {claims: object{"cnf": object{"x5t#S256": "x"}}, want: errBound},
+		"unknown key id":           {header: object{"kid": "gone"}, want: errKey},
+		"numeric key id":           {header: object{"kid": 1}, want: errMalformed},
+		"none":                     {header: object{"alg": "none"}, want: errAlgorithm},
+		"HS256":                    {header: object{"alg": "HS256"}, want: errAlgorithm},
+		"no algorithm":             {header: object{"alg": nil}, want: errAlgorithm},
+		"crit":                     {header: object{"crit": []string{}}, want: errCritical},
+		"no issuer":                {claims: object{"iss": nil}, want: errIssuer},
+		"longer issuer":            {claims: object{"iss": issuer + ".example"}, want: errIssuer},
+		"no audience":              {claims: object{"aud": nil}, want: errAudience},
+		"audience in capitals":     {claims: object{"aud": nil, "AUD": audience}, want: errAudience},
+		"audience among words":     {claims: object{"aud": "other " + audience}, want: errAudience},
+		"no expiry":                {claims: object{"exp": nil}, want: errNoExpiry},
+		"expiry in milliseconds":   {claims: object{"exp": now.UnixMilli()}, want: errNoExpiry},
+		"expiry as text":           {claims: object{"exp": "1900000000"}, want: errMalformed},
+		"expires now":              {claims: object{"exp": now.Unix()}, want: errExpired},
+		"early":                    {claims: object{"nbf": now.Unix() + 61}, want: errEarly},
+		"nobody":                   {claims: object{"sub": nil}, want: errSubject},
+		"too long":                 {claims: object{"pad": strings.Repeat("x", maxToken)}, want: errTooLong},
 	} {
 		for _, s := range signers {
-			if _, err := v.Verify(t.Context(), s.token(c.header, c.claims), now); err != c.want {
+			if _, err := v.Verify(t.Context(), s.token(c.header, c.claims), audiences, now); err != c.want {
 				t.Errorf("%s, %s: got %v, want %v", name, s.jwk["alg"], err, c.want)
 			}
 		}
@@ -161,7 +170,7 @@ func TestTokenCannotChooseHowItIsChecked(t *testing.T) {
 		ed.token(nil, nil) + "\n":                                                  errMalformed,
 		ed.token(nil, nil) + ".":                                                   errMalformed,
 	} {
-		if _, err := v.Verify(t.Context(), token, now); err != want {
+		if _, err := v.Verify(t.Context(), token, audiences, now); err != want {
 			t.Errorf("%s: got %v, want %v", token, err, want)
 		}
 	}
@@ -177,13 +186,13 @@ func TestClaimsSurviveAndNoChangedTokenDoes(t *testing.T) {
 		want := Claims{fmt.Sprintf("é\"%d", random.Int()), []string{"openid", fmt.Sprint("s", random.Int())}, now.Add(time.Duration(1+random.IntN(1e6)) * time.Second)}
 		name, scopes := []string{"scope", "scp"}[random.IntN(2)], []any{want.Scopes, strings.Join(want.Scopes, " ")}[random.IntN(2)]
 		token := signers[random.IntN(3)].token(nil, object{"sub": want.Subject, "exp": want.Expires.Unix(), name: scopes})
-		if got, err := v.Verify(t.Context(), token, now); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := v.Verify(t.Context(), token, audiences, now); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %v, %v; want %v", got, err, want)
 		}
 		// The last character has spare bits, which a lax decoder would overlook.
 		for _, at := range append(random.Perm(len(token))[:20], len(token)-1) {
 			changed := token[:at] + string(alphabet[random.IntN(len(alphabet))]) + token[at+1:]
-			if _, err := v.Verify(t.Context(), changed, now); err == nil && changed != token {
+			if _, err := v.Verify(t.Context(), changed, audiences, now); err == nil && changed != token {
 				t.Fatalf("accepted %q, changed at %d", changed, at)
 			}
 		}
@@ -193,14 +202,14 @@ func TestClaimsSurviveAndNoChangedTokenDoes(t *testing.T) {
 // The input is tried bare, and signed so that the claims are reached.
 func FuzzVerify(f *testing.F) {
 	v := verifier(f)
-	refusals := []error{errMalformed, errTooLong, errAlgorithm, errCritical, errKey, errSignature, errIssuer, errAudience, errNoExpiry, errExpired, errEarly, errSubject}
+	refusals := []error{errMalformed, errTooLong, errAlgorithm, errCritical, errType, errBound, errKey, errSignature, errIssuer, errAudience, errNoExpiry, errExpired, errEarly, errSubject}
 	f.Add([]byte(`{"alg":"EdDSA"}`), object{"iss": issuer, "aud": []string{audience}, "sub": "u1", "exp": 19e8, "scp": "a b"}.json())
 	f.Add([]byte(`{"alg":"ES256","kid":"es","crit":null}`), []byte("e30.e30."))
 	f.Fuzz(func(t *testing.T, header, payload []byte) {
-		if _, err := v.Verify(t.Context(), string(payload), now); !slices.Contains(refusals, err) {
+		if _, err := v.Verify(t.Context(), string(payload), audiences, now); !slices.Contains(refusals, err) {
 			t.Errorf("unsigned text got %v", err)
 		}
-		claims, err := v.Verify(t.Context(), ed.signText(header, payload), now)
+		claims, err := v.Verify(t.Context(), ed.signText(header, payload), audiences, now)
 		if err != nil && !slices.Contains(refusals, err) || err == nil && (claims.Subject == "" || !claims.Expires.After(now)) {
 			t.Errorf("got %v, %v", claims, err)
 		}
@@ -213,7 +222,7 @@ func BenchmarkVerify(b *testing.B) {
 		token := s.token(nil, nil)
 		b.Run(s.jwk["alg"].(string), func(b *testing.B) {
 			for b.Loop() {
-				must(v.Verify(b.Context(), token, now))
+				must(v.Verify(b.Context(), token, audiences, now))
 			}
 		})
 	}
