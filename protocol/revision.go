@@ -1,6 +1,10 @@
 package protocol
 
-import "cortexbuild.local/cortexbuild/jsonrpc"
+import (
+	"slices"
+
+	"cortexbuild.local/cortexbuild/jsonrpc"
+)
 
 // DefaultRevision is offered to a client that asks for an unknown revision, and serves one that makes no handshake.
 const DefaultRevision = "2025-11-25"
@@ -92,12 +96,17 @@ func statelessRevision(params jsonrpc.Value) (*revision, *jsonrpc.Error) {
 }
 
 func unsupported(date string) *jsonrpc.Error {
+	supported := Revisions()
+	if findRevision(date) != nil {
+		// The client knows of the older revisions, and would be refused again if it named another in _meta.
+		supported = slices.DeleteFunc(supported, func(date string) bool { return !findRevision(date).stateless })
+	}
 	err := jsonrpc.Errorf(codeUnsupportedVersion,
 		"unsupported protocol version %.40q; name %s in _meta, or open an older revision with initialize", date, revisions[0].date)
 	err.Data = encode(struct {
 		Supported []string `json:"supported"`
 		Requested string   `json:"requested"`
-	}{Revisions(), date})
+	}{supported, date})
 	return err
 }
 
