@@ -151,7 +151,7 @@ func (w *Writer) apply(steps []step) (done int, err error) {
 			from, to = to, from
 		}
 		folders[path.Dir(s.Path)] = true
-		if err := w.root.Rename(from, to); err != nil {
+		if err := w.move(from, to); err != nil {
 			return i, failure(s.Path, err, writeRemedy)
 		}
 	}

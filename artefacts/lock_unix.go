@@ -3,13 +3,13 @@
 package artefacts
 
 import (
-	"os"
+	"io"
 	"syscall"
 )
 
 // tryLock locks the root folder itself: there is no file to leave behind, and
 // the system lets go when the process dies.
-func tryLock(r *Repo) (*os.File, error) {
+func tryLock(r *Repo) (io.Closer, error) {
 	f, err := r.opened.Load().Open(".")
 	if err != nil {
 		return nil, err
@@ -23,3 +23,6 @@ func tryLock(r *Repo) (*os.File, error) {
 	}
 	return nil, err
 }
+
+// inUse is never true here: a reader does not keep a file from being replaced.
+func inUse(error) bool { return false }

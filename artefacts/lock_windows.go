@@ -1,31 +1,44 @@
 package artefacts
 
 import (
-	"os"
+	"errors"
+	"io"
 	"path/filepath"
 	"strings"
 	"syscall"
+	"unsafe"
 )
 
-// tryLock opens a file that it shares with nobody. Windows cannot lock a
-// folder, and the temporary folder keeps the file out of the repository.
-func tryLock(r *Repo) (*os.File, error) {
-	const sharingViolation = syscall.Errno(32)
+const errSharingViolation = syscall.Errno(32)
+
+var createMutex = syscall.NewLazyDLL("kernel32.dll").NewProc("CreateMutexW")
+
+// tryLock makes a named object, since Windows cannot lock a folder. Whoever made it holds the lock.
+// Its name is the same for every user and environment, and it goes when the process dies.
+func tryLock(r *Repo) (io.Closer, error) {
 	dir, err := filepath.EvalSymlinks(r.dir)
 	if err != nil {
 		dir = r.dir
 	}
-	name := filepath.Join(os.TempDir(), "cortexbuild-"+Digest(strings.ToLower(dir))+".lock")
-	wide, err := syscall.UTF16PtrFromString(name)
-	if err != nil {
-		return nil, err
-	}
-	handle, err := syscall.CreateFile(wide, syscall.GENERIC_WRITE, 0, nil, syscall.OPEN_ALWAYS, syscall.FILE_ATTRIBUTE_NORMAL, 0)
-	if err == sharingViolation {
+	name, _ := syscall.UTF16PtrFromString(`Global\cortexbuild-` + Digest(strings.ToLower(dir))) // it holds no NUL
+	handle, _, err := createMutex.Call(0, 0, uintptr(unsafe.Pointer(name)))
+	switch {
+	case err == syscall.ERROR_ALREADY_EXISTS:
+		mutex(handle).Close()
+		return nil, errLocked
+	case handle != 0:
+		return mutex(handle), nil
+	case err == syscall.ERROR_ACCESS_DENIED: // another user made it
 		return nil, errLocked
 	}
-	if err != nil {
-		return nil, err
-	}
-	return os.NewFile(uintptr(handle), name), nil
+	return nil, err
+}
+
+type mutex syscall.Handle
+
+func (m mutex) Close() error { return syscall.CloseHandle(syscall.Handle(m)) }
+
+// inUse reports whether a rename failed because an editor, a virus scanner or a server has the file open.
+func inUse(err error) bool {
+	return errors.Is(err, syscall.ERROR_ACCESS_DENIED) || errors.Is(err, errSharingViolation)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -14,6 +15,7 @@ import (
 
 const (
 	lockWait    = 30 * time.Second // how long one writer waits for another, which may be stuck
+	renameWait  = 2 * time.Second  // how long a rename waits for a reader, on Windows
 	writeRemedy = "check the permissions and the free space, then run the command again"
 )
 
@@ -24,7 +26,7 @@ var errLocked = errors.New("another cortexbuild command is still writing here")
 type Writer struct {
 	*Repo
 	root   *os.Root // the folder that was locked, whatever has its path later
-	lock   *os.File
+	lock   io.Closer
 	undone map[string]Change // by real path, what would take back each write; nil outside AllOrNothing
 }
 
@@ -37,11 +39,11 @@ func openWriter(dir string, wait time.Duration) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	lock, err := tryLock(repo)
-	for deadline := time.Now().Add(wait); err == errLocked && time.Now().Before(deadline); {
-		time.Sleep(10 * time.Millisecond)
+	var lock io.Closer
+	err = retry(wait, func(err error) bool { return err == errLocked }, func() (err error) {
 		lock, err = tryLock(repo)
-	}
+		return err
+	})
 	if err != nil {
 		repo.Close()
 		return nil, &Error{Path: dir, Cause: "cannot take the write lock: " + err.Error(), Remedy: "run the command again when no other is running", err: err}
@@ -149,11 +151,24 @@ func (w *Writer) stage(real string, content []byte, private bool) error {
 }
 
 func (w *Writer) rename(from, to string) error {
-	if err := w.root.Rename(from, to); err != nil {
+	if err := w.move(from, to); err != nil {
 		return err
 	}
 	w.syncFolder(path.Dir(to))
 	return nil
+}
+
+func (w *Writer) move(from, to string) error {
+	return retry(renameWait, inUse, func() error { return w.root.Rename(from, to) })
+}
+
+// retry repeats try, for as long as wait, while it fails in a way that may pass.
+func retry(wait time.Duration, mayPass func(error) bool, try func() error) error {
+	err := try()
+	for deadline := time.Now().Add(wait); mayPass(err) && time.Now().Before(deadline); err = try() {
+		time.Sleep(10 * time.Millisecond)
+	}
+	return err
 }
 
 func (w *Writer) syncFolder(name string) {

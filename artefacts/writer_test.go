@@ -171,3 +171,58 @@ func TestAllOrNothingTakesBackEveryWrite(t *testing.T) {
 	wantError(t, err, "not a regular file")
 	wantFiles(t, w.dir, before)
 }
+
+func TestRetryOutlastsAFaultThatPasses(t *testing.T) {
+	busy, broken := errors.New("busy"), errors.New("broken")
+	for _, c := range []struct {
+		errs []error
+		wait time.Duration
+		want error
+	}{
+		{[]error{busy, busy, nil}, time.Minute, nil},
+		{[]error{busy, broken, nil}, time.Minute, broken},
+		{[]error{busy, nil}, 0, busy},
+	} {
+		tries := 0
+		got := retry(c.wait, func(err error) bool { return err == busy }, func() error {
+			tries++
+			return c.errs[tries-1]
+		})
+		if got != c.want {
+			t.Errorf("%v: got %v after %d tries", c.errs, got, tries)
+		}
+	}
+}
+
+// Only Windows makes a rename wait.
+func TestReplaceWaitsForAReader(t *testing.T) {
+	dir := t.TempDir()
+	w, err := OpenWriter(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	reader, err := os.Create(filepath.Join(dir, "a.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	time.AfterFunc(50*time.Millisecond, func() { reader.Close() })
+	if err := w.Replace("a.md", []byte("new")); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestLockHoldsWhateverTheTemporaryFolder(t *testing.T) {
+	dir := t.TempDir()
+	w, err := OpenWriter(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	other := t.TempDir()
+	t.Setenv("TMP", other)
+	t.Setenv("TMPDIR", other)
+	if _, err := openWriter(dir, 0); !errors.Is(err, errLocked) {
+		t.Errorf("a second writer got %v", err)
+	}
+}

@@ -9,6 +9,8 @@ package wiring
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
@@ -47,6 +49,14 @@ func (h Host) root(dir string) string {
 
 // desktopFile returns where Claude Desktop keeps its servers on the system goos.
 func desktopFile(goos string, getenv func(string) string) (string, error) {
+	const file = "claude_desktop_config.json"
+	if goos == "windows" && getenv("LOCALAPPDATA") != "" {
+		// The MSIX build has a roaming folder of its own.
+		packages := filepath.Join(getenv("LOCALAPPDATA"), "Packages")
+		if found, _ := fs.Glob(os.DirFS(packages), "Claude_*/LocalCache/Roaming/Claude"); len(found) > 0 {
+			return filepath.Abs(filepath.Join(packages, found[0], file))
+		}
+	}
 	variable, below := "HOME", ".config"
 	switch {
 	case goos == "windows":
@@ -59,5 +69,5 @@ func desktopFile(goos string, getenv func(string) string) (string, error) {
 	if getenv(variable) == "" {
 		return "", fmt.Errorf("cannot find Claude Desktop's configuration: %s is not set; set it, or use --print and add the entry by hand", variable)
 	}
-	return filepath.Abs(filepath.Join(getenv(variable), below, "Claude", "claude_desktop_config.json"))
+	return filepath.Abs(filepath.Join(getenv(variable), below, "Claude", file))
 }

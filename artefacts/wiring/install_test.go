@@ -73,6 +73,17 @@ func TestEntriesAndBackup(t *testing.T) {
 	}
 }
 
+func TestDesktopFileOfTheMSIXBuild(t *testing.T) {
+	env := map[string]string{"APPDATA": "/a", "LOCALAPPDATA": filepath.Join(t.TempDir(), "[odd]")}
+	want := filepath.Join(env["LOCALAPPDATA"], "Packages/Claude_abc123/LocalCache/Roaming/Claude")
+	if err := os.MkdirAll(want, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := desktopFile("windows", func(name string) string { return env[name] }); filepath.Dir(got) != want {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestDesktopFile(t *testing.T) {
 	env := map[string]string{"HOME": "/h", "APPDATA": "/a"}
 	for goos, want := range map[string]string{"windows": "/a", "darwin": "/h/Library/Application Support", "linux": "/h/.config"} {
