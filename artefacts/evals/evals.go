@@ -39,8 +39,7 @@ type Run struct {
 // named after that format, and its time is unset. The name is only for errors.
 func Parse(name string, content []byte) (*Run, error) {
 	if len(content) > MaxResultBytes {
-		return nil, &artefacts.Error{Path: name, Cause: fmt.Sprintf("is larger than %d MiB", MaxResultBytes>>20),
-			Remedy: "record it in parts, each with its own --suite"}
+		return nil, TooLarge(name)
 	}
 	found := cases{byID: map[caseID]outcome{}}
 	if fault := found.read(artefacts.Text(content)); fault != nil {
@@ -93,4 +92,10 @@ func (c *cases) read(text string) *artefacts.Error {
 // score rounds down, so that only a run with no failure gets 100.
 func score(passed, total int) float64 {
 	return math.Floor(10000*float64(passed)/float64(total)) / 100
+}
+
+// TooLarge is the refusal of results over MaxResultBytes.
+func TooLarge(name string) error {
+	return &artefacts.Error{Path: name, Cause: fmt.Sprintf("is larger than %d MiB", MaxResultBytes>>20),
+		Remedy: "record it in parts, each with its own --suite"}
 }

@@ -100,6 +100,7 @@ func parseRecord(line []byte) *Record {
 		}
 		json.Unmarshal(members["matched"], &r.shown) // entries of another shape show nothing
 	}
+	r.Type = strings.ToLower(strings.TrimSpace(r.Type))
 	r.at = parseTime(r.Timestamp)
 	if r.Type == Decision {
 		r.keywords = strings.Fields(strings.ReplaceAll(strings.ToLower(r.AppliesWhen), ",", " "))

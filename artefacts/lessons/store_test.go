@@ -156,3 +156,9 @@ func FuzzParseFile(f *testing.F) {
 		newLog(nil, []*file{whole}).surface(Filter{Query: string(content)})
 	})
 }
+
+func TestTypeInAnotherCaseCounts(t *testing.T) {
+	log := must(storeOf(t, "misses.jsonl", line("Miss", "a", 1, `"description":"x"`)+line("MISS ", "b", 2, `"description":"y"`)).Load())
+	equal(t, "misses", ids(log.surface(Filter{Type: Miss})), "b a")
+	equal(t, "counted", len(log.byType[Miss]), 2)
+}

@@ -78,6 +78,11 @@ func (c *call) readResults(name string) (*evals.Run, error) {
 		defer file.Close()
 		in = file
 	}
+	if file, ok := in.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > evals.MaxResultBytes {
+			return nil, evals.TooLarge(name)
+		}
+	}
 	content, err := io.ReadAll(io.LimitReader(in, evals.MaxResultBytes+1))
 	if err != nil {
 		return nil, unreadableResults(name, err)
