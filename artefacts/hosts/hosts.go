@@ -229,7 +229,34 @@ type Skills struct {
 	Dir    string   // its own folder
 	Others []string // the folders that it reads too
 	Loose  bool     // it loads a skill that breaks the Agent Skills specification
+
+	Groups    bool // it looks in their subfolders too
+	Nested    bool // it adds a subfolder's skills on reading a file there
+	OnlyHere  bool // it looks only in the folder that it starts in, and not in those above
+	Namesakes bool // it lists each of two skills that have one name
+	Drops     SkillFaults
+	Commands  []string // the hosts whose commands it lists as skills
 }
+
+// Reads reports whether the host looks for skills in a folder.
+func (s Skills) Reads(dir string) bool { return dir == s.Dir || slices.Contains(s.Others, dir) }
+
+// SkillFaults are the faults of a SKILL.md for which a host may drop it. They combine with |.
+type SkillFaults int
+
+// The faults.
+const (
+	NoMatter SkillFaults = 1 << iota // none, not closed, or not first
+	NoName
+	NoDescription
+	LongName
+	LongDescription
+	BareColon // in a value with no quotes
+	BadYAML   // any other fault of syntax
+	HintList  // argument-hint is a list
+	KeyTwice
+	ByteOrderMark
+)
 
 // Commands is the files that define a host's slash commands.
 type Commands struct{ Folder }

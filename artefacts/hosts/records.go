@@ -55,7 +55,7 @@ var claude = &Host{
 			Switches: []Switch{{"permissionMode", "plan", Write}},
 		},
 	},
-	Skills:   Skills{Dir: ".claude/skills", Loose: true},
+	Skills:   Skills{Dir: ".claude/skills", Loose: true, Nested: true},
 	Commands: Commands{Folder{".claude/commands", []string{".md"}}},
 	Hooks:    Hooks{Files: []string{".claude/settings.json", ".claude/settings.local.json"}},
 	MCP: []MCP{{
@@ -102,7 +102,10 @@ var copilot = &Host{
 			AllowKey: "tools",
 		},
 	},
-	Skills:   Skills{Dir: ".github/skills", Others: []string{SharedSkills, ".claude/skills"}},
+	Skills: Skills{
+		Dir: ".github/skills", Others: []string{SharedSkills, ".claude/skills"}, Groups: true, Commands: []string{"claude"},
+		Drops: NoMatter | LongName | LongDescription | BareColon | BadYAML | HintList | KeyTwice,
+	},
 	Commands: Commands{Folder{".github/prompts", []string{".prompt.md"}}},
 	MCP: []MCP{{
 		Name: "vscode", Title: "VS Code", File: ".vscode/mcp.json",
@@ -168,7 +171,10 @@ var codex = &Host{
 			Switches: []Switch{{"sandbox_mode", "read-only", Write}, {"default_permissions", ":read-only", Write}},
 		},
 	},
-	Skills: Skills{Dir: ".codex/skills", Others: []string{SharedSkills}},
+	Skills: Skills{
+		Dir: ".codex/skills", Others: []string{SharedSkills}, Groups: true, Namesakes: true,
+		Drops: NoMatter | NoDescription | LongName | KeyTwice | ByteOrderMark,
+	},
 	MCP: []MCP{{
 		Name: "codex", Title: "Codex", File: ".codex/config.toml",
 		Next: "start Codex here and trust the project",
@@ -200,7 +206,7 @@ var gemini = &Host{
 			AllowKey: "tools",
 		},
 	},
-	Skills:   Skills{Dir: ".gemini/skills", Others: []string{SharedSkills}},
+	Skills:   Skills{Dir: ".gemini/skills", Others: []string{SharedSkills}, OnlyHere: true, Drops: NoMatter | NoName | NoDescription},
 	Commands: Commands{Folder{".gemini/commands", []string{".toml"}}},
 	Hooks:    Hooks{Files: []string{".gemini/settings.json"}},
 	MCP: []MCP{{
@@ -236,6 +242,9 @@ var opencode = &Host{
 			},
 		},
 	},
-	Skills:   Skills{Dir: ".opencode/skills", Others: []string{SharedSkills, ".claude/skills"}},
+	Skills: Skills{
+		Dir: ".opencode/skills", Others: []string{SharedSkills, ".claude/skills"}, Groups: true,
+		Drops: NoMatter | NoName | NoDescription | BadYAML | KeyTwice,
+	},
 	Commands: Commands{Folder{".opencode/commands", []string{".md"}}},
 }

@@ -36,7 +36,8 @@ type Unreached struct {
 	Share float64 `json:"-"`
 }
 
-// Explain says what a host loads. found is the repository's instruction files, as Find gives them.
+// Explain says what a host loads. found is the repository's instruction files, as Find
+// gives them; with nil, the answer is only about rules that it loads.
 func (r *Reader) Explain(h *hosts.Host, found []File, q Question) Explanation {
 	s := r.start(h, q)
 	for _, name := range q.Files {
@@ -50,6 +51,14 @@ func (r *Reader) Explain(h *hosts.Host, found []File, q Question) Explanation {
 		e.Bytes += l.Bytes
 	}
 	e.Files = slices.Concat([]Loaded{}, s.loaded, s.offered(found))
+	if found == nil {
+		return e
+	}
+	skills, twice := s.listSkills()
+	for _, skill := range skills {
+		e.Files = append(e.Files, Loaded{skill.File(), len(s.Text(skill.File())), OnRequest, ""})
+	}
+	e.Twice = append(e.Twice, twice...)
 	e.Unreached = append(e.Unreached, s.unreached(found)...)
 	return e
 }
@@ -68,7 +77,7 @@ func (s *session) cutOff(room int) (dropped []Unreached) {
 }
 
 // offered returns what the host loads only on request: such rules, the rules
-// that its instructions list, and its skills, personas and commands.
+// that its instructions list, and its personas and commands.
 func (s *session) offered(found []File) []Loaded {
 	var files []Loaded
 	add := func(name, via string) {
@@ -114,27 +123,22 @@ func (s *session) concerns(source string) bool {
 	return len(globs) == 0 || slices.ContainsFunc(s.Files, func(name string) bool { return Covers(globs, name) })
 }
 
-// takes reports whether a file is a skill, persona or command that the host offers.
+// takes reports whether a file is a persona or command that the host offers.
 func (s *session) takes(f File) bool {
-	home, h := f.Home(), s.host
-	under := func(dir string) bool { return within(path.Join(home, dir), f.Path) }
-	switch {
-	case !within(home, s.From):
-		return false
-	case f.Kind == Skill:
-		return f.Host == h.Name || slices.ContainsFunc(h.Skills.Others, under)
-	}
-	return f.Host == h.Name && (f.Kind == PersonaFile || f.Kind == Command)
+	h := s.host
+	persona := f.Kind == PersonaFile && f.Host == h.Name
+	command := f.Kind == Command && (f.Host == h.Name || slices.Contains(h.Skills.Commands, f.Host))
+	return within(f.Home(), s.From) && (persona || command)
 }
 
 // unreached returns the files with text that the host does not get, whatever it
 // reads below the folder that it started in. It leaves the session having read all of that.
 func (s *session) unreached(found []File) (lost []Unreached) {
-	found = slices.DeleteFunc(slices.Clone(found), func(f File) bool { return !within(f.Home(), s.From) && !within(s.From, f.Home()) })
+	found = slices.DeleteFunc(slices.Clone(found), func(f File) bool {
+		return InSkill(f.Home()) || !within(f.Home(), s.From) && !within(s.From, f.Home())
+	})
 	for _, f := range found {
-		if f.Kind == Always || f.Kind == Scoped {
-			s.enter(f.Home(), OnFile)
-		}
+		s.enter(f.Home(), OnFile)
 	}
 	reached := s.reachable(found)
 	for _, i := range s.Imported(found) {
@@ -143,7 +147,7 @@ func (s *session) unreached(found []File) (lost []Unreached) {
 		}
 	}
 	for _, f := range found {
-		if slices.Contains([]Kind{MCPConfig, Settings, RuleSource, PersonaSource}, f.Kind) {
+		if slices.Contains([]Kind{MCPConfig, Settings, RuleSource, PersonaSource, Skill}, f.Kind) {
 			continue
 		}
 		line, missing, size := 0, 0, 0
@@ -157,7 +161,7 @@ func (s *session) unreached(found []File) (lost []Unreached) {
 			lost = append(lost, Unreached{f.Path, line, s.whyNot(f), float64(missing) / float64(size)})
 		}
 	}
-	return lost
+	return append(lost, s.unlistedSkills(found)...)
 }
 
 // reachable returns the passages that the host has, or gets once a rule matches or something is asked for.
@@ -189,6 +193,8 @@ func (s *session) whyNot(f File) string {
 		why = "imports nothing from outside the folder that it starts in"
 	case f.Kind == 0:
 		why = "does not follow the import that leads here"
+	case f.Kind == Command:
+		why = "does not read this slash command; a skill can reach every host"
 	case f.Kind != Always:
 	case h.Always.OnlyAtStart && !within(f.Home(), s.From):
 		why = "loads a folder's instructions only if it starts there, or below"

@@ -7,6 +7,7 @@
 //	scope.go    says when a rule file applies, and globs.go to which files
 //	imports.go  follows @imports
 //	load.go     says what a host loads, and cap.go what it drops
+//	skills.go   says which skills it lists
 //	explain.go  adds what arrives twice and what never does; begin at Explain
 package instructions
 
@@ -25,6 +26,7 @@ import (
 const (
 	RulesDir    = artefacts.Dir + "/rules"
 	PersonasDir = artefacts.Dir + "/personas"
+	SkillsDir   = artefacts.Dir + "/skills"
 )
 
 // Kind says what a file is to the agent that reads it.
@@ -59,7 +61,7 @@ func (f File) Home() string {
 
 // Find returns the repository's own instruction and agent files, in path order.
 func Find(tree *artefacts.Tree) []File {
-	var files []File
+	files := []File{}
 	for _, name := range tree.Files {
 		if home, host, kind := split(name); kind != 0 && !inOtherProject(tree, home) {
 			files = append(files, File{name, host, kind, home != ""})
@@ -128,7 +130,7 @@ func kindOf(name string) (string, Kind) {
 		}
 	}
 	switch {
-	case in(hosts.SharedSkills, "/SKILL.md"):
+	case in(hosts.SharedSkills, "/SKILL.md"), in(SkillsDir, "/SKILL.md"):
 		return "", Skill
 	case in(RulesDir, ".md"):
 		return "", RuleSource

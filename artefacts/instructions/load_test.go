@@ -2,6 +2,7 @@ package instructions
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,14 +73,18 @@ func TestExplain(t *testing.T) {
 		{"codex", ".", "", `CLAUDE.md=Text .codex/config.toml=project_doc_fallback_filenames=["CLAUDE.md"]`, "CLAUDE.md"},
 		{"gemini", ".", "", `AGENTS.md=Text .gemini/settings.json={"context":{"fileName":"AGENTS.md"}}`, "AGENTS.md"},
 		{"gemini", "a", "", `AGENTS.md=Text .gemini/settings.json={"context":{"fileName":"AGENTS.md"}}`, "lost:AGENTS.md"},
-		{"gemini", ".", "", ".agents/skills/a/SKILL.md=A .claude/skills/b/SKILL.md=B", ".agents/skills/a/SKILL.md lost:.claude/skills/b/SKILL.md"},
+		{"gemini", ".", "", ".agents/skills/a/SKILL.md=<a> .claude/skills/a/SKILL.md=<a> .claude/skills/b/SKILL.md=<b>", ".agents/skills/a/SKILL.md lost:.claude/skills/b/SKILL.md"},
+		{"gemini", "p", "", ".agents/skills/a/SKILL.md=<a> p/.agents/skills/g/b/SKILL.md=<b>", "lost:.agents/skills/a/SKILL.md lost:p/.agents/skills/g/b/SKILL.md"},
+		{"codex", ".", "", ".agents/skills/g/a/SKILL.md=<a> .codex/skills/b/SKILL.md=<a>", ".codex/skills/b/SKILL.md .agents/skills/g/a/SKILL.md twice:.agents/skills/g/a/SKILL.md"},
+		{"copilot", ".", "", ".agents/skills/a/SKILL.md=A .claude/skills/a/SKILL.md=<a> .claude/commands/c.md=C", ".claude/commands/c.md .claude/skills/a/SKILL.md"},
+		{"claude", ".", "p/x", "p/.claude/skills/a/SKILL.md=A p/.claude/skills/a/AGENTS.md=B .gemini/commands/c.toml=prompt='C'", "p/.claude/skills/a/SKILL.md lost:.gemini/commands/c.toml"},
 		{"opencode", ".", "a/x e/x", nested, "AGENTS.md a/AGENTS.md<a/ e/CLAUDE.md<fallback lost:.claude/CLAUDE.md"},
 		{"opencode", "a", "", "CLAUDE.md=Text a/AGENTS.md=A", "a/AGENTS.md lost:CLAUDE.md"},
 	} {
 		txtar := ""
 		for file := range strings.FieldsSeq(c.files) {
 			name, text, _ := strings.Cut(file, "=")
-			txtar += "-- " + name + " --\n" + strings.NewReplacer("~", "\n", "s:[", "s: [").Replace(text) + "\n"
+			txtar += "-- " + name + " --\n" + strings.NewReplacer("~", "\n", "s:[", "s: [", "<", "---\ndescription: x\nname: ", ">", "\n---\nText").Replace(text) + "\n"
 		}
 		repo, tree := walk(t, txtar)
 		e := NewReader(repo).Explain(hosts.Get(c.host), Find(tree), Question{c.from, strings.Fields(c.read), true})
@@ -109,5 +114,31 @@ func TestOverflowsNameTheFirstLineLost(t *testing.T) {
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+}
+
+// Each row was seen in a run of the five hosts.
+func TestWhichHostsDropASkill(t *testing.T) {
+	const sound = "---\nname: a\ndescription: b\n"
+	for text, want := range map[string]string{
+		sound + "---\n":                          "",
+		"\uFEFF" + sound + "---\n":               "codex",
+		"\n" + sound + "---\n":                   "codex copilot gemini opencode",
+		sound:                                    "codex copilot gemini opencode",
+		"---\ndescription: b\n---\n":             "gemini opencode",
+		"---\nname: a\n---\n":                    "codex gemini opencode",
+		"---\nname: a\ndescription: b: c\n---\n": "copilot",
+		"---\nname: a\ndescription: [b\n---\n":   "copilot opencode",
+		sound + "argument-hint: [a]\n---\n":      "copilot",
+		sound + "argument-hint: [a] [b]\n---\n":  "copilot opencode",
+		sound + "argument-hint: a: b\n---\n":     "copilot opencode",
+		sound + "name: a\n---\n":                 "codex copilot opencode",
+		"---\ndescription: b\nname: " + strings.Repeat("a", 71) + "\n---\n":   "codex copilot",
+		"---\nname: a\ndescription: " + strings.Repeat("b", 1170) + "\n---\n": "copilot",
+	} {
+		got := slices.DeleteFunc(hosts.Names(), func(id string) bool { return Drops(hosts.Get(id), SkillFaults([]byte(text))) == nil })
+		if strings.Join(got, " ") != want {
+			t.Errorf("%.60q is dropped by %q, want %q", text, got, want)
+		}
 	}
 }
