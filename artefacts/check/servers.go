@@ -29,7 +29,7 @@ func (f *file) is(name string) bool { return strings.HasSuffix("/"+f.Path, "/"+n
 // mcp returns how the host reads this file's servers; for a file of settings, how it reads its own.
 func (f *file) mcp() hosts.MCP {
 	all := f.host().MCP
-	return all[max(0, slices.IndexFunc(all, func(m hosts.MCP) bool { return f.is(m.File) }))]
+	return all[max(0, slices.IndexFunc(all, func(m hosts.MCP) bool { return f.is(m.File) || f.is(m.Else) }))]
 }
 
 func lintServers(f *file) {
@@ -84,6 +84,11 @@ func (f *file) server(s *data.Node) {
 		f.add(Error, s.Line, s.Key, "a server must be an object", `give it a "command" or a "url"`)
 		return
 	}
+	if words := s.Get("command").Strings(); f.mcp().Entry.CommandList && len(words) > 0 {
+		command := *s.Get("command")
+		command.Kind, command.Text = data.Scalar, words[0]
+		s = s.With("command", &command).With("args", data.NewList(words[1:]...))
+	}
 	for _, n := range s.Items {
 		if want, known := serverFields[n.Key]; known && n.Kind != want && n.Kind != data.Null {
 			f.add(Error, n.Line, s.Key, fmt.Sprintf("%q must be %s", n.Key, shapes[want]), "correct the value")
@@ -100,7 +105,7 @@ func (f *file) server(s *data.Node) {
 		}
 		f.add(severity, s.Line, s.Key, `the server has neither a "command" nor a "url"`, "add one")
 	case command == "" && f.mcp().TypedURL && s.Get("type") == nil:
-		f.add(Error, s.Line, s.Key, f.Host+` needs a "type" beside a "url"`, `add "type": "http"`)
+		f.add(Error, s.Line, s.Key, f.Host+` needs a "type" beside a "url"`, fmt.Sprintf(`add "type": %q`, f.mcp().Entry.HTTP))
 	case command != "" && s.Get("cwd") == nil:
 		// The folder that a host starts a server in is not documented.
 		f.script(Warning, s.Get("command").Line, append([]string{command}, s.Get("args").Strings()...))

@@ -1,7 +1,7 @@
 // Package hosts holds what is known of each coding agent: which files it
 // reads, and how it spells rules, personas and MCP servers.
 //
-// This file explains a record, and records.go has one for each host. Other
+// This file explains a record, and records.go has one for each host; mcp.go does both for servers. Other
 // packages ask a record what a host does, and never compare its name, so
 // adding a host is adding a record.
 package hosts
@@ -265,29 +265,6 @@ type Commands struct{ Folder }
 type Hooks struct {
 	Files        []string
 	FromSettings bool // a script's path may start from the folder of that file
-}
-
-// MCP is a file in which one of a host's programs finds its servers, and how it starts one.
-type MCP struct {
-	Name  string // as "mcp install --host" spells it; "" if we do not write the file
-	Title string
-	File  string // "" if the file is the user's own, outside any repository
-	Next  string // what the user does to start the server
-
-	Key        string // the top-level key that holds the servers
-	Typed      bool   // every entry names its transport
-	TypedURL   bool   // an entry with a URL must
-	StrictJSON bool   // it may refuse comments and trailing commas, in its settings too
-	Merged     bool   // an entry is laid over the user's own, so it may be partial
-	// SolutionKey is where Visual Studio keeps its servers, in a file of the same name.
-	SolutionKey string
-
-	RootVariable string // what it replaces, in arguments, with the project's folder
-	RootEnv      string // where it puts the project's folder in the server's environment
-	Variable     string // a regular expression for a variable that it expands: the name, then any default
-	Inherits     bool   // the server gets the host's environment
-	InProject    bool   // the server starts in the project's folder
-	TakesCwd     bool   // an entry can name another folder to start in
 }
 
 // Get returns the host of that name. For any other name the record is blank.

@@ -29,7 +29,7 @@ func TestRecordsAreWellFormed(t *testing.T) {
 	for _, h := range All {
 		regexp.MustCompile(h.Personas.Name)
 		for _, m := range h.MCP {
-			regexp.MustCompile(m.Variable)
+			regexp.MustCompile(m.Variables.Pattern)
 		}
 		for _, fact := range h.OnlyRead {
 			field := reflect.ValueOf(*h)

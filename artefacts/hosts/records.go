@@ -6,9 +6,6 @@ var All = []*Host{claude, copilot, cursor, codex, gemini, opencode}
 // SharedSkills is the folder of skills that is no one host's.
 const SharedSkills = ".agents/skills"
 
-// editorVariable is the syntax of VS Code, and of the editors made from it.
-const editorVariable = `\$\{(?:env:(\w+)|(userHome))\}()`
-
 // toolAbilities has the tools that change something, in any host's spelling, since people mix them.
 var toolAbilities = map[string]Abilities{
 	"*": Write,
@@ -58,16 +55,7 @@ var claude = &Host{
 	Skills:   Skills{Dir: ".claude/skills", Loose: true, Nested: true},
 	Commands: Commands{Folder{".claude/commands", []string{".md"}}},
 	Hooks:    Hooks{Files: []string{".claude/settings.json", ".claude/settings.local.json"}},
-	MCP: []MCP{{
-		Name: "claude", Title: "Claude Code", File: ".mcp.json",
-		Next: "start Claude Code here and approve the server",
-		Key:  "mcpServers", TypedURL: true, StrictJSON: true, SolutionKey: "servers",
-		RootEnv: "CLAUDE_PROJECT_DIR", Variable: `\$\{(\w+)()(:-[^}]*)?\}`, Inherits: true, InProject: true,
-	}, {
-		Name: "claude-desktop", Title: "Claude Desktop",
-		Next: "quit Claude Desktop and open it again",
-		Key:  "mcpServers",
-	}},
+	MCP:      []MCP{claudeMCP, desktopMCP},
 }
 
 var copilot = &Host{
@@ -107,14 +95,7 @@ var copilot = &Host{
 		Drops: NoMatter | LongName | LongDescription | BareColon | BadYAML | HintList | KeyTwice,
 	},
 	Commands: Commands{Folder{".github/prompts", []string{".prompt.md"}}},
-	MCP: []MCP{{
-		Name: "vscode", Title: "VS Code", File: ".vscode/mcp.json",
-		Next: `run "MCP: List Servers" in VS Code and start the server`,
-		Key:  "servers", Typed: true,
-		RootVariable: "${workspaceFolder}", Variable: editorVariable, Inherits: true, InProject: true, TakesCwd: true,
-	}, {
-		Title: "Copilot CLI", File: ".github/mcp.json", Key: "mcpServers",
-	}},
+	MCP:      []MCP{vscodeMCP, copilotMCP},
 }
 
 var cursor = &Host{
@@ -141,12 +122,7 @@ var cursor = &Host{
 	Skills:   Skills{Dir: ".cursor/skills", Others: []string{SharedSkills, ".claude/skills", ".codex/skills"}},
 	Commands: Commands{Folder{".cursor/commands", []string{".md"}}},
 	Hooks:    Hooks{Files: []string{".cursor/hooks.json"}, FromSettings: true},
-	MCP: []MCP{{
-		Name: "cursor", Title: "Cursor", File: ".cursor/mcp.json",
-		Next:         "enable the server in Cursor's MCP settings",
-		Key:          "mcpServers",
-		RootVariable: "${workspaceFolder}", Variable: editorVariable, Inherits: true,
-	}},
+	MCP:      []MCP{cursorMCP},
 }
 
 var codex = &Host{
@@ -175,12 +151,7 @@ var codex = &Host{
 		Dir: ".codex/skills", Others: []string{SharedSkills}, Groups: true, Namesakes: true,
 		Drops: NoMatter | NoDescription | LongName | KeyTwice | ByteOrderMark,
 	},
-	MCP: []MCP{{
-		Name: "codex", Title: "Codex", File: ".codex/config.toml",
-		Next: "start Codex here and trust the project",
-		Key:  "mcp_servers", Merged: true,
-		TakesCwd: true,
-	}},
+	MCP: []MCP{codexMCP},
 }
 
 var gemini = &Host{
@@ -209,12 +180,7 @@ var gemini = &Host{
 	Skills:   Skills{Dir: ".gemini/skills", Others: []string{SharedSkills}, OnlyHere: true, Drops: NoMatter | NoName | NoDescription},
 	Commands: Commands{Folder{".gemini/commands", []string{".toml"}}},
 	Hooks:    Hooks{Files: []string{".gemini/settings.json"}},
-	MCP: []MCP{{
-		Name: "gemini", Title: "Gemini CLI", File: ".gemini/settings.json",
-		Next:     "start Gemini CLI here and trust the folder",
-		Key:      "mcpServers",
-		Variable: `\$(?:(\w+)|\{(\w+)(:-[^}]*)?\})`, Inherits: true, InProject: true, TakesCwd: true,
-	}},
+	MCP:      []MCP{geminiMCP},
 }
 
 var opencode = &Host{
@@ -247,4 +213,5 @@ var opencode = &Host{
 		Drops: NoMatter | NoName | NoDescription | BadYAML | KeyTwice,
 	},
 	Commands: Commands{Folder{".opencode/commands", []string{".md"}}},
+	MCP:      []MCP{opencodeMCP},
 }

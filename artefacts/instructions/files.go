@@ -123,7 +123,7 @@ func kindOf(name string) (string, Kind) {
 			return h.Name, Skill
 		case h.Commands.Stem(name) != "":
 			return h.Name, Command
-		case slices.ContainsFunc(h.MCP, func(m hosts.MCP) bool { return m.File == name }):
+		case slices.ContainsFunc(h.MCP, func(m hosts.MCP) bool { return m.File == name || m.Else == name }):
 			return h.Name, MCPConfig
 		case slices.Contains(h.Hooks.Files, name):
 			return h.Name, Settings

@@ -2,6 +2,7 @@ package wiring
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,7 +18,8 @@ type place struct{ dir, name, shown string }
 
 func (h Host) locate(repo *artefacts.Repo, getenv func(string) string) (place, error) {
 	if !h.PerUser() {
-		return place{repo.Dir(), h.File, h.File}, nil
+		file := h.FileIn(repo)
+		return place{repo.Dir(), file, file}, nil
 	}
 	shown, err := desktopFile(runtime.GOOS, getenv)
 	// Unlike a repository's links, the user's own may lead anywhere, such as to their dotfiles.
@@ -28,8 +30,34 @@ func (h Host) locate(repo *artefacts.Repo, getenv func(string) string) (place, e
 	return place{filepath.Dir(real), filepath.Base(real), shown}, err
 }
 
-// A config is one state of a host's file.
-type config struct {
+// FileIn returns the file that holds a repository's servers for the host.
+func (h Host) FileIn(repo *artefacts.Repo) string {
+	if h.Else != "" && repo.Exists(h.Else) && !repo.Exists(h.File) {
+		return h.Else
+	}
+	return h.File
+}
+
+// Hidden returns the servers that a host misses, because it reads another of the repository's files instead.
+func Hidden(repo *artefacts.Repo) (faults []*artefacts.Error) {
+	for _, h := range Hosts {
+		if !h.HidesElse || !repo.Exists(h.File) {
+			continue
+		}
+		read, _ := h.load(repo, place{name: h.File}) // a file that cannot be parsed is reported where it is used
+		hidden, _ := h.load(repo, place{name: h.Else})
+		for _, n := range hidden.Servers().Members() {
+			if read.Servers().Get(n.Key) == nil {
+				cause := fmt.Sprintf("%s does not get the server %q, as it skips this file where %s exists", h.Title, n.Key, h.File)
+				faults = append(faults, &artefacts.Error{Path: h.Else, Line: n.Line, Cause: cause, Remedy: "move the entry there"})
+			}
+		}
+	}
+	return faults
+}
+
+// A Config is one state of a host's file.
+type Config struct {
 	host   Host
 	exists bool
 	text   string     // with its own line ends, and no byte order mark
@@ -37,10 +65,10 @@ type config struct {
 	saved  []byte     // the file as it was read, whose encoding is kept
 }
 
-func (h Host) load(repo *artefacts.Repo, at place) (c config, err error) {
+func (h Host) load(repo *artefacts.Repo, at place) (c Config, err error) {
 	if h.PerUser() {
 		if _, err := os.Stat(at.dir); errors.Is(err, fs.ErrNotExist) {
-			return config{host: h}, nil
+			return Config{host: h}, nil
 		}
 		if repo, err = artefacts.Open(at.dir); err != nil {
 			return c, err
@@ -49,15 +77,19 @@ func (h Host) load(repo *artefacts.Repo, at place) (c config, err error) {
 	}
 	content, err := repo.ReadFile(at.name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return config{host: h}, nil
+		return Config{host: h}, nil
 	} else if err != nil {
 		return c, err
 	}
-	return h.decode(at.shown, content)
+	return h.Decode(at.shown, append([]byte{}, content...))
 }
 
-func (h Host) decode(name string, content []byte) (config, error) {
-	c := config{host: h, saved: content}
+// Decode parses the content of the file called name. Nil stands for no file.
+func (h Host) Decode(name string, content []byte) (Config, error) {
+	c := Config{host: h, saved: content}
+	if content == nil {
+		return c, nil
+	}
 	if _, err := artefacts.Decode(name, content); err != nil {
 		return c, err
 	}
@@ -69,10 +101,16 @@ func (h Host) decode(name string, content []byte) (config, error) {
 	return c, err
 }
 
-func (c config) encode() []byte { return artefacts.EncodeRaw(c.text, c.saved) }
+// Bytes returns the file's content, in the encoding that it was read in; nil if there is no file.
+func (c Config) Bytes() []byte {
+	if !c.exists {
+		return nil
+	}
+	return artefacts.EncodeRaw(c.text, c.saved)
+}
 
 // with returns the file as it would be with another text.
-func (c config) with(text string) (_ config, err error) {
+func (c Config) with(text string) (_ Config, err error) {
 	c.exists, c.text, c.tree = true, text, nil
 	if c.host.toml() {
 		// The parser would drop each CR. A space in its place keeps the offsets true.
@@ -84,7 +122,7 @@ func (c config) with(text string) (_ config, err error) {
 	} else if strings.Trim(data.StripJSON(text), " \t\r\n") != "" {
 		c.tree, err = data.ParseJSON(text)
 	}
-	switch servers := c.servers(); {
+	switch servers := c.Servers(); {
 	case err != nil:
 	case c.tree != nil && c.tree.Kind != data.Map:
 		err = &data.SyntaxError{Line: c.tree.Line, Cause: "expected an object in { }"}
@@ -94,26 +132,13 @@ func (c config) with(text string) (_ config, err error) {
 	return c, err
 }
 
-func (c config) servers() *data.Node { return c.tree.Get(c.host.Key) }
+// Servers returns the entries by name; nil if the file has no place for them.
+func (c Config) Servers() *data.Node { return c.tree.Get(c.host.Key) }
 
 // newline returns the line end that the file uses first.
-func (c config) newline() string {
+func (c Config) newline() string {
 	if line, _, ok := strings.Cut(c.text, "\n"); ok && strings.HasSuffix(line, "\r") {
 		return "\r\n"
 	}
 	return "\n"
-}
-
-// others returns all that the file says, apart from the server called name.
-func (c config) others(name string) *data.Node {
-	rest := &data.Node{Kind: data.Map}
-	servers := &data.Node{Kind: data.Map, Key: c.host.Key}
-	for _, n := range c.servers().Members() {
-		if n.Key != name {
-			servers.Items = append(servers.Items, n)
-		}
-	}
-	// The last of a repeated key is the one that counts.
-	rest.Items = append(append(rest.Items, c.tree.Members()...), servers)
-	return rest
 }

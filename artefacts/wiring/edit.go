@@ -1,91 +1,107 @@
 package wiring
 
 import (
-	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
-	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 var (
+	errUnsafe = errors.New("cannot be edited without changing something else, so nothing was written; edit the entry by hand")
+
 	restOfLine  = lazy.Compile(`^[ \t]*(//[^\r\n]*)?\r?\n`)
 	firstIndent = lazy.Compile(`\n([ \t]+)"`)
-	gap         = lazy.Compile(`^(\s|(//|#)[^\r\n]*|/\*(?s:.*?)\*/)*`) // what may lie between two tokens
-	headerLine  = lazy.Compile(`(?m)^[ \t]*(\[[^\r\n#]*\])`)
 )
 
-// A server is an entry to write.
-type server struct {
-	name, command string
-	args          []string
+// Put returns the file with a server's entry added or changed, or removed if entry is nil.
+// Only the values that differ are rewritten, so comments and layout stay.
+func (c Config) Put(name string, entry *data.Node) (Config, error) {
+	next, err := c.set([]string{c.host.Key, name}, entry)
+	changedOthers := c.exists && !next.others(name).Equal(c.others(name))
+	if err != nil || changedOthers || !next.Servers().Get(name).Equal(entry) {
+		return c, errUnsafe
+	}
+	if old := c.Servers().Get(name); entry == nil && old != nil {
+		return c.beforeAdding(name, old, next), nil
+	}
+	return next, nil
 }
 
-func (h Host) quote(s string) string {
-	if h.toml() {
-		return data.QuoteTOML(s)
-	}
-	return strings.TrimSpace(string(artefacts.EncodeJSON(s)))
+// others returns all that the file says, apart from the server called name.
+func (c Config) others(name string) *data.Node {
+	return c.tree.With(c.host.Key, c.Servers().With(name, nil))
 }
 
-func (h Host) pair(key, value string) string {
-	if h.toml() {
-		return key + " = " + value
+// set gives the member at a path of keys a value, or removes it.
+func (c Config) set(path []string, want *data.Node) (_ Config, err error) {
+	old := c.tree.Get(path...)
+	switch {
+	case old.Equal(want):
+		return c, nil
+	case old == nil:
+		return c.with(c.insert(path, want))
+	case want == nil:
+		return c.cutAll(path)
+	case want.Kind == data.Map && slices.ContainsFunc(old.Members(), isAssigned):
+		// Adding comes first, since a new line of TOML is placed beside an old one.
+		for _, m := range slices.Concat(want.Items, old.Items) {
+			if c, err = c.set(append(slices.Clip(path), m.Key), want.Get(m.Key)); err != nil {
+				break
+			}
+		}
+		return c, err
+	case isAssigned(old):
+		return c.with(c.text[:old.Start] + c.host.value(want, "") + c.text[old.End:])
 	}
-	return h.quote(key) + ": " + value
+	if c, err = c.cutAll(path); err != nil {
+		return c, err
+	}
+	return c.with(c.insert(path, want))
 }
 
-func (h Host) fields(s server) (fields []string) {
-	if h.Typed {
-		fields = append(fields, h.pair("type", h.quote("stdio")))
-	}
-	var args []string
-	for _, arg := range s.args {
-		args = append(args, h.quote(arg))
-	}
-	return append(fields, h.pair("command", h.quote(s.command)), h.pair("args", "["+strings.Join(args, ", ")+"]"))
+// isAssigned tells a member that is written as a key and a value from a TOML table that headers or dotted keys make.
+func isAssigned(n *data.Node) bool { return n.Key != "" && n.KeyStart != n.Start }
+
+// braced tells an object or inline table from a table of headers and dotted keys.
+func (c Config) braced(n *data.Node) bool {
+	return n != nil && strings.HasPrefix(c.text[n.Start:], "{")
 }
 
-// object writes members on lines of their own, or on one line if indent is "".
-func object(indent string, members ...string) string {
-	if indent == "" {
-		return "{ " + strings.Join(members, ", ") + " }"
-	}
-	return "{" + strings.ReplaceAll("\n"+strings.Join(members, ",\n"), "\n", "\n"+indent) + "\n}"
-}
-
-// add returns the text with a server that it lacks. No two files give the same
+// insert returns the text with a member that it lacks. No two files give the same
 // result: an object that was there but empty is filled in another layout than
-// one made here. That is how remove knows, with no record, how much to take away.
-func (c config) add(s server) string {
+// one made here. That is how beforeAdding knows, with no record, how much to take away.
+func (c Config) insert(path []string, value *data.Node) string {
 	h, nl := c.host, c.newline()
-	into := cmp.Or(c.servers(), c.tree)
-	if h.toml() && (into == nil || !c.braced(into)) {
-		table := "[" + h.Key + "." + s.name + "]" + nl + strings.Join(h.fields(s), nl)
-		switch {
-		case !c.exists:
-			return table + nl
-		case c.text == "" || strings.HasSuffix(c.text, "\n"):
+	last := len(path) - 1
+	key, parent, isServer := path[last], c.tree.Get(path[:last]...), last == 1
+	switch {
+	case !c.exists:
+		return h.Snippet(key, value)
+	case c.braced(parent):
+		return c.insertInBraces(parent, key, value, isServer)
+	case h.toml() && !isServer:
+		return c.insertLine(parent, key, value)
+	case h.toml():
+		table := strings.ReplaceAll(h.table(key, value), "\n", nl)
+		if c.text == "" || strings.HasSuffix(c.text, "\n") {
 			return c.text + nl + table + nl
 		}
 		return c.text + nl + nl + table
 	}
-	member := func(indent string) string {
-		entry := h.pair(s.name, object(indent, h.fields(s)...))
-		if c.servers() == nil {
-			return h.pair(h.Key, object(indent, entry))
-		}
-		return entry
+	servers := parent.With(key, value)
+	if c.tree == nil {
+		return c.text + nl + h.value(c.tree.With(h.Key, servers), "")
 	}
-	switch {
-	case !c.exists:
-		return object("  ", member("  ")) + nl
-	case into == nil:
-		return c.text + nl + object("", member(""))
-	}
-	// The new member goes first, so that no line of the user's gains a comma.
+	return c.insertInBraces(c.tree, h.Key, servers, true)
+}
+
+// insertInBraces adds a member on a line of its own, unless the object has none such. One that goes
+// first gives no line of the user's a comma; any other goes last, where a reader expects it.
+func (c Config) insertInBraces(into *data.Node, key string, value *data.Node, first bool) string {
+	h, nl := c.host, c.newline()
 	at, comma, unit := into.Start+1, ",", "  "
 	if m := firstIndent.FindStringSubmatch(c.text); m != nil {
 		unit = m[1]
@@ -98,132 +114,52 @@ func (c config) add(s server) string {
 	}
 	end := restOfLine.FindString(c.text[at:])
 	if end == "" || h.toml() {
-		return c.text[:at] + member("") + comma + c.text[at:]
+		return c.text[:at] + h.member(key, value, "") + comma + c.text[at:]
+	}
+	line := margin + strings.ReplaceAll(h.member(key, value, inner), "\n", nl+margin)
+	if !first && len(into.Items) > 0 {
+		at = into.Items[len(into.Items)-1].End
+		return c.text[:at] + "," + nl + line + c.text[at:]
 	}
 	at += len(end)
-	return c.text[:at] + margin + strings.ReplaceAll(member(inner), "\n", nl+margin) + comma + nl + c.text[at:]
+	return c.text[:at] + line + comma + nl + c.text[at:]
+}
+
+// insertLine adds an assignment to a TOML table, below its last one and with the same dotted keys before it.
+func (c Config) insertLine(table *data.Node, key string, value *data.Node) string {
+	for _, above := range slices.Backward(table.Members()) {
+		if !isAssigned(above) {
+			continue
+		}
+		written := c.text[above.KeyStart:above.Start]
+		prefix := strings.TrimRight(written[:max(strings.LastIndex(written, above.Key), 0)], `"'`)
+		at := above.End + strings.IndexAny(c.text[above.End:]+"\n", "\r\n")
+		return c.text[:at] + c.newline() + c.margin(above.KeyStart) + prefix + c.host.member(key, value, "") + c.text[at:]
+	}
+	return c.text
 }
 
 // margin returns the indentation of the line that holds an offset.
-func (c config) margin(at int) string {
+func (c Config) margin(at int) string {
 	line := c.text[strings.LastIndexByte(c.text[:at], '\n')+1 : at]
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
-// braced tells an object or inline table from a table of headers and dotted keys.
-func (c config) braced(n *data.Node) bool { return strings.HasPrefix(c.text[n.Start:], "{") }
-
-// remove returns the file without the server named in s. Where add made the
-// servers' object, the top one or the file, and they are unchanged, they go too.
-func (c config) remove(s server) (config, error) {
-	rest, err := c, error(nil)
-	for err == nil && rest.servers().Get(s.name) != nil {
-		text := rest.cutPart(s.name)
-		if text == rest.text {
-			return c, errUnsafe
-		}
-		rest, err = rest.with(text)
+// beforeAdding returns the file as it was before insert gave it a server: where that made the
+// servers' object, the top one or the file, and they are unchanged, they go too. Otherwise it returns rest.
+func (c Config) beforeAdding(name string, entry *data.Node, rest Config) Config {
+	if c.host.Snippet(name, entry) == string(c.Bytes()) {
+		return Config{host: c.host}
 	}
-	if err != nil {
-		return c, errUnsafe
+	if c.host.toml() {
+		return rest
 	}
-	if (config{host: c.host}).add(s) == string(c.encode()) {
-		return config{host: c.host}, nil
-	}
-	if !c.host.toml() {
-		bare := strings.TrimSuffix(c.text[:c.tree.Start], "\n")
-		for _, text := range []string{strings.TrimSuffix(bare, "\r"), bare, c.cutMember(c.tree, c.servers())} {
-			if earlier, err := c.with(text); err == nil && earlier.servers() == nil && earlier.add(s) == c.text {
-				return earlier, nil
-			}
+	bare := strings.TrimSuffix(c.text[:c.tree.Start], "\n")
+	for _, text := range []string{strings.TrimSuffix(bare, "\r"), bare, c.cutMember(c.tree, c.Servers())} {
+		earlier, err := c.with(text)
+		if err == nil && earlier.Servers() == nil && earlier.insert([]string{c.host.Key, name}, entry) == c.text {
+			return earlier
 		}
 	}
-	return rest, nil
+	return rest
 }
-
-// cutPart takes out one assignment or header of a server. TOML may scatter these over the file.
-func (c config) cutPart(name string) string {
-	servers := c.servers()
-	if parts := assignments(servers.Get(name)); len(parts) > 0 && c.braced(servers) {
-		return c.cutMember(servers, parts[0])
-	} else if len(parts) > 0 {
-		return cut(c.text, parts[0].KeyStart, parts[0].End)
-	}
-	for _, m := range headerLine.FindAllStringSubmatchIndex(c.text, -1) {
-		start, end := m[2], m[3]
-		// A line that only looks like a header, in a long string, has no whole document before it.
-		if header, _ := data.ParseTOML(c.text[start:end]); header.Get(c.host.Key, name) == nil {
-			continue
-		} else if _, err := data.ParseTOML(c.text[:start]); err != nil {
-			continue
-		}
-		if nl := c.newline(); strings.HasSuffix("\n"+c.text[:start], "\n"+nl) {
-			start -= len(nl) // the blank line above belongs to the table
-		}
-		return cut(c.text, start, end)
-	}
-	return c.text
-}
-
-// assignments returns the members, from n down, that are written as a key and a value.
-func assignments(n *data.Node) (found []*data.Node) {
-	if n.Key != "" && n.KeyStart != n.Start {
-		return []*data.Node{n}
-	}
-	for _, item := range n.Items {
-		found = append(found, assignments(item)...)
-	}
-	return found
-}
-
-// cutMember takes a member out of braces, with the comma after it or else the one before.
-func (c config) cutMember(parent, n *data.Node) string {
-	next := func(at int) int { return at + len(gap.FindString(c.text[at:])) }
-	if at := next(n.End); c.text[at] == ',' {
-		return cut(c.text[:at]+c.text[at+1:], n.KeyStart, n.End)
-	}
-	text := cut(c.text, n.KeyStart, n.End)
-	for _, item := range parent.Items {
-		for _, other := range assignments(item) {
-			if at := next(other.End); c.text[at] == ',' && next(at+1) == n.KeyStart {
-				return text[:at] + text[at+1:]
-			}
-		}
-	}
-	return text
-}
-
-// cut deletes a span, and its line if nothing else is on it.
-func cut(text string, start, end int) string {
-	before, after := strings.TrimRight(text[:start], " \t"), strings.TrimLeft(text[end:], " \t")
-	if before == "" || strings.HasSuffix(before, "\n") {
-		if after == "" {
-			return strings.TrimSuffix(strings.TrimSuffix(before, "\n"), "\r")
-		}
-		if rest, ok := strings.CutPrefix(strings.TrimPrefix(after, "\r"), "\n"); ok {
-			return before + rest
-		}
-	}
-	return text[:start] + text[end:]
-}
-
-// repoint returns the text with an entry's --repo-root leading to dir. It adds a
-// missing one and corrects another folder's path; all else is the user's choice.
-func (c config) repoint(n *data.Node, dir string) string {
-	h, e, args := c.host, entryOf(n), n.Get("args")
-	if !isProgram(e.Command) || !slices.Contains(e.Args, "serve") || len(e.Args) != len(args.Items) {
-		return c.text
-	}
-	switch i, root := rootArg(e.Args); {
-	case i < 0 && h.RootEnv == "" && e.Cwd == "":
-		at := args.Items[len(args.Items)-1].End
-		return c.text[:at] + ", " + h.quote(rootFlag) + ", " + h.quote(h.root(dir)) + c.text[at:]
-	case absolute.MatchString(root) && !sameFolder(root, dir):
-		value := strings.TrimSuffix(e.Args[i], root) + cmp.Or(h.root(dir), "${"+h.RootEnv+":-.}")
-		return c.text[:args.Items[i].Start] + h.quote(value) + c.text[args.Items[i].End:]
-	}
-	return c.text
-}
-
-// absolute matches the paths of either system, since the file may be a colleague's.
-var absolute = lazy.Compile(`^([A-Za-z]:)?[/\\]`)

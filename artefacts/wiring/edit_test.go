@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 )
 
 func host(name string) Host {
@@ -15,17 +17,17 @@ func host(name string) Host {
 // roundTrip checks what install and uninstall promise, and reports whether content could be read.
 func roundTrip(t *testing.T, h Host, content []byte) bool {
 	const dir = `/my "repo"\é`
-	c, err := h.decode("f", content)
+	c, err := h.Decode("f", content)
 	if err != nil {
 		return false
 	}
 	added, r, _, err := c.install(dir, Program)
-	if c.servers().Get(c.name(dir)) != nil {
+	if c.Servers().Get(c.name(dir)) != nil {
 		c.uninstall(dir) // may refuse, but not panic
 		return true
 	}
 	if err == nil {
-		added, err = h.decode("f", added.encode())
+		added, err = h.Decode("f", added.Bytes())
 	}
 	if err != nil || r.Action != "added" {
 		t.Fatalf("%q: install: %q, %v", content, r.Action, err)
@@ -34,7 +36,7 @@ func roundTrip(t *testing.T, h Host, content []byte) bool {
 		t.Fatalf("%q: a second install gave %q, %v", content, again.text, err)
 	}
 	back, _, backup, err := added.uninstall(dir)
-	if err != nil || backup || !back.exists || !bytes.Equal(back.encode(), content) {
+	if err != nil || backup || !back.exists || !bytes.Equal(back.Bytes(), content) {
 		t.Fatalf("%q became %q, then %q (backup %v, %v)", content, added.text, back.text, backup, err)
 	}
 	return true
@@ -59,9 +61,10 @@ func TestRoundTrip(t *testing.T) {
 		for strings.Contains(text, "~") {
 			text = strings.Replace(text, "~", gaps[random.IntN(len(gaps))]+gaps[random.IntN(len(gaps))], 1)
 		}
-		saved := []config{{}, {saved: []byte("\uFEFF")}, {saved: []byte{0xFF, 0xFE}}, {saved: []byte{0xFE, 0xFF}}}[random.IntN(4)]
+		saved := []Config{{}, {saved: []byte("\uFEFF")}, {saved: []byte{0xFF, 0xFE}}, {saved: []byte{0xFE, 0xFF}}}[random.IntN(4)]
+		saved.exists = true
 		saved.text = strings.ReplaceAll(text, "\n", []string{"\n", "\r\n"}[random.IntN(2)])
-		if !roundTrip(t, h, saved.encode()) {
+		if !roundTrip(t, h, saved.Bytes()) {
 			t.Fatalf("%q was refused", saved.text)
 		}
 	}
@@ -89,7 +92,7 @@ func TestUninstallReadsEverySpelling(t *testing.T) {
 		{"cursor", "{\"mcpServers\": {\n \"a\": {}, // a, b\n \"cortexbuild\": {\"url\": \"u\"}\n}}", "{\"mcpServers\": {\n \"a\": {} // a, b\n}}"},
 		{"claude", `{"mcpServers": {"cortexbuild": {"command": "cortexbuild", /* why */ "args": ["mcp", "serve"]}}}`, `{"mcpServers": {}}`},
 	} {
-		old, _ := host(c[0]).decode("f", []byte(c[1]))
+		old, _ := host(c[0]).Decode("f", []byte(c[1]))
 		if got, _, backup, err := old.uninstall("/repo"); err != nil || !backup || got.text != c[2] {
 			t.Errorf("%q became %q (backup %v, %v); want %q", c[1], got.text, backup, err, c[2])
 		}
@@ -97,16 +100,38 @@ func TestUninstallReadsEverySpelling(t *testing.T) {
 }
 
 func TestInstallChangesOnlyTheRoot(t *testing.T) {
-	const head = "[mcp_servers.cortexbuild]\r\nenv.A = 'b'\r\ncommand = '/bin/cortexbuild'\r\nargs = ['mcp', 'serve', "
-	for args, want := range map[string]string{
-		`'--allow', 'write']`:              `'--allow', 'write', "--repo-root", "/repo"]`,
-		`'--repo-root', 'C:\old', '--x',]`: `'--repo-root', "/repo", '--x',]`,
-		`'--repo-root=/old'] # mine`:       `"--repo-root=/repo"] # mine`,
-		`'--repo-root', '.']`:              `'--repo-root', '.']`,
+	for _, c := range [][3]string{
+		{"gemini", `["serve", "--allow", "write"]`, `["serve", "--allow", "write"]`},
+		{"gemini", `["serve", "--repo-root", "C:\\old", "--x",]`, `["serve", "--x"]`},
+		{"gemini", `["serve", "--repo-root=/repo"] /* mine */`, `["serve"] /* mine */`},
+		{"gemini", `["serve", "--repo-root", "."]`, `["serve", "--repo-root", "."]`},
+		{"gemini", `["serve", "--repo-root=/old"], "cwd": "/"`, `["serve", "--repo-root=/repo"], "cwd": "/"`},
+		{"cursor", `["serve"]`, `["serve", "--repo-root", "${workspaceFolder}"]`},
+		{"cursor", `["serve", "--repo-root=/old"]`, `["serve", "--repo-root=${workspaceFolder}"]`},
 	} {
-		old, _ := host("codex").decode("f", []byte(head+args))
-		if got, _, _, err := old.install("/repo", Program); err != nil || got.text != head+want {
-			t.Errorf("%s became %q, %v", args, got.text, err)
+		const head = `{"mcpServers": {"cortexbuild": {"env": {"A":"b"}, "command": "/bin/cortexbuild", "args": `
+		old, _ := host(c[0]).Decode("f", []byte(head+c[1]+"}}}"))
+		if got, _, _, err := old.install("/repo", Program); err != nil || got.text != head+c[2]+"}}}" {
+			t.Errorf("%s became %q, %v", c[1], got.text, err)
+		}
+	}
+}
+
+func TestPutRewritesOnlyWhatDiffers(t *testing.T) {
+	want, _ := data.ParseJSON(`{"command": "db", "env": {"A": "1", "C": "3"}, "cwd": "x"}`)
+	for _, c := range [][3]string{
+		{"codex", "[mcp_servers.db] # ours\ncommand = 'db' # why\nargs = []\n\n[mcp_servers.db.env]\nA = '0'\nB = '2'\n[z]\n",
+			"[mcp_servers.db] # ours\ncommand = 'db' # why\ncwd = \"x\"\n\n[mcp_servers.db.env]\nA = \"1\"\nC = \"3\"\n[z]\n"},
+		{"codex", "[mcp_servers]\r\ndb.'command' = 'db'\r\n",
+			"[mcp_servers]\r\ndb.'command' = 'db'\r\ndb.env = { A = \"1\", C = \"3\" }\r\ndb.cwd = \"x\"\r\n"},
+		{"codex", "mcp_servers.db = {command = 'db', env.A = '1', env.C = '3', env.B = '2', cwd = 'x'}",
+			"mcp_servers.db = {command = 'db', env.A = '1', env.C = '3',  cwd = 'x'}"},
+		{"cursor", "{\"mcpServers\": {\"db\": {\n\t// why\n\t\"command\": \"old\",\n\t\"env\": {}\n}}}",
+			"{\"mcpServers\": {\"db\": {\n\t// why\n\t\"command\": \"db\",\n\t\"env\": { \"A\": \"1\", \"C\": \"3\" },\n\t\"cwd\": \"x\"\n}}}"},
+	} {
+		old, _ := host(c[0]).Decode("f", []byte(c[1]))
+		if got, err := old.Put("db", want); err != nil || got.text != c[2] {
+			t.Errorf("%q became %q, %v", c[1], got.text, err)
 		}
 	}
 }

@@ -49,8 +49,8 @@ func Entries(repo *artefacts.Repo, getenv func(string) string) []Entry {
 			continue
 		}
 		before := len(all)
-		for _, n := range c.servers().Members() {
-			e := entryOf(n)
+		for _, n := range c.Servers().Members() {
+			e := h.entryOf(n)
 			e.Host, e.File = h, at.shown
 			if (e.Name == Program || isProgram(e.Command)) && !e.servesAnother(repo) {
 				all = append(all, e)
@@ -72,13 +72,16 @@ func (e Entry) servesAnother(repo *artefacts.Repo) bool {
 	return err == nil && !sameFolder(e.Root(), repo.Dir())
 }
 
-func entryOf(n *data.Node) Entry {
+func (h Host) entryOf(n *data.Node) Entry {
 	e := Entry{
 		Name: n.Key, Line: n.Line, Command: n.Get("command").String(), Args: n.Get("args").Strings(),
 		Env: map[string]string{}, EnvVars: n.Get("env_vars").Strings(), Cwd: n.Get("cwd").String(),
 		URL: n.Get("url").String() + n.Get("httpUrl").String(),
 	}
-	for _, v := range n.Get("env").Members() {
+	if words := n.Get("command").Strings(); h.Entry.CommandList && len(words) > 0 {
+		e.Command, e.Args = words[0], words[1:]
+	}
+	for _, v := range n.Get(h.Entry.Env).Members() {
 		e.Env[v.Key] = v.Text
 	}
 	if vars := n.Get("env_vars"); vars != nil {

@@ -12,7 +12,7 @@ func TestEitherFormOfCodexEnvVars(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := entryOf(n).EnvVars; !slices.Equal(got, []string{"A", "B", "C"}) {
+	if got := host("codex").entryOf(n).EnvVars; !slices.Equal(got, []string{"A", "B", "C"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -2,12 +2,11 @@
 // back, and takes it out again.
 //
 // Begin with Hosts, then Install and Uninstall in install.go. A configuration
-// is the user's file, so it is never re-encoded: edit.go splices its text, and
-// every edit is parsed again before it is written. entries.go only reads.
+// is the user's file, so it is never re-encoded: Put, in edit.go, splices its
+// text, and parses every edit again before it is written. entries.go only reads.
 package wiring
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -19,16 +18,14 @@ import (
 // Program is the command that an entry runs, and the entry's name.
 const Program = "cortexbuild"
 
-// Host is one program that starts MCP servers. One with neither RootVariable nor RootEnv gets an absolute path.
+// Host is one program that starts MCP servers.
 type Host struct{ hosts.MCP }
 
-// Hosts lists those whose configuration we write.
+// Hosts lists every one.
 var Hosts = func() (all []Host) {
 	for _, h := range hosts.All {
 		for _, m := range h.MCP {
-			if m.Name != "" {
-				all = append(all, Host{m})
-			}
+			all = append(all, Host{m})
 		}
 	}
 	return all
@@ -41,10 +38,10 @@ func (h Host) PerUser() bool { return h.File == "" }
 
 // root returns the value of --repo-root for the repository in dir, or "" if the host needs none.
 func (h Host) root(dir string) string {
-	if h.RootEnv != "" {
-		return ""
+	if h.PerUser() {
+		return dir
 	}
-	return cmp.Or(h.RootVariable, dir)
+	return h.RootVariable
 }
 
 // desktopFile returns where Claude Desktop keeps its servers on the system goos.

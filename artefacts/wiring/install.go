@@ -1,6 +1,7 @@
 package wiring
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,12 +12,14 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 var (
-	errUnsafe = errors.New(`cannot be edited without changing something else, so nothing was written; edit it by hand ("cortexbuild mcp install --print" shows the entry)`)
 	notInName = lazy.Compile(`[^a-z0-9]+`)
+	// absolute matches the paths of either system, since the file may be a colleague's.
+	absolute = lazy.Compile(`^([A-Za-z]:)?[/\\]`)
 )
 
 // maxSuffix leaves room for a tool's name in the 64 characters that model APIs allow for both.
@@ -33,45 +36,60 @@ type Result struct {
 	Backup  string `json:"backup,omitempty"`  // a copy of the file, if something a person wrote left it
 }
 
-// Snippet returns a configuration that holds only the entry for the repository in dir.
-func (h Host) Snippet(dir, command string) string {
-	return config{host: h}.add(h.server(Program, command, dir))
+// OwnSnippet returns a configuration that holds only the entry for the repository in dir.
+func (h Host) OwnSnippet(dir, command string) string {
+	return h.Snippet(Program, h.ownEntry(command, dir))
 }
 
-func (h Host) server(name, command, dir string) server {
-	s := server{name, command, []string{"mcp", "serve"}}
-	if root := h.root(dir); root != "" {
-		s.args = append(s.args, rootFlag, root)
+func (h Host) ownEntry(command, dir string) (entry *data.Node) {
+	if h.Entry.Stdio != "" {
+		entry = entry.With("type", data.NewText(h.Entry.Stdio))
 	}
-	return s
+	args := []string{"mcp", "serve"}
+	if root := h.root(dir); root != "" {
+		args = append(args, rootFlag, root)
+	}
+	return h.WithCommand(entry, command, args)
+}
+
+// WithCommand returns an entry that runs a command.
+func (h Host) WithCommand(entry *data.Node, command string, args []string) *data.Node {
+	if h.Entry.CommandList {
+		return entry.With("command", data.NewList(append([]string{command}, args...)...))
+	}
+	entry = entry.With("command", data.NewText(command))
+	if len(args) > 0 {
+		entry = entry.With("args", data.NewList(args...))
+	}
+	return entry
 }
 
 // Install adds an entry that runs command. Of an entry that is already there, it changes at most the root.
 func (h Host) Install(repo *artefacts.Repo, getenv func(string) string, command string) (Result, error) {
-	return h.change(repo, getenv, func(c config) (config, Result, bool, error) { return c.install(repo.Dir(), command) })
+	return h.change(repo, getenv, func(c Config) (Config, Result, bool, error) { return c.install(repo.Dir(), command) })
 }
 
 // Uninstall takes the repository's entry out.
 func (h Host) Uninstall(repo *artefacts.Repo, getenv func(string) string) (Result, error) {
-	return h.change(repo, getenv, func(c config) (config, Result, bool, error) { return c.uninstall(repo.Dir()) })
+	return h.change(repo, getenv, func(c Config) (Config, Result, bool, error) { return c.uninstall(repo.Dir()) })
 }
 
 // name returns the name of the entry for the repository in dir, or a free one for it.
-func (c config) name(dir string) string {
-	if !c.host.PerUser() && c.servers().Get(Program) != nil {
+func (c Config) name(dir string) string {
+	if !c.host.PerUser() && c.Servers().Get(Program) != nil {
 		return Program
 	}
-	for _, n := range c.servers().Members() {
-		e := entryOf(n)
+	for _, n := range c.Servers().Members() {
+		e := c.host.entryOf(n)
 		ours := isProgram(e.Command) || strings.HasPrefix(e.Name, Program)
-		here := sameFolder(e.Root(), dir) || !c.host.PerUser() && isProgram(e.Command) && e.Root() == c.host.root(dir)
-		if ours && here {
+		asInstalled := isProgram(e.Command) && e.Root() == c.host.root(dir)
+		if asInstalled || ours && sameFolder(e.Root(), dir) {
 			return e.Name
 		}
 	}
 	suffix := notInName.ReplaceAllString(strings.ToLower(filepath.Base(dir)), "-")
 	name, long := Program, strings.TrimRight(Program+"-"+suffix[:min(len(suffix), maxSuffix)], "-")
-	for i := 1; c.servers().Get(name) != nil; i++ {
+	for i := 1; c.Servers().Get(name) != nil; i++ {
 		if name = long; i > 1 {
 			name = fmt.Sprintf("%s-%d", long, i)
 		}
@@ -79,46 +97,65 @@ func (c config) name(dir string) string {
 	return name
 }
 
-func (c config) install(dir, command string) (next config, r Result, backup bool, err error) {
-	r.Name = c.name(dir)
-	want := c.host.server(r.Name, command, dir)
-	var text string
-	old := c.servers().Get(r.Name)
-	if old == nil {
-		text, r.Action = c.add(want), "added"
-	} else if text, r.Action = c.repoint(old, dir), "updated"; text == c.text {
+func (c Config) install(dir, command string) (next Config, r Result, backup bool, err error) {
+	h := c.host
+	r.Name, r.Action = c.name(dir), "added"
+	old, entry := c.Servers().Get(r.Name), h.ownEntry(command, dir)
+	if old != nil {
+		entry, r.Action = h.repoint(old, dir), "updated"
+	}
+	if entry.Equal(old) {
 		r.Action = "unchanged"
 	}
-	next, err = c.with(text)
-	n := next.servers().Get(r.Name)
-	if err != nil || n == nil || !next.others(r.Name).Equal(c.others(r.Name)) {
-		return c, r, false, errUnsafe
-	}
-	e := entryOf(n)
-	if old == nil && (e.Command != command || !slices.Equal(e.Args, want.args)) {
-		return c, r, false, errUnsafe
-	}
+	next, err = c.Put(r.Name, entry)
+	e := h.entryOf(entry)
 	r.Command, r.Root = e.Command, e.Root()
-	return next, r, r.Action == "updated" && entryOf(old).Root() != "", nil
+	return next, r, r.Action == "updated" && h.entryOf(old).Root() != "", err
 }
 
-func (c config) uninstall(dir string) (next config, r Result, backup bool, err error) {
+// repoint returns an entry that finds the repository in dir as ownEntry does. It
+// changes a --repo-root that is missing or absolute; all else is the user's choice.
+func (h Host) repoint(entry *data.Node, dir string) *data.Node {
+	e := h.entryOf(entry)
+	if !isProgram(e.Command) || !slices.Contains(e.Args, "serve") {
+		return entry
+	}
+	want := h.root(dir)
+	if e.Cwd != "" {
+		want = cmp.Or(want, dir) // the server does not start where the host does
+	}
+	i, root := rootArg(e.Args)
+	switch {
+	case i < 0 && want != "" && e.Cwd == "":
+		e.Args = append(e.Args, rootFlag, want)
+	case !absolute.MatchString(root) || sameFolder(root, want):
+		return entry
+	case want != "":
+		e.Args[i] = strings.TrimSuffix(e.Args[i], root) + want
+	case e.Args[i] == root:
+		e.Args = slices.Delete(e.Args, i-1, i+1)
+	default:
+		e.Args = slices.Delete(e.Args, i, i+1)
+	}
+	return h.WithCommand(entry, e.Command, e.Args)
+}
+
+func (c Config) uninstall(dir string) (next Config, r Result, backup bool, err error) {
 	name := c.name(dir)
-	old := c.servers().Get(name)
+	old := c.Servers().Get(name)
 	if old == nil {
 		return c, Result{Action: "absent"}, false, nil
 	}
 	command := Program
 	if c.host.PerUser() {
-		command = entryOf(old).Command
+		command = c.host.entryOf(old).Command
 	}
-	ours := c.host.server(name, command, dir)
-	next, err = c.remove(ours)
-	if err != nil || next.servers().Get(name) != nil || !next.others(name).Equal(c.others(name)) {
-		return c, r, false, errUnsafe
+	if next, err = c.Put(name, nil); err != nil {
+		return c, r, false, err
 	}
 	// If installing again would not bring every character back, a person wrote some.
-	return next, Result{Action: "removed", Name: name}, !slices.Equal(characters(next.add(ours)), characters(c.text)), nil
+	again, _ := next.Put(name, c.host.ownEntry(command, dir))
+	return next, Result{Action: "removed", Name: name}, !slices.Equal(characters(again.text), characters(c.text)), nil
 }
 
 // characters returns a text's characters, in an order and without the commas and spaces that layout decides.
@@ -129,7 +166,7 @@ func characters(text string) []byte {
 }
 
 // change makes one edit under the write lock of the folder that holds the file.
-func (h Host) change(repo *artefacts.Repo, getenv func(string) string, edit func(config) (config, Result, bool, error)) (Result, error) {
+func (h Host) change(repo *artefacts.Repo, getenv func(string) string, edit func(Config) (Config, Result, bool, error)) (Result, error) {
 	at, err := h.locate(repo, getenv)
 	if err != nil {
 		return Result{}, err
@@ -166,12 +203,12 @@ func (h Host) change(repo *artefacts.Repo, getenv func(string) string, edit func
 	return r, err
 }
 
-func (h Host) save(w *artefacts.Writer, at place, old, next config) error {
+func (h Host) save(w *artefacts.Writer, at place, old, next Config) error {
 	switch {
 	case next.text == old.text:
 		return nil
 	case next.exists:
-		return w.Replace(at.name, next.encode())
+		return w.Replace(at.name, next.Bytes())
 	case isLink(w.Repo, at):
 		// Deleting either end would break the user's link, so the file is emptied.
 		empty := "{}\n"
@@ -193,8 +230,8 @@ func isLink(repo *artefacts.Repo, at place) bool {
 }
 
 // keep copies a file, which may hold secrets, to where git does not see it.
-func keep(w *artefacts.Writer, at place, c config) (shown string, err error) {
-	content := c.encode()
+func keep(w *artefacts.Writer, at place, c Config) (shown string, err error) {
+	content := c.Bytes()
 	name := at.name + "." + artefacts.Digest(string(content))[:8] + ".bak"
 	if c.host.PerUser() {
 		return filepath.Join(at.dir, name), w.ReplacePrivate(name, content)

@@ -61,10 +61,10 @@ func TestEntriesAndBackup(t *testing.T) {
 	repo := open(t, "-- .mcp.json --\n{\n,\n-- .cursor/mcp.json --\n{}\n-- .codex/config.toml --\n"+mine)
 	getenv := func(string) string { return "" }
 	got := Entries(repo, getenv)
-	if len(got) != 3 || got[0].Err == nil || !strings.HasPrefix(got[0].Err.Error(), ".mcp.json:2: ") || got[1].Name != "" {
+	if len(got) != 4 || got[0].Err == nil || !strings.HasPrefix(got[0].Err.Error(), ".mcp.json:2: ") || got[2].Name != "" {
 		t.Fatalf("%+v", got)
 	}
-	if e := got[2]; e.Line != 2 || e.Command != "c" || e.Cwd != "d" || e.Env["A"] != "b" {
+	if e := got[3]; e.Line != 2 || e.Command != "c" || e.Cwd != "d" || e.Env["A"] != "b" {
 		t.Errorf("%+v", e)
 	}
 	r, err := host("codex").Uninstall(repo, getenv)

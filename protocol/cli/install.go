@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,7 +19,7 @@ var installCommand = &command{
 	summary: "Add the server to a host's MCP configuration",
 	details: `Every other byte of the file stays, and a file that cannot be parsed is not
 written. An entry that is already there keeps what you added to it; only a
---repo-root that is missing, or is another folder's path, is corrected.`,
+--repo-root that is missing, or is an absolute path, is corrected.`,
 	options: []option{hostOption, {"print", "", "print the entry, and write nothing"}, jsonOption},
 	examples: []string{
 		"cortexbuild mcp install --host claude",
@@ -89,7 +90,7 @@ func install(c *call) error {
 		return err
 	}
 	if c.on("print") {
-		c.printLines(h.Snippet(repo.Dir(), command))
+		c.printLines(h.OwnSnippet(repo.Dir(), command))
 		warnOfPath(c, command)
 		return nil
 	}
@@ -99,11 +100,10 @@ func install(c *call) error {
 	}
 	warnOfPath(c, r.Command)
 	if !h.PerUser() && filepath.IsAbs(r.Root) {
-		fmt.Fprintf(c.stderr, "warning: %s holds this folder's absolute path", r.File)
-		if h.RootVariable == "" && h.RootEnv == "" {
-			fmt.Fprintf(c.stderr, ", since %s has no variable for it", h.Title)
-		}
-		fmt.Fprintln(c.stderr, "; leave the entry out of commits, or run this command in each clone")
+		fmt.Fprintf(c.stderr, "warning: %s holds an absolute path, as the entry sets \"cwd\"; remove both, or leave the entry out of commits\n", r.File)
+	}
+	for _, warning := range wiring.Hidden(repo) {
+		fmt.Fprintln(c.stderr, "warning:", warning)
 	}
 	if err := printWiring(c, r); err != nil || c.on("json") {
 		return err
@@ -140,7 +140,7 @@ func printWiring(c *call, r wiring.Result) error {
 	}
 	c.printf("%s: %s\n", r.File, map[string]string{
 		"added":     fmt.Sprintf("added the server %q", r.Name),
-		"updated":   fmt.Sprintf("set --repo-root of the server %q to %s", r.Name, r.Root),
+		"updated":   fmt.Sprintf("set --repo-root of the server %q to %s", r.Name, cmp.Or(r.Root, "none, as the host starts it in the project")),
 		"unchanged": fmt.Sprintf("already has the server %q; nothing changed", r.Name),
 		"removed":   fmt.Sprintf("removed the server %q", r.Name),
 		"absent":    "has no entry for this repository; nothing changed",

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -14,10 +15,12 @@ import (
 // checkEntries reports whether any entry starts a server, and so had its environment checked.
 func (d *doctor) checkEntries() (starts bool) {
 	only, before := d.Host, len(d.verdicts)
+	readBy := map[string]string{} // a file that two hosts read is checked for the first
 	for _, e := range wiring.Entries(d.repo, d.Getenv) {
-		if only != "" && only != e.Host.Name {
+		if cmp.Or(only, readBy[e.File], e.Host.Name) != e.Host.Name {
 			continue
 		}
+		readBy[e.File] = e.Host.Name
 		d.current = e.Host.Name
 		switch at := fmt.Sprintf("%s:%d", e.File, e.Line); {
 		case e.Err != nil:
@@ -45,7 +48,7 @@ func (d *doctor) checkEntries() (starts bool) {
 
 // checkTopKey looks, in a file with no entry, for one that was copied from another host's.
 func (d *doctor) checkTopKey(e wiring.Entry) {
-	topKey := regexp.MustCompile(`["\[](mcpServers|mcp_servers|mcp-servers|servers)["\].]`)
+	topKey := regexp.MustCompile(`["\[](mcpServers|mcp_servers|mcp-servers|servers|mcp)["\].]`)
 	ourServer := regexp.MustCompile(`"cortexbuild"\s*:\s*\{|\.cortexbuild\]`)
 	text, _ := d.repo.ReadText(e.File)
 	if e.Host.PerUser() {
@@ -56,7 +59,7 @@ func (d *doctor) checkTopKey(e wiring.Entry) {
 	if at == nil {
 		return
 	}
-	want := topKey.FindStringSubmatch(e.Host.Snippet("", wiring.Program))[1]
+	want := e.Host.Key
 	if keys := topKey.FindAllStringSubmatch(text[:at[1]], -1); len(keys) > 0 && keys[len(keys)-1][1] != want {
 		d.add("entry", failed(fmt.Sprintf("%s has the entry under %q, but %s reads %q", e.File, keys[len(keys)-1][1], e.Host.Title, want), "rename that key"))
 	}

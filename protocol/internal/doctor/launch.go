@@ -28,17 +28,17 @@ func (l launch) expand(text string) string {
 	if l.Host.RootVariable != "" {
 		text = strings.ReplaceAll(text, l.Host.RootVariable, l.project)
 	}
-	if l.Host.Variable == "" {
+	if l.Host.Variables.Pattern == "" {
 		return text
 	}
-	reference := regexp.MustCompile(l.Host.Variable)
+	reference := regexp.MustCompile(l.Host.Variables.Pattern)
 	return reference.ReplaceAllStringFunc(text, func(written string) string {
 		m := reference.FindStringSubmatch(written)
 		value := l.shell(m[1] + m[2])
 		if m[2] == "userHome" {
 			value = cmp.Or(l.shell("HOME"), l.shell("USERPROFILE"))
 		}
-		if fallback, ok := strings.CutPrefix(m[3], ":-"); ok || strings.HasPrefix(written, "${env:") {
+		if fallback, ok := strings.CutPrefix(m[3], ":-"); ok || strings.Contains(written, "{env:") {
 			return cmp.Or(value, fallback)
 		}
 		return cmp.Or(value, written)
