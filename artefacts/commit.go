@@ -23,9 +23,25 @@ type Change struct {
 	Path   string
 	Data   []byte
 	Remove bool
+	Mode   fs.FileMode // as ModeOf gives it; 0 keeps the file's own
 	// Needs are the real paths of the changes that this one describes. If a
 	// killed Commit cannot be finished for one of them, it leaves this one out too.
 	Needs []string
+}
+
+// Modes, before the umask.
+const (
+	privateMode    fs.FileMode = 0o600
+	plainMode      fs.FileMode = 0o666
+	executableMode fs.FileMode = 0o777
+)
+
+// ModeOf returns one of two modes, since all that git keeps of a file's is whether it is executable.
+func (r *Repo) ModeOf(name string) fs.FileMode {
+	if info, err := r.Stat(name); err == nil && info.Mode()&0o100 != 0 {
+		return executableMode
+	}
+	return plainMode
 }
 
 // journal is a Commit under way.
@@ -38,12 +54,15 @@ type journal struct {
 }
 
 type step struct {
-	Path   string   `json:"path"`   // with links resolved
-	Before string   `json:"before"` // digest of what was there; empty if nothing was
-	Data   []byte   `json:"data"`
-	Remove bool     `json:"remove"`
-	Needs  []string `json:"needs,omitempty"`
-	old    []byte
+	Path   string      `json:"path"`   // with links resolved
+	Before string      `json:"before"` // digest of what was there; empty if nothing was
+	Data   []byte      `json:"data"`
+	Remove bool        `json:"remove"`
+	Needs  []string    `json:"needs,omitempty"`
+	Mode   fs.FileMode `json:"mode,omitempty"` // 0 unless it changes
+
+	old     []byte
+	oldMode fs.FileMode
 }
 
 // Commit makes all of the changes or none. If the process is killed, the next
@@ -110,6 +129,9 @@ func (w *Writer) examine(c Change) (s step, err error) {
 		s.Before = "link to " + link
 		return s, nil
 	}
+	if c.Mode != 0 && c.Mode != w.ModeOf(s.Path) {
+		s.Mode, s.oldMode = c.Mode, w.ModeOf(s.Path)
+	}
 	if s.old, err = w.ReadFile(s.Path); errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	}
@@ -118,10 +140,10 @@ func (w *Writer) examine(c Change) (s step, err error) {
 }
 
 func (w *Writer) begin(steps []step) error {
-	if err := w.replace(sealPath, nil, true); err != nil {
+	if err := w.replace(sealPath, nil, privateMode); err != nil {
 		return err
 	}
-	return w.replace(journalPath, EncodeJSON(journal{Format: format, Seal: w.seal(), Steps: steps}), true)
+	return w.replace(journalPath, EncodeJSON(journal{Format: format, Seal: w.seal(), Steps: steps}), privateMode)
 }
 
 // seal is empty when there is no seal file.
@@ -168,7 +190,7 @@ func (w *Writer) stageAll(steps []step) error {
 		if !s.Remove {
 			slots <- struct{}{}
 			group.Go(func() {
-				errs[i] = failure(s.Path, w.stage(s.Path, s.Data, false), writeRemedy)
+				errs[i] = failure(s.Path, w.stage(s.Path, s.Data, s.Mode), writeRemedy)
 				<-slots
 			})
 		}
@@ -186,7 +208,7 @@ func (w *Writer) undo(steps []step) error {
 		case s.Before == "":
 			errs = append(errs, failure(s.Path, w.root.Remove(s.Path), writeRemedy))
 		default:
-			errs = append(errs, w.replace(s.Path, s.old, false))
+			errs = append(errs, w.replace(s.Path, s.old, s.oldMode))
 		}
 	}
 	return errors.Join(errs...)
@@ -210,7 +232,7 @@ func (w *Writer) remaining(steps []step) []step {
 	var rest []step
 	edited := map[string]bool{}
 	for _, s := range steps {
-		now, err := w.examine(Change{Path: s.Path, Data: s.Data, Remove: s.Remove})
+		now, err := w.examine(Change{Path: s.Path, Data: s.Data, Remove: s.Remove, Mode: s.Mode})
 		switch {
 		case err != nil, now.Path != s.Path, slices.ContainsFunc(s.Needs, func(name string) bool { return edited[name] }):
 			edited[s.Path] = true
@@ -228,7 +250,7 @@ func (s step) changes() bool {
 	if s.Before == "" {
 		return !s.Remove
 	}
-	return s.Remove || !bytes.Equal(s.old, s.Data)
+	return s.Remove || s.Mode != 0 || !bytes.Equal(s.old, s.Data)
 }
 
 // resume finishes the Commit that a killed process left, if there is one.

@@ -45,7 +45,7 @@ func (o overlay) stat(real string, info fs.FileInfo, err error) (fs.FileInfo, er
 	case ok && c.Remove:
 		return nil, readFailure(real, fs.ErrNotExist)
 	case ok:
-		return pendingInfo{path.Base(real), int64(len(c.Data)), 0}, nil
+		return pendingInfo{path.Base(real), int64(len(c.Data)), c.Mode}, nil
 	case err != nil && len(o.list(real, nil)) > 0:
 		return pendingInfo{path.Base(real), 0, fs.ModeDir}, nil
 	}

@@ -65,7 +65,7 @@ func (w *Writer) Prepare() error { return w.Commit(w.Setup()) }
 // Replace gives a file new content in one step: a reader sees the old or the
 // new. It keeps the file's mode, writes through links, and makes parent folders.
 func (w *Writer) Replace(name string, content []byte) error {
-	return w.withSetup(name, func() error { return w.replace(name, content, false) })
+	return w.withSetup(name, func() error { return w.replace(name, content, 0) })
 }
 
 // ReplacePrivate is Replace for a secret, which only its owner may read.
@@ -73,10 +73,10 @@ func (w *Writer) ReplacePrivate(name string, content []byte) error {
 	if err := w.trust(name); err != nil {
 		return err // the next commit would publish it
 	}
-	return w.withSetup(name, func() error { return w.replace(name, content, true) })
+	return w.withSetup(name, func() error { return w.replace(name, content, privateMode) })
 }
 
-func (w *Writer) replace(name string, content []byte, private bool) error {
+func (w *Writer) replace(name string, content []byte, mode fs.FileMode) error {
 	real, err := w.target(name, w.Resolve)
 	if err != nil {
 		return err
@@ -84,7 +84,7 @@ func (w *Writer) replace(name string, content []byte, private bool) error {
 	if len(content) > MaxFileSize { // it could not be read back
 		return tooLarge(name, "would be")
 	}
-	if err = w.stage(real, content, private); err == nil {
+	if err = w.stage(real, content, mode); err == nil {
 		err = w.rename(tempName(real), real)
 	}
 	if err != nil {
@@ -127,19 +127,19 @@ func tempName(real string) string {
 	return path.Join(path.Dir(real), name)
 }
 
-// stage puts the whole of a file's next content on disk, under its tempName.
-func (w *Writer) stage(real string, content []byte, private bool) error {
+// stage puts the whole of a file's next content on disk, under its tempName. With no mode, it keeps the file's own.
+func (w *Writer) stage(real string, content []byte, mode fs.FileMode) error {
 	if err := w.root.MkdirAll(path.Dir(real), 0o777); err != nil {
 		return err
 	}
-	mode, exact := fs.FileMode(0o666), false
-	if private || isLocal(real) {
-		mode = 0o600
-	} else if old, err := w.root.Stat(real); err == nil {
+	exact := false
+	if isLocal(real) {
+		mode = privateMode
+	} else if old, err := w.root.Stat(real); err == nil && mode == 0 {
 		mode, exact = old.Mode().Perm(), true
 	}
 	w.root.Remove(tempName(real)) // if it stays, O_EXCL says so
-	f, err := w.root.OpenFile(tempName(real), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	f, err := w.root.OpenFile(tempName(real), os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(mode, plainMode))
 	if err != nil {
 		return err
 	}

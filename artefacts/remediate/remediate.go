@@ -63,7 +63,7 @@ func Prepare(repo *artefacts.Repo, ids []string) (*Job, error) {
 		if err != nil {
 			return nil, err
 		}
-		if old != nil && !c.Remove {
+		if copied := c.Mode != 0; old != nil && !c.Remove && !copied {
 			text, err := artefacts.Decode(c.Path, c.Data)
 			if err != nil {
 				return nil, err

@@ -107,7 +107,7 @@ func Undo(w *artefacts.Writer) (*Job, error) {
 		}
 		// Without git to say so, a record can be anyone's, so it is trusted no more than a plan.
 		arranged := s.Path == artefacts.ConfigPath && s.After == artefacts.Digest(rules.Arranged(artefacts.Text(s.Before)))
-		ours := bookkeeping(s.Path) || owners.Instructs(s.Path) || arranged
+		ours := bookkeeping(s.Path) || owners.Instructs(s.Path) || rules.IsSkillFile(s.Path) || arranged
 		if real, _ := w.Resolve(s.Path); real != s.Path || !ours {
 			return nil, &artefacts.Error{Path: name, Cause: fmt.Sprintf("names %q, which is not an instruction file", s.Path), Remedy: forget}
 		}

@@ -33,7 +33,7 @@ func (p *plan) checkPresent(m *memory) error {
 		read[s.Path] = true
 	}
 	for _, name := range union(names) {
-		if read[name] {
+		if read[name] || p.skillFiles[name] != nil {
 			continue
 		}
 		if err := whyAbsent(p.repo, name); err != nil {

@@ -256,7 +256,7 @@ func (im *Import) finish() (*plan, error) {
 	}
 	sortSources(old.sources.Rules)
 	sortSources(old.sources.Personas)
-	p, err := newPlan(old.repo, old.config, old.sources)
+	p, err := newPlan(old.repo.With(im.changes), old.config, old.sources)
 	if err != nil {
 		return nil, err
 	}
@@ -275,6 +275,6 @@ func (im *Import) finish() (*plan, error) {
 		im.Imported = append(im.Imported, name)
 		im.recordImport(im.memory, f, union(f.sourcePaths(), planned.sourcePaths()))
 	}
-	im.saveLock(p.repo, next)
+	im.saveLock(old.repo, next)
 	return p, nil
 }

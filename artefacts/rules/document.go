@@ -60,6 +60,9 @@ func trimBody(text string) (lead, body, trail string) {
 
 // parse reads a file of this layout.
 func (l *layout) parse(name, text string) (*document, error) {
+	if l == skillLayout {
+		return parseSkillFile(text), nil
+	}
 	if l.toml() {
 		return parseTOML(name, text)
 	}

@@ -32,7 +32,7 @@ type FileState struct {
 	Path   string `json:"path"`
 	Host   string `json:"host"`
 	State  string `json:"state"`
-	Source string `json:"source"`         // a file, or their folder if there are several; "" if unmanaged
+	Source string `json:"source"`         // a file, or their folder if there are several; "" if there is none
 	Diff   string `json:"diff,omitempty"` // from the file as it is to what render would make it
 }
 
@@ -98,8 +98,11 @@ func (st *status) report(m *memory) FileState {
 	case st.doc == nil:
 		sources = nil
 	}
-	if f.Source = instructions.RulesDir + "/"; len(sources) == 1 {
+	switch {
+	case len(sources) == 1:
 		f.Source = sources[0]
+	case st.layout != skillLayout:
+		f.Source = instructions.RulesDir + "/"
 	}
 	if st.ours || m.repo.Quotable(st.real) { // what a person put in an ignored file is theirs alone
 		f.Diff = patch(st.name, st.was, st.next(), st.raw != nil, st.doc != nil)
@@ -109,11 +112,14 @@ func (st *status) report(m *memory) FileState {
 
 // next returns the text that render would give the file.
 func (st *status) next() string {
-	if st.doc == nil || st.disk == nil || st.disk.body == "" || st.twin != nil {
+	if st.doc == nil || st.disk == nil || st.disk.body == "" || st.exact() {
 		return st.text
 	}
 	return st.layout.encode(st.layout.over(st.doc, st.disk))
 }
+
+// exact reports whether a file must be written as planned, and not laid out as it is on disk.
+func (o *output) exact() bool { return o.twin != nil || o.layout == skillLayout }
 
 // compare returns the status of every host file: planned, recorded or merely there.
 func (p *plan) compare(m *memory) ([]*status, error) {
@@ -128,7 +134,7 @@ func (p *plan) compare(m *memory) ([]*status, error) {
 	}
 	seen := maps.Clone(p.byReal)
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(m.lock)), instructions.HostFiles(p.repo), p.copies) {
-		if p.byName[name] != nil {
+		if p.byName[name] != nil || IsSkillFile(name) && !p.ownsSkillFile(name) {
 			continue
 		}
 		real, err := instructions.RealPath(p.repo, name)
@@ -171,7 +177,9 @@ func (m *memory) read(o *output) (*status, error) {
 		return st, err
 	}
 	st.raw = append([]byte{}, raw...)
-	if st.was, st.fault = artefacts.Decode(o.name, raw); st.fault != nil {
+	if o.layout == skillLayout {
+		st.was = textOf(raw)
+	} else if st.was, st.fault = artefacts.Decode(o.name, raw); st.fault != nil {
 		return st, nil
 	}
 	if o.doc != nil && st.was == o.text {

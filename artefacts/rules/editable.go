@@ -53,7 +53,7 @@ func (o *Owners) Instructs(real string) bool {
 func (o *Owners) IsSource(real string) bool {
 	for _, sources := range o.rendered {
 		if slices.Contains(sources, real) && outputLayout(real) != nil {
-			return true // a nested file that has copies
+			return true // a nested file or a skill that has copies
 		}
 	}
 	return slices.ContainsFunc(append(o.names[real], real), func(name string) bool { return strings.HasPrefix(name, artefacts.Dir+"/") })

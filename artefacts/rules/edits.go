@@ -26,6 +26,8 @@ func (im *Import) carry(st *status) error {
 	im.taken[st.name] = st
 	bodies := []string{st.disk.body}
 	switch {
+	case st.layout == skillLayout:
+		return im.carrySkillFile(st)
 	case st.origin != "" && (len(st.parts) > 1 || st.pointer != ""):
 		return fmt.Errorf(`%s only brings %s to %s; make the edit there, then run "cortexbuild render --force", which keeps a backup`, st.name, st.origin, st.layout.host)
 	case st.origin != "":

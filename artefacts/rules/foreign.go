@@ -3,6 +3,7 @@ package rules
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -20,6 +21,12 @@ var generators = []struct {
 	{"ruler", ".ruler/ruler.toml", ".ruler", ""},
 	{"rulesync", "rulesync.jsonc", ".rulesync", ""},
 }
+
+// skillLists are the files in which "npx skills" and dotagents name the skills that they install.
+var skillLists = []string{"skills-lock.json", "agents.toml"}
+
+// installedKey is what "gh skill install" and OpenSpec add to a skill's metadata.
+var installedKey = lazy.Compile(`(?m)^\s+(github-repo|generatedBy):`)
 
 // A generator's banner is a comment that says so, or an opening sentence about the file itself.
 // "Do not edit generated code" is neither.
@@ -85,6 +92,21 @@ func generatorOf(repo *artefacts.Repo) func(name string) string {
 		}
 		return ""
 	}
+}
+
+// installed reports whether another tool put a skill in its folder, and will replace it.
+func (sp *skillPlan) installed(s skill) bool {
+	name := path.Base(s.Dir)
+	text := func(file string) string { return sp.reader.Text(path.Join(s.Home, file)) }
+	for _, g := range generators {
+		locked := g.lock != "" && strings.Contains(text(g.lock), s.Folder+"/"+name)
+		if locked || text(path.Join(g.sources, "skills", name, instructions.SkillFile)) != "" {
+			return true
+		}
+	}
+	names := func(list string) bool { return strings.Contains(text(list), strconv.Quote(name)) }
+	matter, _ := splitMatter(sp.reader.Text(s.File()))
+	return slices.ContainsFunc(skillLists, names) || installedKey.MatchString(matter)
 }
 
 func firstStem(name string) string {

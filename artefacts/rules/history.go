@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -86,7 +87,7 @@ func (h *history) walk(queue []git.ID, seen map[git.ID]bool) (trees []git.Tree, 
 
 // roots returns the files and folders that a plan is read from.
 func (p *plan) roots() []string {
-	roots := []string{artefacts.ConfigPath, instructions.RulesDir, instructions.PersonasDir}
+	roots := union([]string{artefacts.ConfigPath, instructions.RulesDir, instructions.PersonasDir}, p.skillDirs)
 	for _, real := range p.sourceFiles() {
 		if !strings.HasPrefix(real, artefacts.Dir+"/") {
 			roots = append(roots, real)
@@ -113,7 +114,7 @@ func (h *history) snapshot(p *plan, tree git.Tree, roots []string) *snapshot {
 		}),
 		plan: sync.OnceValue(func() *plan {
 			var changes []artefacts.Change
-			for _, real := range p.sourceFiles() {
+			for _, real := range slices.AppendSeq(p.sourceFiles(), maps.Keys(p.skillFiles)) {
 				changes = append(changes, artefacts.Change{Path: real, Remove: true})
 			}
 			then, _ := readPlan(p.repo.With(h.restore(changes, tree, roots)))
@@ -128,7 +129,8 @@ func (h *history) restore(changes []artefacts.Change, tree git.Tree, roots []str
 		files, _ := tree.Files(root)
 		for _, e := range files {
 			if e.Mode.IsFile() {
-				changes = append(changes, artefacts.Change{Path: e.Path, Data: []byte(h.text(e.ID))})
+				content, _ := h.clone.Blob(e.ID)
+				changes = append(changes, artefacts.Change{Path: e.Path, Data: content})
 			} else {
 				changes = slices.DeleteFunc(changes, func(c artefacts.Change) bool { return strings.HasPrefix(c.Path, e.Path+"/") })
 			}
@@ -139,7 +141,7 @@ func (h *history) restore(changes []artefacts.Change, tree git.Tree, roots []str
 
 func (h *history) text(id git.ID) string {
 	content, _ := h.clone.Blob(id)
-	return artefacts.Text(content)
+	return textOf(content)
 }
 
 func (h *history) textIn(tree git.Tree, name string) string {

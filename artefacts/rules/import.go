@@ -25,6 +25,8 @@ func ImportFiles(repo *artefacts.Repo) (*Import, error) {
 			deleted = append(deleted, st)
 		case st.state == Outdated && st.meaning != st.fresh && !m.lock.knows(st.name, st.meaning):
 			im.leave(st.name, "an earlier render, which render will replace; to go back to its text, edit the source")
+		case st.state == Orphaned && st.layout == skillLayout && !st.ours:
+			refusals = append(refusals, im.adoptSkillFile(st))
 		case st.state != Edited && st.state != Conflict, st.inTheWay():
 		case st.fault != nil, st.unsure, artefacts.ConflictLine(st.was) > 0:
 			refusals = append(refusals, st.refusal(m))

@@ -177,8 +177,10 @@ func (s *Source) onlyPoints() bool {
 func (im *Import) noteOthers(tree *artefacts.Tree) {
 	for _, f := range instructions.Find(tree) {
 		switch {
-		case f.Kind == instructions.Skill || f.Kind == instructions.Command:
-			im.leave(f.Path, "skills and commands stay yours")
+		case f.Kind == instructions.Skill && IsSkillFile(f.Path):
+			im.leave(f.Path, "a skill stays in its folder; sharing copies it, unless another tool installed it")
+		case f.Kind == instructions.Command:
+			im.leave(f.Path, "slash commands stay as they are")
 		case f.Kind != instructions.Always && f.Kind != instructions.Scoped && f.Kind != instructions.PersonaFile:
 		case f.Nested:
 			im.leave(f.Path, "nested instructions stay with their folder")

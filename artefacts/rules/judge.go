@@ -46,7 +46,8 @@ func (m *memory) judge(st *status) {
 		if st.disk.banner != "" && st.doc.banner != "" && st.disk.banner != st.doc.banner {
 			st.state = Outdated // its source has moved
 		}
-		if st.twin != nil && st.was != st.text {
+		wrongMode := st.layout == skillLayout && m.repo.ModeOf(st.real) != st.sources[0].mode
+		if wrongMode || st.twin != nil && st.was != st.text {
 			st.state = Outdated
 		}
 	case m.unedited(st):
@@ -64,7 +65,8 @@ func (m *memory) judgeUnplanned(st *status) {
 		return
 	}
 	st.state = Unmanaged
-	if st.locked || st.hasBanner() {
+	inCopy := st.layout == skillLayout && !m.repo.Ignored(st.real, false)
+	if st.locked || st.hasBanner() || inCopy {
 		st.state, st.ours = Orphaned, st.disk != nil && m.unedited(st)
 	} else if m.repo.Ignored(st.real, false) && slices.ContainsFunc(m.record(st).Renders, st.sameAs) {
 		st.state, st.ours = Orphaned, st.disk != nil // left from another branch
@@ -74,7 +76,7 @@ func (m *memory) judgeUnplanned(st *status) {
 // managed reports whether a file is ours to judge by its past. Any other is a
 // person's own, though a branch that adopted it may have rendered the same text.
 func (m *memory) managed(st *status) bool {
-	return st.locked || st.hasBanner() || m.repo.Ignored(st.real, false)
+	return st.locked || st.hasBanner() || st.layout == skillLayout || m.repo.Ignored(st.real, false)
 }
 
 // unedited reports whether a file is a render of the sources as they once were, or a merge of such renders.

@@ -12,13 +12,19 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
 
-// outputLayout is layoutOf, which also knows the always-on files of subfolders.
+// outputLayout is layoutOf, which also knows the always-on files of subfolders, and the files of skills.
 func outputLayout(name string) *layout {
 	if l := layoutOf(name); l != nil {
 		return l
 	}
+	if !fs.ValidPath(name) || strings.Contains(name, `\`) {
+		return nil
+	}
+	if instructions.SkillCopyDir(name) != "" {
+		return skillLayout
+	}
 	found := instructions.Find(&artefacts.Tree{Files: []string{name}})
-	if len(found) == 0 || !fs.ValidPath(name) || strings.Contains(name, `\`) {
+	if len(found) == 0 {
 		return nil
 	}
 	if l := layoutOf(strings.TrimPrefix(name, found[0].Home()+"/")); l != nil && l.plain() {

@@ -25,7 +25,10 @@ type plan struct {
 
 	arranged bool      // text may leave the files that it was imported from
 	nested   []*Source // the files in subfolders that outputs are copies of
-	copies   []string  // the files in subfolders that have our banner
+	copies   []string  // the files in subfolders that have our banner, and those of copied skills
+
+	skillDirs  []string           // the skills that have copies
+	skillFiles map[string]*Source // and their files, by path
 
 	outputs  []*output          // by name
 	byReal   map[string]*output // links make several names one file
@@ -85,6 +88,7 @@ func newPlan(repo *artefacts.Repo, config artefacts.Config, sources *Sources) (*
 	if err != nil {
 		return nil, &artefacts.Error{Path: artefacts.ConfigPath, Cause: `"personas" names an ` + err.Error(), Remedy: "correct or remove it"}
 	}
+	p.skillFiles = map[string]*Source{}
 	p.walk, p.arranged = sync.OnceValues(repo.Walk), p.arranges()
 	a := newArrangement(p)
 	for _, s := range slices.Concat(sources.Rules, sources.Personas, builtins) {
@@ -104,7 +108,8 @@ func newPlan(repo *artefacts.Repo, config artefacts.Config, sources *Sources) (*
 			return nil, err
 		}
 	}
-	slices.SortFunc(p.outputs, func(a, b *output) int { return cmp.Compare(a.name, b.name) })
+	byName := func(a, b *output) int { return cmp.Compare(a.name, b.name) }
+	slices.SortFunc(p.outputs, byName)
 	for _, o := range p.outputs {
 		if err := o.compose(p); err != nil {
 			return nil, err
@@ -112,6 +117,10 @@ func newPlan(repo *artefacts.Repo, config artefacts.Config, sources *Sources) (*
 	}
 	p.warnOfLostLimits()
 	p.warnOfGlobs()
+	if err := p.placeSkills(); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(p.outputs, byName)
 	return p, nil
 }
 
@@ -239,7 +248,7 @@ func (p *plan) output(name string) (*output, error) {
 	o := p.byReal[real]
 	if o == nil {
 		o = &output{name: name, real: real}
-		if layoutOf(real) != nil {
+		if layoutOf(real) != nil || IsSkillFile(real) {
 			o.name = real
 		}
 		o.layout = outputLayout(o.name)

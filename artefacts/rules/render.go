@@ -115,6 +115,8 @@ func Render(repo *artefacts.Repo, force bool) (*Job, error) {
 			continue
 		case !st.ours && !force:
 			refusals = append(refusals, st.refusal(m))
+		case st.state != "" && st.layout == skillLayout:
+			job.putSkillFile(st, m.needsBackup(st))
 		case st.state != "":
 			job.put(st.real, st.raw, st.bytes(), m.needsBackup(st))
 		}
@@ -128,6 +130,7 @@ func Render(repo *artefacts.Repo, force bool) (*Job, error) {
 		return nil, err
 	}
 	job.saveLock(repo, next)
+	p.warnOfUnread()
 	job.Warnings = append(job.Warnings, p.warnings...)
 	return job, nil
 }
@@ -184,6 +187,10 @@ func (st *status) bytes() []byte {
 
 // sweep removes a file whose source is gone, unless someone edited it.
 func (p *plan) sweep(job *Job, m *memory, st *status) {
+	if !st.ours && st.layout == skillLayout && st.disk.banner == "" {
+		p.warn("%s is in a copy of a skill, and not in its source; import it, or delete it", st.name)
+		return
+	}
 	if !st.ours {
 		p.warn("%s is kept, because it may hold a hand edit; its source is gone, so delete it, import it, or remove its banner", st.name)
 		return
@@ -196,7 +203,7 @@ func (p *plan) sweep(job *Job, m *memory, st *status) {
 	if st.layout.plain() && slices.ContainsFunc(instructions.HostFiles(p.repo), isLink) {
 		content = []byte{} // emptied, so that the link still leads somewhere
 	}
-	job.put(st.real, st.raw, content, st.disk.banner == "" || m.needsBackup(st))
+	job.put(st.real, st.raw, content, st.disk.banner == "" && st.layout != skillLayout || m.needsBackup(st))
 }
 
 func (st *status) refusal(m *memory) error {

@@ -6,6 +6,7 @@
 //
 //	source.go    reads the sources
 //	plan.go      decides which sources make up which host file
+//	skills.go    adds the copies of skills
 //	document.go  writes one host file, and says what one means
 //	drift.go     compares the plan with the disk
 //	judge.go     tells an edit from an earlier render, by lock.go, record.go and history.go
@@ -18,6 +19,7 @@ package rules
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -36,6 +38,7 @@ const (
 	Rule Kind = iota
 	Persona
 	Nested // a subfolder's own always-on file, which stays where it is
+	Skill  // one file of a skill
 )
 
 // A Source is one rule or one persona.
@@ -55,6 +58,9 @@ type Source struct {
 	extra    map[string]string // by host: front matter to lay over ours, as the host spells it
 	unknown  []front.Entry     // keys that mean nothing here
 	changed  bool              // it differs from its file
+
+	content []byte // of a skill's file
+	mode    fs.FileMode
 }
 
 // Sources is a repository's own rules and personas, each sorted by name.

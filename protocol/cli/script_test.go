@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -55,6 +56,7 @@ var steps = map[string]step{
 	"stderr":      {"[-count=N] PATTERN", func(s *script, a []string) error { return s.grep(append(a, "stderr")) }},
 	"grep":        {"[-count=N] PATTERN FILE", (*script).grep},
 	"exists":      {"FILE...", (*script).exists}, // with !, none of them does
+	"executable": {"FILE", (*script).executable},
 	"cmp":         {"FILE FILE", (*script).cmp},
 	"unchanged":   {"[EXCEPT...]", (*script).unchanged}, // since the start or the last snapshot, outside those paths
 
@@ -69,6 +71,7 @@ var steps = map[string]step{
 	"cp":       {"FROM TO", (*script).cp},
 	"rm":       {"PATH...", func(s *script, a []string) error { return each(a, remove) }},
 	"mkdir":    {"DIR...", func(s *script, a []string) error { return each(a, mkdir) }},
+	"chmod": {"FILE", func(s *script, a []string) error { return os.Chmod(a[0], 0o755) }},
 	"symlink":  {"NAME -> TARGET", (*script).symlink},
 }
 
@@ -281,6 +284,14 @@ func (s *script) symlink(args []string) error {
 		s.t.Skip("symbolic links need developer mode:", err)
 	}
 	return err
+}
+
+func (s *script) executable(args []string) error {
+	info, err := os.Stat(args[0])
+	if err != nil || runtime.GOOS == "windows" { // which has no such bit
+		return cmp.Or(err, expect(!s.negated, "no modes"))
+	}
+	return expect(info.Mode()&0o100 != 0, "its mode is %v", info.Mode())
 }
 
 func put(name, text string) error {
