@@ -56,16 +56,23 @@ type team struct {
 // The seed picks how the repository starts, and whether people edit host files.
 var starts = []string{
 	"-- .cortexbuild/rules/a.md --\n- word1x\n- word2x\n-- .cortexbuild/rules/b.md --\n- word3x\n\n- word4x\n",
-	"-- .cortexbuild/rules/a.md --\n- word1x\n- word2x\n-- .cortexbuild/rules/b.md --\n- word3x\n-- .gitignore --\n/AGENTS.md\nCLAUDE.md\n.cursor/\n",
+	"-- .cortexbuild/rules/a.md --\n- word1x\n- word2x\n-- .cortexbuild/rules/b.md --\n- word3x\n-- .gitignore --\n/AGENTS.md\nCLAUDE.md\n.cursor/\n.agents/\n",
 	"-- AGENTS.md --\n- word1x\n- word2x\n\n- word3x\n-- .cursor/rules/own.mdc --\n---\nglobs: own/**\n---\n- word4x\n",
 }
 
+// Every other history has two skills: one in our folder, and one that stays in a host's.
+const (
+	hostSkill = ".claude/skills/t"
+	skills    = "-- .cortexbuild/skills/s/SKILL.md --\n---\nname: s\ndescription: S\n---\n- word6x\n- word7x\n" +
+		"-- " + hostSkill + "/SKILL.md --\n---\ndescription: T\n---\n- word8x\n-- " + hostSkill + "/notes.md --\n- word9x\n- word10x\n"
+)
+
 func newTeam(t *testing.T, seed int) *team {
 	tm := &team{
-		T: t, rand: rand.New(rand.NewPCG(uint64(seed), 15)), other: t.TempDir(), written: 5,
+		T: t, rand: rand.New(rand.NewPCG(uint64(seed), 15)), other: t.TempDir(), written: 10,
 		editsHostFiles: true, typed: words{}, erased: words{}, inSources: words{},
 	}
-	tm.dir = fixture.Dir(t, starts[seed%len(starts)]+"-- .cortexbuild/rules/c.md --\n---\nglobs: src/**\n---\n- word5x\n"+
+	tm.dir = fixture.Dir(t, starts[seed%len(starts)]+[]string{"", skills}[seed%2]+"-- .cortexbuild/rules/c.md --\n---\nglobs: src/**\n---\n- word5x\n"+
 		"-- .cortexbuild/config.json --\n"+`{"hosts": ["claude", "codex", "cursor"]}`)
 	tm.git("init -q -b main")
 	tm.typed = tm.wordsIn(isHostFile)
@@ -75,7 +82,7 @@ func newTeam(t *testing.T, seed int) *team {
 	tm.git("commit -qm start")
 	fixture.Git(t, tm.other, "clone -q "+tm.dir+" .")
 	fixture.Git(t, tm.dir, "remote add origin "+tm.other)
-	tm.editsHostFiles = seed%4 != 3
+	tm.editsHostFiles = seed%8 < 6
 	return tm
 }
 
@@ -100,7 +107,7 @@ func (tm *team) step() {
 	case n < 20:
 		tm.merge(pick(tm, []string{"pull -q --no-rebase --no-edit origin main", "merge -q --no-edit side"}))
 	case n < 21:
-		tm.git("checkout -q -- " + pick(tm, []string{"AGENTS.md", ".cursor"}))
+		tm.git("checkout -q -- " + pick(tm, []string{"AGENTS.md", ".cursor", ".agents"}))
 	case n < 22:
 		tm.editFreshRender()
 	default:
@@ -133,9 +140,12 @@ func (tm *team) git(command string) bool {
 	return err == nil
 }
 
-func isSource(name string) bool   { return strings.HasPrefix(name, instructions.RulesDir+"/") }
+func isSource(name string) bool {
+	return slices.ContainsFunc([]string{instructions.RulesDir, instructions.SkillsDir, hostSkill}, func(dir string) bool { return strings.HasPrefix(name, dir+"/") })
+}
+
 func isBackup(name string) bool   { return strings.HasSuffix(name, ".bak") }
-func isHostFile(name string) bool { return !strings.HasPrefix(name, artefacts.Dir) }
+func isHostFile(name string) bool { return !strings.HasPrefix(name, artefacts.Dir) && !isSource(name) }
 
 // files returns the files that hold people's words, and that match.
 func (tm *team) files(match func(string) bool) map[string]string {
@@ -189,7 +199,7 @@ func (tm *team) edit(match func(string) bool) (word string) {
 }
 
 func (tm *team) addOrRemoveRule() {
-	name := instructions.RulesDir + pick(tm, []string{"/ab.md", "/d.md"})
+	name := pick(tm, []string{instructions.RulesDir + "/ab.md", instructions.RulesDir + "/d.md", hostSkill + "/notes.md"})
 	tm.note("%s is added or removed", name)
 	if os.Remove(filepath.Join(tm.dir, name)) != nil {
 		tm.written++

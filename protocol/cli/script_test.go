@@ -56,7 +56,7 @@ var steps = map[string]step{
 	"stderr":      {"[-count=N] PATTERN", func(s *script, a []string) error { return s.grep(append(a, "stderr")) }},
 	"grep":        {"[-count=N] PATTERN FILE", (*script).grep},
 	"exists":      {"FILE...", (*script).exists}, // with !, none of them does
-	"executable": {"FILE", (*script).executable},
+	"executable":  {"FILE", (*script).executable},
 	"cmp":         {"FILE FILE", (*script).cmp},
 	"unchanged":   {"[EXCEPT...]", (*script).unchanged}, // since the start or the last snapshot, outside those paths
 
@@ -71,7 +71,7 @@ var steps = map[string]step{
 	"cp":       {"FROM TO", (*script).cp},
 	"rm":       {"PATH...", func(s *script, a []string) error { return each(a, remove) }},
 	"mkdir":    {"DIR...", func(s *script, a []string) error { return each(a, mkdir) }},
-	"chmod": {"FILE", func(s *script, a []string) error { return os.Chmod(a[0], 0o755) }},
+	"chmod":    {"FILE", func(s *script, a []string) error { return os.Chmod(a[0], 0o755) }},
 	"symlink":  {"NAME -> TARGET", (*script).symlink},
 }
 
