@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 // A Baseline is the findings that a repository has accepted for now, as its file holds them.
@@ -56,18 +58,49 @@ func ParseBaseline(name, text string) (*Baseline, error) {
 }
 
 // Filter returns the findings that b does not accept, and how many of its entries match none.
-func (b *Baseline) Filter(findings []Finding) (fresh []Finding, unused int) {
-	accepted, found := map[key]int{}, map[key]int{}
+// An entry follows its text to another file, as when that is renamed or init makes a source of it.
+func (b *Baseline) Filter(repo *artefacts.Repo, findings []Finding) (fresh []Finding, unused int) {
+	accepted, found, heirs := map[key]int{}, map[key]int{}, map[key][]key{}
 	for _, f := range findings {
-		found[f.key()]++
+		if found[f.key()]++; found[f.key()] == 1 {
+			heirs[f.key().placeless()] = append(heirs[f.key().placeless()], f.key())
+		}
 	}
+	rendered := sync.OnceValue(func() map[string][]string { return rules.Rendered(repo) })
 	for _, k := range b.Findings {
-		if accepted[k]++; found[k] == 0 {
+		takers := []key{k}
+		if found[k] == 0 {
+			takers = heirs[k.placeless()]
+		}
+		if found[k] == 0 && len(takers) > 0 {
+			text, err := repo.ReadText(k.Path)
+			isGone := err != nil || rendered()[k.Path] != nil
+			// The subject of a fault of form is a key or a kind, which any file may have.
+			isReference := slices.Contains(referenceRules, k.Rule)
+			if !isGone && (!isReference || strings.Contains(text, k.Subject)) {
+				takers = nil
+			}
+		}
+		if len(takers) == 0 {
 			unused++
+		}
+		for _, taker := range takers {
+			accepted[taker]++
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
 		k := f.key()
 		return accepted[k] > 0 && (!k.counted() || found[k] <= accepted[k])
 	}), unused
+}
+
+// referenceRules are those whose subject is a piece of an instruction's text.
+var referenceRules = strings.Fields("agent command glob import link package-manager path symbol version")
+
+// placeless returns what is left of a key when its file has another name.
+func (k key) placeless() key {
+	if k.Subject == k.Path {
+		k.Subject = ""
+	}
+	return key{Rule: k.Rule, Subject: k.Subject}
 }

@@ -20,6 +20,23 @@ func ReadBaseline(name string) (*Baseline, error) {
 	return b, err
 }
 
+// DefaultBaseline reads the baseline that the configuration names. If it names none, the result accepts nothing.
+func DefaultBaseline(repo *artefacts.Repo) (*Baseline, error) {
+	config, _ := repo.Config() // Walk reports a damaged one
+	name := config.Check.Baseline
+	if name == "" {
+		return &Baseline{}, nil
+	}
+	text, err := repo.ReadText(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, &artefacts.Error{Path: artefacts.ConfigPath, Cause: "its baseline, " + name + ", does not exist",
+			Remedy: fmt.Sprintf(`make it with "cortexbuild check --write-baseline %s"`, name)}
+	} else if err != nil {
+		return nil, err
+	}
+	return ParseBaseline(name, text)
+}
+
 // readBaseline also returns the file's text, if it could be read.
 func readBaseline(name string) (b *Baseline, text string, err error) {
 	content, err := artefacts.ReadUpTo(name, maxBaselineBytes+1)

@@ -30,7 +30,7 @@ func TestBaselineIgnoresOrderAndLines(t *testing.T) {
 			t.Fatal(err)
 		}
 		added := Finding{Rule: "link", Path: "a.md", Subject: "x"}
-		if fresh, unused := b.Filter(append(findings, added)); !slices.Equal(fresh, []Finding{added}) || unused != 0 {
+		if fresh, unused := b.Filter(nil, append(findings, added)); !slices.Equal(fresh, []Finding{added}) || unused != 0 {
 			t.Fatalf("%s leaves %v, and %d unused", stored, fresh, unused)
 		}
 	}
@@ -39,7 +39,7 @@ func TestBaselineIgnoresOrderAndLines(t *testing.T) {
 func TestBaselineCountsOnlySecrets(t *testing.T) {
 	for rule, want := range map[string]int{"path": 0, "secret": 2} {
 		f := Finding{Rule: rule, Path: "AGENTS.md", Subject: "x"}
-		if fresh, _ := NewBaseline([]Finding{f}).Filter([]Finding{f, f}); len(fresh) != want {
+		if fresh, _ := NewBaseline([]Finding{f}).Filter(nil, []Finding{f, f}); len(fresh) != want {
 			t.Errorf("a second %s leaves %d findings, want %d", rule, len(fresh), want)
 		}
 	}

@@ -1,14 +1,12 @@
-// Package check finds what is wrong in a repository's instruction files and
-// host configuration.
+// Package check finds what is wrong in a repository's instruction files and host configuration.
 //
-// Begin with Run. It has lintFiles check each file's form, then hands each
-// instruction text (document.go) to the verifiers, which test what it says
-// against the repository. An error is certain; what is only likely is a warning.
+// Begin with Run (run.go). It checks each file's form (lint.go), and then what each text says (references.go),
+// in three stages that know nothing of the next:
 //
-// A path goes from paths_words.go, which finds it, to judge (paths_judge.go),
-// which looks for it. If it is missing, weigh (paths_weigh.go) decides from the
-// tree and the words around it (context.go), and earlier commits (paths_past.go)
-// settle what is left in doubt.
+//  1. Extract. A package under internal finds each kind of reference, from the text alone.
+//  2. Resolve. A reference is looked for in a snapshot: today's files, or by the same code an earlier
+//     commit's. internal/history finds the commit after which it no longer resolved.
+//  3. Decide. One table (verdict.go) turns that evidence into an error, a warning or nothing.
 package check
 
 // The severities of a Finding.
@@ -16,6 +14,14 @@ const (
 	Error   = "error"   // certainly wrong
 	Warning = "warning" // cannot be decided from the files
 )
+
+// errorIf returns the severity of a fault of form: a warning, unless a host certainly minds.
+func errorIf(certain bool) string {
+	if certain {
+		return Error
+	}
+	return Warning
+}
 
 // Finding is one fault, at one place.
 type Finding struct {
@@ -27,6 +33,8 @@ type Finding struct {
 	Message    string `json:"message"`
 	Suggestion string `json:"suggestion,omitempty"`
 	Column     int    `json:"column,omitempty"` // where Subject starts, in bytes from 1; 0 if unknown
+	Reason     string `json:"reason,omitempty"` // for a reference, the row of the verdict table
+	Commit     string `json:"commit,omitempty"` // after which the reference no longer resolved; "" if that is not committed
 	// Replacement can stand in Subject's place. It is set only when one candidate clearly wins.
 	Replacement string `json:"replacement,omitempty"`
 }

@@ -89,6 +89,6 @@ func (f *file) mayExist(name string) bool {
 		return true
 	}
 	first, _, _ := strings.Cut(real, "/")
-	return transient[first] && !f.tree.HasDir(first) || f.repo.Ignored(name, false) || f.repo.Ignored(real, false) ||
+	return transient.MatchString(first) && !f.tree.HasDir(first) || f.repo.Ignored(name, false) || f.repo.Ignored(real, false) ||
 		slices.ContainsFunc(f.tree.Submodules, func(dir string) bool { return strings.HasPrefix(real, dir+"/") })
 }

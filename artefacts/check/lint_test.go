@@ -159,7 +159,7 @@ func TestFormsThatHostsAccept(t *testing.T) {
 		"-- .claude/rules/a.md --\n---\npaths: [src/v2/**, src/api/v2/**]\n---\n": "",
 		"-- .claude/rules/a.md --\n---\npaths: [src/v2/**, docs/**]\n---\n":       "error src/v2/** -> src/api/v2/**",
 	} {
-		if got := verdicts(runIn(t, fixture.Dir(t, orchard+files), Options{})); got != want {
+		if got := briefly(runIn(t, fixture.Dir(t, files+"-- src/api/v2/a.go --\n-- docs/a.md --\n"), Options{})); got != want {
 			t.Errorf("%q: got %q, want %q", files, got, want)
 		}
 	}

@@ -109,7 +109,7 @@ const (
 var skillName = lazy.Compile(`^[\p{Ll}\p{Lo}\p{Nd}]+(-[\p{Ll}\p{Lo}\p{Nd}]+)*$`)
 
 func lintSkill(f *file) {
-	severity := severityIf(true, !f.host().Skills.Loose)
+	severity := errorIf(!f.host().Skills.Loose)
 	doc := f.matter()
 	if doc == nil {
 		return
@@ -120,7 +120,7 @@ func lintSkill(f *file) {
 	}
 	// It shows the description only to a model that may call the skill.
 	manual := severity == Warning && doc.Get("disable-model-invocation") != nil && doc.Get("disable-model-invocation").Value.Text == "true"
-	if e := f.require(doc, severityIf(true, !manual), "description"); e != nil {
+	if e := f.require(doc, errorIf(!manual), "description"); e != nil {
 		f.limit(severity, e.Line, e.Key, e.Value.Text, maxSkillDescription)
 	}
 	if e := doc.Get("compatibility"); e != nil {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/history"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
@@ -18,7 +20,6 @@ import (
 type Options struct {
 	Paths   []string         // report only on these files and folders, given from the root; none means all
 	Strict  bool             // a hand edit of a rendered file is an error
-	History bool             // consult .git for the paths of earlier commits; only warnings depend on it
 	Ignored bool             // read always-on files that git ignores too: hosts load them, and some are committed
 	Project *project.Project // if the caller has it already
 }
@@ -28,6 +29,7 @@ type Result struct {
 	Findings []Finding      // in order of place; never nil
 	Files    int            // how many were read
 	Checked  map[string]int // how many references each rule tested
+	History  string         // how much there was to read: full, shallow or none
 }
 
 // A run is one check of a repository.
@@ -39,23 +41,51 @@ type run struct {
 	reader   *instructions.Reader
 	rendered map[string]rules.Rendition
 	opts     Options
+	since    bool // only what a branch did is wanted
 	result   Result
-	unread   []Finding           // reported whichever paths were asked about
-	lines    map[string][]string // of the files that findings are in
-	paths    *pathIndex          // use index
-	history  *past               // use past
-	lock     *skillsLock         // use installed
-	source   *sources            // use sources
+	unread   []Finding // reported whichever paths were asked about
 
-	sortedByName []string // the tree's files, on first use
+	lines    map[string][]string          // of the files that findings are in
+	silenced map[string]map[int][]silence // use silences
 }
 
 // Run checks every instruction file. It writes nothing, and needs no set-up.
 func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
-	r := &run{repo: repo, tree: tree.Whole(), onDisk: tree, files: instructions.Find(tree), reader: instructions.NewReader(repo), rendered: rules.Renditions(repo), opts: opts, lines: map[string][]string{}}
+	result, _ := Since(repo, tree, "", opts) // only a revision can fail
+	return result
+}
+
+// Since is Run for what was broken or wrongly added since the merge base with a revision, committed or not.
+// With HEAD, that is the uncommitted changes; with "", everything.
+func Since(repo *artefacts.Repo, tree *artefacts.Tree, revision string, opts Options) (*Result, error) {
+	clone, index, _ := repo.Git() // Walk reports a damaged one
+	if clone != nil {
+		defer clone.Close()
+	}
+	today := snapshot.Working(repo, tree, clone, index, opts.Project)
+	past := history.Open(repo, tree, clone, today)
+	r := newRun(repo, tree, opts)
+	if r.since = revision != ""; r.since {
+		if err := past.ReadSince(revision); err != nil {
+			return nil, err
+		}
+	}
+	docs := r.documents()
+	r.checkForm(docs)
+	if r.since && len(r.result.Findings)+len(r.unread) > 0 {
+		r.dropOlder(past.Base())
+	}
+	r.verify(docs, today, past)
+	r.result.Findings, r.result.History = r.reportable(), past.Extent
+	return &r.result, nil
+}
+
+func newRun(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *run {
+	r := &run{repo: repo, tree: tree.Whole(), onDisk: tree, files: instructions.Find(tree), reader: instructions.NewReader(repo), rendered: rules.Renditions(repo),
+		opts: opts, lines: map[string][]string{}, silenced: map[string]map[int][]silence{}}
 	r.result.Checked = map[string]int{}
 	for _, f := range instructions.Find(&artefacts.Tree{Files: tree.Ignored}) {
-		personal := containsAny(f.Path, ".local.", ".override.")
+		personal := strings.Contains(f.Path, ".local.") || strings.Contains(f.Path, ".override.")
 		isSource := strings.HasPrefix(f.Path, artefacts.Dir+"/") // it is rendered, whatever git ignores
 		if isSource || opts.Ignored && f.Kind == instructions.Always && !personal {
 			r.files = append(r.files, f)
@@ -67,47 +97,61 @@ func Run(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *Result {
 			r.opts.Paths = slices.Concat(r.opts.Paths, rendition.Sources)
 		}
 	}
-	for _, f := range slices.Concat(lintFiles(repo, tree, r.files), r.oversize()) {
+	return r
+}
+
+// checkForm finds what a host would not read as it was meant, whatever it says.
+func (r *run) checkForm(docs map[string]*document) {
+	for _, f := range slices.Concat(lintFiles(r.repo, r.onDisk, r.files), r.oversize()) {
 		r.result.Findings = append(r.result.Findings, r.atSource(f))
 	}
-	r.verify(r.documents())
-	if r.history != nil {
-		r.history.close()
+	for _, d := range docs {
+		r.chains(d)
+		r.silences(d.Path)
 	}
-	for i, f := range r.result.Findings {
-		if mayBeSample(f.Path) && f.Rule != "secret" {
-			r.result.Findings[i].Severity = Warning
+	for _, f := range r.files {
+		if f.Kind == instructions.MCPConfig || f.Kind == instructions.Settings {
+			r.silences(f.Path)
 		}
 	}
+	r.unloaded(docs)
 	r.drift()
 	r.layout()
+}
 
+// dropOlder leaves out the faults of form that the repository had where the branch began.
+func (r *run) dropOlder(repo *artefacts.Repo, tree *artefacts.Tree) {
+	base := newRun(repo, tree, Options{Strict: r.opts.Strict, Ignored: r.opts.Ignored})
+	base.checkForm(base.documents())
+	old := NewBaseline(slices.Concat(base.result.Findings, base.unread))
+	r.result.Findings, _ = old.Filter(r.repo, r.result.Findings)
+	r.unread, _ = old.Filter(r.repo, r.unread)
+}
+
+// reportable returns the findings that were asked for and are not silenced, each once, in order.
+func (r *run) reportable() []Finding {
 	type identity struct {
-		rule, path, subject string
-		line, column        int
+		key
+		line, column int
 	}
-	sortFindings(r.result.Findings)
+	all := slices.DeleteFunc(slices.Clone(r.result.Findings), func(f Finding) bool { return !within(r.opts.Paths, f.Path) || r.isSilenced(f) })
+	all = append(all, r.unread...)
+	sortFindings(all)
 	kept, seen := []Finding{}, map[identity]bool{}
-	for _, f := range r.result.Findings {
-		if f.Severity == Error && f.Rule == "path" && !r.silenced(f) {
-			seen[identity{f.Rule, f.Path, f.Subject, 0, 0}] = true
+	for _, f := range all {
+		id := identity{f.key(), f.Line, f.Column}
+		if f.Reason == "doubtful" {
+			id.line, id.column = 0, 0 // a doubt is worth raising once in a file
 		}
-	}
-	for _, f := range r.result.Findings {
-		id := identity{f.Rule, f.Path, f.Subject, f.Line, f.Column}
-		if f.Severity == Warning && f.Rule == "path" {
-			id.line, id.column = 0, 0 // a doubt is worth raising once in a file, and not beside an error
-		}
-		if !seen[id] && within(r.opts.Paths, f.Path) && !r.silenced(f) {
+		if !seen[id] {
 			kept, seen[id] = append(kept, f), true
 		}
 	}
-	sortFindings(r.unread)
-	r.result.Findings = append(kept, slices.Compact(r.unread)...)
-	sortFindings(r.result.Findings)
-	p, _ := readPolicy(repo)
-	r.result.Findings = p.apply(r.result.Findings)
-	return &r.result
+	p, err := readPolicy(r.repo)
+	if fault := new(artefacts.Error); errors.As(err, &fault) && !slices.ContainsFunc(kept, func(f Finding) bool { return f.Path == fault.Path }) {
+		kept = append(kept, unreadableFinding(fault))
+	}
+	return append([]Finding{}, p.apply(r.foldForeign(kept))...)
 }
 
 func sortFindings(findings []Finding) {
@@ -121,22 +165,16 @@ func within(paths []string, name string) bool {
 	return len(paths) == 0 || slices.ContainsFunc(paths, func(p string) bool { return p == "." || strings.HasPrefix(name+"/", p+"/") })
 }
 
-func (r *run) project() *project.Project {
-	if r.opts.Project == nil {
-		r.opts.Project = project.Detect(r.repo, r.onDisk)
-	}
-	return r.opts.Project
-}
-
-// checked counts one reference that a rule tested, whatever the verdict.
-func (r *run) checked(rule string) { r.result.Checked[rule]++ }
-
 // unreadable reports a file that is needed to verify something, so that the run cannot pass without it.
 func (r *run) unreadable(err error) {
 	if e := new(artefacts.Error); errors.As(err, &e) && !errors.Is(err, fs.ErrNotExist) {
-		r.unread = append(r.unread, Finding{Rule: "unreadable", Severity: Error, Path: e.Path, Line: max(e.Line, 1), Subject: e.Path,
-			Message: secret.Mask(e.Cause) + ", so what depends on it was not checked", Suggestion: e.Remedy})
+		r.unread = append(r.unread, unreadableFinding(e))
 	}
+}
+
+func unreadableFinding(e *artefacts.Error) Finding {
+	return Finding{Rule: "unreadable", Severity: Error, Path: e.Path, Line: max(e.Line, 1), Subject: e.Path,
+		Message: secret.Mask(e.Cause) + ", so what depends on it was not checked", Suggestion: e.Remedy}
 }
 
 // linesOf returns a file's lines; none if it cannot be read.

@@ -22,6 +22,16 @@ func runIn(t *testing.T, dir string, opts Options) []string {
 	return got
 }
 
+// briefly leaves the rule and the place out of what runIn returned.
+func briefly(findings []string) string {
+	var short []string
+	for _, f := range findings {
+		w := strings.Fields(f)
+		short = append(short, strings.Join(append(w[:1], w[3:]...), " "))
+	}
+	return strings.Join(short, "; ")
+}
+
 func wantFindings(t *testing.T, got []string, want ...string) {
 	t.Helper()
 	if !slices.Equal(got, want) {
@@ -136,13 +146,6 @@ func TestSilencing(t *testing.T) {
 [f](flags.md) <!-- cortexbuild-ignore command -->
 [g](glossary.md) has no cortexbuild-ignore
 `), Options{}), "error link AGENTS.md:2 release.md", "error link AGENTS.md:6 design.md", "error link AGENTS.md:8 flags.md", "error link AGENTS.md:9 glossary.md")
-}
-
-func TestAGlobIsFoundWhereItStandsAlone(t *testing.T) {
-	const matter = "---\ndescription: for *.ts files\nglobs: src/*.ts,*.tsx,*.ts\n---\n"
-	if got, want := globOffset(matter, "*.ts"), strings.LastIndex(matter, "*.ts"); got != want {
-		t.Errorf("got %d, want %d", got, want)
-	}
 }
 
 func TestACodexRoleMayBeDeclaredInTheConfig(t *testing.T) {

@@ -97,10 +97,14 @@ func ClonePrefix(repo *artefacts.Repo) string {
 	return clone.Prefix
 }
 
-// Text returns the message with any suggestion, for formats that have one place for both.
+// Text returns the message with any commit and suggestion, for formats that have one place for all.
 func (f Finding) Text() string {
-	if f.Suggestion == "" {
-		return f.Message
+	text := f.Message
+	if f.Commit != "" {
+		text += "\nsince commit " + f.Commit
 	}
-	return f.Message + "\nsuggestion: " + f.Suggestion
+	if f.Suggestion != "" {
+		text += "\nsuggestion: " + f.Suggestion
+	}
+	return text
 }

@@ -24,8 +24,9 @@ func lintSecrets(f *file, settings bool) {
 		switch {
 		case m.Sample:
 		case m.Kind != "":
+			const reach = 240 // bytes of the setting before its value
 			public := m.Kind == "a Google API key" && browserSetting.MatchString(f.text[max(0, at-reach):at])
-			f.add(severityIf(true, !public), line, m.Kind, "the file holds what has the form of "+m.Kind, suggestion)
+			f.add(errorIf(!public), line, m.Kind, "the file holds what has the form of "+m.Kind, suggestion)
 		case settings:
 			f.add(Warning, line, m.Name, m.Name+" is given a literal value that may be a secret", suggestion)
 		}

@@ -13,24 +13,27 @@ import (
 var checkCommand = &command{
 	name:    "check",
 	summary: "Find the instructions that are no longer true",
-	details: `It verifies the paths, links, imports, globs and commands in every instruction
-file, looks for secrets and for what a host would not read, and reports drift.
+	details: `It verifies the paths, links, globs, commands, names and versions in every
+instruction file, against today's files and git's history. It also looks for
+secrets and for what a host would not read, and reports drift.
 It needs no set-up, and exits 1 on an error but not on a warning.
 Each PATH, from the working directory, narrows it to a file or folder.`,
 	args: "[PATH...]",
 	options: []option{
 		{"format", "FORMAT", "text (default), json, sarif, or github for annotations in GitHub Actions"},
 		jsonOption,
+		{"since", "REF", "report only what was broken or wrongly added since the merge base with REF"},
 		{"strict", "", "make a hand edit of a rendered file an error"},
 		{"fail-on-warning", "", "exit 1 on a warning too"},
 		{"baseline", "FILE", "leave out the findings that this file accepts"},
+		{"no-baseline", "", "report what the baseline named in config.json accepts too"},
 		{"write-baseline", "FILE", "accept every present finding, in this file"},
 	},
 	examples: []string{
 		"cortexbuild check",
 		"cortexbuild check services/billing  # one team's folder",
 		"cortexbuild check --write-baseline check-baseline.json  # accept what is wrong today",
-		"cortexbuild check --baseline check-baseline.json --format github  # in CI",
+		"cortexbuild check --since origin/main --format github  # in CI",
 	},
 	run: runCheck,
 }
@@ -39,6 +42,7 @@ Each PATH, from the working directory, narrows it to a file or folder.`,
 type checkReport struct {
 	Findings []check.Finding `json:"findings"`
 	Files    int             `json:"files"`
+	History  string          `json:"history"`
 	Accepted int             `json:"baselined,omitempty"`
 	Unused   int             `json:"baseline_unused,omitempty"`
 
@@ -70,17 +74,26 @@ func runCheck(c *call) error {
 	} else if err != nil {
 		return err
 	}
+	if c.on("since") && (c.flag("since") == "" || c.on("write-baseline")) {
+		return usagef("--since needs a branch or a commit, and cannot go with --write-baseline")
+	}
 	baseline := &check.Baseline{}
 	if c.on("baseline") {
-		if baseline, err = check.ReadBaseline(c.flag("baseline")); err != nil {
-			return err
-		}
+		baseline, err = check.ReadBaseline(c.flag("baseline"))
+	} else if !c.on("write-baseline") && !c.on("no-baseline") {
+		baseline, err = check.DefaultBaseline(repo)
+	}
+	if err != nil {
+		return err
 	}
 	tree, err := repo.Walk()
 	if err != nil {
 		return err
 	}
-	result := check.Run(repo, tree, check.Options{Paths: paths, Strict: c.on("strict"), History: true, Ignored: true})
+	result, err := check.Since(repo, tree, c.flag("since"), check.Options{Paths: paths, Strict: c.on("strict"), Ignored: true})
+	if err != nil {
+		return err
+	}
 	if name := c.flag("write-baseline"); name != "" {
 		baseline = check.NewBaseline(result.Findings)
 		if err := baseline.Save(name); err != nil {
@@ -88,9 +101,9 @@ func runCheck(c *call) error {
 		}
 		fmt.Fprintf(c.stderr, "%s accepts %s; from now on, pass --baseline %[1]s\n", name, artefacts.Count(len(result.Findings), "finding"))
 	}
-	fresh, unused := baseline.Filter(result.Findings)
-	report := &checkReport{Findings: append([]check.Finding{}, fresh...), Files: result.Files, Accepted: len(result.Findings) - len(fresh), repo: repo}
-	if len(paths) == 0 { // else the entries may be about files that were not checked
+	fresh, unused := baseline.Filter(repo, result.Findings)
+	report := &checkReport{Findings: append([]check.Finding{}, fresh...), Files: result.Files, History: result.History, Accepted: len(result.Findings) - len(fresh), repo: repo}
+	if len(paths) == 0 && !c.on("since") { // else the entries may be about what was not checked
 		report.Unused = unused
 	}
 	format(c, report)

@@ -42,6 +42,9 @@ func printFindings(c *call, r *checkReport) {
 				c.printf("%s | %s\n", margin, marker)
 			}
 		}
+		if f.Commit != "" {
+			c.printf("%s = since commit %.12s\n", margin, f.Commit)
+		}
 		if f.Suggestion != "" {
 			c.printf("%s = suggestion: %s\n", margin, f.Suggestion)
 		}
@@ -114,6 +117,9 @@ func printCheckSummary(c *call, r *checkReport) {
 		c.printf("No new findings; checked %s.\n", artefacts.Count(r.Files, "file"))
 	default:
 		c.printf("No findings; checked %s.\n", artefacts.Count(r.Files, "file"))
+	}
+	if r.History == "shallow" && !c.on("since") {
+		c.printf("Only part of the history is here, so what older commits removed may be missed; \"git fetch --unshallow\" brings the rest.\n")
 	}
 	if r.Accepted > 0 {
 		c.printf("The baseline accepts %s.\n", artefacts.Count(r.Accepted, "finding"))

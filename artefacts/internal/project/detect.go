@@ -14,9 +14,15 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 )
 
+// Files is where a project is read from: a repository on disk, or one of its commits.
+type Files interface {
+	ReadText(name string) (string, error)
+	Ignored(name string, isDir bool) bool
+}
+
 // Detect reads the project from the files of tree. The result goes on reading
 // scripts through repo, so it is good only while repo is open.
-func Detect(repo *artefacts.Repo, tree *artefacts.Tree) *Project {
+func Detect(repo Files, tree *artefacts.Tree) *Project {
 	p := &Project{repo: repo, tree: tree, docs: map[string]*data.Node{}, faults: map[string]*artefacts.Error{},
 		lists: map[place]taskList{}, holders: map[string][]string{}, definers: map[string]map[string][]string{}}
 	p.selectors, p.ci = sync.OnceValue(p.indexSelectors), sync.OnceValue(p.followCI)

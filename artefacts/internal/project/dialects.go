@@ -110,7 +110,10 @@ var nameBreaks = strings.NewReplacer("@", "-", "/", "-", ".", "-", "_", "-")
 
 // installed passes over a file or an installed program, which pnpm, Yarn and Bun run as they do a script.
 func installed(p *Project, a *Answer, _ bool) bool {
-	if strings.ContainsAny(a.Name, "/.") || otherPrograms[a.Name] || p.first(a.Dir, a.Name+".ts "+a.Name+".js "+a.Name+"/index.ts") != "" {
+	isFile := slices.ContainsFunc(strings.Fields(".ts .tsx .mts .cts .js .jsx .mjs .cjs"), func(ext string) bool {
+		return p.first(a.Dir, a.Name+ext+" "+a.Name+"/index"+ext) != ""
+	})
+	if strings.ContainsAny(a.Name, "/.") || otherPrograms[a.Name] || isFile {
 		return false
 	}
 	if taskLike(a.Name) {

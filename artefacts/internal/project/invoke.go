@@ -27,7 +27,7 @@ var launchers = map[string]launcher{
 	"mise":        {runner: "mise", verbs: "run r", bare: "*", chdir: "-C --cd", valued: "-j -E", climbs: true},
 	"rake":        {runner: "rake", bare: "*", refused: "-f --rakefile -T --tasks -n", chdir: "-C", many: true, climbs: true},
 	"npm":         {runner: "npm", verbs: "run run-script", bare: "test start stop restart", chdir: "--prefix -C", valued: "-w --workspace", spread: "-w --workspace --workspaces -ws", climbs: true},
-	"pnpm":        {runner: "npm", verbs: "run run-script", bare: "*", chdir: "-C --dir", valued: "-F --filter", spread: "-r --recursive -F --filter", climbs: true},
+	"pnpm":        {runner: "npm", verbs: "run run-script", bare: "*", chdir: "-C --dir", valued: "-F --filter", spread: "-r --recursive --parallel -F --filter", climbs: true},
 	"yarn":        {runner: "npm", verbs: "run workspaces foreach", bare: "*", chdir: "--cwd", valued: "workspace", spread: "workspace workspaces", climbs: true},
 	"bun":         {runner: "npm", verbs: "run", bare: "*", chdir: "--cwd", valued: "-F --filter", spread: "-F --filter", climbs: true},
 	"turbo":       {runner: "npm", verbs: "run", bare: "*", valued: "-F --filter", spread: "*", many: true},

@@ -15,6 +15,7 @@ var (
 	justRecipe   = lazy.Compile(`^@?([A-Za-z_][\w-]*)((?:\s+(?:[^:'"]|'[^']*'|"[^"]*")*)?):($|[^=].*)`)
 	justAlias    = lazy.Compile(`^alias\s+([\w-]+)\s*:=\s*([\w:-]+)`)
 	justInclude  = lazy.Compile(`^(?:import\??|mod\??\s+([\w-]+))\s*(?:['"]([^'"]+)['"])?\s*(?:#.*)?$`)
+	justUnread   = lazy.Compile(`^(import|mod)\b|^@?[\w-]+\s[^:]*$`) // an import or a recipe in a form that the others do not know
 	justWorkDir  = lazy.Compile(`working-directory\s*(?::=?|\()\s*['"]([^'"]+)`)
 	justNeed     = lazy.Compile(`\(\s*([\w:-]+)[^)]*\)|([\w:-]+)`)
 	justDefaults = lazy.Compile(`\*\$?[\w-]+|[+$]*[\w-]+\s*=\s*('[^']*'|"[^"]*"|\S+)`)
@@ -65,6 +66,8 @@ func (p *Project) justfile(file, prefix, cwd string, chain []string, left *int) 
 			tasks = append(tasks, task)
 		} else if strings.HasPrefix(l.text, "set ") {
 			cwd = path.Join(cwd, submatch(justWorkDir, l.text))
+		} else if justUnread.MatchString(l.text) {
+			tasks = append(tasks, Task{Name: prefix + "*", gap: "one of its lines was not understood"})
 		}
 		attributes = ""
 	}

@@ -17,7 +17,7 @@ var (
 	makeEval       = lazy.Compile(`^\$[({](call\s|(.*\$[({])?eval\s)`)
 	// makeSettings matches the included files that hold variables or a compiler's dependencies, and no rules to type.
 	makeSettings   = lazy.Compile(`(^|[/.])env(rc)?(\.[\w.]+)?$|\.d\)?$`)
-	makeDirectives = set("ifeq ifneq ifdef ifndef else endif export unexport undefine vpath")
+	makeDirectives = set("ifeq ifneq ifdef ifndef else endif export unexport undefine")
 	makeIncludes   = set("include -include sinclude")
 )
 
@@ -63,6 +63,9 @@ func makeTasks(p *Project, dir, file string) []Task {
 	if _, ok := m.index[".DEFAULT"]; ok {
 		m.gaps = append(m.gaps, Task{Name: "*", gap: "its .DEFAULT rule takes any name"})
 	}
+	if _, ok := m.index[".SUFFIXES"]; ok || m.vars["VPATH"] != "" {
+		m.gaps = append(m.gaps, Task{Name: "*", gap: "it may make a file from another, by .SUFFIXES or VPATH"})
+	}
 	return append(tasks, m.gaps...)
 }
 
@@ -92,6 +95,8 @@ func (m *makefile) include(file string) {
 		case makeAssignment.MatchString(text):
 			m.assign(makeAssignment.FindStringSubmatch(text))
 			current = nil
+		case words[0] == "vpath":
+			m.vars["VPATH"] = text
 		case makeDirectives[words[0]]:
 		case makeIncludes[words[0]]:
 			for _, name := range strings.Fields(makeWildcard.ReplaceAllString(m.expand(text), " $1 "))[1:] {

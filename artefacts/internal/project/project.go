@@ -34,7 +34,7 @@ type Project struct {
 	Commands []Command // within a purpose, best first
 	CI       []Pipeline
 
-	repo     *artefacts.Repo
+	repo     Files
 	tree     *artefacts.Tree
 	packages map[place]Package // by ecosystem and folder
 	tasks    map[place][]*Task // by runner, folder and name; the name "" holds all of a folder's

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // A Verdict says what would become of a task's name on a command line.
@@ -76,6 +77,9 @@ func (p *Project) Resolve(call Call) []Answer {
 		}
 		a := p.answer(l, in, task)
 		a.Pinned = in.dir != dir || in.spread
+		if doubt := p.unseenTasks(call, in); doubt != "" && a.Verdict > Doubtful {
+			a.Verdict, a.Doubt = Doubtful, doubt
+		}
 		switch absent := a.Verdict == Missing || a.Verdict == Doubtful; {
 		case strict && !verb && !listed(launchers[name].bare, task):
 			if a.Verdict != Found {
@@ -89,6 +93,20 @@ func (p *Project) Resolve(call Call) []Answer {
 	}
 	return answers
 }
+
+// unseenTasks says why a call may reach tasks in files that are not read, or "".
+func (p *Project) unseenTasks(call Call, in invocation) string {
+	isOtherManifest := func(file string) bool { return listed("package.yaml package.json5", path.Base(file)) }
+	switch {
+	case miseEnvironment.MatchString(call.Text):
+		return "its environment may have more files"
+	case in.spread && slices.ContainsFunc(p.tree.Files, isOtherManifest):
+		return "a package has no package.json"
+	}
+	return ""
+}
+
+var miseEnvironment = lazy.Compile(`MISE_ENV=|\bmise .*(-E|--env)\b`)
 
 // unknownFlag reports whether the word after flag may be its value.
 func unknownFlag(flag string) bool {

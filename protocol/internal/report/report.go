@@ -70,7 +70,7 @@ func Page(repo *artefacts.Repo, title string) ([]byte, error) {
 		Untrue:      reports.Untrue,
 		Reach:       reports.Reach,
 		Failed:      failed(reports.Conformance),
-		Findings:    arrange(repo, check.Run(repo, tree, check.Options{History: true})),
+		Findings:    arrange(repo, check.Run(repo, tree, check.Options{})),
 		Trends:      trends(history),
 		Proposals:   proposals[:min(len(proposals), maxProposals)],
 		Proposed:    len(proposals),

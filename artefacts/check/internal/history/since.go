@@ -1,0 +1,93 @@
+package history
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
+	"cortexbuild.local/cortexbuild/artefacts/internal/git"
+)
+
+// ReadSince takes in what has changed since the merge base with a commit, in place of Read.
+func (h *History) ReadSince(name string) error {
+	if h.head == "" {
+		return fmt.Errorf("cannot compare with %s: there is no commit here; run it in a git clone that has one", name)
+	}
+	other, err := h.clone.Resolve(name)
+	if errors.Is(err, git.ErrUnknownRevision) {
+		return fmt.Errorf(`cannot compare with %s: no such commit; correct the name, or bring it with "git fetch" (in GitHub Actions, set "fetch-depth: 0")`, name)
+	}
+	if err == nil {
+		err = h.readBranch(other)
+	}
+	if errors.Is(err, git.ErrUnrelated) {
+		return fmt.Errorf("cannot compare with %s: %w; name the branch that this one began from", name, err)
+	} else if err != nil {
+		return fmt.Errorf("cannot compare with %s: %w", name, err)
+	}
+	h.index()
+	return nil
+}
+
+func (h *History) readBranch(other git.ID) error {
+	base, err := h.clone.MergeBase(h.head, other)
+	if err != nil {
+		return err
+	}
+	if err := h.read(base); err != nil {
+		return err
+	}
+	if h.base = h.steps[0]; base != h.head {
+		h.base, err = h.stepFrom(base)
+		h.steps = append(h.steps, h.base)
+	}
+	return err
+}
+
+// Touched returns the cases that the branch added, or may have broken. The rest need not be resolved.
+func (h *History) Touched(cases []*Case, docs map[string]*ref.Document) []*Case {
+	alerted := map[*Case]bool{}
+	for _, c := range h.watch(cases).alerted(h.base) {
+		alerted[c] = true
+	}
+	return slices.DeleteFunc(cases, func(c *Case) bool { return !alerted[c] && !h.added(c, docs) })
+}
+
+// IsNew reports whether the branch added a case, or broke it.
+func (h *History) IsNew(c *Case, docs map[string]*ref.Document) bool {
+	_, better := c.betterIn(h.before(h.base))
+	return better || h.added(c, docs)
+}
+
+// added reports whether the branch wrote a reference. To reword or move its sentence is not to write it.
+func (h *History) added(c *Case, docs map[string]*ref.Document) bool {
+	if !h.base.touches(c.Doc.Path) {
+		return false
+	}
+	old := h.naming(c, h.base.before, docs)
+	moreOften := snapshot.Count(c.Doc.Matter, c.mention())+snapshot.Count(c.Doc.Text, c.mention()) > snapshot.Count(old, c.mention())
+	return old == "" || moreOften && !c.Doc.SaidIn(old, c.Reference)
+}
+
+// Base returns the repository as it was where the branch began.
+func (h *History) Base() (*artefacts.Repo, *artefacts.Tree) {
+	var undo []artefacts.Change
+	tree, added := *h.tree, map[string]bool{}
+	tree.Files = slices.Clone(tree.Files)
+	for _, c := range h.base.changes {
+		if c.Old.Mode == git.Symlink {
+			continue // only a file can be put back
+		}
+		content, _ := h.clone.Blob(c.Old.ID) // an added file has none
+		undo, added[c.Path()] = append(undo, artefacts.Change{Path: c.Path(), Data: content, Remove: c.Added()}), c.Added()
+		if c.Deleted() {
+			tree.Files = append(tree.Files, c.Old.Path)
+		}
+	}
+	tree.Files = slices.DeleteFunc(tree.Files, func(name string) bool { return added[name] })
+	slices.Sort(tree.Files)
+	return h.repo.With(undo), &tree
+}

@@ -1,0 +1,110 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
+	"cortexbuild.local/cortexbuild/artefacts/internal/git"
+)
+
+// A Case is one reference, with what is known of it.
+type Case struct {
+	ref.Reference
+	Doc  *ref.Document
+	Now  ref.Match
+	Loss *Loss // set by Trace, if the reference once resolved
+}
+
+// A Loss is the step after which a reference no longer resolved.
+type Loss struct {
+	Was       ref.Match
+	Commit    string // "" if it is not committed
+	RenamedTo string // where Was.Path is today, if anywhere
+	Named     bool   // the instruction named it while it resolved
+	Reworded  bool   // its sentence has changed since
+}
+
+func (c *Case) mention() string { return cmp.Or(c.Mention, c.Subject) }
+
+// betterIn returns what a case resolves to in an earlier snapshot, and whether that is more than it does today.
+func (c *Case) betterIn(s *snapshot.Snapshot) (ref.Match, bool) {
+	was := c.Resolve(s)
+	return was, was.State > c.Now.State
+}
+
+// Trace sets the Loss of each case that has one. docs are all of today's instructions, by path.
+func (h *History) Trace(cases []*Case, docs map[string]*ref.Document) {
+	for _, c := range cases {
+		h.files = append(h.files, c.Doc.Path)
+	}
+	slices.Sort(h.files)
+	h.files = slices.Compact(h.files)
+	w := h.watch(cases)
+	horizon := w.horizon()
+	for i, s := range h.steps {
+		if i > horizon && s != h.base {
+			delete(w.words, ref.InCode)
+		}
+		for _, c := range w.alerted(s) {
+			if c.Loss == nil || s == h.base && !c.Loss.Named {
+				h.try(c, i, docs)
+			}
+		}
+		if s.commit != "" {
+			s.earlier, s.later = nil, nil // they hold the texts that were read
+		}
+	}
+}
+
+// try records a loss, if the step of that age broke the case.
+func (h *History) try(c *Case, age int, docs map[string]*ref.Document) {
+	s := h.steps[age]
+	was, better := c.betterIn(h.before(s))
+	if !better || c.Resolve(h.after(s)).State >= was.State {
+		return
+	}
+	text := h.naming(c, s.before, docs)
+	if text == "" && h.merged {
+		text = h.namingAside(c, age)
+	}
+	c.Loss = &Loss{Was: was, Commit: s.commit.String(), RenamedTo: h.follow(was.Path, age), Named: text != "", Reworded: !c.Doc.SaidIn(text, c.Reference)}
+}
+
+// naming returns the text in which a commit's instructions made a case's claim, or "". That is its own file's,
+// or one from which the instruction has come: by a rename, by a move of its text, or by adoption as a source.
+func (h *History) naming(c *Case, tree git.Tree, docs map[string]*ref.Document) (found string) {
+	if own := h.textIn(tree, c.Doc.Path); snapshot.HasWord(own, c.mention()) {
+		return own
+	}
+	for _, name := range h.files {
+		text := h.textIn(tree, name)
+		if !snapshot.HasWord(text, c.mention()) {
+			continue
+		}
+		if c.Doc.SaidIn(text, c.Reference) {
+			return text
+		}
+		if today := docs[name]; today == nil || !snapshot.HasWord(today.Matter+today.Text, c.mention()) {
+			found = text
+		}
+	}
+	return found
+}
+
+// namingAside returns the text that first made a case's claim, if that was on another branch, which did not have the loss yet.
+func (h *History) namingAside(c *Case, age int) string {
+	for _, s := range slices.Backward(h.steps) {
+		if !s.touches(c.Doc.Path) {
+			continue
+		}
+		if text := h.textIn(s.after, c.Doc.Path); snapshot.HasWord(text, c.mention()) {
+			if _, better := c.betterIn(h.snapshotOf(s.after, h.steps[age])); better {
+				return text
+			}
+			break
+		}
+	}
+	return ""
+}

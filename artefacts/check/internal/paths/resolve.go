@@ -1,0 +1,262 @@
+package paths
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
+)
+
+// A Path is the name of a file or folder, and where it may start from.
+type Path struct {
+	Name     string // clean
+	Bases    []string
+	Folder   bool // it was written with a final slash
+	Anchored bool // it cannot be the end of a longer path
+}
+
+// New returns the path that name spells from one of bases. A leading slash is the root, or the folder that the text is about.
+func New(name string, bases []string) Path {
+	return Path{Name: path.Clean(strings.TrimLeft(name, "/")), Bases: bases}
+}
+
+// Clues returns the deletions that may have broken the path.
+func (p Path) Clues() []ref.Clue { return []ref.Clue{{Kind: ref.Deleted, Text: ref.Stem(p.Name)}} }
+
+// Places returns the path from each base, as far as it stays in the repository.
+func (p Path) Places() (places []string) {
+	for _, base := range p.Bases {
+		if full := path.Join(base, p.Name); !ref.Outside(full) {
+			places = append(places, full)
+		}
+	}
+	return places
+}
+
+// Find looks for the path from each base, and then as the end of a longer one.
+func (p Path) Find(s *snapshot.Snapshot) ref.Match {
+	for _, base := range p.Bases {
+		if full := path.Join(base, p.Name); s.Exists(full) {
+			return ref.Match{State: ref.Found, Path: full, Base: base}
+		}
+	}
+	if ref.Outside(p.Name) && ref.Outside(path.Join(p.Bases[0], p.Name)) {
+		return ref.Match{}
+	}
+	if full := s.EndingIn(p.Name); full != "" && !p.Anchored {
+		return ref.Match{State: ref.Loose, Path: full, Base: path.Clean(strings.TrimSuffix(full, p.Name))}
+	}
+	return ref.Match{State: ref.Absent}
+}
+
+// Namesake returns the one other file that has the path's name, and how many do.
+func (p Path) Namesake(s *snapshot.Snapshot) (string, int) {
+	all := s.Named(path.Base(p.Name))
+	for _, place := range p.Places() {
+		if i := slices.IndexFunc(all, func(name string) bool { return strings.EqualFold(name, place) }); i >= 0 {
+			return all[i], 1
+		}
+	}
+	if len(all) == 1 && path.Base(all[0]) == path.Base(p.Name) && s.Has(all[0]) {
+		return all[0], 1
+	}
+	return "", len(all)
+}
+
+// Relative spells the path to a file or folder from base, in the manner of written: with its ./, its slashes and its final one.
+func Relative(written, base, to string) string {
+	rel, _ := filepath.Rel(base, to) // both are relative to the root, so it cannot fail
+	rel = filepath.ToSlash(rel)
+	slashed := strings.ReplaceAll(written, `\`, "/")
+	for _, start := range []string{"./", "/"} {
+		if strings.HasPrefix(slashed, start) && !ref.Outside(rel) {
+			rel = start + rel
+		}
+	}
+	if strings.HasSuffix(slashed, "/") {
+		rel += "/"
+	}
+	if slashed != written {
+		return strings.ReplaceAll(rel, "/", `\`)
+	}
+	return rel
+}
+
+// A claim is a path in prose, code or a listing, where people write more loosely than in a link.
+type claim struct {
+	Path
+	doc      *ref.Document
+	written  string
+	form     form
+	step     *ref.Step // the command that it is given to
+	prefix   bool      // the start of a name will do
+	made     bool
+	under    string    // in a listing, the entries above it; "." at the top
+	siblings *[]string // in a listing, the entries beside it
+}
+
+// readings returns the ways to read the claim. A listing may start with the checkout's own folder, under any name.
+func (c *claim) readings(s *snapshot.Snapshot) []Path {
+	p := c.Path
+	if p.Bases = c.doc.Bases; c.step != nil {
+		p.Bases = c.doc.DirsOf(*c.step, s)
+	}
+	if len(p.Bases) == 0 {
+		return nil
+	}
+	top, rest, nested := strings.Cut(p.Name, "/")
+	if c.under == "" || !nested || slices.ContainsFunc(p.Bases, func(base string) bool { return s.HasDir(path.Join(base, top)) }) {
+		return []Path{p}
+	}
+	return []Path{p, {rest, p.Bases, p.Folder, true}}
+}
+
+func (c *claim) Resolve(s *snapshot.Snapshot) (best ref.Match) {
+	readings := c.readings(s)
+	for _, p := range readings {
+		if m := p.Find(s); m.State > best.State {
+			best = m
+		}
+	}
+	if best.State == ref.Loose && !c.doc.IsRule && !s.Has(best.Path) {
+		return ref.Match{} // a procedure means any folder of that name
+	}
+	if best.State == ref.Absent && !c.isRoute() {
+		if full, base := c.completed(s, readings[0]); full != "" {
+			return ref.Match{State: ref.Loose, Path: full, Base: base}
+		}
+	}
+	return best
+}
+
+// isRoute reports whether the claim may as well be an address or a slash command.
+func (c *claim) isRoute() bool { return strings.HasPrefix(c.written, "/") && !hasExtension(c.Name) }
+
+func (c *claim) isLoneName() bool {
+	return c.under == "" && !strings.ContainsAny(strings.TrimSuffix(c.written, "/"), `/\`)
+}
+
+// completed finds a file whose name the text only starts: a module without its extension (store/db),
+// one with a member (store/db.Open), or x.ts, which TypeScript imports as x.js.
+func (c *claim) completed(s *snapshot.Snapshot, p Path) (full, base string) {
+	start := path.Join(path.Dir(p.Name), ref.Stem(p.Name)) + "."
+	switch {
+	case c.prefix:
+		start = p.Name
+	case strings.HasSuffix(p.Name, ".js") && strings.HasPrefix(c.written, "."):
+		start = strings.TrimSuffix(p.Name, "js") + "ts"
+	case p.Folder, hasExtension(p.Name), c.isLoneName():
+		return "", ""
+	}
+	for _, base := range p.Bases {
+		start := path.Join(base, start)
+		files := s.Listed.Files
+		if i, _ := slices.BinarySearch(files, start); i < len(files) && strings.HasPrefix(files[i], start) {
+			return files[i], base
+		}
+		if dir := strings.TrimSuffix(start, "."); s.HasDir(dir) {
+			return dir, base
+		}
+	}
+	return "", ""
+}
+
+func (c *claim) Respell(was ref.Match, to string) string {
+	base := was.Base
+	if c.under != "" {
+		base = path.Clean(strings.TrimSuffix(was.Path, path.Clean(c.written)))
+	} else if c.isLoneName() && path.Base(to) != path.Base(was.Path) && path.Dir(to) != base {
+		return to
+	}
+	if was.State == ref.Loose && !strings.HasSuffix(was.Path, path.Base(c.Name)) {
+		return "" // the text spelt only the start of the name
+	}
+	spelt := Relative(c.written, base, to)
+	switch leaves := strings.HasPrefix(spelt, "..") && !strings.HasPrefix(c.written, ".."); {
+	case leaves && c.under != "":
+		return "" // the entry belongs under another
+	case leaves:
+		return Relative(c.written, ".", to)
+	}
+	return spelt
+}
+
+func (c *claim) Explain(s *snapshot.Snapshot) ref.Fault {
+	readings := c.readings(s)
+	f := ref.Fault{Message: c.written + " does not exist", Made: c.made}
+	if c.under != "" && c.under != "." {
+		f.Message += " in " + c.under
+	}
+	var nearest Path
+	depth, base := -1, ""
+	for _, p := range readings {
+		f.Places = append(f.Places, p.Places()...)
+		for _, from := range p.Bases {
+			if n := knownFolders(s, from, p.Name); n > depth {
+				nearest, depth, base = p, n, from
+			}
+		}
+	}
+	parts := strings.Split(nearest.Name, "/")
+	f.Placeholder = ref.IsPlaceholder(strings.Join(parts[min(depth, len(parts)-1):], "/"))
+	if c.form == inSample || c.isRoute() {
+		return f
+	}
+	// Without one of these signs a word with a slash is as likely a route, a method or a package.
+	shaped := hasExtension(c.Name) || c.Folder || c.form == asInput || strings.HasPrefix(c.Name, ".")
+	firm := shaped && c.form >= asCode && len(parts) > 1
+	f.InParent = firm && depth == len(parts)-1
+	known := depth > 0 && (shaped || c.form >= asCode)
+	if c.under != "" {
+		// A folder that is missing stands for all that is drawn in it, and a procedure draws any project.
+		known = c.doc.IsRule && (known && depth == len(parts)-1 || c.besideKnown(s))
+	}
+	f.Near = known || slices.ContainsFunc(f.Places, s.Former().Exists)
+	if to, n := nearest.Namesake(s); hasExtension(c.Name) {
+		_, gone := nearest.Namesake(s.Former())
+		elsewhere := depth == 0 && strings.ContainsAny(c.written[:1], "/.") && !strings.HasPrefix(c.written, "./") // the system's, or a tool's
+		f.Namesake = firm && !elsewhere && c.under == "" && (to != "" || n == 0 && gone > 0)
+		if to != "" {
+			f.Suggestion, f.Replacement = to, c.Respell(ref.Match{Path: path.Join(base, nearest.Name), Base: base}, to)
+		}
+		f.Near = f.Near || c.form >= asCode && n == 0 && gone > 0
+	}
+	return f
+}
+
+// knownFolders counts the leading folders of name that exist under base, or did.
+func knownFolders(s *snapshot.Snapshot, base, name string) (n int) {
+	for i, c := range name {
+		if c != '/' {
+			continue
+		}
+		dir := path.Join(base, name[:i])
+		if !s.HasDir(dir) && !s.Former().HasDir(dir) {
+			break
+		}
+		n++
+	}
+	return n
+}
+
+// besideKnown reports whether an entry of a listing stands beside several that exist, or did.
+func (c *claim) besideKnown(s *snapshot.Snapshot) bool {
+	const several, maxAsked = 3, 20
+	if c.siblings == nil {
+		return false
+	}
+	known := 0
+	for _, name := range (*c.siblings)[:min(len(*c.siblings), maxAsked)] {
+		sibling := claim{Path: Path{Name: name}, doc: c.doc, under: c.under}
+		exists := func(p Path) bool {
+			return slices.ContainsFunc(p.Places(), s.Had) || s.EndingIn(p.Name) != "" && !p.Anchored
+		}
+		if slices.ContainsFunc(sibling.readings(s), exists) {
+			known++
+		}
+	}
+	return known >= several
+}

@@ -1,0 +1,127 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/agents"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/history"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/links"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/names"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/paths"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/scopes"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/tasks"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/versions"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
+)
+
+// kinds each extract one kind of reference.
+var kinds = []func(*ref.Document) []ref.Reference{
+	links.Extract, scopes.Extract, paths.Extract, tasks.Extract, names.Extract, agents.Extract, versions.Extract,
+}
+
+// verify reports the references that do not resolve: it extracts, resolves, asks history, and decides.
+func (r *run) verify(docs map[string]*document, today *snapshot.Snapshot, past *history.History) {
+	texts := map[string]*ref.Document{}
+	for name, d := range docs {
+		texts[name] = d.Document
+	}
+	cases := extract(docs)
+	if r.since {
+		cases = past.Touched(cases, texts)
+	}
+	cases = r.resolve(cases, today)
+	if len(cases) > 0 && !r.since {
+		past.Read()
+	}
+	past.Trace(cases, texts)
+	for _, c := range cases {
+		if f, found := r.judge(c, today); found && (!r.since || past.IsNew(c, texts)) {
+			r.report(docs[c.Doc.Path], f, c.Offset)
+		}
+	}
+}
+
+// resolve returns the cases that do not fully hold today.
+func (r *run) resolve(cases []*history.Case, today *snapshot.Snapshot) []*history.Case {
+	var words []string
+	for _, c := range cases {
+		for _, clue := range c.Clues {
+			if clue.Kind == ref.InCode {
+				words = append(words, clue.Text)
+			}
+		}
+	}
+	today.Search(words)
+	return slices.DeleteFunc(cases, func(c *history.Case) bool {
+		c.Now = c.Resolve(today)
+		if c.Now.State == ref.Found {
+			r.result.Checked[c.Rule]++
+		}
+		return c.Now.State == ref.Found || c.Now.State == ref.Unknown
+	})
+}
+
+// judge returns the finding that a case calls for, without its place.
+func (r *run) judge(c *history.Case, today *snapshot.Snapshot) (Finding, bool) {
+	e := evidence{Fault: c.Explain(today), inRule: c.Doc.IsRule, loose: c.Now.State == ref.Loose}
+	if e.Unread != nil {
+		r.unreadable(e.Unread)
+		return Finding{}, false
+	}
+	if c.Loss != nil {
+		// A name with no folder is still right of a file that has only moved.
+		stillRight := e.loose && c.Now.Path == c.Loss.RenamedTo && !strings.Contains(strings.TrimSuffix(c.Subject, "/"), "/")
+		e.had, e.named, e.rewritten = true, c.Loss.Named && !stillRight, c.Loss.Reworded
+		if c.Loss.Was.Path != "" {
+			e.Places = []string{c.Loss.Was.Path}
+		}
+	}
+	if decide(e).severity == "" {
+		return Finding{}, false // what is left to find out can only excuse it
+	}
+	e.cue = c.Doc.CueOf(c.Reference)
+	e.unseen = slices.ContainsFunc(e.Places, func(name string) bool { return r.unseen(name, today) })
+	v := decide(e)
+	if v.severity == "" {
+		return Finding{}, false
+	}
+	r.result.Checked[c.Rule]++
+	f := Finding{Rule: c.Rule, Severity: v.severity, Reason: v.reason, Subject: c.Subject, Message: e.Message, Suggestion: e.Suggestion, Replacement: e.Replacement}
+	if c.Loss != nil {
+		tell(&f, c)
+	}
+	return f, true
+}
+
+// tell adds what history knows to a finding. The message names no commit, so that stored reports outlast a rebase.
+func tell(f *Finding, c *history.Case) {
+	f.Commit = c.Loss.Commit
+	switch was, to := c.Loss.Was, c.Loss.RenamedTo; {
+	case to != "":
+		f.Message, f.Suggestion, f.Replacement = was.Path+" was renamed to "+to, to, ""
+		if claim, ok := c.Claim.(ref.Respeller); ok {
+			f.Replacement = claim.Respell(was, to)
+		}
+	case was.Path != "" && f.Rule != "glob":
+		f.Message = was.Path + " was deleted"
+	}
+}
+
+// transient matches what comes and goes with builds, tools and users, whether or not git ignores it.
+var transient = lazy.Compile(`^(node_modules|dist|build|target|out|vendor|tmp|temp|coverage|\.git|\.?venv|__pycache__|\.next|\.cache|obj|\.env|\.?worktrees|.*\.(local|override)(\..*)?)$`)
+
+// unseen reports whether something may be at a place in a working copy, though git does not have it.
+func (r *run) unseen(name string, today *snapshot.Snapshot) bool {
+	for at := name; at != "." && !today.Had(at); at = path.Dir(at) {
+		if transient.MatchString(path.Base(at)) {
+			return true
+		}
+	}
+	inSubmodule := slices.ContainsFunc(r.tree.Submodules, func(dir string) bool { return strings.HasPrefix(name+"/", dir+"/") || strings.HasPrefix(dir, name+"/") })
+	ignored := r.repo.Ignored(name, false) || path.Ext(name) == "" && r.repo.Ignored(name, true)
+	return inSubmodule || ignored || !today.Exists(name) && r.repo.Exists(name)
+}
