@@ -9,7 +9,7 @@ import (
 
 // Evidence is a place in the repository. Lines count from 1.
 type Evidence struct {
-	Path    string `json:"path"`
+	Path    string `json:"path" usual:""`
 	Line    int    `json:"line"`
 	EndLine int    `json:"end_line,omitempty"`
 }

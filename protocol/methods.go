@@ -38,8 +38,9 @@ var methods = map[string]*method{
 	"prompts/get":              {handle: (*Server).getPrompt, named: "name"},
 }
 
-const instructions = "CortexBuild reports how this repository stands for coding agents. Start with the surface tool. " +
-	"Answer from the artefacts that the tools return, and cite their evidence as path:line. " +
+const instructions = "For a coding task, start with code_context: give it the task, error or stack trace, and it returns the source that matters. " +
+	"Use the code tools in place of grep to find definitions, callers and tests, and code_change_impact after editing. They see the files as they are now. " +
+	"The surface tool says how this repository stands for coding agents. Cite evidence as path:line. " +
 	"If an artefact is missing or stale, say so, and ask the user before running a command that writes."
 
 func appendOffer(dst []byte) []byte {

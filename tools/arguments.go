@@ -21,6 +21,7 @@ func (e *ArgumentError) Error() string { return e.Message }
 // A param is one argument, read from a field of a tool's argument type.
 type param struct {
 	name, doc string
+	alias     string // accepted in place of name, never listed
 	kind      kind
 	required  bool
 	enum      []string
@@ -60,7 +61,7 @@ func paramsOf(t reflect.Type) []param {
 		if !ok {
 			panic(fmt.Sprintf("tools: argument %s.%s has unsupported type %s", t, f.Name, f.Type))
 		}
-		p := param{name: jsonName(f), doc: f.Tag.Get("doc"), kind: k, required: f.Tag.Get("required") == "true",
+		p := param{name: jsonName(f), doc: f.Tag.Get("doc"), alias: f.Tag.Get("alias"), kind: k, required: f.Tag.Get("required") == "true",
 			min: bound(f, "min", math.Inf(-1)), max: bound(f, "max", math.Inf(1)), fallback: f.Tag.Get("default"), index: f.Index}
 		if enum := f.Tag.Get("enum"); enum != "" {
 			p.enum = strings.Split(enum, ",")
@@ -130,6 +131,13 @@ func (t *Tool) decode(raw []byte, args reflect.Value) error {
 	var given map[string]json.RawMessage
 	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
 		return wrong("the arguments must be a JSON object; %s", takes)
+	}
+	for _, p := range t.params {
+		value, aliased := given[p.alias]
+		if _, named := given[p.name]; aliased && !named && p.alias != "" {
+			given[p.name] = value
+			delete(given, p.alias)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(names, name) {

@@ -26,6 +26,7 @@ type contextArgs struct {
 	Query string `json:"query" doc:"Names that you already know"`
 	inLanguage
 	Budget int `json:"budget" min:"1000" max:"12000" doc:"Bytes of results; default 8000"`
+	detailed
 }
 
 // ContextResult is the answer of code_context.
@@ -91,7 +92,7 @@ func codeContext(l *lookup, args contextArgs) (ContextResult, Guidance) {
 	r := ContextResult{indexed: l.indexed}
 	nodes := l.Context(strings.TrimSpace(args.Task+" "+args.Query), args.Language)
 	for _, n := range nodes {
-		r.Symbols = append(r.Symbols, l.mark(l.Symbol(n)))
+		r.Symbols = append(r.Symbols, l.Symbol(n))
 	}
 	b := &budget{room: cmp.Or(args.Budget, contextBytes)}
 	r.Symbols = spend(b, 2, r.Symbols)

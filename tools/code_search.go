@@ -2,6 +2,9 @@ package tools
 
 import (
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code"
@@ -13,14 +16,18 @@ import (
 type DescribeResult struct {
 	indexed
 	query.Description
-	Skipped      []code.Skip `json:"skipped" doc:"source files that were not indexed"`
-	SkippedTotal int         `json:"skipped_total"`
+	TextOnly     map[string]int `json:"text_only_languages" usual:"map[]" doc:"how many files each has; they are searched as text, and have no symbols"`
+	Skipped      []code.Skip    `json:"skipped" usual:"[]" doc:"source files that were not indexed"`
+	SkippedTotal int            `json:"skipped_total" usual:"0"`
 }
 
-func describeCode(l *lookup, _ struct{}) (DescribeResult, Guidance) {
-	r := DescribeResult{indexed: l.indexed, Description: l.Describe(), SkippedTotal: len(l.bundle.Skipped)}
-	r.Skipped, _ = take(sideBytes/2, l.bundle.Skipped)
-	return r, l.guide(fmt.Sprintf("The index has %s in %s", artefacts.Count(r.Symbols, "symbol"), artefacts.Count(r.Files, "file")), "Call code_context with the task in hand.")
+func describeCode(l *lookup, _ detailed) (DescribeResult, Guidance) {
+	r := DescribeResult{l.indexed, l.Describe(), l.bundle.TextOnly(), side(l, l.bundle.Skipped), len(l.bundle.Skipped)}
+	summary := fmt.Sprintf("The index has %s in %s", artefacts.Count(r.Symbols, "symbol"), artefacts.Count(r.Files, "file"))
+	if len(r.TextOnly) > 0 {
+		summary += "; only searched as text: " + strings.Join(slices.Sorted(maps.Keys(r.TextOnly)), ", ")
+	}
+	return r, l.guide(summary, "Call code_context with the task in hand.")
 }
 
 type inLanguage struct {
@@ -42,7 +49,7 @@ type FilesResult struct {
 
 func searchFiles(l *lookup, args fileSearchArgs) (FilesResult, Guidance) {
 	r := FilesResult{indexed: l.indexed}
-	r.Files, r.page = pageOf(l.window, l.SearchFiles(args.Query, args.Language), shownMatches, same, r)
+	r.Files, r.page = pageOf(l, l.SearchFiles(l.relative(args.Query), args.Language), shownMatches, r)
 	return r, l.guide(fmt.Sprintf("Found %s for %q", artefacts.Count(r.Total, "file"), args.Query), r.more("code_files_search")...)
 }
 
@@ -62,12 +69,12 @@ type SymbolsResult struct {
 
 func searchSymbols(l *lookup, args symbolSearchArgs) (SymbolsResult, Guidance) {
 	r := SymbolsResult{indexed: l.indexed}
-	r.Symbols, r.page = pageOf(l.window, l.SearchSymbols(args.Query, args.Language, graph.Kind(args.Kind)), shownMatches, l.mark, r)
+	r.Symbols, r.page = pageOf(l, l.SearchSymbols(l.relative(args.Query), args.Language, graph.Kind(args.Kind)), shownMatches, r)
 	return r, l.guide(fmt.Sprintf("Found %s for %q", artefacts.Count(r.Total, "symbol"), args.Query), r.more("code_symbols_search")...)
 }
 
 type relationArgs struct {
-	Subject   string `json:"subject" doc:"Id, name or path"`
+	Subject   string `json:"subject" alias:"symbol_id" doc:"Id, name or path"`
 	Predicate string `json:"predicate" enum:"calls,references,imports,inherits_from,decorated_by,raises,reads,writes,defines,tested_by"`
 	Object    string `json:"object" doc:"Likewise, or env:NAME"`
 	Status    string `json:"resolution_status" enum:"exact,inferred,unresolved"`
@@ -84,20 +91,13 @@ type RelationsResult struct {
 
 func searchRelations(l *lookup, args relationArgs) (RelationsResult, Guidance) {
 	r := RelationsResult{indexed: l.indexed}
+	args.Subject, args.Object = l.relative(args.Subject), l.relative(args.Object)
 	list := l.Relations(query.Filter{Subject: args.Subject, Object: args.Object, Predicate: graph.Predicate(args.Predicate), Status: graph.Status(args.Status)})
 	if args.Object != "" && (args.Predicate == "" || args.Predicate == string(graph.Calls)) {
 		if nodes := l.Lookup(args.Object); len(nodes) > 0 {
 			r.Unresolved = l.Unresolved(nodes[0])
 		}
 	}
-	r.Relations, r.page = pageOf(l.window, list, maxItems, same, r)
+	r.Relations, r.page = pageOf(l, list, maxItems, r)
 	return r, l.guide("Found "+artefacts.Count(r.Total, "relation")+namesakes(r.Unresolved), r.more("code_relations_search")...)
-}
-
-// namesakes qualifies a count of callers by those that may have been missed.
-func namesakes(unresolved int) string {
-	if unresolved == 0 {
-		return ""
-	}
-	return "; its name is shared by " + artefacts.Count(unresolved, "unresolved call")
 }

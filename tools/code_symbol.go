@@ -3,7 +3,8 @@ package tools
 import (
 	"cmp"
 	"fmt"
-	"sort"
+	"slices"
+	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/query"
@@ -14,29 +15,23 @@ type symbolArgs struct {
 	paging
 }
 
-// unresolvedCallers is embedded in an answer that rests on a symbol's callers.
-type unresolvedCallers struct {
-	Unresolved int `json:"unresolved_namesakes" doc:"unresolved calls that have its name: callers that it may have, unseen"`
-}
-
-// qualify ends a summary. Having no callers is worth little unless no unresolved call shares the name.
-func (u unresolvedCallers) qualify(callers int) string {
-	if u.Unresolved == 0 && callers == 0 {
-		return "; no unresolved call shares its name"
-	}
-	return namesakes(u.Unresolved)
-}
+// The bytes of a symbol's source: by default, and with detail.
+const (
+	shortSource = 6000
+	longSource  = 40000
+)
 
 // SymbolResult is the answer of code_symbols_get.
 type SymbolResult struct {
 	about
+	Source string `json:"source,omitempty" doc:"its text; by default left out if it is long and has members, which are listed instead"`
 	gated
-	Callers int `json:"callers" doc:"resolved calls of it"`
-	Callees int `json:"callees" doc:"resolved calls by it"`
-	unresolvedCallers
-	Tests      []query.Dependant `json:"tests" doc:"the nearest few"`
+	Callers    int               `json:"callers" doc:"resolved calls of it"`
+	Callees    int               `json:"callees" doc:"resolved calls by it"`
+	Unresolved int               `json:"unresolved_namesakes" usual:"0" doc:"unresolved calls that have its name"`
+	Tests      []query.Dependant `json:"tests" detail:"only" doc:"the nearest few"`
 	TestsTotal int               `json:"tests_total"`
-	Members    []query.Symbol    `json:"members" doc:"what is declared directly in it; the paged list"`
+	Members    []query.Symbol    `json:"members" usual:"[]" doc:"what is declared directly in it; the paged list. The short form leaves out those in source"`
 	page
 }
 
@@ -49,17 +44,36 @@ func getSymbol(l *lookup, args symbolArgs) (SymbolResult, Guidance) {
 	calls, tests := l.Neighborhood(n, 1, query.Both), l.Tests(n)
 	r.gated, r.Callers, r.Callees, r.Unresolved, r.TestsTotal = l.claimsOf(*a.Symbol), calls.Callers, calls.Callees, l.Unresolved(n), tests.Len()
 	if l.window.form != long {
-		r.Claims, _ = take(sideBytes, r.Claims)
+		r.Claims, _ = fit(l, sideBytes, r.Claims)
 	}
-	r.Tests, _ = nested(l.window.form, side(l.window, tests, l.markDependant))
-	r.Members, r.page = pageOf(l.window, l.Symbols(l.Members(n)), maxItems, l.mark, r)
-	summary := fmt.Sprintf("%s is at %s:%d, with %s and %s%s", a.Symbol.QualifiedName, a.Symbol.Path, a.Symbol.Line,
-		artefacts.Count(r.Callers, "caller"), artefacts.Count(r.TestsTotal, "test"), r.qualify(r.Callers))
-	return r, l.guide(summary, append(r.advice(), r.more("code_symbols_get")...)...)
+	r.Tests, _ = nested(l.window.form, side(l, tests.Page(0, maxItems)))
+	members, source := l.Members(n), l.source(*a.Symbol, longSource)
+	switch isLong := len(source) > shortSource; {
+	case l.window.form == long:
+	case isLong && len(members) > 0:
+		source = ""
+	case isLong:
+		source = l.source(*a.Symbol, shortSource)
+	case l.short && source != "":
+		members = slices.DeleteFunc(slices.Clone(members), func(m query.Node) bool { return encloses(*a.Symbol, l.Symbol(m)) })
+	}
+	r.Members, r.page = pageOf(l, l.Symbols(members), maxItems, r)
+	r.Source, l.req.window.wholeStrings = source, true
+	summary := fmt.Sprintf("%s is at %s:%d, with %s and %s%s", a.name(), a.Symbol.Path, a.Symbol.Line,
+		artefacts.Count(r.Callers, "resolved caller"), artefacts.Count(r.TestsTotal, "test"), namesakes(r.Unresolved))
+	next := append(r.advice(), r.more("code_symbols_get")...)
+	if r.Callers == 0 {
+		next = append(next, "It may still be used: code_change_impact lists other uses and mentions.")
+	}
+	return r, l.guide(summary, next...)
+}
+
+func encloses(outer, inner query.Symbol) bool {
+	return inner.Path == outer.Path && outer.Line <= inner.Line && inner.EndLine <= outer.EndLine
 }
 
 type neighborhoodArgs struct {
-	ID        string `json:"node_id" required:"true" doc:"Id, name or path"`
+	ID        string `json:"node_id" alias:"symbol_id" required:"true" doc:"Id, name or path"`
 	Depth     int    `json:"depth" min:"1" max:"5" doc:"Default 1"`
 	Direction string `json:"direction" enum:"both,callers,callees"`
 	paging
@@ -68,89 +82,41 @@ type neighborhoodArgs struct {
 // NeighborhoodResult is the answer of code_callgraph_neighborhood.
 type NeighborhoodResult struct {
 	about
-	Callers int `json:"callers" doc:"resolved calls of it"`
-	Callees int `json:"callees" doc:"resolved calls by it"`
-	unresolvedCallers
+	Callers   int `json:"callers" doc:"resolved calls of it"`
+	Callees   int `json:"callees" doc:"resolved calls by it"`
+	OtherUses int `json:"other_uses" usual:"0" doc:"resolved uses that are not calls; code_change_impact lists them"`
+	mentioned
 	Relations    []query.Call   `json:"relations" doc:"nearest first; the paged list"`
-	Symbols      []query.Symbol `json:"symbols" doc:"the nearest at the ends of those calls"`
-	SymbolsTotal int            `json:"symbols_total"`
+	Symbols      []query.Symbol `json:"symbols" detail:"only" doc:"the nearest at the ends of those calls"`
+	SymbolsTotal int            `json:"symbols_total" detail:"only"`
 	page
 }
 
 func neighborhood(l *lookup, args neighborhoodArgs) (NeighborhoodResult, Guidance) {
 	n, a, g := l.find(args.ID)
-	r := NeighborhoodResult{about: a, Relations: []query.Call{}, Symbols: []query.Symbol{}}
+	r := NeighborhoodResult{about: a, mentioned: noMentions(), Relations: []query.Call{}, Symbols: []query.Symbol{}}
 	if a.Symbol == nil {
 		return r, g
 	}
 	direction := cmp.Or(query.Direction(args.Direction), query.Both)
 	near := l.Neighborhood(n, cmp.Or(args.Depth, 1), direction)
-	r.Callers, r.Callees, r.Unresolved = near.Callers, near.Callees, l.Unresolved(n)
-	r.Symbols, r.SymbolsTotal = side(l.window, near.Symbols, l.mark), near.Symbols.Len()
-	r.Relations, r.page = pageOf(l.window, near.Calls, maxItems, same, r)
-	callers, callees := artefacts.Count(r.Callers, "caller"), artefacts.Count(r.Callees, "resolved callee")
-	has := callers + " and " + callees + r.qualify(r.Callers)
-	switch direction {
-	case query.Callers:
-		has = callers + r.qualify(r.Callers)
-	case query.Callees:
-		has = callees
+	r.Callers, r.Callees = near.Callers, near.Callees
+	r.Symbols, r.SymbolsTotal = side(l, near.Symbols.Page(0, maxItems)), near.Symbols.Len()
+	var has []string
+	if direction != query.Callers {
+		has = append(has, artefacts.Count(r.Callees, "resolved callee"))
 	}
-	return r, l.guide(a.Symbol.QualifiedName+" has "+has, r.more("code_callgraph_neighborhood")...)
-}
-
-// TestsResult is the answer of code_tests_for_symbol.
-type TestsResult struct {
-	about
-	Tests []query.Dependant `json:"tests" doc:"nearest first"`
-	unresolvedCallers
-	page
-}
-
-func testsFor(l *lookup, args symbolArgs) (TestsResult, Guidance) {
-	n, a, g := l.find(args.ID)
-	r := TestsResult{about: a, Tests: []query.Dependant{}}
-	if a.Symbol == nil {
-		return r, g
+	if direction != query.Callees {
+		r.mentioned, r.OtherUses = l.mentionsOf(n), l.OtherUses(n)
+		has = slices.Insert(has, 0, artefacts.Count(r.Callers, "caller"))
 	}
-	r.Unresolved = l.Unresolved(n)
-	r.Tests, r.page = pageOf(l.window, l.Tests(n), maxItems, l.markDependant, r)
-	return r, l.guide(fmt.Sprintf("%s is reached by %s%s", a.Symbol.QualifiedName, artefacts.Count(r.Total, "test"), r.qualify(r.Total)), r.more("code_tests_for_symbol")...)
-}
-
-type impactArgs struct {
-	symbolArgs
-	Depth int `json:"depth" min:"1" max:"10" doc:"Default 2"`
-}
-
-// ImpactResult is the answer of code_change_impact.
-type ImpactResult struct {
-	about
-	ByDistance []int             `json:"by_distance" doc:"how many dependants are at distance 1, 2 and so on"`
-	Impacted   []query.Dependant `json:"impacted" doc:"in order of distance, without tests; the paged list"`
-	Tests      []query.Dependant `json:"tests" doc:"the tests to run, nearest first"`
-	TestsTotal int               `json:"tests_total"`
-	unresolvedCallers
-	page
-}
-
-func changeImpact(l *lookup, args impactArgs) (ImpactResult, Guidance) {
-	n, a, g := l.find(args.ID)
-	r := ImpactResult{about: a, ByDistance: []int{}, Impacted: []query.Dependant{}, Tests: []query.Dependant{}}
-	if a.Symbol == nil {
-		return r, g
+	summary := a.name() + " has " + strings.Join(has, " and ")
+	if r.OtherUses > 0 {
+		summary += ", and " + artefacts.Count(r.OtherUses, "other use")
 	}
-	impact := l.Impact(n, cmp.Or(args.Depth, 2))
-	for start := 0; start < impact.Impacted.Len(); {
-		end := sort.Search(impact.Impacted.Len(), func(i int) bool { return impact.Impacted.Page(i, 1)[0].Distance > len(r.ByDistance)+1 })
-		r.ByDistance, start = append(r.ByDistance, end-start), end
+	if direction != query.Callees {
+		summary += r.qualify(r.Callers + r.OtherUses)
 	}
-	r.Tests, r.TestsTotal, r.Unresolved = side(l.window, impact.Tests, l.markDependant), impact.Tests.Len(), l.Unresolved(n)
-	r.Impacted, r.page = pageOf(l.window, impact.Impacted, maxItems, l.markDependant, r)
-	next := r.more("code_change_impact")
-	if len(r.Tests) < r.TestsTotal {
-		next = append(next, "Call again with detail: true for more of the tests.")
-	}
-	summary := fmt.Sprintf("A change to %s reaches %s and %s%s", a.Symbol.QualifiedName, artefacts.Count(r.Total, "dependant"), artefacts.Count(r.TestsTotal, "test"), r.qualify(r.Total))
-	return r, l.guide(summary, next...)
+	r.Relations, r.page = pageOf(l, near.Calls, maxItems, r)
+	return r, l.guide(summary, append(r.more("code_callgraph_neighborhood"), r.moreMentions()...)...)
 }

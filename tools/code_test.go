@@ -48,7 +48,7 @@ func TestNoToolOrResourceReturnsARejectedClaim(t *testing.T) {
 	if n := everything(); n != 2 {
 		t.Fatalf("before review, %d answers hold the claim; want code_symbols_get and code_context", n)
 	}
-	bundle, err := code.Load(w.Repo)
+	bundle, err := code.NewLive(w.Repo).Bundle(t.Context(), 0, code.Options{})
 	must(t, err)
 	entries, err := claims.List(w.Repo, bundle.Files)
 	must(t, err)

@@ -35,6 +35,7 @@ var forms = [...]struct{ pageBytes, nested int }{
 type window struct {
 	form          form
 	limit, offset int
+	wholeStrings  bool // the handler has sized them, so they may be over maxString
 	none          bool // it shows only how long the list is
 	spent         int  // bytes that the rest of the answer takes from the page
 }

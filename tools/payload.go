@@ -44,11 +44,18 @@ type fileDigest struct {
 
 // newPayload encodes r. Unless w asks for the long form, it cuts strings to maxString and,
 // if the caller set no limit, further until the whole is under maxAnswer.
-func newPayload(r Result, w window) (*Payload, error) {
-	for most := maxString; ; most /= 2 {
+func newPayload(r Result, w window, short bool) (*Payload, error) {
+	most := maxString
+	if w.wholeStrings {
+		most = maxAnswer
+	}
+	for ; ; most /= 2 {
 		shown := r
 		if w.form != long {
 			shown = cutStrings(r, most)
+		}
+		if _, has := r.Analysis.(interface{ hasShortForm() }); has && short {
+			shown.Analysis = shortForm{shown.Analysis}
 		}
 		text, err := tryEncode(shown)
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/code"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
 	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
@@ -32,12 +33,14 @@ type Registry struct {
 
 	memos   sync.Map // from *source[T] to its *artefacts.Memo
 	answers cache
+	code    codeState
 }
 
 // New returns a registry that serves those of all that opts chooses. It reads nothing.
 // With a nil repo, answers say how to name one.
 func New(repo *artefacts.Repo, opts Options, all []*Tool) (*Registry, error) {
 	r := &Registry{repo: repo, opts: opts, byName: map[string]*Tool{}}
+	r.code.live, r.code.patience = code.NewLive(repo), indexPatience
 	if opts.LessonsDir != "" {
 		r.lessons = lessons.At(opts.LessonsDir)
 	} else if repo != nil {
@@ -152,6 +155,7 @@ func (r *Registry) Call(ctx context.Context, t *Tool, revision string, args []by
 		}
 	}
 	req := r.newRequest(ctx, t)
+	req.forHost = true
 	analysis, guidance, err := missingAsResult(t.run(req, args))
 	if err != nil {
 		return nil, maskedError{err}
@@ -163,7 +167,7 @@ func (r *Registry) Call(ctx context.Context, t *Tool, revision string, args []by
 	guidance.Next = orEmpty(guidance.Next)
 	guidance = artefacts.MapStrings(guidance, artefacts.Printable)
 	origin := provenance{artefacts.Version, revision, "Apache-2.0", 0, orEmpty(req.sources)}
-	p, err := newPayload(artefacts.MapStrings(Result{analysis, guidance, origin}, secret.Mask), req.window)
+	p, err := newPayload(artefacts.MapStrings(Result{analysis, guidance, origin}, secret.Mask), req.window, req.wantsShort())
 	if err == nil && t.Effect == Read && !req.volatile {
 		r.answers.put(t, revision, args, answer{p, req.uses})
 	}

@@ -7,7 +7,7 @@ func repoTools() []*Tool {
 	read := readTools("repo")
 	return []*Tool{
 		Define(read("surface", "Repository overview",
-			"Start here: how this repository stands for coding agents. What to do first, then gaps, drift, score, plans and evals, in under 2.5 KB."), surface),
+			"How this repository stands for coding agents. What to do first, then gaps, drift, score, plans and evals, in under 2.5 KB."), surface),
 		Define(read("conformance", "Conformance",
 			"How ready this repository is for coding agents: score, level, and each check with its evidence and fix. Failed checks come first."), conformance),
 		Define(read("context_gaps", "Context gaps",

@@ -18,7 +18,10 @@ type Request struct {
 	uses     []use
 	sources  []fileDigest
 	volatile bool // the answer rests on something that uses does not record
+	forHost  bool // the answer will be encoded for a model, and is awaited only so long
 }
+
+func (r *Request) wantsShort() bool { return r.forHost && r.window.form != long }
 
 // Repo returns the repository, or nil if there is none. The registry cannot tell
 // what a handler then reads, so it does not keep the answer.
@@ -64,6 +67,22 @@ func (r *Request) Caller() Caller {
 	r.volatile = true // one caller's answer must not be kept for another
 	caller, _ := r.Context.Value(callerKey{}).(Caller)
 	return caller
+}
+
+// isShared reports whether the call came through a server that several people may share.
+func (r *Request) isShared() bool { return r.Context.Value(callerKey{}) != nil }
+
+type progressKey struct{}
+
+// WithProgress gives a call a function to call, from the handler's goroutine, every so often while it waits for an index.
+func WithProgress(ctx context.Context, report func(done, total int)) context.Context {
+	return context.WithValue(ctx, progressKey{}, report)
+}
+
+// progress returns the function that WithProgress gave, or nil.
+func (r *Request) progress() func(done, total int) {
+	report, _ := r.Context.Value(progressKey{}).(func(done, total int))
+	return report
 }
 
 type closingKey struct{}

@@ -1,53 +1,34 @@
-// Package code is the code bundle on disk. Begin with Index, which writes it,
-// and Load, which reads it. languages.go lists what can be indexed, source.go
-// says which files are, pass.go and job.go what an index must redo, encode.go
-// describes the stored text, and store.go how it is replaced.
+// Package code indexes a repository's source. Begin with Live, which gives a
+// Bundle of the files as they are now and writes nothing, and with Index, which
+// stores a bundle as a head start for it.
+//
+// languages.go lists what can be indexed, survey.go finds the files and what
+// changed in them, pass.go and job.go redo what must be redone, encode.go
+// describes the text of the records, and store.go how they are kept on disk.
 //
 // The sub-packages do the rest: graph defines the records, each language
 // produces them, query answers questions, and claims guards what people review.
 package code
 
 import (
-	"errors"
-	"maps"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
-	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 )
 
-const (
-	// Dir is the folder that holds the bundle.
-	Dir = artefacts.Dir + "/code"
-	// ManifestPath is the file that names the bundle's shards. It changes whenever the bundle does.
-	ManifestPath = Dir + "/manifest.json"
-
-	// Looking at more sources than this takes over a few milliseconds, so the result is reused for a while.
-	manySources = 1000
-	reuseFor    = time.Second
-)
-
-// ErrAbsent means that the repository has not been indexed.
-var ErrAbsent = errors.New("there is no code bundle")
-
-// Bundle is the records of every source file. It must not be changed, and is safe for concurrent use.
+// Bundle is the code at one moment. It must not be changed, and is safe for concurrent use.
+// A Source or a Text that has not changed is the same pointer in the next Bundle. Each list is sorted by path.
 type Bundle struct {
-	// Files is sorted by Path, and their Relations by Line. Each Doc is cut to
-	// its first sentence, and Shape and Needs are empty.
-	Files   []*graph.File
-	Skipped []Skip // sorted by Path
+	Sources []*Source
+	Texts   []*Text // the files whose text may be searched and shown, sources among them
+	Skipped []Skip
+	Capped  int // files that are in none of those lists, for being beyond maxFiles or maxBytes
 
-	contents map[string]content // what each source held when it was indexed
-
-	mu      sync.Mutex // guards the rest
-	survey  survey
-	changes []string
-	expires time.Time
+	Partial bool     // the index is still being made
+	Pending []string // if so, the sources that it has not reached: they are absent, or as last indexed
 }
 
 // Skip is a source file that was not indexed.
@@ -56,97 +37,122 @@ type Skip struct {
 	Reason string `json:"reason"` // binary, minified, oversize, link or unreadable
 }
 
-// Load reads the bundle. The error is ErrAbsent if there is none, and an
-// *artefacts.Error if it is damaged or of a newer format.
-func Load(repo *artefacts.Repo) (*Bundle, error) {
-	for {
-		before, _ := repo.Stamp(ManifestPath)
-		m, err := readManifest(repo)
-		if err != nil {
-			return nil, err
-		}
-		b, err := loadShards(repo, m)
-		if err == nil {
-			return b, nil
-		}
-		// A failure is only damage if no indexer committed in the meantime.
-		again, _ := readManifest(repo)
-		if after, _ := repo.Stamp(ManifestPath); after == before && reflect.DeepEqual(again, m) {
-			return nil, err
+// Text returns the file at a path, or nil if its text may not be searched or shown.
+func (b *Bundle) Text(path string) *Text {
+	if i, ok := slices.BinarySearchFunc(b.Texts, path, func(t *Text, path string) int { return strings.Compare(t.Path, path) }); ok {
+		return b.Texts[i]
+	}
+	return nil
+}
+
+// Source returns the records of the file at a path, or nil.
+func (b *Bundle) Source(path string) *Source {
+	if i, ok := slices.BinarySearchFunc(b.Sources, path, func(s *Source, path string) int { return strings.Compare(s.Path, path) }); ok {
+		return b.Sources[i]
+	}
+	return nil
+}
+
+// Files yields the whole records of each source.
+func (b *Bundle) Files(yield func(*graph.File) bool) {
+	for _, s := range b.Sources {
+		if !yield(s.Whole()) {
+			return
 		}
 	}
 }
 
-func loadShards(repo *artefacts.Repo, m *manifest) (*Bundle, error) {
-	names := slices.Sorted(maps.Keys(m.Shards))
-	parts, errs := make([][]record, len(names)), make([]error, len(names))
-	parallel.Each(names, func(name string) {
-		i, _ := slices.BinarySearch(names, name)
-		var text string
-		if text, errs[i] = m.read(repo, name); errs[i] == nil {
-			parts[i], errs[i] = decode(shardPath(name), text)
+// TextOnly returns the programming languages whose files have no records, and how many such files each has.
+func (b *Bundle) TextOnly() map[string]int {
+	files := map[string]int{}
+	for _, t := range b.Texts {
+		if language := filekind.Language(t.Path); language != "" && !t.claimed {
+			files[language]++
 		}
+	}
+	return files
+}
+
+// A Source is the records of one source file. They stay encoded until they are
+// asked for, since most questions need the relations of only a few files.
+type Source struct {
+	Path string
+	content
+
+	encoded    string
+	outline    func() *graph.File
+	unresolved func() string // its lines of unresolved calls
+}
+
+// NewSource returns the Source of what a language made of a text with that digest.
+func NewSource(f *graph.File, digest string) *Source {
+	c := content{Digest: digest}
+	return encodedSource(f.Path, c, encode(record{f, c}))
+}
+
+func encodedSource(path string, c content, encoded string) *Source {
+	s := &Source{Path: path, content: c, encoded: encoded}
+	s.outline = sync.OnceValue(func() *graph.File { return s.decode(symbolsOnly) })
+	s.unresolved = sync.OnceValue(func() string {
+		return linesStarting(encoded, "\t"+string(graph.Calls)+statusMark(graph.Unresolved)+"\t")
 	})
-	for _, err := range errs {
-		if err != nil {
-			return nil, err
-		}
-	}
-	records := slices.Concat(parts...)
-	slices.SortFunc(records, func(a, b record) int { return strings.Compare(a.Path, b.Path) })
-	b := &Bundle{contents: make(map[string]content, len(records))}
-	for _, r := range records {
-		if b.contents[r.Path] = r.content; r.Skipped != "" {
-			b.Skipped = append(b.Skipped, Skip{r.Path, r.Skipped})
-		} else {
-			b.Files = append(b.Files, r.File)
-		}
-	}
-	return b, nil
+	return s
 }
 
-// Changes returns the source files that were added, changed or removed since
-// indexing, sorted. It compares content, so undoing an edit undoes the change.
-// With over 1,000 sources the answer may be a second old. It must not be changed.
-func (b *Bundle) Changes(repo *artefacts.Repo) []string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if time.Now().Before(b.expires) {
-		return b.changes
+func (s *Source) decode(part part) *graph.File {
+	records, err := decode(shardPath(shardOf(s.Path)), s.encoded, part)
+	if err != nil || len(records) != 1 {
+		return &graph.File{Path: s.Path, Warning: "line 1: its stored records are damaged; " + rebuild}
 	}
-	if b.survey.seen == nil {
-		b.survey.seen = readCache(repo).fileStates()
-	}
-	if _, err := b.survey.look(repo); err != nil {
-		// New files cannot be told without the ignore rules, but the known ones can still be compared.
-		b.survey.revisit(repo, slices.Collect(maps.Keys(b.contents)))
-	}
-	b.changes = []string{}
-	for path, now := range b.survey.seen {
-		if was, known := b.contents[path]; was != now.content && (known || isSource(path)) {
-			b.changes = append(b.changes, path)
-		}
-	}
-	for path := range b.contents {
-		if _, there := b.survey.seen[path]; !there {
-			b.changes = append(b.changes, path)
-		}
-	}
-	slices.Sort(b.changes)
-	if len(b.survey.seen) > manySources {
-		b.expires = time.Now().Add(reuseFor)
-	}
-	return b.changes
+	return records[0].File
 }
 
-// Stale reports whether a file differs from the one that was indexed. It always looks afresh.
-func (b *Bundle) Stale(repo *artefacts.Repo, path string) bool {
-	was, known := b.contents[path]
-	if !known {
-		return true
+// Outline returns the file with its symbols and, of its relations, only inherits_from. Each Doc is cut to its first sentence.
+func (s *Source) Outline() *graph.File { return s.outline() }
+
+// Whole is Outline with all the relations, sorted by line. It decodes them on each call.
+func (s *Source) Whole() *graph.File { return s.decode(withRelations) }
+
+// UnresolvedCalls counts those that end in a name, without decoding the records.
+func (s *Source) UnresolvedCalls(name string) (n int) {
+	for rest := s.unresolved(); name != ""; {
+		before, after, found := strings.Cut(rest, name+" ")
+		if !found {
+			break
+		}
+		rest = after
+		if before != "" && strings.ContainsAny(before[len(before)-1:], "\t.:") {
+			n += 1 + strings.Count(after[:max(0, strings.IndexAny(after, "\t\n"))], ",")
+		}
 	}
-	b.mu.Lock()
-	last := b.survey.seen[path]
-	b.mu.Unlock()
-	return readState(repo, path, last).content != was
+	return n
+}
+
+// linesStarting returns the lines of a text, other than its first, that have a prefix.
+func linesStarting(text, prefix string) string {
+	var lines strings.Builder
+	for {
+		_, rest, found := strings.Cut(text, "\n"+prefix)
+		if !found {
+			return lines.String()
+		}
+		line, _, _ := strings.Cut(rest, "\n")
+		lines.WriteString("\t" + line + "\n")
+		text = rest[len(line):]
+	}
+}
+
+// Uses returns the other files whose symbols the records name. A path that holds a "#" is cut there.
+func (s *Source) Uses() []string {
+	_, rest, _ := strings.Cut(s.encoded, "\n")
+	if !strings.HasPrefix(rest, usesTag+"\t") {
+		return nil
+	}
+	line, _, _ := strings.Cut(rest, "\n")
+	return appendFields(nil, line)[1:]
+}
+
+// MayHold reports whether a key, a path or a name may be in the records. It decodes nothing.
+func (s *Source) MayHold(text string) bool {
+	return strings.Contains(s.encoded, text) || strings.ContainsAny(text, special)
 }

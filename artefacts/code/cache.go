@@ -5,32 +5,20 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 )
 
 const cachePath = localDir + "/cache.json"
 
-// cache is what lets the next index redo only what changed. It belongs to one
-// clone and one build of the program; without it, everything is indexed.
+// cache is what one clone knows beyond the stored bundle: which files need not be read again, and what each one needs.
 type cache struct {
 	Format int               `json:"format"`
 	Build  string            `json:"build"`
 	Shards map[string]string `json:"shards"` // the manifest that it goes with
-	Stamps map[string]string `json:"stamps"` // of the shards
 	Files  map[string]*entry `json:"files"`  // sources and configs
-}
-
-// entry is what is remembered of one file.
-type entry struct {
-	fileState
-	Shape string `json:"shape,omitempty"`
-	Needs string `json:"needs,omitempty"` // parted by zero bytes; one string decodes faster than a list
-
-	Language  string `json:"language,omitempty"`
-	Symbols   int    `json:"symbols,omitempty"`
-	Relations int    `json:"relations,omitempty"`
-	Warning   string `json:"warning,omitempty"`
 }
 
 // build tells one build of the program from another, whose scanners may give other records.
@@ -54,33 +42,69 @@ func readCache(repo *artefacts.Repo) *cache {
 	return &c
 }
 
-func (c *cache) fileStates() map[string]fileState {
-	seen := make(map[string]fileState, len(c.Files))
+// survey returns one that knows the cache's stamps.
+func (c *cache) survey() *survey {
+	s := &survey{known: make(map[string]*Text, len(c.Files))}
 	for path, e := range c.Files {
-		seen[path] = e.fileState
+		s.known[path] = &Text{fileState: e.fileState}
 	}
-	return seen
+	return s
 }
 
-// describes reports whether the bundle on disk is still the one that the cache was made with.
-func (c *cache) describes(repo *artefacts.Repo, m *manifest) bool {
-	if c.Build != build() || m.Indexer != artefacts.Version || m.Edition != edition || !maps.Equal(c.Shards, m.Shards) {
-		return false
-	}
-	for name, want := range m.Shards {
-		stamp := settledStamp(repo, shardPath(name))
-		if (stamp == "" || stamp != c.Stamps[name]) && digestOnDisk(repo, name) != want {
-			return false
+func (c *cache) goesWith(m *manifest) bool { return c.Shards != nil && maps.Equal(c.Shards, m.Shards) }
+
+// index returns the stored bundle with what the cache adds. Without that, the records
+// still hold until a file changes, but each is then taken to need every other.
+func (c *cache) index(s *stored) *index {
+	x := &index{entries: map[string]*entry{}, redo: s.Indexer != artefacts.Version || s.Edition != edition}
+	if c.goesWith(s.manifest) {
+		maps.Copy(x.entries, c.Files)
+	} else {
+		for path, digest := range s.Configs {
+			x.entries[path] = &entry{fileState: fileState{content: content{Digest: digest}}}
 		}
 	}
-	return true
+	for path, source := range s.sources {
+		e := entry{fileState: fileState{content: source.content}, Needs: graph.Everything}
+		if cached := x.entries[path]; cached != nil {
+			e = *cached
+		}
+		e.source, x.entries[path] = source, &e
+	}
+	return x
 }
 
-func writeCache(w *artefacts.Writer, m *manifest, files map[string]*entry) error {
-	c := cache{Format: format, Build: build(), Shards: m.Shards, Stamps: map[string]string{}, Files: files}
-	for name := range m.Shards {
-		c.Stamps[name] = settledStamp(w.Repo, shardPath(name))
+// headStart returns what the disk has to begin from. A bundle that is absent, damaged or too new gives an empty index.
+func headStart(repo *artefacts.Repo) (*index, *survey) {
+	var c *cache
+	var reading sync.WaitGroup
+	reading.Go(func() { c = readCache(repo) })
+	s, err := load(repo)
+	reading.Wait()
+	if err != nil {
+		return &index{}, c.survey()
 	}
+	return c.index(s), c.survey()
+}
+
+// lacks reports whether the cache is worth writing again. A few new stamps are not: an idle index changes no file.
+func (c *cache) lacks(next *cache) bool {
+	const worthStamping = 200 // files; reading fewer again costs less than writing the cache
+	restamped := 0
+	for name, e := range next.Files {
+		was := c.Files[name]
+		if was == nil || was.content != e.content {
+			return true
+		}
+		if was.Stamp != e.Stamp {
+			restamped++
+		}
+	}
+	sameRun := c.Build == next.Build && maps.Equal(c.Shards, next.Shards)
+	return !sameRun || len(c.Files) != len(next.Files) || restamped > worthStamping
+}
+
+func (c *cache) write(w *artefacts.Writer) error {
 	raw, err := json.Marshal(c)
 	if err != nil {
 		return err

@@ -8,7 +8,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 )
 
-// decoder reads one shard. Every shell query pays for it, so fields stay parts
+// decoder reads records. Every shell query pays for it, so fields stay parts
 // of the shard's text, each ID is built once, and slices get their exact size.
 type decoder struct {
 	records []record
@@ -22,19 +22,34 @@ type decoder struct {
 	order     []uint64 // each relation's line, then its index
 }
 
+// A part is how much of the records is decoded.
+type part bool
+
+const (
+	symbolsOnly   part = false
+	withRelations part = true
+)
+
 // decode reads the text that encode describes.
-func decode(name, text string) ([]record, error) {
+func decode(name, text string, part part) ([]record, error) {
 	d := decoder{ids: map[string]string{}}
 	var fields []string
 	n := 0
 	for line := range strings.Lines(text) {
 		n++
+		if part == symbolsOnly && !inOutline(line) {
+			continue
+		}
 		if fields = appendFields(fields[:0], line); !d.line(fields) {
 			return nil, damaged(name, n, "is not a line of a code bundle")
 		}
 	}
 	d.finish()
 	return d.records, nil
+}
+
+func inOutline(line string) bool {
+	return line[0] != '\t' || strings.HasPrefix(line[1:], methodsTag) || strings.HasPrefix(line[1:], string(graph.InheritsFrom))
 }
 
 func appendFields(fields []string, line string) []string {
@@ -233,16 +248,27 @@ func (d *decoder) finish() {
 	d.uses, d.symbols, d.relations, d.order = d.uses[:0], d.symbols[:0], d.relations[:0], d.order[:0]
 }
 
-// split returns each record's text by its path, without decoding it.
-func split(shard string) map[string]string {
-	texts := map[string]string{}
-	path, start, at := "", 0, 0
+// split returns a shard's records, without decoding them.
+func split(shard string) (sources []*Source) {
+	var head []string
+	start, at := 0, 0
+	finish := func() {
+		if head == nil {
+			return
+		}
+		c := content{Digest: head[2]}
+		if head[0] == skippedTag {
+			c = content{Skipped: head[2]}
+		}
+		sources = append(sources, encodedSource(head[1], c, shard[start:at]))
+	}
 	for line := range strings.Lines(shard) {
-		if tag, _, _ := strings.Cut(line, "\t"); tag == fileTag || tag == skippedTag {
-			path, start = padded(appendFields(nil, line), 2)[1], at
+		if strings.HasPrefix(line, fileTag+"\t") || strings.HasPrefix(line, skippedTag+"\t") {
+			finish()
+			head, start = padded(appendFields(nil, line), 3), at
 		}
 		at += len(line)
-		texts[path] = shard[start:at]
 	}
-	return texts
+	finish()
+	return sources
 }

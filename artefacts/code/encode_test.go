@@ -21,7 +21,7 @@ const sample = "file\ta.go\tabc\tgo\t30\ta\tPackage a.\ttest\twarning=line 3: od
 	"skipped\tbig.go\toversize\n"
 
 func TestTheStoredText(t *testing.T) {
-	records, err := decode("s", sample)
+	records, err := decode("s", sample, withRelations)
 	must(t, err)
 	if got := encode(records[0]) + encode(records[1]); got != sample {
 		t.Errorf("got\n%s", got)
@@ -31,7 +31,7 @@ func TestTheStoredText(t *testing.T) {
 	if f := records[0]; !reflect.DeepEqual(f.Symbols[1], symbol) || f.Relations[2] != relation {
 		t.Errorf("got %+v", f.File)
 	}
-	if _, err := decode("s", strings.Replace(sample, "1#F", "2#F", 1)); !strings.HasPrefix(fmt.Sprint(err), "s:7: ") {
+	if _, err := decode("s", strings.Replace(sample, "1#F", "2#F", 1), withRelations); !strings.HasPrefix(fmt.Sprint(err), "s:7: ") {
 		t.Errorf("an unknown file gives %v", err)
 	}
 }
@@ -63,11 +63,11 @@ func TestRoundTrip(t *testing.T) {
 		want := record{f, content{Digest: "d"}}
 		text, err := artefacts.Decode("s", []byte(encode(want)))
 		must(t, err)
-		if got, err := decode("s", text); err != nil || !reflect.DeepEqual(got, []record{want}) {
+		if got, err := decode("s", text, withRelations); err != nil || !reflect.DeepEqual(got, []record{want}) {
 			t.Fatalf("%#v is stored as %q, which reads otherwise: %v", f, text, err)
 		}
-		if got := split(text + "skipped\tz\tlink\n"); len(got) != 2 || got[f.Path] != text {
-			t.Fatalf("%q splits into %q", text, got)
+		if got := split(text + "skipped\tz\tlink\n"); len(got) != 2 || got[0].encoded != text {
+			t.Fatalf("%q splits into %d records", text, len(got))
 		}
 	}
 }
@@ -79,7 +79,7 @@ func TestLinesThatCannotBeWrittenBackAreDamage(t *testing.T) {
 		"class\t1000000000-2\tk\n\tcalls\tf 1000000000\n",
 		"class\t1-2\tk\n\tcalls\tf -9223372036854775808\n",
 	} {
-		if _, err := decode("s", "file\ta.go\td\tgo\t3\n"+lines); err == nil {
+		if _, err := decode("s", "file\ta.go\td\tgo\t3\n"+lines, withRelations); err == nil {
 			t.Errorf("%q is accepted", lines)
 		}
 	}
@@ -102,9 +102,9 @@ func FuzzDecode(f *testing.F) {
 	f.Add(sample)
 	f.Fuzz(func(t *testing.T, text string) {
 		split(text)
-		records, _ := decode("s", text)
+		records, _ := decode("s", text, withRelations)
 		for _, r := range records {
-			if again, err := decode("s", encode(r)); err != nil || len(again) != 1 || len(again[0].Symbols) != len(r.Symbols) {
+			if again, err := decode("s", encode(r), withRelations); err != nil || len(again) != 1 || len(again[0].Symbols) != len(r.Symbols) {
 				t.Fatalf("%q does not read back: %v", encode(r), err)
 			}
 		}

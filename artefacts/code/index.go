@@ -2,7 +2,6 @@ package code
 
 import (
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,9 +21,11 @@ type Summary struct {
 	Indexed   int            `json:"indexed"` // the files that this run had to redo
 	Symbols   int            `json:"symbols"`
 	Relations int            `json:"relations"`
-	Languages map[string]int `json:"languages"` // how many files each has
+	Languages map[string]int `json:"languages"`           // how many files each has
+	TextOnly  map[string]int `json:"text_only_languages"` // likewise, of those that are only searched as text
 	Warnings  []Warning      `json:"warnings"`
 	Skipped   []Skip         `json:"skipped"`
+	Capped    int            `json:"capped_files,omitempty"`
 }
 
 // Warning is a file of which only a part could be read.
@@ -33,114 +34,103 @@ type Warning struct {
 	Message string `json:"message"`
 }
 
-// Index brings the bundle up to date, redoing only what may have changed. It
+// Index brings the stored bundle up to date, redoing only what may have changed. It
 // rebuilds a damaged bundle, and refuses one of a newer format.
 func Index(w *artefacts.Writer, options Options) (*Summary, error) {
-	old, err := readManifest(w.Repo)
+	old, err := load(w.Repo)
 	if errors.Is(err, artefacts.ErrNewerFormat) {
 		return nil, err
-	} else if err != nil {
-		old = &manifest{}
 	}
-	p, err := newPass(w.Repo, old, options)
+	c := readCache(w.Repo)
+	if err != nil {
+		c.Shards = nil // it describes a bundle that is not there
+	}
+	p, err := passOver(w.Repo, old, c, options)
 	if err != nil {
 		return nil, err
 	}
-	if err := w.AllOrNothing(func() error { return p.save(w, old) }); err != nil {
+	if err := w.AllOrNothing(func() error { return p.save(w, old.manifest, c) }); err != nil {
 		return nil, err
 	}
 	return p.summary(), nil
 }
 
-// save writes the shards that changed, then the manifest that makes them the bundle.
-func (p *pass) save(w *artefacts.Writer, old *manifest) error {
-	next := &manifest{Format: format, Indexer: artefacts.Version, Edition: edition, Shards: map[string]string{}}
-	if p.incremental {
-		maps.Copy(next.Shards, old.Shards)
+// passOver runs a pass that keeps only those stored records which this build made in this clone.
+func passOver(repo *artefacts.Repo, old *stored, c *cache, options Options) (*pass, error) {
+	curbMemory()
+	before := &index{}
+	if c.goesWith(old.manifest) && c.Build == build() {
+		before = c.index(old)
 	}
-	for name, fresh := range p.fresh {
-		text, err := p.merge(old, name, fresh)
-		if delete(next.Shards, name); err == nil && text != "" {
-			next.Shards[name], err = digest.Of(text), old.replace(w, name, text)
+	s := c.survey()
+	if _, err := s.look(repo); err != nil {
+		return nil, err
+	}
+	p := newPass(repo, before, s.view, options.Progress)
+	p.run()
+	return p, nil
+}
+
+// save writes the shards that changed, then the manifest that makes them the bundle.
+func (p *pass) save(w *artefacts.Writer, old *manifest, c *cache) error {
+	next := &manifest{Format: format, Indexer: artefacts.Version, Edition: edition, Shards: map[string]string{}, Configs: map[string]string{}}
+	shards := map[string][]string{}
+	for _, path := range p.paths {
+		if e := p.entries[path]; e.source != nil {
+			shards[shardOf(path)] = append(shards[shardOf(path)], e.source.encoded)
+		} else {
+			next.Configs[path] = e.Digest
 		}
-		if err != nil {
+	}
+	for name, records := range shards {
+		text := strings.Join(records, "")
+		next.Shards[name] = digest.Of(text)
+		if err := old.replace(w, name, text); err != nil {
 			return err
 		}
 	}
-	if err := next.commit(w); err != nil || !p.learned() {
+	learnt := &cache{Format: format, Build: build(), Shards: next.Shards, Files: p.entries}
+	if err := next.commit(w); err != nil || !c.lacks(learnt) {
 		return err
 	}
-	return writeCache(w, next, p.files)
-}
-
-// merge returns a shard's next text, given its records that were redone; an empty one is a removal.
-func (p *pass) merge(old *manifest, name string, fresh map[string]string) (string, error) {
-	texts := map[string]string{}
-	if p.incremental && old.Shards[name] != "" {
-		text, err := old.read(p.repo, name)
-		if err != nil {
-			return "", err
-		}
-		texts = split(text)
-	}
-	maps.Copy(texts, fresh)
-	var parts []string
-	for _, path := range slices.Sorted(maps.Keys(texts)) {
-		parts = append(parts, texts[path])
-	}
-	return strings.Join(parts, ""), nil
+	return learnt.write(w)
 }
 
 func (p *pass) summary() *Summary {
-	s := &Summary{Indexed: p.done, Languages: map[string]int{}, Warnings: []Warning{}, Skipped: []Skip{}}
-	for _, path := range p.paths {
-		e := p.files[path]
-		if e.Skipped != "" && isSource(path) {
-			s.Skipped = append(s.Skipped, Skip{path, e.Skipped})
-		}
+	b := p.bundle()
+	s := &Summary{Indexed: p.done, Languages: map[string]int{}, TextOnly: b.TextOnly(), Warnings: []Warning{}, Skipped: append([]Skip{}, b.Skipped...), Capped: b.Capped}
+	for _, source := range b.Sources {
+		e := p.entries[source.Path]
 		if e.Warning != "" {
-			s.Warnings = append(s.Warnings, Warning{path, e.Warning})
+			s.Warnings = append(s.Warnings, Warning{source.Path, e.Warning})
 		}
-		if e.Language != "" {
-			s.Files, s.Symbols, s.Relations = s.Files+1, s.Symbols+e.Symbols, s.Relations+e.Relations
-			s.Languages[e.Language]++
-		}
+		s.Files, s.Symbols, s.Relations = s.Files+1, s.Symbols+e.Symbols, s.Relations+e.Relations
+		s.Languages[e.Language]++
 	}
 	return s
 }
 
-// Check returns the source files whose records Index would add, change or
-// remove, sorted. It writes nothing, and fails as Load does.
+// Check returns the source files whose records Index would add, change or remove, sorted. It writes nothing.
+// The error is ErrAbsent if no bundle is stored, and an *artefacts.Error if it is damaged or of a newer format.
 func Check(repo *artefacts.Repo, options Options) ([]string, error) {
-	old, err := readManifest(repo)
+	old, err := load(repo)
 	if err != nil {
 		return nil, err
 	}
-	p, err := newPass(repo, old, options)
+	p, err := passOver(repo, old, readCache(repo), options)
 	if err != nil {
 		return nil, err
-	}
-	stored := map[string]string{}
-	for _, name := range slices.Sorted(maps.Keys(old.Shards)) {
-		if !p.incremental || p.fresh[name] != nil {
-			text, err := old.read(repo, name)
-			if err != nil {
-				return nil, err
-			}
-			maps.Copy(stored, split(text))
-		}
 	}
 	outdated := []string{}
-	for _, fresh := range p.fresh {
-		for path, text := range fresh {
-			if text != stored[path] {
-				outdated = append(outdated, path)
-			}
-			delete(stored, path)
+	for path, e := range p.entries {
+		if was := old.sources[path]; e.source != nil && (was == nil || was.encoded != e.source.encoded) {
+			outdated = append(outdated, path)
 		}
 	}
-	if !p.incremental {
-		outdated = slices.AppendSeq(outdated, maps.Keys(stored))
+	for path := range old.sources {
+		if e := p.entries[path]; e == nil || e.source == nil {
+			outdated = append(outdated, path)
+		}
 	}
 	slices.Sort(outdated)
 	return outdated, nil

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"math/rand/v2"
 	"os"
 	"reflect"
-	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -49,7 +47,7 @@ func TestOnlyWhatChangedIsRedone(t *testing.T) {
 			t.Errorf("%s: %d files were indexed, want %d", step.why, got, step.redone)
 		}
 	}
-	p.want(graphtest.Lines(p.load().Files[0]), "a.toy calls lib/d.toy#f exact 2")
+	p.want(graphtest.Lines(p.records()[0]), "a.toy calls lib/d.toy#f exact 2")
 }
 
 func TestIncrementalEqualsFull(t *testing.T) {
@@ -72,7 +70,9 @@ func TestIncrementalEqualsFull(t *testing.T) {
 		outdated, err := Check(p.Repo, Options{})
 		must(t, err)
 		p.index()
-		if same := maps.Equal(before, p.stored()); same != (len(outdated) == 0) {
+		after := p.stored()
+		after["manifest.json"] = before["manifest.json"] // which also follows the configs
+		if same := maps.Equal(before, after); same != (len(outdated) == 0) {
 			t.Fatalf("round %d: Check said %q, and the bundle being the same is %v", round, outdated, same)
 		}
 		// Without the cache, Check indexes everything.
@@ -115,12 +115,12 @@ func TestWhatIsSkipped(t *testing.T) {
 	if os.Symlink("latin.toy", p.abs("link.toy")) == nil {
 		want = append(want, Skip{"link.toy", "link"})
 	}
-	summary, b := p.index(), p.load()
+	summary, b := p.index(), p.now(NewLive(p.Repo))
 	if !reflect.DeepEqual(summary.Skipped, want) || !reflect.DeepEqual(b.Skipped, want) {
 		t.Errorf("skipped %v, stored as %v, want %v", summary.Skipped, b.Skipped, want)
 	}
-	p.want(graphtest.Lines(b.Files...), "latin.toy#a function 1-1", "wide.toy#w function 1-1")
-	p.want(b.Changes(p.Repo))
+	p.want(graphtest.Lines(p.records()...), "latin.toy#a function 1-1", "wide.toy#w function 1-1")
+	p.want(p.outdated())
 
 	long := strings.Repeat("f();", 500)
 	if !minified("a.js", long) || !minified("a.min.js", "f()") || minified("a.go", long) || minified("a.js", long+strings.Repeat("f()\n", 20)) {
@@ -144,7 +144,7 @@ func TestAnEditUndoneDuringIndexingIsRedone(t *testing.T) {
 	text = "def f\n"
 	p.write("a.toy", text)
 	p.index()
-	p.want(graphtest.Lines(p.load().Files...), "a.toy#f function 1-1")
+	p.want(graphtest.Lines(p.records()...), "a.toy#f function 1-1")
 }
 
 func TestAFileThatGoesDuringIndexingIsNoFaultOfTheScanner(t *testing.T) {
@@ -153,7 +153,7 @@ func TestAFileThatGoesDuringIndexingIsNoFaultOfTheScanner(t *testing.T) {
 	if got := p.index().Warnings; len(got) != 1 || !strings.Contains(got[0].Message, "changed while it was read") {
 		t.Errorf("got %v", got)
 	}
-	p.want(p.load().Changes(p.Repo), "a.toy")
+	p.want(p.outdated(), "a.toy")
 }
 
 func TestDamageIsNamedAndRebuilt(t *testing.T) {
@@ -166,13 +166,13 @@ func TestDamageIsNamedAndRebuilt(t *testing.T) {
 		{shard, "file\ta.toy\n", ": does not match its digest"},
 		{shard, "\x00\x01\x02", ": does not match its digest"},
 		{shard, "", ": file does not exist"},
-		{ManifestPath, conflict, ":2: holds git conflict markers"},
-		{ManifestPath, `{"format": 1}`, `:1: has no "shards"`},
+		{manifestPath, conflict, ":2: holds git conflict markers"},
+		{manifestPath, `{"format": 1}`, `:1: has no "shards"`},
 	} {
 		if p.write(c.path, c.text); c.text == "" {
 			p.remove(c.path)
 		}
-		_, loadErr := Load(p.Repo)
+		_, loadErr := load(p.Repo)
 		_, checkErr := Check(p.Repo, Options{})
 		for _, err := range []error{loadErr, checkErr} {
 			if text := fmt.Sprint(err); !strings.HasPrefix(text, c.path+c.want) || !strings.HasSuffix(text, rebuild) {
@@ -187,10 +187,10 @@ func TestDamageIsNamedAndRebuilt(t *testing.T) {
 
 func TestANewerFormatIsKept(t *testing.T) {
 	p := newProject(t, toy{}, chain)
-	if _, err := Load(p.Repo); !errors.Is(err, ErrAbsent) {
+	if _, err := load(p.Repo); !errors.Is(err, ErrAbsent) {
 		t.Errorf("with no bundle: %v", err)
 	}
-	p.write(ManifestPath, `{"format": 2}`)
+	p.write(manifestPath, `{"format": 2}`)
 	if _, err := lockAndIndex(p.Dir(), Options{}); !errors.Is(err, artefacts.ErrNewerFormat) || len(p.stored()) != 1 {
 		t.Errorf("got %v and %q", err, p.stored())
 	}
@@ -199,26 +199,13 @@ func TestANewerFormatIsKept(t *testing.T) {
 func TestALinkedShardIsNotWrittenThrough(t *testing.T) {
 	p := newProject(t, toy{}, chain)
 	p.write(Dir+"/x", "")
-	for _, name := range []string{ManifestPath, shardPath(shardOf("a.toy"))} {
+	for _, name := range []string{manifestPath, shardPath(shardOf("a.toy"))} {
 		if err := os.Symlink("../../other.toy", p.abs(name)); err != nil {
 			t.Skip(err)
 		}
 	}
 	p.index()
-	p.want(p.load().Changes(p.Repo))
-}
-
-func TestMemoryIsCurbedOnlyWhileIndexing(t *testing.T) {
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
-	for user, want := range map[int64]int64{math.MaxInt64: roomyMemory, 4 << 30: 4 << 30} {
-		debug.SetMemoryLimit(user)
-		release := curbMemory()
-		during := debug.SetMemoryLimit(-1)
-		release()
-		if after := debug.SetMemoryLimit(-1); during != want || after != user {
-			t.Errorf("a limit of %d became %d, and then %d", user, during, after)
-		}
-	}
+	p.want(p.outdated())
 }
 
 func TestWatch(t *testing.T) {
@@ -247,7 +234,7 @@ func TestWatch(t *testing.T) {
 func BenchmarkIndex(b *testing.B) {
 	p := corpus(b)
 	for b.Loop() {
-		_, err := newPass(p.Repo, &manifest{}, Options{})
+		_, err := passOver(p.Repo, &stored{manifest: &manifest{}}, &cache{}, Options{})
 		must(b, err)
 	}
 }

@@ -19,26 +19,22 @@ type job struct {
 	*pass
 	language language
 	claimed  []string
-	sources  []string        // those that can be indexed
-	edited   []string        // sources that were there before, with other text
-	moved    []string        // files that appeared, went or changed shape
-	wanted   map[string]bool // true until the file's records arrive
+	sources  []string // those that can be indexed
+	edited   []string // sources that were there before, with other text
+	moved    []string // files that appeared, went or changed shape
 }
 
 func (p *pass) plan(l language) *job {
-	j := &job{pass: p, language: l, wanted: map[string]bool{}}
-	all := !p.incremental
-	for name := range p.before {
-		if role := l.Claims(name); role != graph.None && p.files[name] == nil {
+	j := &job{pass: p, language: l}
+	all := p.before.redo
+	for name := range p.before.entries {
+		if role := l.Claims(name); role != graph.None && p.entries[name] == nil {
 			j.moved, all = append(j.moved, name), all || role == graph.Config
-			if role == graph.Source {
-				p.store(name, "")
-			}
 		}
 	}
 	var changed []string
 	for _, name := range p.paths {
-		role, was, now := l.Claims(name), p.before[name], p.seen[name]
+		role, was, now := l.Claims(name), p.before.entries[name], p.seen[name]
 		if role == graph.None {
 			continue
 		}
@@ -47,12 +43,13 @@ func (p *pass) plan(l language) *job {
 			j.sources = append(j.sources, name)
 		}
 		switch {
-		case was != nil && was.content == now.content:
 		case role == graph.Config:
-			all = true
+			all = all || was == nil || was.content != now.content
+			p.entries[name].source = nil // other front ends may have taken it for a source
+		case p.entries[name].source != nil:
 		case now.Skipped != "":
 			j.moved = append(j.moved, name)
-			p.store(name, encode(record{&graph.File{Path: name}, now.content}))
+			p.entries[name].source = encodedSource(name, now.content, encode(record{&graph.File{Path: name}, now.content}))
 		case was == nil || was.Shape == "":
 			j.moved, changed = append(j.moved, name), append(changed, name)
 		default:
@@ -71,7 +68,7 @@ func (p *pass) plan(l language) *job {
 func (j *job) run() {
 	j.index(j.waiting(j.sources))
 	for _, name := range j.edited {
-		if j.files[name].Shape != j.before[name].Shape {
+		if j.entries[name].Shape != j.before.entries[name].Shape {
 			j.moved = append(j.moved, name)
 		}
 	}
@@ -80,6 +77,8 @@ func (j *job) run() {
 }
 
 func (j *job) want(names []string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
 	for _, name := range names {
 		if _, already := j.wanted[name]; !already {
 			j.wanted[name] = true
@@ -94,14 +93,20 @@ func (j *job) waiting(names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !j.wanted[name] })
 }
 
+// isKept reports whether a source's records are still those from before the pass.
+func (j *job) isKept(name string) bool {
+	_, redone := j.wanted[name]
+	return !redone
+}
+
 // dependants returns the sources that need a moved file, by any route.
 func (j *job) dependants() []string {
-	if len(j.moved) == 0 || len(j.wanted) == len(j.sources) {
+	if len(j.moved) == 0 || !slices.ContainsFunc(j.sources, j.isKept) {
 		return nil
 	}
 	neededBy := map[string][]string{}
 	for _, name := range j.sources {
-		for need := range strings.SplitSeq(j.files[name].Needs, "\x00") {
+		for need := range strings.SplitSeq(j.entries[name].Needs, "\x00") {
 			neededBy[need] = append(neededBy[need], name)
 		}
 	}
@@ -133,7 +138,7 @@ func (j *job) index(names []string) {
 	} else if len(rest) == 1 {
 		warning := fmt.Sprintf("line 1: the scanner failed (%v); please report it", fault)
 		if j.torn[rest[0]] {
-			warning = "line 1: the file changed while it was read; index again"
+			warning = "line 1: the file changed while it was read"
 		}
 		j.emit(&graph.File{Path: rest[0], Language: j.language.name, Needs: []string{graph.Everything}, Warning: warning})
 	}
@@ -151,7 +156,7 @@ func (j *job) try(names []string) (fault any) {
 
 // emit encodes the records at once, so that only their text stays in memory.
 func (j *job) emit(f *graph.File) {
-	text := encode(record{f, j.seen[f.Path].content})
+	source := NewSource(f, j.seen[f.Path].Digest)
 	needs := strings.Join(f.Needs, "\x00")
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -159,8 +164,7 @@ func (j *job) emit(f *graph.File) {
 		return
 	}
 	j.wanted[f.Path] = false
-	j.store(f.Path, text)
-	j.files[f.Path] = &entry{j.seen[f.Path], f.Shape, needs, f.Language, len(f.Symbols), len(f.Relations), f.Warning}
+	j.entries[f.Path] = &entry{j.seen[f.Path], f.Shape, needs, f.Language, len(f.Symbols), len(f.Relations), f.Warning, source}
 	if j.done++; j.progress != nil {
 		j.progress(j.done, j.total)
 	}
@@ -179,7 +183,7 @@ func (j *job) Read(name string) (string, error) {
 		return "", errors.New(was.Skipped)
 	}
 	text, skipped := readSource(j.repo, name)
-	if stamp, _ := j.repo.Stamp(name); (stamp == "" || stamp != was.Stamp) && contentOf(text, skipped) != was.content {
+	if (was.Stamp == "" || j.repo.Stamp(name).Text != was.Stamp) && contentOf(text, skipped) != was.content {
 		j.mu.Lock()
 		defer j.mu.Unlock()
 		j.torn[name] = true

@@ -6,80 +6,118 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 )
 
-// A pass works out, in memory, the records that may differ from the stored ones.
-type pass struct {
-	repo        *artefacts.Repo
-	progress    func(done, total int)
-	incremental bool                 // the stored records of other files are good
-	before      map[string]*entry    // empty unless incremental
-	paths       []string             // the sources and configs, sorted
-	seen        map[string]fileState // as they were when the pass began
+// An index is what is known of each source and config. It is replaced, never changed.
+type index struct {
+	entries map[string]*entry
+	redo    bool // other front ends made its records, which serve only until a pass has replaced them
+	torn    bool // a file changed while it was made
+}
 
-	mu          sync.Mutex // guards the rest while a language runs
-	files       map[string]*entry
-	fresh       map[string]map[string]string // encoded records, by shard and path; "" for a file that went
-	torn        map[string]bool              // files that changed during the pass
+// entry is what is remembered of one file.
+type entry struct {
+	fileState
+	Shape string `json:"shape,omitempty"`
+	Needs string `json:"needs,omitempty"` // parted by zero bytes; one string decodes faster than a list
+
+	Language  string `json:"language,omitempty"`
+	Symbols   int    `json:"symbols,omitempty"`
+	Relations int    `json:"relations,omitempty"`
+	Warning   string `json:"warning,omitempty"`
+
+	source *Source // nil for a config, and for a source that waits
+}
+
+// A pass makes the next index, redoing only the records that may differ.
+type pass struct {
+	view
+	repo     *artefacts.Repo
+	progress func(done, total int)
+	before   *index
+	paths    []string             // the sources and configs, sorted
+	seen     map[string]fileState // as they were when the pass began
+	jobs     []*job
+
+	mu          sync.Mutex // guards the rest
+	entries     map[string]*entry
+	wanted      map[string]bool // true until the file's records arrive
+	torn        map[string]bool // files that changed during the pass
 	done, total int
 }
 
-func newPass(repo *artefacts.Repo, stored *manifest, options Options) (*pass, error) {
-	defer curbMemory()()
-	c := readCache(repo)
-	s := survey{seen: c.fileStates()}
-	paths, err := claimedFiles(repo)
-	if err != nil {
-		return nil, err
-	}
-	s.revisit(repo, paths)
+func newPass(repo *artefacts.Repo, before *index, v view, progress func(done, total int)) *pass {
 	p := &pass{
-		repo: repo, progress: options.Progress, incremental: c.describes(repo, stored), paths: paths, seen: s.seen,
-		files: map[string]*entry{}, fresh: map[string]map[string]string{}, torn: map[string]bool{},
+		view: v, repo: repo, progress: progress, before: before, seen: make(map[string]fileState, len(v.files)),
+		entries: make(map[string]*entry, len(v.files)), wanted: map[string]bool{}, torn: map[string]bool{},
 	}
-	if p.incremental {
-		p.before = c.Files
-	}
-	for name, now := range p.seen {
+	for _, t := range v.files {
+		if !t.claimed {
+			continue
+		}
 		e := entry{}
-		if was := p.before[name]; was != nil && was.content == now.content {
+		if was := before.entries[t.Path]; was != nil && was.content == t.content {
 			e = *was
 		}
-		e.fileState, p.files[name] = now, &e
+		e.fileState = t.fileState
+		p.paths, p.seen[t.Path], p.entries[t.Path] = append(p.paths, t.Path), t.fileState, &e
 	}
-	jobs := make([]*job, len(languages))
-	for i, l := range languages {
-		jobs[i] = p.plan(l)
+	for _, l := range languages {
+		p.jobs = append(p.jobs, p.plan(l))
 	}
+	return p
+}
+
+func (p *pass) run() *index {
 	// One language at a time, since each uses every core and has its own peak of memory.
-	for _, j := range jobs {
+	for _, j := range p.jobs {
 		j.run()
 	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	for name := range p.torn {
 		// What was made of it matches no known text, so the next pass must redo it and its dependants.
-		p.files[name].fileState, p.files[name].Shape = fileState{}, ""
+		p.entries[name].fileState, p.entries[name].Shape = fileState{}, ""
 	}
-	return p, nil
+	return &index{entries: p.entries, torn: len(p.torn) > 0}
 }
 
-// learned reports whether the cache is worth writing. A few new stamps are not: an idle index changes no file.
-func (p *pass) learned() bool {
-	const worthStamping = 200 // files; reading fewer again costs less than writing the cache
-	restamped := 0
-	for name, e := range p.files {
-		was := p.before[name]
-		if was == nil || was.content != e.content {
-			return true
+// bundle returns what the pass has so far.
+func (p *pass) bundle() *Bundle {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	b := &Bundle{Capped: p.capped}
+	for _, t := range p.files {
+		if t.searchable {
+			b.Texts = append(b.Texts, t)
 		}
-		if was.Stamp != e.Stamp {
-			restamped++
+		if p.wanted[t.Path] {
+			b.Pending = append(b.Pending, t.Path)
+		}
+		switch e := p.entries[t.Path]; {
+		case e == nil || e.source == nil:
+		case e.source.Skipped != "":
+			b.Skipped = append(b.Skipped, Skip{t.Path, e.source.Skipped})
+		default:
+			b.Sources = append(b.Sources, e.source)
 		}
 	}
-	return len(p.before) != len(p.files) || restamped > worthStamping
+	return b
 }
 
-func (p *pass) store(name, text string) {
-	shard := shardOf(name)
-	if p.fresh[shard] == nil {
-		p.fresh[shard] = map[string]string{}
+// partial is bundle for a pass that is under way. That is nil while the files are still being listed.
+func (p *pass) partial() *Bundle {
+	b := &Bundle{}
+	if p != nil {
+		b = p.bundle()
 	}
-	p.fresh[shard][name] = text
+	b.Partial = true
+	return b
+}
+
+func (p *pass) counts() (done, total int) {
+	if p == nil {
+		return 0, 0
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.done, p.total
 }

@@ -2,70 +2,146 @@ package code
 
 import (
 	"slices"
-	"sync"
+	"strings"
 	"unicode/utf8"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 )
 
-// survey follows the files that the languages claim. It is for one goroutine at a time.
+// The most that is indexed or searched. Memory grows with both.
+const (
+	maxFiles = 100_000
+	maxBytes = 512 << 20
+)
+
+// survey follows the repository's files. It is for one goroutine at a time.
 type survey struct {
-	claimed artefacts.Memo[[]string]
-	seen    map[string]fileState // replaced by each look, never changed
+	listing artefacts.Memo[[]listed]
+	known   map[string]*Text // what earlier looks, or the cache, saw
+	view
 }
 
-// look brings seen up to date, and returns its paths, sorted.
-func (s *survey) look(repo *artefacts.Repo) ([]string, error) {
-	paths, err := s.claimed.Get(repo, 0, claimedFiles)
-	if err == nil {
-		s.revisit(repo, paths)
+// view is what one look saw. It is replaced, never changed.
+type view struct {
+	files  []*Text // sorted by path
+	capped int
+}
+
+// listed is what a file's name, and git, say of it.
+type listed struct {
+	Path    string
+	Tracked bool
+	Code    bool // it is in a programming language
+
+	claimed    bool // a language takes it as a source or a config
+	searchable bool
+}
+
+// look brings the view up to date, and reports whether it may have changed.
+func (s *survey) look(repo *artefacts.Repo) (changed bool, err error) {
+	listing, err := s.listing.Get(repo, 0, listFiles)
+	if err != nil {
+		return false, err
 	}
-	return paths, err
-}
-
-func (s *survey) revisit(repo *artefacts.Repo, paths []string) {
-	var mu sync.Mutex
-	seen := make(map[string]fileState, len(paths))
-	parallel.Each(paths, func(name string) {
-		now := readState(repo, name, s.seen[name])
-		mu.Lock()
-		defer mu.Unlock()
-		seen[name] = now
+	files := make([]*Text, len(listing))
+	parallel.Range(len(listing), func(i int) { files[i] = restamp(repo, listing[i], s.known[listing[i].Path]) })
+	files, capped := withinCaps(files)
+	if capped == s.capped && slices.Equal(files, s.files) {
+		return false, nil
+	}
+	parallel.Each(files, func(t *Text) {
+		if t.claimed && t.content == (content{}) {
+			t.content = contentOf(readSource(repo, t.Path))
+		}
 	})
-	s.seen = seen
+	s.view, s.known = view{files, capped}, make(map[string]*Text, len(files))
+	for _, t := range files {
+		s.known[t.Path] = t
+	}
+	return true, nil
 }
 
-func claimedFiles(repo *artefacts.Repo) ([]string, error) {
+// withinCaps drops the files beyond the caps. What matters least goes first.
+func withinCaps(files []*Text) (kept []*Text, capped int) {
+	var bytes int64
+	for _, t := range files {
+		bytes += t.cost()
+	}
+	if len(files) <= maxFiles && bytes <= maxBytes {
+		return files, 0
+	}
+	var byRank [4][]*Text
+	for _, t := range files {
+		byRank[t.rank()] = append(byRank[t.rank()], t)
+	}
+	bytes = 0
+	for _, t := range slices.Concat(byRank[:]...) {
+		if bytes += t.cost(); bytes > maxBytes || len(kept) == maxFiles {
+			break
+		}
+		kept = append(kept, t)
+	}
+	slices.SortFunc(kept, func(a, b *Text) int { return strings.Compare(a.Path, b.Path) })
+	return kept, len(files) - len(kept)
+}
+
+// rank orders files by worth: the project's code, its other text, and then the same of what it only carries.
+func (l listed) rank() (rank int) {
+	if !l.claimed {
+		rank++
+	}
+	if filekind.In(l.Path, filekind.Vendored|filekind.Fixture) {
+		rank += 2
+	}
+	return rank
+}
+
+// listFiles returns the files that a language claims or whose text may be searched, sorted.
+func listFiles(repo *artefacts.Repo) ([]listed, error) {
 	tree, err := repo.Walk()
 	if err != nil {
 		return nil, err
 	}
-	claimed := slices.DeleteFunc(tree.Files, func(name string) bool {
+	allCount := !hasGit(repo) // the walk is then the repository's files
+	files := make([]listed, len(tree.Files))
+	parallel.Range(len(files), func(i int) {
+		name := tree.Files[i]
 		// An answer is JSON, and could not cite a name that is not UTF-8.
-		return !utf8.ValidString(name) || !slices.ContainsFunc(languages, func(l language) bool { return l.Claims(name) != graph.None })
+		if !utf8.ValidString(name) {
+			return
+		}
+		f := listed{Path: name, Tracked: allCount || tree.Tracked(name), Code: filekind.IsSource(name) || isSource(name)}
+		f.claimed = slices.ContainsFunc(languages, func(l language) bool { return l.Claims(name) != graph.None })
+		shared := f.Tracked || f.Code
+		f.searchable = shared && !filekind.IsPrivate(name) && !strings.Contains("/"+name, "/"+artefacts.Dir+"/")
+		files[i] = f
 	})
+	files = slices.DeleteFunc(files, func(f listed) bool { return !f.claimed && !f.searchable })
 	for _, l := range languages {
 		if loader, ok := l.Language.(graph.Loader); ok {
-			claimed = append(claimed, loadedConfigs(repo, l, loader, claimed)...)
+			files = append(files, loadedConfigs(repo, l, loader, files)...)
 		}
 	}
-	slices.Sort(claimed)
-	return claimed, nil
+	slices.SortFunc(files, func(a, b listed) int { return strings.Compare(a.Path, b.Path) })
+	return files, nil
 }
 
-// loadedConfigs returns the configs on disk that the claimed ones load and the walk left out, such as .nuxt/tsconfig.json.
-func loadedConfigs(repo *artefacts.Repo, l language, loader graph.Loader, claimed []string) (loaded []string) {
-	todo := slices.DeleteFunc(slices.Clone(claimed), func(name string) bool { return l.Claims(name) != graph.Config })
-	listed, seen := len(todo), map[string]bool{}
-	for _, name := range todo {
-		seen[name] = true
+// loadedConfigs returns the configs on disk that the listed ones load and the walk left out, such as .nuxt/tsconfig.json.
+func loadedConfigs(repo *artefacts.Repo, l language, loader graph.Loader, files []listed) (loaded []listed) {
+	var todo []string
+	seen := map[string]bool{}
+	for _, f := range files {
+		if l.Claims(f.Path) == graph.Config {
+			seen[f.Path], todo = true, append(todo, f.Path)
+		}
 	}
-	for i := 0; i < len(todo); i++ {
+	for i, walked := 0, len(todo); i < len(todo); i++ {
 		text, err := repo.ReadText(todo[i])
-		if err == nil && i >= listed {
-			loaded = append(loaded, todo[i])
+		if err == nil && i >= walked {
+			loaded = append(loaded, listed{Path: todo[i], claimed: true})
 		}
 		for _, name := range loader.Loads(todo[i], text) {
 			if !seen[name] && l.Claims(name) == graph.Config {

@@ -24,7 +24,13 @@ func TestIgnoredConfigsCountIfAConfigLoadsThem(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer repo.Close()
-	got, err := claimedFiles(repo)
+	files, err := listFiles(repo)
+	var got []string
+	for _, f := range files {
+		if f.claimed {
+			got = append(got, f.Path)
+		}
+	}
 	if want := []string{".nuxt/tsconfig.app.json", ".nuxt/tsconfig.base.json", "tsconfig.json"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}

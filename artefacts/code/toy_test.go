@@ -1,6 +1,7 @@
 package code
 
 import (
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -80,7 +81,7 @@ type project struct {
 func newProject(t testing.TB, l toy, txtar string) project {
 	real := languages
 	languages = []language{{"toy", l}}
-	repo, err := artefacts.Open(fixture.Dir(t, txtar))
+	repo, err := artefacts.Open(fixture.Dir(t, txtar+"-- .cortexbuild/.gitignore --\n"))
 	must(t, err)
 	t.Cleanup(func() { languages = real; repo.Close() })
 	return project{t, repo}
@@ -109,11 +110,32 @@ func (p project) index() *Summary {
 	return summary
 }
 
-func (p project) load() *Bundle {
+// records returns those of the stored bundle.
+func (p project) records() (files []*graph.File) {
 	p.Helper()
-	b, err := Load(p.Repo)
+	s, err := load(p.Repo)
+	must(p, err)
+	for _, path := range slices.Sorted(maps.Keys(s.sources)) {
+		if s.sources[path].Skipped == "" {
+			files = append(files, s.sources[path].Whole())
+		}
+	}
+	return files
+}
+
+// now returns what a live index has.
+func (p project) now(l *Live) *Bundle {
+	p.Helper()
+	b, err := l.Bundle(p.Context(), 0, Options{})
 	must(p, err)
 	return b
+}
+
+func (p project) outdated() []string {
+	p.Helper()
+	paths, err := Check(p.Repo, Options{})
+	must(p, err)
+	return paths
 }
 
 func (p project) stored() map[string]string { return fixture.Snapshot(p, p.abs(Dir)) }

@@ -18,21 +18,20 @@ const (
 // lock only while indexing. A failure of the first index ends it; each other
 // outcome goes to report, a lasting failure only once.
 func Watch(ctx context.Context, repo *artefacts.Repo, options Options, report func(*Summary, error)) error {
-	s := survey{seen: readCache(repo).fileStates()}
-	var indexed map[string]fileState
+	s := readCache(repo).survey()
+	var indexed map[string]content
 	var committed, failure string
 	for {
 		began := time.Now()
 		_, err := s.look(repo)
 		rest := max(pollEvery, restFactor*time.Since(began))
-		stamp, _ := repo.Stamp(ManifestPath)
-		same := maps.EqualFunc(indexed, s.seen, func(a, b fileState) bool { return a.content == b.content })
-		current := indexed != nil && same && stamp == committed && failure == ""
+		now := s.contents()
+		same := maps.Equal(indexed, now) && repo.Stamp(manifestPath).Text == committed
+		current := indexed != nil && same && failure == ""
 		if err == nil && !current {
 			var summary *Summary
 			if summary, err = lockAndIndex(repo.Dir(), options); err == nil {
-				indexed, failure = s.seen, ""
-				committed, _ = repo.Stamp(ManifestPath)
+				indexed, committed, failure = now, repo.Stamp(manifestPath).Text, ""
 				report(summary, nil)
 			}
 		}
@@ -48,6 +47,17 @@ func Watch(ctx context.Context, repo *artefacts.Repo, options Options, report fu
 		case <-time.After(rest):
 		}
 	}
+}
+
+// contents returns what each source and config holds.
+func (v view) contents() map[string]content {
+	contents := map[string]content{}
+	for _, t := range v.files {
+		if t.claimed {
+			contents[t.Path] = t.content
+		}
+	}
+	return contents
 }
 
 func lockAndIndex(dir string, options Options) (*Summary, error) {

@@ -24,8 +24,8 @@ var codeCommands = &command{
 
 var codeIndexCommand = &command{
 	name:    "index",
-	summary: "Write the code bundle, redoing only what changed",
-	details: `It reads Go, Python, TypeScript, JavaScript, Java, C# and Rust, and runs no other
+	summary: "Store the code bundle, a head start for every question",
+	details: `Answers are current without it. It redoes only what changed, and runs no other
 program. It honours .gitignore files and the configuration's "ignore", and skips
 links, binary files, minified JavaScript and files over 4 MiB. A file that does
 not parse gives a warning, and what could be read of it.`,
@@ -107,25 +107,44 @@ func watchIndex(c *call) error {
 	})
 }
 
-// indexOptions shows progress only on a terminal, where a line can be drawn over.
-func indexOptions(c *call) code.Options {
+// showsProgress is true only on a terminal, where a line can be drawn over.
+func showsProgress(c *call) bool {
 	file, ok := c.stderr.Writer.(*os.File)
 	if !ok || c.getenv("TERM") == "dumb" {
-		return code.Options{}
+		return false
 	}
-	if info, err := file.Stat(); err != nil || info.Mode()&os.ModeCharDevice == 0 {
+	info, err := file.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0
+}
+
+func indexOptions(c *call) code.Options {
+	if !showsProgress(c) {
 		return code.Options{}
 	}
 	var drawn time.Time
 	return code.Options{Progress: func(done, total int) {
-		line := fmt.Sprintf("Indexing %d of %d files", done, total)
 		if done == total {
-			fmt.Fprintf(file, "\r%s\r", strings.Repeat(" ", len(line)))
+			clearProgress(c)
 		} else if time.Since(drawn) > 100*time.Millisecond {
 			drawn = time.Now()
-			fmt.Fprintf(file, "\r%s", line)
+			fmt.Fprintf(c.stderr.Writer, "\rIndexing %d of %d files", done, total)
 		}
 	}}
+}
+
+func clearProgress(c *call) {
+	if showsProgress(c) {
+		fmt.Fprintf(c.stderr.Writer, "\r%*s\r", len("Indexing 100000 of 100000 files"), "")
+	}
+}
+
+// fileCounts lists languages, each with its number of files.
+func fileCounts(files map[string]int) string {
+	var languages []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		languages = append(languages, fmt.Sprintf("%s %d", name, files[name]))
+	}
+	return strings.Join(languages, ", ")
 }
 
 func printIndex(c *call, s *code.Summary) error {
@@ -138,20 +157,23 @@ func printIndex(c *call, s *code.Summary) error {
 	if more := len(s.Warnings) - maxWarningsShown; more > 0 {
 		fmt.Fprintf(c.stderr, "and %d more; \"cortexbuild code index --json\" lists every warning\n", more)
 	}
-	var languages, skipped []string
-	for _, name := range slices.Sorted(maps.Keys(s.Languages)) {
-		languages = append(languages, fmt.Sprintf("%s %d", name, s.Languages[name]))
-	}
+	var skipped []string
 	for _, skip := range s.Skipped {
 		skipped = append(skipped, fmt.Sprintf("%s (%s)", skip.Path, skip.Reason))
 	}
 	if s.Files == 0 {
-		c.printf("Found no Go, Python, TypeScript, JavaScript, Java, C# or Rust code to index.\n")
+		c.printf("Found no code to index.\n")
 	} else if s.Indexed == 0 {
 		c.printf("The code bundle is up to date: %s, %s and %s.\n", artefacts.Count(s.Files, "file"), artefacts.Count(s.Symbols, "symbol"), artefacts.Count(s.Relations, "relation"))
 	} else {
 		c.printf("Indexed %d of %s (%s); the code bundle holds %s and %s.\n", s.Indexed, artefacts.Count(s.Files, "file"),
-			strings.Join(languages, ", "), artefacts.Count(s.Symbols, "symbol"), artefacts.Count(s.Relations, "relation"))
+			fileCounts(s.Languages), artefacts.Count(s.Symbols, "symbol"), artefacts.Count(s.Relations, "relation"))
+	}
+	if len(s.TextOnly) > 0 {
+		c.printf("Only searched as text: %s.\n", fileCounts(s.TextOnly))
+	}
+	if s.Capped > 0 {
+		c.printf("Left out %s beyond the limits; exclude what is not needed with \"ignore\" in %s.\n", artefacts.Count(s.Capped, "file"), artefacts.ConfigPath)
 	}
 	if len(skipped) > 0 {
 		c.printf("Skipped %s\n", some(skipped))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/code"
 	"cortexbuild.local/cortexbuild/artefacts/code/claims"
 	"cortexbuild.local/cortexbuild/artefacts/code/query"
 	"cortexbuild.local/cortexbuild/tools"
@@ -56,9 +57,11 @@ func (c *call) askCode(args map[string]any) error {
 	if _, err := c.repo(); err != nil {
 		return err
 	}
+	c.ctx = tools.WithProgress(c.ctx, indexOptions(c).Progress)
 	result, err := c.ask(args)
+	clearProgress(c)
 	if errors.As(err, new(tools.Missing)) {
-		return errors.New(`the code has not been indexed; run "cortexbuild code index"`)
+		return fmt.Errorf(`%w; pass --repo-root DIR, or run "cortexbuild init" to start here`, code.ErrNotIndexed)
 	} else if err != nil {
 		return err
 	}
@@ -100,6 +103,9 @@ func (c *call) printCodeAnswer(result tools.Result) {
 	case tools.SymbolsResult:
 		section(c, "Symbols", r.Symbols, symbolLine)
 	case tools.SymbolResult:
+		if r.Source != "" {
+			section(c, "Source", strings.Split(r.Source, "\n"), func(line string) string { return strings.ReplaceAll(line, "\t", "    ") })
+		}
 		section(c, "Members", r.Members, symbolLine)
 		section(c, "Tests", r.Tests, testLine)
 		c.printServedClaims(r.Claims, r.Closed)
@@ -113,8 +119,8 @@ func (c *call) printCodeAnswer(result tools.Result) {
 		section(c, "Dependants", r.Impacted, dependantLine)
 		section(c, "Tests", r.Tests, testLine)
 	}
-	if r, ok := result.Analysis.(interface{ Changed() []string }); ok {
-		section(c, `Changed since "cortexbuild code index"`, r.Changed(), func(path string) string { return path })
+	if r, ok := result.Analysis.(interface{ Mentioned() []query.Mention }); ok {
+		section(c, "Mentions", r.Mentioned(), func(m query.Mention) string { return strings.TrimSuffix(placeLine(m.Path, m.Line, m.In), ": ") })
 	}
 	c.printNextPage(result.Analysis)
 }
@@ -148,9 +154,5 @@ func dependantLine(d query.Dependant) string {
 func keyOf(id string) string { return id[strings.Index(id, "#")+1:] }
 
 func symbolLine(s query.Symbol) string {
-	line := fmt.Sprintf("%s:%d: %s %s  %s", s.Path, s.Line, s.Kind, keyOf(s.ID), s.Signature)
-	if s.Stale {
-		line += "  (changed since indexing)"
-	}
-	return line
+	return fmt.Sprintf("%s:%d: %s %s  %s", s.Path, s.Line, s.Kind, keyOf(s.ID), s.Signature)
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -78,11 +77,11 @@ func addClaim(c *call) error {
 	if c.flag("symbol") == "" || strings.TrimSpace(c.flag("text")) == "" {
 		return usagef("a claim needs --symbol ID and --text TEXT")
 	}
-	w, bundle, err := c.currentBundle()
+	w, bundle, err := c.writerAndBundle()
 	if err != nil {
 		return err
 	}
-	file, symbol, err := query.New(bundle).Subject(c.flag("symbol"))
+	file, symbol, err := query.New(bundle, nil).Subject(c.flag("symbol"))
 	if err != nil {
 		return err
 	}
@@ -101,7 +100,7 @@ func decideClaim(c *call, decision claims.Decision) error {
 	if strings.TrimSpace(c.flag("reason")) == "" {
 		return usagef("a review needs --reason TEXT")
 	}
-	w, bundle, err := c.currentBundle()
+	w, bundle, err := c.writerAndBundle()
 	if err != nil {
 		return err
 	}
@@ -120,35 +119,23 @@ func decideClaim(c *call, decision claims.Decision) error {
 	return c.printClaims([]claims.Entry{entry})
 }
 
-// currentBundle brings the bundle up to date first, so that what is recorded is about the code as it is now.
-func (c *call) currentBundle() (*artefacts.Writer, *code.Bundle, error) {
-	repo, bundle, err := c.reviewedBundle()
+func (c *call) writerAndBundle() (*artefacts.Writer, *code.Bundle, error) {
+	_, bundle, err := c.currentBundle()
 	if err != nil {
 		return nil, nil, err
 	}
 	w, err := c.writer()
-	if err != nil {
-		return nil, nil, err
-	}
-	if changed := bundle.Changes(repo); len(changed) > 0 {
-		fmt.Fprintf(c.stderr, "Indexing %s that changed.\n", artefacts.Count(len(changed), "file"))
-		if _, err := runIndex(c); err != nil {
-			return nil, nil, err
-		}
-		bundle, err = code.Load(repo)
-	}
 	return w, bundle, err
 }
 
-func (c *call) reviewedBundle() (*artefacts.Repo, *code.Bundle, error) {
+// currentBundle returns the code as it is now. It writes nothing.
+func (c *call) currentBundle() (*artefacts.Repo, *code.Bundle, error) {
 	repo, err := c.repo()
 	if err != nil {
 		return nil, nil, err
 	}
-	bundle, err := code.Load(repo)
-	if errors.Is(err, code.ErrAbsent) {
-		err = errors.New(`there is no code bundle; run "cortexbuild code index" first`)
-	}
+	defer clearProgress(c)
+	bundle, err := code.NewLive(repo).Bundle(c.ctx, 0, indexOptions(c))
 	return repo, bundle, err
 }
 
@@ -161,12 +148,12 @@ func listClaims(c *call) error {
 		return usagef("--tier is 3 or 4, not %q", c.flag("tier"))
 	}
 	filter.Tier, _ = strconv.Atoi(c.flag("tier")) // 0 if it is not given
-	repo, bundle, err := c.reviewedBundle()
+	repo, bundle, err := c.currentBundle()
 	if err != nil {
 		return err
 	}
 	if c.on("symbol") {
-		file, symbol, err := query.New(bundle).Subject(c.flag("symbol"))
+		file, symbol, err := query.New(bundle, nil).Subject(c.flag("symbol"))
 		if err != nil {
 			return err
 		}
@@ -178,9 +165,6 @@ func listClaims(c *call) error {
 	entries, err := claims.List(repo, bundle.Files)
 	if err != nil {
 		return err
-	}
-	if changed := bundle.Changes(repo); len(changed) > 0 {
-		fmt.Fprintf(c.stderr, "%s changed since indexing; run \"cortexbuild code index\" for current claims.\n", artefacts.Count(len(changed), "file"))
 	}
 	return c.printClaims(filter.Select(entries))
 }

@@ -3,31 +3,34 @@ package claims
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
 )
 
 // A binding identifies the code that was approved, wherever in its file it now is.
-// It is tested against the disk, since the bundle may be older than the last edit.
 type binding struct {
-	First  string `json:"first"` // a digest of the first line, to find it by
+	First  string `json:"first"` // a digest of the first line
 	Lines  int    `json:"lines"`
 	Digest string `json:"digest"`
 }
 
 // sourceLines returns a file's lines without the trailing space that editors add and drop.
-func sourceLines(repo *artefacts.Repo, name string) ([]string, error) {
-	text, err := repo.ReadText(name)
-	if err != nil {
-		return nil, err
-	}
-	lines := strings.Split(strings.TrimRight(text, " \t\r\n"), "\n")
-	for i, line := range lines {
-		lines[i] = strings.TrimRight(line, " \t\r")
-	}
-	return lines, nil
+type sourceLines func() ([]string, error)
+
+// linesOf reads a file once, and only if there is an approval to test.
+func linesOf(repo *artefacts.Repo, file *graph.File) sourceLines {
+	return sync.OnceValues(func() ([]string, error) {
+		text, err := repo.ReadText(file.Path)
+		lines := strings.Split(strings.TrimRight(text, " \t\r\n"), "\n")
+		for i, line := range lines {
+			lines[i] = strings.TrimRight(line, " \t\r")
+		}
+		return lines, err
+	})
 }
 
 // bind returns the binding of a subject whose line numbers are current.
@@ -38,22 +41,10 @@ func bind(lines []string, s subject) *binding {
 	return b
 }
 
-func (b *binding) holds(repo *artefacts.Repo, s subject) bool {
-	lines, err := sourceLines(repo, s.file.Path)
-	return err == nil && b.foundIn(lines, s)
-}
-
-func (b *binding) foundIn(lines []string, s subject) bool {
-	// If it starts where the bundle says, a copy elsewhere cannot stand in for it.
-	if at := s.symbol.Line - 1; 0 <= at && at < len(lines) && digest.Of(lines[at]) == b.First {
-		return b.digestAt(lines, at, s) == b.Digest
-	}
-	for at, line := range lines {
-		if digest.Of(line) == b.First && b.digestAt(lines, at, s) == b.Digest {
-			return true
-		}
-	}
-	return false
+func (b *binding) holds(source sourceLines, s subject) bool {
+	lines, err := source()
+	at := s.symbol.Line - 1
+	return err == nil && 0 <= at && at < len(lines) && b.digestAt(lines, at, s) == b.Digest
 }
 
 // digestAt covers the declaration that starts at a line, its decorators, and the

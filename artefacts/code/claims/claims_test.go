@@ -26,7 +26,7 @@ class Spare:
     pass
 `
 
-// A shop is a repository with one indexed method, whose records never follow the disk.
+// A shop is a repository with one indexed method.
 type shop struct {
 	*testing.T
 	w    *artefacts.Writer
@@ -73,7 +73,7 @@ func (s *shop) add() {
 }
 
 func (s *shop) entry(kind string) Entry {
-	entries, err := List(s.w.Repo, []*graph.File{s.file})
+	entries, err := List(s.w.Repo, slices.Values([]*graph.File{s.file}))
 	s.must(err)
 	return entries[slices.IndexFunc(entries, func(e Entry) bool { return e.Kind == kind })]
 }
@@ -159,6 +159,8 @@ func TestAnApprovalFollowsTheCodeOnDisk(t *testing.T) {
 		{"emptied", "", false},
 	} {
 		s.write("till.py", c.text)
+		before, _, _ := strings.Cut(c.text, "def verify_pin")
+		s.file.Symbols[0].Line = 1 + strings.Count(before, "\n")
 		if got := s.served(); slices.Contains(got, kindAdded) != c.holds || slices.Contains(got, kindDoc) != c.holds {
 			t.Errorf("%s: served %v", c.name, got)
 		}
@@ -216,7 +218,7 @@ func FuzzBinding(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, line, end int) {
 		lines := strings.Split(text, "\n")
 		s := newSubject(&graph.File{}, &graph.Symbol{Key: "f", Line: line % 1000, EndLine: end % 1000})
-		if !bind(lines, s).foundIn(lines, s) {
+		if !bind(lines, s).holds(func() ([]string, error) { return lines, nil }, s) && 0 < s.symbol.Line && s.symbol.Line <= len(lines) {
 			t.Error("unchanged code is not found")
 		}
 	})
@@ -228,7 +230,7 @@ func FuzzLogs(f *testing.F) {
 		s := newShop(t)
 		s.write(ReviewsPath, text)
 		s.write(ClaimsPath, text)
-		if _, err := List(s.w.Repo, []*graph.File{s.file}); err != nil && s.served() != nil {
+		if _, err := List(s.w.Repo, slices.Values([]*graph.File{s.file})); err != nil && s.served() != nil {
 			t.Errorf("claims are served despite %v", err)
 		}
 	})

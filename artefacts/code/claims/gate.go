@@ -14,15 +14,15 @@ import (
 
 // Claim is one statement about a symbol or a file.
 type Claim struct {
-	ID              string               `json:"id"`
+	ID              string               `json:"id" detail:"only"`
 	Claim           string               `json:"claim"`
 	Kind            string               `json:"kind"` // doc, raises, env, guard or added
-	Tier            int                  `json:"tier"`
-	ReviewStatus    string               `json:"review_status"`
-	LifecycleStatus string               `json:"lifecycle_status"`
-	ReviewRequired  bool                 `json:"review_required"` // true for all of tier 4, approved or not
+	Tier            int                  `json:"tier" usual:"3"`
+	ReviewStatus    string               `json:"review_status" usual:"proposed"`
+	LifecycleStatus string               `json:"lifecycle_status" usual:"active"`
+	ReviewRequired  bool                 `json:"review_required" usual:"false"` // true for all of tier 4, approved or not
 	Symbols         []string             `json:"symbols"`
-	Evidence        []artefacts.Evidence `json:"evidence"`
+	Evidence        []artefacts.Evidence `json:"evidence" detail:"only"`
 }
 
 // The review statuses.
@@ -70,7 +70,7 @@ func (g *Gate) Err() error { return g.err }
 // first. It reads the source file only if one of them has an approval to test.
 func (g *Gate) For(repo *artefacts.Repo, file *graph.File, symbol *graph.Symbol) (passed []Claim, withheld int) {
 	passed = []Claim{}
-	for _, e := range g.entries(repo, file, symbol) {
+	for _, e := range g.entries(newSubject(file, symbol), linesOf(repo, file)) {
 		if e.Served {
 			passed = append(passed, e.Claim)
 		} else {
@@ -81,15 +81,14 @@ func (g *Gate) For(repo *artefacts.Repo, file *graph.File, symbol *graph.Symbol)
 	return passed, withheld
 }
 
-func (g *Gate) entries(repo *artefacts.Repo, file *graph.File, symbol *graph.Symbol) []Entry {
-	s := newSubject(file, symbol)
+func (g *Gate) entries(s subject, source sourceLines) []Entry {
 	all := s.mine()
 	for _, a := range g.added[s.id] {
 		all = append(all, s.claim(a.ID, kindAdded, a.Text, s.span()))
 	}
 	entries := make([]Entry, len(all))
 	for i, c := range all {
-		entries[i] = g.judge(c, func(b *binding) bool { return b.holds(repo, s) })
+		entries[i] = g.judge(c, func(b *binding) bool { return b.holds(source, s) })
 		entries[i].subject = s
 	}
 	return entries

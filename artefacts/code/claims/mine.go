@@ -27,13 +27,39 @@ type subject struct {
 	id     string
 	file   *graph.File
 	symbol *graph.Symbol
+	facts  []graph.Relation // those of its relations that claims are mined from
 }
 
 func newSubject(file *graph.File, symbol *graph.Symbol) subject {
-	if symbol == nil {
-		return subject{file.Path, file, &graph.Symbol{Name: file.Path, Doc: file.Doc, Line: 1, EndLine: max(1, file.Lines)}}
+	return subjectWith(file, symbol, factsOf(file))
+}
+
+// subjectsOf returns a file, and then each of its symbols.
+func subjectsOf(file *graph.File) []subject {
+	facts := factsOf(file)
+	all := []subject{subjectWith(file, nil, facts)}
+	for i := range file.Symbols {
+		all = append(all, subjectWith(file, &file.Symbols[i], facts))
 	}
-	return subject{graph.ID(file.Path, symbol.Key), file, symbol}
+	return all
+}
+
+func subjectWith(file *graph.File, symbol *graph.Symbol, facts map[string][]graph.Relation) subject {
+	if symbol == nil {
+		return subject{file.Path, file, &graph.Symbol{Name: file.Path, Doc: file.Doc, Line: 1, EndLine: max(1, file.Lines)}, facts[""]}
+	}
+	return subject{graph.ID(file.Path, symbol.Key), file, symbol, facts[symbol.Key]}
+}
+
+// factsOf returns what each symbol of a file raises and reads, by its key.
+func factsOf(file *graph.File) map[string][]graph.Relation {
+	facts := map[string][]graph.Relation{}
+	for _, r := range file.Relations {
+		if r.Predicate == graph.Raises || r.Predicate == graph.Reads {
+			facts[r.From] = append(facts[r.From], r)
+		}
+	}
+	return facts
 }
 
 func (s subject) span() artefacts.Evidence {
@@ -64,11 +90,7 @@ func (s subject) mine() []Claim {
 	doc := oneLine(s.symbol.Doc)
 	add(kindDoc, doc, doc, s.span())
 	var raised []string
-	for i := range s.file.Relations {
-		r := &s.file.Relations[i]
-		if r.From != s.symbol.Key {
-			continue
-		}
+	for _, r := range s.facts {
 		site := artefacts.Evidence{Path: s.file.Path, Line: r.Line}
 		switch r.Predicate {
 		case graph.Raises:

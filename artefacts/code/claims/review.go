@@ -3,6 +3,7 @@ package claims
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -27,17 +28,16 @@ type Entry struct {
 
 // List returns every claim about the files, withheld or not, and those in the
 // logs that are no longer active. What waits for a decision comes first.
-func List(repo *artefacts.Repo, files []*graph.File) ([]Entry, error) {
+func List(repo *artefacts.Repo, files iter.Seq[*graph.File]) ([]Entry, error) {
 	g := Open(repo)
 	if g.err != nil {
 		return nil, g.err
 	}
 	entries, subjects, listed := []Entry{}, map[string]bool{}, map[string]bool{}
-	for _, file := range files {
-		entries, subjects[file.Path] = append(entries, g.entries(repo, file, nil)...), true
-		for i := range file.Symbols {
-			entries = append(entries, g.entries(repo, file, &file.Symbols[i])...)
-			subjects[graph.ID(file.Path, file.Symbols[i].Key)] = true
+	for file := range files {
+		source := linesOf(repo, file)
+		for _, s := range subjectsOf(file) {
+			entries, subjects[s.id] = append(entries, g.entries(s, source)...), true
 		}
 	}
 	for _, e := range entries {
@@ -122,7 +122,7 @@ func Decide(w *artefacts.Writer, e Entry, decision Decision, reason string, now 
 		if e.LifecycleStatus != active {
 			return Entry{}, fmt.Errorf("%s is %s, so there is no code to approve it against; add it again with \"cortexbuild code claim add\"", e.ID, e.LifecycleStatus)
 		}
-		lines, err := sourceLines(w.Repo, e.subject.file.Path)
+		lines, err := linesOf(w.Repo, e.subject.file)()
 		if err != nil {
 			return Entry{}, err
 		}
@@ -138,7 +138,7 @@ func Decide(w *artefacts.Writer, e Entry, decision Decision, reason string, now 
 // rejudge reads the logs again, so that what a command reports is what the gate will do.
 func rejudge(repo *artefacts.Repo, c Claim, s subject) (Entry, error) {
 	g := Open(repo)
-	e := g.judge(c, func(b *binding) bool { return c.LifecycleStatus == active && b.holds(repo, s) })
+	e := g.judge(c, func(b *binding) bool { return c.LifecycleStatus == active && b.holds(linesOf(repo, s.file), s) })
 	e.subject = s
 	return e, g.err
 }

@@ -19,12 +19,12 @@ func BenchmarkWarm(b *testing.B) {
 		b.Fatal(err)
 	}
 	defer repo.Close()
-	bundle, err := code.Load(repo)
+	bundle, err := code.NewLive(repo).Bundle(b.Context(), 0, code.Options{})
 	if err != nil {
 		b.Fatal(err)
 	}
 	const page = 50
-	g := New(bundle)
+	g := New(bundle, nil)
 	sprintf := node(b, g, "fmt/print.go#Sprintf")
 	for _, q := range []struct {
 		name string

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
 )
 
 // maxFolders is how many folders a Description names.
@@ -40,10 +41,12 @@ func (g *Graph) Describe() Description { return g.describe() }
 func (g *Graph) count() Description {
 	d := Description{Files: len(g.files), Kinds: map[graph.Kind]int{}, Calls: map[graph.Status]int{}}
 	languages, folders := shares{}, shares{}
-	for _, f := range g.files {
+	parallel.Each(g.sources, func(s *source) { s.linked() })
+	for i, f := range g.files {
+		stored := g.sources[i].linked().all
 		d.Lines += f.Lines
 		d.Symbols += len(f.Symbols)
-		d.Relations += len(f.Relations)
+		d.Relations += len(stored)
 		languages.add(f.Language, f)
 		if !f.Test {
 			folders.add(path.Dir(f.Path), f)
@@ -51,9 +54,9 @@ func (g *Graph) count() Description {
 		if f.Warning != "" {
 			d.PartlyRead++
 		}
-		for _, r := range f.Relations {
-			if r.Predicate == graph.Calls {
-				d.Calls[r.Status]++
+		for _, l := range stored {
+			if l.predicate == calls {
+				d.Calls[statuses[l.status]]++
 			}
 		}
 	}

@@ -15,12 +15,12 @@ func (g *Graph) Tests(n Node) List[Dependant] { return g.Impact(n, 0).Tests }
 // Impact returns what depends on a node, to a depth. It follows resolved relations only, and only towards the
 // dependant. A type or a file stands for all that it defines.
 func (g *Graph) Impact(n Node, depth int) Impact {
-	steps, around := g.dependants(n, max(depth, testDepth)), g.links().testAround
+	steps := g.dependants(n, max(depth, testDepth))
 	var impacted, helpers, tests []*step
 	listed := g.set(nil)
 	for i := range steps {
 		s := &steps[i]
-		switch test := around[s.from]; {
+		switch test := g.testAround(s.from); {
 		case test != none && !listed[test]:
 			s.from, listed[test], tests = test, true, append(tests, s)
 		case test != none || int(s.distance) > depth:
@@ -33,7 +33,10 @@ func (g *Graph) Impact(n Node, depth int) Impact {
 			impacted, helpers = append(impacted, helpers...), helpers[:0]
 		}
 	}
-	return Impact{listOf(impacted, g.dependant), listOf(tests, g.dependant)}
+	record := func(s *step) Dependant {
+		return Dependant{g.Symbol(s.from), int(s.distance), predicates[s.predicate], g.ID(s.to), statuses[s.status], g.evidence(s.edge), s.to == n}
+	}
+	return Impact{listOf(impacted, record), listOf(tests, record)}
 }
 
 // step is the edge by which a dependant was reached, with the status of the whole way.
@@ -42,20 +45,16 @@ type step struct {
 	distance int32
 }
 
-func (g *Graph) dependant(s *step) Dependant {
-	return Dependant{g.Symbol(s.from), int(s.distance), predicates[s.predicate], g.ID(s.to), statuses[s.status], g.evidence(s.edge)}
-}
-
 // dependants walks from a node to what depends on it, breadth first.
 func (g *Graph) dependants(n Node, depth int) (found []step) {
-	l, own := g.links(), g.within(n)
+	own := g.within(n)
 	seen := g.set(own)
 	var frontier, doubtful []step
 	for _, at := range own {
 		frontier = append(frontier, step{edge: edge{from: at}})
 		// An implementation must change with the method that it implements. This holds at the start
 		// only: further on, it would lead from one implementation to its siblings.
-		for _, m := range l.implementations[at] {
+		for _, m := range g.implementations(at) {
 			doubtful = append(doubtful, step{edge{from: m, to: at, line: int32(g.symbol(m).Line), predicate: inheritsFrom, status: inferred}, 1})
 		}
 	}
@@ -71,9 +70,9 @@ func (g *Graph) dependants(n Node, depth int) (found []step) {
 			if distance > 1 && g.isFile(at.from) {
 				continue
 			}
-			for _, i := range l.in.of(int32(at.from)) {
-				s := step{l.edges[i], distance}
-				if s.predicate == defines || s.predicate == testedBy || seen[s.from] {
+			for _, e := range g.users(at.from) {
+				s := step{e, distance}
+				if seen[s.from] {
 					continue
 				}
 				// Exact ways are taken first, so that none is hidden by an inferred one of the same length.

@@ -9,35 +9,69 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 )
 
-// maxFanOut is the most implementations that a call of an interface's method leads to directly. It keeps the
-// edges from growing as calls times implementations; with more, the way leads through the interface's method.
-const maxFanOut = 32
+// hierarchy is which types and methods stand for which.
+type hierarchy struct {
+	implementations, implemented map[Node][]Node // of each method of an interface or a base, and the other way round
+	interfaces, implementers     map[Node][]Node // where having the methods is implementing the interface
+}
+
+func (g *Graph) indexHierarchy() *hierarchy {
+	h := &hierarchy{map[Node][]Node{}, map[Node][]Node{}, map[Node][]Node{}, map[Node][]Node{}}
+	g.addOverrides(h)
+	g.addMethodSets(h)
+	for _, m := range slices.Sorted(maps.Keys(h.implementations)) {
+		slices.Sort(h.implementations[m])
+		h.implementations[m] = slices.Compact(h.implementations[m])
+		for _, own := range h.implementations[m] {
+			h.implemented[own] = append(h.implemented[own], m)
+		}
+	}
+	return h
+}
+
+// isMember reports whether a symbol is of a kind that can override or be overridden.
+func isMember(s *graph.Symbol) bool {
+	return s != nil && (s.Kind == graph.Member || s.Kind == graph.Property)
+}
+
+// implementations returns those of a method of an interface or a base.
+func (g *Graph) implementations(n Node) []Node {
+	if !isMember(g.symbol(n)) {
+		return nil
+	}
+	return g.hierarchy().implementations[n]
+}
 
 // addOverrides finds the implementations in languages where a type names its bases.
-func (g *Graph) addOverrides(l *links) {
+func (g *Graph) addOverrides(h *hierarchy) {
 	type member struct {
 		owner Node
 		name  string
 	}
 	bases, methods := map[Node][]Node{}, map[member][]Node{}
-	for _, e := range l.edges {
-		if e.predicate == inheritsFrom && e.to != none {
-			bases[e.from] = append(bases[e.from], e.to)
-		}
-	}
 	var all []Node
-	for n, s := range g.symbols {
-		// Embedding in Go overrides nothing: the embedded type's methods never call the outer one's.
-		if (s.Kind == graph.Member || s.Kind == graph.Property) && g.file(n).Language != "go" && !constructs(s) {
-			key := member{g.parent(n), s.Name}
-			methods[key], all = append(methods[key], n), append(all, n)
+	for i, f := range g.files {
+		if f.Language == "go" {
+			continue // embedding overrides nothing: the embedded type's methods never call the outer one's
+		}
+		for _, r := range f.Relations {
+			if base := g.byID(r.To); base != none && r.Status != graph.Unresolved {
+				from := g.first[i] + g.sources[i].byKey(r.From)
+				bases[from] = append(bases[from], base)
+			}
+		}
+		for _, n := range g.within(g.first[i]) {
+			if s := g.symbol(n); isMember(s) && !constructs(s) {
+				key := member{g.parent(n), s.Name}
+				methods[key], all = append(methods[key], n), append(all, n)
+			}
 		}
 	}
 	for _, n := range all {
 		s := g.symbol(n)
 		for _, base := range ancestors(bases, g.parent(n)) {
 			for _, m := range g.sameParameters(s, methods[member{base, s.Name}]) {
-				l.implementations[m] = append(l.implementations[m], n)
+				h.implementations[m] = append(h.implementations[m], n)
 			}
 		}
 	}
@@ -76,7 +110,7 @@ func constructs(s *graph.Symbol) bool {
 }
 
 // addMethodSets finds the implementations in languages where having the methods is implementing the interface.
-func (g *Graph) addMethodSets(l *links) {
+func (g *Graph) addMethodSets(h *hierarchy) {
 	type method struct {
 		owner Node
 		form  string
@@ -102,10 +136,10 @@ func (g *Graph) addMethodSets(l *links) {
 			if slices.ContainsFunc(s.Methods, func(m graph.Method) bool { _, ok := ids[method{t, m.Form}]; return !ok }) {
 				continue
 			}
-			l.edges = append(l.edges, edge{from: t, to: n, line: int32(g.symbol(t).Line), predicate: inheritsFrom, status: inferred})
+			h.interfaces[t], h.implementers[n] = append(h.interfaces[t], n), append(h.implementers[n], t)
 			for _, m := range s.Methods {
 				if declared, own := g.byID(m.ID), g.byID(ids[method{t, m.Form}]); declared != none && own != none && own != declared {
-					l.implementations[declared] = append(l.implementations[declared], own)
+					h.implementations[declared] = append(h.implementations[declared], own)
 				}
 			}
 		}
@@ -132,44 +166,4 @@ func pairs(interfaces, types []Node) iter.Seq2[Node, Node] {
 			}
 		}
 	}
-}
-
-// addDispatch leads a method of an interface or a base, and each call of it, to its implementations;
-// and each call of a class to its constructor.
-func (g *Graph) addDispatch(l *links) {
-	stored := l.edges
-	for _, m := range slices.Sorted(maps.Keys(l.implementations)) {
-		slices.Sort(l.implementations[m])
-		l.implementations[m] = slices.Compact(l.implementations[m])
-		for _, to := range l.implementations[m] {
-			l.edges = append(l.edges, edge{from: m, to: to, line: int32(g.symbol(to).Line), predicate: calls, status: inferred, lineOfObject: true})
-		}
-	}
-	constructors := map[Node][]Node{}
-	for n, s := range g.symbols {
-		if constructs(s) {
-			constructors[g.parent(n)] = append(constructors[g.parent(n)], n)
-		}
-	}
-	for _, e := range stored {
-		if e.predicate != calls || e.to == none {
-			continue
-		}
-		targets := l.implementations[e.to]
-		if targets == nil {
-			targets = constructors[e.to]
-		}
-		// An override that calls the method it overrides means that very method, as in super.close().
-		if len(targets) > maxFanOut || slices.Contains(targets, e.from) && !g.inInterface(e.to) {
-			continue
-		}
-		for _, to := range targets {
-			l.edges = append(l.edges, edge{from: e.from, to: to, line: e.line, predicate: calls, status: inferred})
-		}
-	}
-}
-
-func (g *Graph) inInterface(method Node) bool {
-	owner := g.symbol(g.parent(method))
-	return owner != nil && owner.Kind == graph.Interface
 }

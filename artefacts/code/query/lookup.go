@@ -1,6 +1,7 @@
 package query
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,13 +9,13 @@ import (
 
 // Lookup returns what ref may mean, with test code last. It takes an id, a file's path or its end, a name, or a
 // name with any of its qualifiers: "Get", "Store.Get", "store.Store.Get", "db.go#Get". It also takes
-// a place as answers print it, "db.go:12". Case matters.
+// a place as answers print it, "db.go:12", "db.go:12:5" or "db.go:12-20". Case matters.
 func (g *Graph) Lookup(ref string) []Node {
 	ref = strings.TrimPrefix(strings.TrimSpace(ref), "./")
 	if n := g.byID(ref); n != none {
 		return []Node{n}
 	}
-	found := slices.Clone(g.names()[ref])
+	found := g.withName(ref)
 	if found == nil {
 		found = g.qualified("", ref)
 	}
@@ -41,22 +42,48 @@ func (g *Graph) filesEnding(end string) (found []Node) {
 	return found
 }
 
-// atPlace returns what is at "PATH:LINE" in the file of that path, or else in each whose path ends so.
+// placeForm is a path and a line, and then perhaps a column or a last line.
+var placeForm = regexp.MustCompile(`^(.+?):([1-9]\d{0,8})(?::\d+|-(\d{1,9}))?:?$`)
+
+// atPlace returns what is at a place in the file of that path, or else in each whose path ends so.
 func (g *Graph) atPlace(place string) (found []Node) {
-	place = strings.TrimSuffix(place, ":")
-	colon := strings.LastIndexByte(place, ':')
-	line, err := strconv.Atoi(place[colon+1:])
-	if colon < 0 || err != nil || line < 1 {
+	parts := placeForm.FindStringSubmatch(place)
+	if parts == nil {
 		return nil
 	}
-	files := g.filesEnding(place[:colon])
-	if i, ok := g.byPath(place[:colon]); ok {
+	line, _ := strconv.Atoi(parts[2])
+	last, _ := strconv.Atoi(parts[3]) // 0 if there is none
+	files := g.filesEnding(parts[1])
+	if i, ok := g.byPath(parts[1]); ok {
 		files = []Node{g.first[i]}
 	}
 	for _, file := range files {
-		if line <= g.file(file).Lines {
+		switch {
+		case line > g.file(file).Lines:
+		case last > line:
+			found = append(found, g.inLines(file, line, last)...)
+		default:
 			found = append(found, g.atLine(file, line))
 		}
+	}
+	return found
+}
+
+// inLines returns the outermost symbols that a range of lines touches. A symbol that has all of the range inside it
+// counts only if nothing in it is touched; if no symbol is, the file does.
+func (g *Graph) inLines(file Node, first, last int) (found []Node) {
+	around, covered := file, 0
+	for _, n := range g.within(file)[1:] {
+		switch s := g.symbol(n); {
+		case s.EndLine < first || s.Line > last || s.EndLine <= covered:
+		case s.Line < first && last <= s.EndLine:
+			around = n
+		default:
+			found, covered = append(found, n), s.EndLine
+		}
+	}
+	if found == nil {
+		return []Node{around}
 	}
 	return found
 }
@@ -77,7 +104,7 @@ func (g *Graph) atLine(file Node, line int) Node {
 // qualified returns the symbols whose qualified name ends in name and, if a path is given, whose file's path ends in that.
 func (g *Graph) qualified(path, name string) (found []Node) {
 	name = dotted(strings.TrimSuffix(name, "()"))
-	for _, n := range g.names()[lastName(bare(name))] {
+	for _, n := range g.withName(lastName(bare(name))) {
 		f, key := g.file(n), g.symbol(n).Key
 		if path != "" && !endsWith(f.Path, path, "/") {
 			continue

@@ -13,7 +13,7 @@ const (
 // Call is a relation of a neighbourhood.
 type Call struct {
 	Relation
-	Distance int `json:"distance"` // 1 if the node itself calls or is called
+	Distance int `json:"distance" usual:"1" doc:"1 if the symbol itself calls or is called"`
 }
 
 // Neighborhood is the calls around a node.
@@ -26,40 +26,40 @@ type Neighborhood struct {
 // Neighborhood returns the callers of a node and theirs, and its callees and theirs, to a depth. It never turns round, which
 // would take in siblings. Only the node's own unresolved calls are listed. A type or a file stands for all that it defines.
 func (g *Graph) Neighborhood(n Node, depth int, direction Direction) Neighborhood {
-	type call struct{ edge, distance int32 }
+
 	type side struct {
-		edges    groups
-		far      func(edge) Node
-		count    *int
-		frontier []Node
-		seen     []bool
+		edges      func(Node) []edge
+		far        func(edge) Node
+		count      *int
+		frontier   []Node
+		seen, done []bool // reached, and followed
 	}
 	var result Neighborhood
-	l, own := g.links(), g.within(n)
+	own := g.within(n)
 	var sides []*side
 	if direction != Callers {
-		sides = append(sides, &side{l.out, func(e edge) Node { return e.to }, &result.Callees, own, g.set(own)})
+		sides = append(sides, &side{g.uses, func(e edge) Node { return e.to }, &result.Callees, own, g.set(own), g.set(nil)})
 	}
 	if direction != Callees {
-		sides = append(sides, &side{l.in, func(e edge) Node { return e.from }, &result.Callers, own, g.set(own)})
+		sides = append(sides, &side{g.users, func(e edge) Node { return e.from }, &result.Callers, own, g.set(own), g.set(nil)})
 	}
-	var found []call
+	var found []step
 	var nodes []Node
-	listed, shown := make([]uint64, len(l.edges)/64+1), g.set(own) // a bit for each edge
+	shown := g.set(own)
 	for distance := 1; distance <= depth; distance++ {
-		var byStatus [unresolved + 1][]call
-		for _, s := range sides {
+		var byStatus [unresolved + 1][]step
+		for i, s := range sides {
 			var next []Node
 			for _, at := range s.frontier {
-				for _, i := range s.edges.of(int32(at)) {
-					e := l.edges[i]
+				s.done[at] = true
+				for _, e := range s.edges(at) {
 					far := s.far(e)
 					if e.predicate != calls || far == none && distance > 1 {
 						continue
 					}
-					if bit := uint64(1) << (i % 64); listed[i/64]&bit == 0 {
-						listed[i/64] |= bit
-						byStatus[e.status] = append(byStatus[e.status], call{i, int32(distance)})
+					// An edge that both sides come to is listed by the first.
+					if other := sides[len(sides)-1-i]; other == s || far == none || !other.done[far] {
+						byStatus[e.status] = append(byStatus[e.status], step{e, int32(distance)})
 					}
 					if far == none {
 						continue
@@ -85,7 +85,7 @@ func (g *Graph) Neighborhood(n Node, depth int, direction Direction) Neighborhoo
 			break
 		}
 	}
-	result.Calls = listOf(found, func(c call) Call { return Call{g.relation(l.edges[c.edge]), int(c.distance)} })
+	result.Calls = listOf(found, func(s step) Call { return Call{g.relation(s.edge), int(s.distance)} })
 	result.Symbols = g.Symbols(nodes)
 	return result
 }

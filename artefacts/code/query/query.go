@@ -2,7 +2,8 @@
 // calls it, which tests reach it and what a change to it could break.
 //
 // Begin with New. Lookup turns what a user typed into a Node, which the other
-// questions take. Each index is built by the first question that needs it.
+// questions take. Each index is built by the first question that needs it, and
+// as a rule for one file, so that an edit leaves those of the others as they are.
 package query
 
 import (
@@ -12,21 +13,45 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts/code"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
 	"cortexbuild.local/cortexbuild/artefacts/internal/search"
 )
 
 // A Graph is a bundle with its indexes. It is safe for concurrent use.
 type Graph struct {
-	files  []*graph.File
-	first  []Node  // by file: its own node, which those of its symbols follow
-	fileOf []int32 // by node
+	bundle  *code.Bundle
+	sources []*source
+	files   []*graph.File // their outlines
+	first   []Node        // by file: its own node, which those of its symbols follow
+	fileOf  []int32       // by node
 
-	keys      func() map[fileKey]Node
-	names     func() map[string][]Node
-	links     func() *links
-	spellings func() *spellings
+	inbound   []lazy[map[Node][]edge] // by file: the stored edges to its symbols
+	members   []lazy[map[Node][]Node] // by file: what each of its nodes defines
+	made      []lazy[map[Node][]Node] // by file: the constructors of each of its classes
+	usedBy    func() map[string][]int // the files that name a symbol of another, by that one's pathPart
+	hierarchy func() *hierarchy
+	edges     func() []edge
 	terms     func() *search.Index
 	describe  func() Description
+}
+
+// source is one file's records, with the indexes that rest on nothing else. The next Graph takes it over.
+type source struct {
+	*code.Source
+	keys      lazy[map[string]Node] // counted from the file's own node
+	links     lazy[*links]
+	spellings lazy[*spellings]
+}
+
+// lazy is a value that is made on first use.
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+}
+
+func (l *lazy[T]) get(build func() T) T {
+	l.once.Do(func() { l.value = build() })
+	return l.value
 }
 
 // A Node is a symbol or a file of one Graph.
@@ -35,28 +60,40 @@ type Node int32
 // none stands for what is outside the repository, or unresolved.
 const none Node = -1
 
-// fileKey is a symbol's id in two parts, which saves spelling every id out.
-type fileKey struct {
-	file int32
-	key  string
-}
-
-// New returns the graph of a bundle.
-func New(bundle *code.Bundle) *Graph {
-	g := &Graph{files: bundle.Files}
+// New returns the graph of a bundle. It keeps what an earlier graph, which may be nil, knows of the files that are the same.
+func New(bundle *code.Bundle, earlier *Graph) *Graph {
+	if earlier != nil && earlier.bundle == bundle {
+		return earlier
+	}
+	n := len(bundle.Sources)
+	g := &Graph{bundle: bundle, sources: make([]*source, n), files: make([]*graph.File, n),
+		inbound: make([]lazy[map[Node][]edge], n), members: make([]lazy[map[Node][]Node], n), made: make([]lazy[map[Node][]Node], n)}
+	parallel.Range(n, func(i int) {
+		s := bundle.Sources[i]
+		g.sources[i], g.files[i] = earlier.keep(s), s.Outline()
+	})
 	for i, f := range g.files {
 		g.first = append(g.first, Node(len(g.fileOf)))
 		for range 1 + len(f.Symbols) {
 			g.fileOf = append(g.fileOf, int32(i))
 		}
 	}
-	g.keys = sync.OnceValue(g.indexKeys)
-	g.names = sync.OnceValue(g.indexNames)
-	g.links = sync.OnceValue(g.indexLinks)
-	g.spellings = sync.OnceValue(g.indexSpellings)
+	g.usedBy = sync.OnceValue(g.indexUsedBy)
+	g.hierarchy = sync.OnceValue(g.indexHierarchy)
+	g.edges = sync.OnceValue(g.allEdges)
 	g.terms = sync.OnceValue(g.indexTerms)
 	g.describe = sync.OnceValue(g.count)
 	return g
+}
+
+// keep returns the graph's source for those records, or else a new one.
+func (g *Graph) keep(s *code.Source) *source {
+	if g != nil {
+		if i, ok := g.byPath(s.Path); ok && g.sources[i].Source == s {
+			return g.sources[i]
+		}
+	}
+	return &source{Source: s}
 }
 
 func (g *Graph) file(n Node) *graph.File { return g.files[g.fileOf[n]] }
@@ -96,20 +133,44 @@ func (g *Graph) forTests(n Node) bool {
 	return g.file(n).Test || s != nil && s.Test
 }
 
-func (g *Graph) indexKeys() map[fileKey]Node {
-	keys := make(map[fileKey]Node, len(g.fileOf))
-	for n, s := range g.symbols {
-		keys[fileKey{g.fileOf[n], s.Key}] = n
+// testAround returns the test that a node is, or is declared in, or none. What surrounds a symbol comes before it.
+func (g *Graph) testAround(n Node) Node {
+	for s := g.symbol(n); s != nil; s = g.symbol(n) {
+		if s.Test {
+			return n
+		}
+		if s.Parent == "" {
+			break
+		}
+		parent := g.parent(n)
+		if parent > n {
+			break
+		}
+		n = parent
 	}
-	return keys
+	return none
 }
 
-func (g *Graph) indexNames() map[string][]Node {
-	names := map[string][]Node{}
+// byKey returns the number of a symbol within its file, from 1, or 0 if there is none.
+func (s *source) byKey(key string) Node {
+	return s.keys.get(func() map[string]Node {
+		symbols := s.Outline().Symbols
+		keys := make(map[string]Node, len(symbols))
+		for i := range symbols {
+			keys[symbols[i].Key] = Node(i + 1)
+		}
+		return keys
+	})[key]
+}
+
+// withName scans every symbol, which takes a millisecond or two and needs no index.
+func (g *Graph) withName(name string) (found []Node) {
 	for n, s := range g.symbols {
-		names[s.Name] = append(names[s.Name], n)
+		if s.Name == name {
+			found = append(found, n)
+		}
 	}
-	return names
+	return found
 }
 
 func (g *Graph) byPath(path string) (file int, ok bool) {
@@ -123,8 +184,8 @@ func (g *Graph) byID(id string) Node {
 			continue
 		}
 		if file, ok := g.byPath(id[:i]); ok {
-			if n, ok := g.keys()[fileKey{int32(file), id[i+1:]}]; ok {
-				return n
+			if n := g.sources[file].byKey(id[i+1:]); n > 0 {
+				return g.first[file] + n
 			}
 		}
 	}

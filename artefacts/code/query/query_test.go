@@ -22,7 +22,15 @@ func graphOf(t testing.TB, txtar string) *Graph {
 		files = append(files, graphtest.Index(t, language, txtar)...)
 	}
 	slices.SortFunc(files, func(a, b *graph.File) int { return strings.Compare(a.Path, b.Path) })
-	return New(&code.Bundle{Files: files})
+	return graphWith(files...)
+}
+
+func graphWith(files ...*graph.File) *Graph {
+	bundle := &code.Bundle{}
+	for _, f := range files {
+		bundle.Sources = append(bundle.Sources, code.NewSource(f, "digest"))
+	}
+	return New(bundle, nil)
 }
 
 // node returns the one node that ref means.
@@ -136,7 +144,7 @@ func TestLookup(t *testing.T) {
 }
 
 func TestLookupOfIDsThatHoldTheSeparator(t *testing.T) {
-	g := New(&code.Bundle{Files: []*graph.File{{Path: "c#/a.ts", Symbols: []graph.Symbol{{Key: "A.#x", Name: "#x"}}}}})
+	g := graphWith(&graph.File{Path: "c#/a.ts", Symbols: []graph.Symbol{{Key: "A.#x", Kind: graph.Function, Name: "#x"}}})
 	for _, ref := range []string{"c#/a.ts#A.#x", "#x", "A.#x"} {
 		expect(t, ref, g.Symbols(g.Lookup(ref)), "c#/a.ts#A.#x")
 	}
@@ -206,7 +214,7 @@ func FuzzQuestions(f *testing.F) {
 	for _, seed := range []string{"", "#", "Get", "store/db.go", "a.#b(", "~1", "\xffİǅ́", "::", "env:DATA", "HTTPs"} {
 		f.Add(seed)
 	}
-	graphs := []*Graph{graphOf(f, shop), New(&code.Bundle{})}
+	graphs := []*Graph{graphOf(f, shop), graphWith()}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, g := range graphs {
 			found := g.SearchSymbols(text, "", "")

@@ -2,6 +2,7 @@ package query
 
 import (
 	"path"
+	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
@@ -32,27 +33,27 @@ func (l List[T]) Page(offset, limit int) []T {
 // fileKind is the kind of a Symbol that stands for a whole file.
 const fileKind graph.Kind = "file"
 
-// Symbol is a definition, or a file.
+// Symbol is a definition, or a file. In this and the other records, the tags detail and
+// usual, and the method Shorten, say what the short form of an answer leaves out.
 type Symbol struct {
 	ID            string     `json:"id"`
-	Name          string     `json:"name"`
-	QualifiedName string     `json:"qualified_name"`
-	Kind          graph.Kind `json:"kind"`
-	Language      string     `json:"language"`
-	Path          string     `json:"path"`
+	Name          string     `json:"name" detail:"only"`
+	QualifiedName string     `json:"qualified_name" detail:"only"`
+	Kind          graph.Kind `json:"kind" detail:"only"`
+	Language      string     `json:"language" detail:"only"`
+	Path          string     `json:"path" detail:"only"`
 	Line          int        `json:"line"`
 	EndLine       int        `json:"end_line"`
-	Signature     string     `json:"signature"`
-	Stale         bool       `json:"stale,omitempty"` // for the caller to set: a Graph never looks at the disk
+	Signature     string     `json:"signature" usual:""`
 }
 
 // File is an indexed source file.
 type File struct {
 	Path     string `json:"path"`
-	Language string `json:"language"`
-	Package  string `json:"package,omitempty"`
+	Language string `json:"language" detail:"only"`
+	Package  string `json:"package,omitempty" detail:"only"`
 	Lines    int    `json:"lines"`
-	Symbols  int    `json:"symbols"`
+	Symbols  int    `json:"symbols" detail:"only"`
 	Test     bool   `json:"test,omitempty"`
 	Warning  string `json:"warning,omitempty"`
 }
@@ -60,20 +61,40 @@ type File struct {
 // Relation is one fact about two things.
 type Relation struct {
 	Subject   string             `json:"subject"`
-	Predicate graph.Predicate    `json:"predicate"`
+	Predicate graph.Predicate    `json:"predicate" usual:"calls"`
 	Object    string             `json:"object"`
-	Status    graph.Status       `json:"resolution_status"`
-	Evidence  artefacts.Evidence `json:"evidence"`
+	Status    graph.Status       `json:"resolution_status" usual:"exact"`
+	Evidence  artefacts.Evidence `json:"evidence" doc:"in the short form, without its path if that is the subject's"`
 }
+
+// Shorten drops what the subject implies.
+func (r *Relation) Shorten() { r.Evidence = besideID(r.Evidence, r.Subject) }
 
 // Dependant is a symbol that depends on another.
 type Dependant struct {
 	Symbol
-	Distance  int                `json:"distance"`          // 1 if it depends on it directly
-	Predicate graph.Predicate    `json:"predicate"`         // how it depends on Via
-	Via       string             `json:"via"`               // the id of the next symbol on the way
-	Status    graph.Status       `json:"resolution_status"` // inferred if any step on the way is
-	Evidence  artefacts.Evidence `json:"evidence"`
+	Distance  int                `json:"distance" usual:"1" doc:"1 if it depends on it directly"`
+	Predicate graph.Predicate    `json:"predicate" usual:"calls" doc:"how it depends on via"`
+	Via       string             `json:"via" usual:"" doc:"the id of the next symbol on the way; in the short form, absent if that is the one asked about"`
+	Status    graph.Status       `json:"resolution_status" usual:"exact" doc:"inferred if any step on the way is"`
+	Evidence  artefacts.Evidence `json:"evidence" doc:"in the short form, without its path if that is the id's"`
+
+	viaStart bool
+}
+
+// Shorten drops what the question and the id imply.
+func (d *Dependant) Shorten() {
+	d.Evidence = besideID(d.Evidence, d.ID)
+	if d.viaStart {
+		d.Via = ""
+	}
+}
+
+func besideID(e artefacts.Evidence, id string) artefacts.Evidence {
+	if strings.HasPrefix(id+"#", e.Path+"#") {
+		e.Path = ""
+	}
+	return e
 }
 
 // ID returns a node's id.
@@ -116,7 +137,7 @@ func (g *Graph) relation(e edge) Relation {
 // object returns the id of an edge's object, or its name as written.
 func (g *Graph) object(e edge) string {
 	if e.to == none {
-		return g.links().outside[e.name]
+		return e.name
 	}
 	return g.ID(e.to)
 }

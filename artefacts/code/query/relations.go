@@ -2,9 +2,10 @@ package query
 
 import (
 	"slices"
-	"sort"
+	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
 )
 
 // Filter chooses relations. An empty field allows any.
@@ -18,74 +19,120 @@ type Filter struct {
 
 // Relations returns the relations that pass a filter: exact, inferred and then unresolved, and within each, calls first.
 func (g *Graph) Relations(f Filter) List[Relation] {
-	l := g.links()
-	allows := func(status, predicate uint8) bool {
-		return (f.Status == "" || f.Status == statuses[status]) && (f.Predicate == "" || f.Predicate == predicates[predicate])
-	}
-	if f.Subject == "" && f.Object == "" {
-		return g.classes(allows)
-	}
-	var out, in []int32
-	if f.Subject != "" {
+	var found []edge
+	switch {
+	case f.Subject != "":
 		for _, n := range g.Lookup(f.Subject) {
-			out = append(out, l.out.of(int32(n))...)
+			found = append(found, g.edgesFrom(n)...)
 		}
-		slices.Sort(out)
-	}
-	if f.Object != "" {
+		if f.Object != "" {
+			objects := g.set(g.Lookup(f.Object))
+			found = slices.DeleteFunc(found, func(e edge) bool { return !isNamed(e, f.Object) && (e.to == none || !objects[e.to]) })
+		}
+		byClass(found)
+	case f.Object != "":
 		for _, n := range g.Lookup(f.Object) {
-			in = append(in, l.in.of(int32(n))...)
+			found = append(found, g.edgesTo(n)...)
 		}
-		for _, name := range l.lastNames[lastName(f.Object)] {
-			if endsWith(l.outside[name], f.Object, ".:") {
-				in = append(in, l.byName.of(name)...)
-			}
+		found = byClass(append(found, g.edgesToName(f.Object)...))
+	default:
+		found = g.edges()
+	}
+	var allowed []int32
+	for i, e := range found {
+		if (f.Status == "" || f.Status == statuses[e.status]) && (f.Predicate == "" || f.Predicate == predicates[e.predicate]) {
+			allowed = append(allowed, int32(i))
 		}
-		slices.Sort(in)
 	}
-	found := in
-	if f.Subject != "" {
-		found = slices.DeleteFunc(out, func(i int32) bool {
-			_, both := slices.BinarySearch(in, i)
-			return f.Object != "" && !both
-		})
-	}
-	found = slices.DeleteFunc(found, func(i int32) bool { return !allows(l.edges[i].status, l.edges[i].predicate) })
-	return listOf(found, func(i int32) Relation { return g.relation(l.edges[i]) })
+	return listOf(allowed, func(i int32) Relation { return g.relation(found[i]) })
 }
 
-// classes lists all the edges of some statuses and predicates without visiting them, as each class is one run.
-func (g *Graph) classes(allows func(status, predicate uint8) bool) List[Relation] {
-	var runs [][]edge
-	total := 0
-	for rest := g.links().edges; len(rest) > 0; {
-		e := rest[0]
-		n := sort.Search(len(rest), func(i int) bool { return class(rest[i].status, rest[i].predicate) > class(e.status, e.predicate) })
-		if allows(e.status, e.predicate) {
-			runs, total = append(runs, rest[:n]), total+n
+// isNamed reports whether an edge leads outside the graph, to a name with any of its qualifiers.
+func isNamed(e edge, name string) bool { return e.to == none && endsWith(e.name, name, ".:") }
+
+func (g *Graph) edgesToName(name string) (edges []edge) {
+	files := g.holding(lastName(keyOf(name)))
+	parallel.Each(files, func(i int) { g.sources[i].linked() })
+	for _, i := range files {
+		for _, l := range g.sources[i].linked().all {
+			if !endsWith(l.to, name, ".:") {
+				continue
+			}
+			if e := g.edge(i, l); e.to == none {
+				edges = append(edges, e)
+			}
 		}
-		rest = rest[n:]
 	}
-	return List[Relation]{total, func(i int) Relation {
-		run := 0
-		for ; i >= len(runs[run]); run++ {
-			i -= len(runs[run])
+	return edges
+}
+
+// edgesFrom is uses, with what a node defines and the tests that use it.
+func (g *Graph) edgesFrom(n Node) []edge {
+	edges := g.uses(n)
+	if !g.isFile(n) {
+		edges = append(edges, g.testedBy(g.users(n))...)
+	}
+	for _, m := range g.Members(n) {
+		edges = append(edges, g.definition(m))
+	}
+	return edges
+}
+
+// edgesTo is users, with what defines a node and, for a test, what it tests.
+func (g *Graph) edgesTo(n Node) []edge {
+	edges := slices.Clone(g.users(n))
+	if g.isFile(n) {
+		return edges
+	}
+	var used []edge
+	if g.symbol(n).Test {
+		for _, in := range g.within(n) {
+			used = append(used, g.uses(in)...)
 		}
-		return g.relation(runs[run][i])
-	}}
+	}
+	tested := slices.DeleteFunc(g.testedBy(used), func(e edge) bool { return e.to != n })
+	return append(append(edges, tested...), g.definition(n))
+}
+
+func (g *Graph) allEdges() []edge {
+	byFile := make([][]edge, len(g.files))
+	parallel.Range(len(byFile), func(i int) {
+		for _, n := range g.within(g.first[i]) {
+			byFile[i] = append(byFile[i], g.edgesFrom(n)...)
+		}
+	})
+	return byClass(slices.Concat(byFile...))
+}
+
+func (g *Graph) definition(n Node) edge {
+	return edge{from: g.parent(n), to: n, line: int32(g.symbol(n).Line), predicate: defines, lineOfObject: true}
+}
+
+// testedBy returns, for those of some edges by which a test uses a symbol, the edge back to the test.
+func (g *Graph) testedBy(edges []edge) (back []edge) {
+	seen := map[[2]Node]bool{}
+	for _, e := range edges {
+		isUse := e.predicate == calls || e.predicate == references
+		if e.to == none || !isUse || g.isFile(e.to) || g.forTests(e.to) {
+			continue
+		}
+		if test := g.testAround(e.from); test != none && !seen[[2]Node{e.to, test}] {
+			seen[[2]Node{e.to, test}] = true
+			back = append(back, edge{from: e.to, to: test, line: e.line, predicate: testedBy, status: e.status, lineOfObject: true})
+		}
+	}
+	return back
 }
 
 // Unresolved returns how many unresolved calls, in a symbol's language, have its name: callers that it may have, unseen.
-func (g *Graph) Unresolved(n Node) int {
-	s, l, count := g.symbol(n), g.links(), 0
+func (g *Graph) Unresolved(n Node) (count int) {
+	s := g.symbol(n)
 	if s == nil {
 		return 0
 	}
-	for _, name := range l.lastNames[s.Name] {
-		for _, i := range l.byName.of(name) {
-			if e := l.edges[i]; e.predicate == calls && e.status == unresolved && family(g.file(e.from)) == family(g.file(n)) {
-				count++
-			}
+	for i, f := range g.files {
+		if family(f) == family(g.file(n)) {
+			count += g.sources[i].UnresolvedCalls(s.Name)
 		}
 	}
 	return count
@@ -99,15 +146,21 @@ func family(f *graph.File) string {
 	return f.Language
 }
 
-// Members returns what is declared directly in a file or a symbol.
-func (g *Graph) Members(n Node) (members []Node) {
-	l := g.links()
-	for _, i := range l.out.of(int32(n)) {
-		if l.edges[i].predicate == defines {
-			members = append(members, l.edges[i].to)
+// Members returns what is declared directly in a file or a symbol. The list must not be changed.
+func (g *Graph) Members(n Node) []Node {
+	file := int(g.fileOf[n])
+	return g.members[file].get(func() map[Node][]Node {
+		members, symbols := map[Node][]Node{}, graph.ID(g.files[file].Path, "")
+		for _, i := range g.naming(file) { // a Go method may be in another file than its type
+			for j, s := range g.files[i].Symbols {
+				if i == file || strings.HasPrefix(s.Parent, symbols) {
+					m := g.first[i] + 1 + Node(j)
+					members[g.parent(m)] = append(members[g.parent(m)], m)
+				}
+			}
 		}
-	}
-	return members
+		return members
+	})[n]
 }
 
 // within returns a node and all that it defines, at any depth.
@@ -121,7 +174,7 @@ func (g *Graph) within(n Node) []Node {
 	}
 	for i := 0; i < len(nodes); i++ {
 		// A symbol has one parent, so only n can come round again.
-		nodes = append(nodes, slices.DeleteFunc(g.Members(nodes[i]), func(m Node) bool { return m == n })...)
+		nodes = append(nodes, slices.DeleteFunc(slices.Clone(g.Members(nodes[i])), func(m Node) bool { return m == n })...)
 	}
 	return nodes
 }

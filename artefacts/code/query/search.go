@@ -7,28 +7,26 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
 	"cortexbuild.local/cortexbuild/artefacts/internal/search"
 )
 
-// spellings is every name and path, folded: in lower case and without separators, so that
-// "read_file" and "ReadFile" are the same. Scanning it takes a few milliseconds at most.
+// spellings is one file's names and path, folded: in lower case and without separators, so that
+// "read_file" and "ReadFile" are the same. Scanning those of every file takes a few milliseconds.
 type spellings struct {
-	symbols, files folded
-	places         []string // by file: its path and package, folded
+	symbols, file folded
+	place         string // its path and package
 }
 
-// folded is many names in one text, the likeliest to be wanted first.
+// folded is many names in one text.
 type folded struct {
 	text    string
 	starts  []bool // by byte of the text: a word or an entry begins or ends here
 	entries []entry
 }
 
-// entry is one node's part of the text: its qualifiers from start, then its own name, up to end.
-type entry struct {
-	node             Node
-	start, name, end int32
-}
+// entry is one name's part of the text: its qualifiers from start, then its own name, up to end.
+type entry struct{ start, name, end int32 }
 
 func fold(text string) string {
 	var b strings.Builder
@@ -38,7 +36,7 @@ func fold(text string) string {
 	return b.String()
 }
 
-func foldAll(nodes []Node, spell func(Node) (qualifiers, name string)) folded {
+func foldAll(count int, spell func(int) (qualifiers, name string)) folded {
 	var f folded
 	var text strings.Builder
 	add := func(part string) int32 {
@@ -49,9 +47,9 @@ func foldAll(nodes []Node, spell func(Node) (qualifiers, name string)) folded {
 		}
 		return int32(text.Len())
 	}
-	for _, n := range nodes {
-		qualifiers, name := spell(n)
-		f.entries = append(f.entries, entry{n, int32(text.Len()), add(qualifiers), add(name)})
+	for i := range count {
+		qualifiers, name := spell(i)
+		f.entries = append(f.entries, entry{int32(text.Len()), add(qualifiers), add(name)})
 		text.WriteByte('\n')
 		f.starts = append(f.starts, true)
 	}
@@ -59,36 +57,34 @@ func foldAll(nodes []Node, spell func(Node) (qualifiers, name string)) folded {
 	return f
 }
 
-func (g *Graph) indexSpellings() *spellings {
-	const afterAll = 1 << 20 // more than any length
-	s := &spellings{}
-	var symbols []Node
-	order := make([]int, len(g.fileOf)) // test code last; then the shortest name, which is the closest match
-	for i, f := range g.files {
-		s.places = append(s.places, fold(f.Path)+"\n"+fold(f.Package))
-		order[g.first[i]] = len(f.Path)
-	}
-	for n, symbol := range g.symbols {
-		symbols, order[n] = append(symbols, n), 2*len(symbol.Name)
-		if symbol.Parent != "" || minor(symbol) {
-			order[n]++
+func (s *source) spelt() *spellings {
+	return s.spellings.get(func() *spellings {
+		f := s.Outline()
+		return &spellings{
+			symbols: foldAll(len(f.Symbols), func(i int) (string, string) {
+				symbol := &f.Symbols[i]
+				return symbol.Key[:max(0, strings.LastIndex(bare(symbol.Key), symbol.Name))], symbol.Name
+			}),
+			file:  foldAll(1, func(int) (string, string) { return path.Split(f.Path) }),
+			place: fold(f.Path) + "\n" + fold(f.Package),
 		}
-	}
-	for n := range order {
-		if g.forTests(Node(n)) {
-			order[n] += afterAll
-		}
-	}
-	sorted := func(nodes []Node) []Node {
-		slices.SortFunc(nodes, func(a, b Node) int { return cmp.Or(order[a]-order[b], int(a-b)) })
-		return nodes
-	}
-	s.symbols = foldAll(sorted(symbols), func(n Node) (string, string) {
-		symbol := g.symbol(n)
-		return symbol.Key[:max(0, strings.LastIndex(bare(symbol.Key), symbol.Name))], symbol.Name
 	})
-	s.files = foldAll(sorted(slices.Clone(g.first)), func(n Node) (string, string) { return path.Split(g.file(n).Path) })
-	return s
+}
+
+// remoteness orders the nodes that match alike: test code last; then the shortest name, which is the closest match.
+func (g *Graph) remoteness(n Node) int {
+	const afterAll = 1 << 20 // more than any length
+	far := len(g.file(n).Path)
+	if s := g.symbol(n); s != nil {
+		far = 2 * len(s.Name)
+		if s.Parent != "" || minor(s) {
+			far++
+		}
+	}
+	if g.forTests(n) {
+		far += afterAll
+	}
+	return far
 }
 
 // minor reports whether a symbol holds a value, rather than behaviour or a type.
@@ -98,8 +94,7 @@ func minor(s *graph.Symbol) bool {
 
 // The ways that a query can match, best first.
 const (
-	asTyped   = iota // the very name, or qualified name
-	sameWords        // but for case and separators
+	sameWords = iota // but for case and separators
 	firstWords
 	innerWords
 	partOfWord // from the start of one
@@ -111,27 +106,46 @@ const (
 // shortestInfix is the fewest letters that are looked for in the middle of a word.
 const shortestInfix = 3
 
+// match is a node, and how well it matches.
+type match struct {
+	rank, remoteness int
+	node             Node
+}
+
 // search returns the nodes that match a query, best first. Those in typed come before all others.
-func (f *folded) search(query string, typed []Node, keep func(Node) bool, place func(Node) string) []Node {
+// names gives a file's folded names, and the node of the first.
+func (g *Graph) search(query string, typed []Node, keep func(Node) bool, names func(file int) (*folded, Node)) []Node {
+	found := slices.DeleteFunc(typed, func(n Node) bool { return !keep(n) })
 	var terms []string
 	for word := range search.Words(query) {
 		terms = append(terms, strings.ToLower(word))
 	}
-	var found [ranks][]Node
-	listed := map[Node]bool{}
-	for _, n := range typed {
-		if keep(n) {
-			listed[n], found[asTyped] = true, append(found[asTyped], n)
-		}
-	}
 	if terms == nil {
-		return found[asTyped]
+		return found
 	}
-	whole, last := strings.Join(terms, ""), terms[len(terms)-1]
+	listed, whole, byFile := g.set(found), strings.Join(terms, ""), make([][]match, len(g.files))
+	parallel.Range(len(byFile), func(file int) {
+		f, first := names(file)
+		f.eachMatch(whole, terms, g.sources[file].spelt().place, func(entry, rank int) {
+			if n := first + Node(entry); keep(n) && !listed[n] {
+				byFile[file] = append(byFile[file], match{rank, g.remoteness(n), n})
+			}
+		})
+	})
+	matches := slices.Concat(byFile...)
+	slices.SortFunc(matches, func(a, b match) int { return cmp.Or(a.rank-b.rank, a.remoteness-b.remoteness, int(a.node-b.node)) })
+	for _, m := range matches {
+		found = append(found, m.node)
+	}
+	return found
+}
+
+// eachMatch visits the entries that match some terms, which joined are whole.
+func (f *folded) eachMatch(whole string, terms []string, place string, visit func(entry, rank int)) {
 	for at, i := 0, 0; ; {
-		skip := strings.Index(f.text[at:], last)
+		skip := strings.Index(f.text[at:], terms[len(terms)-1])
 		if skip < 0 {
-			return slices.Concat(found[:]...)
+			return
 		}
 		if at += skip; len(whole) < shortestInfix && !f.starts[at] {
 			at++
@@ -140,15 +154,14 @@ func (f *folded) search(query string, typed []Node, keep func(Node) bool, place 
 		for int(f.entries[i].end) <= at {
 			i++
 		}
-		e := f.entries[i]
-		at = int(e.end)
-		if rank := f.rank(e, whole, terms, place); rank < ranks && keep(e.node) && !listed[e.node] {
-			found[rank] = append(found[rank], e.node)
+		at = int(f.entries[i].end)
+		if rank := f.rank(f.entries[i], whole, terms, place); rank < ranks {
+			visit(i, rank)
 		}
 	}
 }
 
-func (f *folded) rank(e entry, whole string, terms []string, place func(Node) string) int {
+func (f *folded) rank(e entry, whole string, terms []string, place string) int {
 	if f.text[e.name:e.end] == whole || f.text[e.start:e.end] == whole {
 		return sameWords
 	}
@@ -165,7 +178,7 @@ func (f *folded) rank(e entry, whole string, terms []string, place func(Node) st
 	for _, term := range terms {
 		switch {
 		case f.find(e.start, e.end, term) >= 0:
-		case len(term) >= shortestInfix && strings.Contains(f.text[e.start:e.end], term), len(terms) > 1 && strings.Contains(place(e.node), term):
+		case len(term) >= shortestInfix && strings.Contains(f.text[e.start:e.end], term), len(terms) > 1 && strings.Contains(place, term):
 			rank = inPlace
 		default:
 			return ranks
@@ -190,24 +203,24 @@ func (f *folded) find(from, to int32, term string) int32 {
 // SearchSymbols returns the symbols whose names match a query: the very name first, then the same words in
 // any case or style, then names that hold the words. An empty language or kind allows any.
 func (g *Graph) SearchSymbols(query, language string, kind graph.Kind) List[Symbol] {
-	s := g.spellings()
 	keep := func(n Node) bool {
 		return !g.isFile(n) && (kind == "" || g.symbol(n).Kind == kind) && g.isIn(n, language)
 	}
-	return g.Symbols(s.symbols.search(query, g.Lookup(query), keep, func(n Node) string { return s.places[g.fileOf[n]] }))
+	names := func(file int) (*folded, Node) { return &g.sources[file].spelt().symbols, g.first[file] + 1 }
+	return g.Symbols(g.search(query, g.Lookup(query), keep, names))
 }
 
 // SearchFiles returns the files whose paths match a query, ranked as in SearchSymbols, by the file's name before its folders.
 func (g *Graph) SearchFiles(query, language string) List[File] {
-	s := g.spellings()
 	var typed []Node
-	for _, e := range s.files.entries {
-		name := g.file(e.node).Path
-		if endsWith(name, query, "/") || endsWith(strings.TrimSuffix(name, path.Ext(name)), query, "/") {
-			typed = append(typed, e.node)
+	for i, f := range g.files {
+		if endsWith(f.Path, query, "/") || endsWith(strings.TrimSuffix(f.Path, path.Ext(f.Path)), query, "/") {
+			typed = append(typed, g.first[i])
 		}
 	}
-	found := s.files.search(query, typed, func(n Node) bool { return g.isIn(n, language) }, func(n Node) string { return s.places[g.fileOf[n]] })
+	slices.SortStableFunc(typed, func(a, b Node) int { return g.remoteness(a) - g.remoteness(b) })
+	names := func(file int) (*folded, Node) { return &g.sources[file].spelt().file, g.first[file] }
+	found := g.search(query, typed, func(n Node) bool { return g.isIn(n, language) }, names)
 	return listOf(found, func(n Node) File { return fileRecord(g.file(n)) })
 }
 

@@ -71,8 +71,8 @@ func (g *Graph) indexTerms() *search.Index {
 			addText(own, keyOf(s.Parent), inText)
 			t.AddPart(int(g.first[i])+1+j, own, 1+float64(len(own))/100) // of two that match alike, the one with fewer other words
 		}
-		for _, r := range f.Relations {
-			addName(file, keyOf(r.To), inUse)
+		for _, l := range g.sources[i].linked().all {
+			addName(file, keyOf(l.to), inUse)
 		}
 		t.Add(int(g.first[i]), file, fileRanking.Half(float64(f.Lines), meanLines))
 	}

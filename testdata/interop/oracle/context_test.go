@@ -51,7 +51,7 @@ func TestContext(t *testing.T) {
 		for _, task := range tasks(t, clone, h.tip) {
 			git(t, tree, "checkout", "-q", "--force", task.commit+"^")
 			bundle, texts := bundleOf(t, tree)
-			g := query.New(bundle)
+			g := query.New(bundle, nil)
 			var files []string
 			for _, n := range g.Context(task.subject, "") {
 				if path := g.Symbol(n).Path; !slices.Contains(files, path) {
@@ -118,12 +118,12 @@ func bundleOf(t *testing.T, dir string) (*code.Bundle, map[string]string) {
 	if _, err := code.Index(w, code.Options{}); err != nil {
 		t.Fatal(err)
 	}
-	bundle, err := code.Load(w.Repo)
+	bundle, err := code.NewLive(w.Repo).Bundle(t.Context(), 0, code.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	texts := map[string]string{}
-	for _, f := range bundle.Files {
+	for f := range bundle.Files {
 		text, _ := w.ReadText(f.Path) // a file that cannot be decoded is found by its path
 		texts[f.Path] = text
 	}
