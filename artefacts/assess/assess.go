@@ -82,6 +82,7 @@ type Check struct {
 
 	earned, possible float64 // shares of the weight
 	hasErrors        bool    // it fails on errors of package check
+	optional         bool    // it passes on files that a repository need not have, so it earns nothing
 	minor            bool    // it fails, but is not worth a proposal
 }
 

@@ -108,7 +108,8 @@ func envExample(f *facts) Check {
 	for _, p := range f.project.Packages {
 		ok = ok && (p.Manifest != use.Path || f.ours(p.Dir, p.Ecosystem)) // or it is a helper's
 	}
-	if !ok {
+	// A library reads its users' env files.
+	if _, library := f.find(librarySigns[f.ecosystem()], path.Dir(use.Path)); !ok || library {
 		return skipped("Nothing shows that env files are used.")
 	}
 	c.Message, c.Evidence = use.Path+" brings in env files, and there is no example of one.", append(c.Evidence, use)

@@ -101,6 +101,8 @@ var checkCases = []struct{ name, files, pass, fail, skip string }{
 	{"a subfolder that Claude misses", archive("AGENTS.md", advice, "CLAUDE.md", "@AGENTS.md", "api/AGENTS.md", "Validate."), "", "host-reach", ""},
 	{"a subfolder that Claude imports", archive("AGENTS.md", advice, "CLAUDE.md", "@AGENTS.md", "api/AGENTS.md", "Validate.", "api/CLAUDE.md", "@AGENTS.md"), "host-reach", "", ""},
 	{"an import that Copilot follows too", archive("AGENTS.md", advice, "CLAUDE.md", "@AGENTS.md", ".github/copilot-instructions.md", "Be brief."), "host-reach", "no-double-loading", ""},
+	{"a copy that only Claude reads", archive("AGENTS.md", advice, ".claude/CLAUDE.md", advice, ".github/copilot-instructions.md", "Be brief.", ".cursorrules", "Be kind."), "host-reach no-double-loading", "", ""},
+	{"a library that reads env files", archive("pyproject.toml", "[build-system]\n[project]\nname = \"a\"\ndependencies = [\"dotenv\"]", "a.py", "x = 1"), "", "", "env-example"},
 	{"monorepo", monorepo + archive("packages/a/AGENTS.md", advice), "", "package-rules test-files root-instructions", ""},
 	{"kept monorepo", monorepo + archive(".claude/rules/p.md", "---\npaths: [\"packages/**\"]\n---\n"+advice, "tests/b.js", `require("b")`), "package-rules test-files front-matter", "", ""},
 	{"community files", archive("readme.rst", "Install\n=======\n\nUnpack it.", ".github/CONTRIBUTING.md", advice, "COPYING", advice, "docs/SECURITY.md", advice, "CODEOWNERS", "* @org/team",

@@ -217,6 +217,9 @@ func packageNeeds(f *facts, told *mentions) []need {
 	var needs []need
 	for _, p := range members {
 		known := listed[p.Dir] || f.instructed[p.Dir]
+		for stem := path.Base(p.Dir); stem != ""; stem = stem[:len(stem)-1] {
+			known = known || told.stems[stem]
+		}
 		for dir := path.Dir(p.Dir); dir != "."; dir = path.Dir(dir) {
 			// "plugins/" describes all that it holds; a list of some of them leaves the rest out.
 			known = known || f.instructed[dir] || told.marked[dir] && !itemised[dir]

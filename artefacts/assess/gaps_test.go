@@ -101,6 +101,7 @@ func TestPackageGaps(t *testing.T) {
 		"@shop/server holds the routes.":                                                "apps/web",
 		"```\napps/\n├── api/\n└── web/\n```":                                           "",
 		"```\napps/\n  api/ ...\n```":                                                   "",
+		"Each `ap*` is a service.":                                                      "apps/web",
 		"Each folder in `apps/` deploys alone.":                                         "",
 		"`apps/api-docs` is gone; see `web`.":                                           "apps/api",
 		"\n-- apps/web/AGENTS.md --\nUse hooks.":                                        "apps/api",

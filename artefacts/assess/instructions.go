@@ -72,6 +72,7 @@ func renderedInSync(f *facts) Check {
 		}
 	}
 	clean := passed("Every rendered file matches its source.", firstLines(rules.LockPath)...)
+	clean.optional = true
 	if len(f.rendered) == 0 {
 		clean = skipped("Nothing is rendered from .cortexbuild/.")
 	}
@@ -105,6 +106,7 @@ func linted(rule, what, holds string, kinds ...instructions.Kind) func(*facts) C
 			}
 		}
 		clean := passed("Every "+what+" is valid.", at...)
+		clean.optional = true
 		if len(at) == 0 {
 			clean = skipped("There is no " + what + ".")
 		}

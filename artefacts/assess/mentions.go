@@ -26,6 +26,7 @@ type mentions struct {
 	broken   map[string]bool                 // the tasks that check cannot find
 	words    map[string]bool                 // names, paths and the folders above those paths
 	marked   map[string]bool                 // those written as code or with a slash, so not by chance
+	stems    map[string]bool                 // what comes before the star, in code such as `plugin-*`
 	sampled  map[string]bool                 // those on a line that trails off, as a list of examples does
 }
 
@@ -50,7 +51,7 @@ func (f *facts) mentions() *mentions {
 		return f.told
 	}
 	f.told = &mentions{project: f.project, commands: map[string][]artefacts.Evidence{},
-		banned: map[string]bool{}, broken: map[string]bool{}, words: map[string]bool{}, marked: map[string]bool{}, sampled: map[string]bool{}}
+		banned: map[string]bool{}, broken: map[string]bool{}, words: map[string]bool{}, marked: map[string]bool{}, sampled: map[string]bool{}, stems: map[string]bool{}}
 	for _, x := range f.findings {
 		f.told.broken[x.Subject] = f.told.broken[x.Subject] || x.Rule == "command"
 	}
@@ -83,6 +84,9 @@ func (m *mentions) read(name, text, dir string) {
 		for _, ref := range block.Refs(text) {
 			if ref.Kind == markdown.Code {
 				m.noteWords(ref.Text, true)
+				if stem, ok := strings.CutSuffix(strings.TrimSuffix(ref.Text, "/"), "*"); ok {
+					m.stems[path.Base(stem)] = true
+				}
 				if command := strings.ReplaceAll(ref.Text, "\n", " "); banned(text, ref.Start) {
 					m.noteBan(m.project.Purposes(command, dir)...)
 				} else {

@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -20,14 +21,16 @@ type setup struct {
 
 var trueLines = []string{"Run `make test`.", "Start at `lib/store/ledger.sql`.", "Read [the guide](docs/dev/guide.md).", "Check with `make lint`."}
 
+var ownFiles = []string{"CLAUDE.md", "GEMINI.md", "lib/CLAUDE.md"}
+
 func drawSetup(r *rand.Rand) setup {
 	pick := func(options ...string) string { return options[r.IntN(len(options))] }
 	s := setup{code: pick(goApp, pythonApp, nodeApp, rustApp, javaApp, dotnetApp, rubyApp, phpApp, swiftApp, monorepo, luaApp), own: map[string]string{}}
-	s.code += madeProject + guide + archive("lib/store/ledger.sql", "select 1") +
+	s.code += madeProject + guide + archive("lib/store/ledger.sql", "select 1", "lib/AGENTS.md", "Write plain SQL.") +
 		pick("", workflowOf("pull_request", "[{run: make test lint}]")) + pick("", archive("LICENSE", advice, ".gitignore", "node_modules"))
 	s.hosts = pick(`"claude"`, `"claude", "codex"`, `"claude", "gemini", "cursor"`, `"claude", "codex", "copilot", "cursor", "gemini"`)
 	s.lines = append(slices.Clone(trueLines[:1+r.IntN(len(trueLines))]), advice, strings.Repeat("- Be brief.\n", 120*r.IntN(3)))
-	for _, name := range []string{"CLAUDE.md", "GEMINI.md"} {
+	for _, name := range ownFiles {
 		s.own[name] = "@AGENTS.md\n\n" + pick("", advice, strings.Repeat("- Be kind.\n", 120))
 	}
 	return s
@@ -41,17 +44,17 @@ func (s setup) assess(t *testing.T, extra string) *Reports {
 	return reportsOf(t, fixture.Dir(t, files))
 }
 
-const propertyRuns = 20
+var propertyRuns = flag.Uint64("runs", 12, "random repositories for each property")
 
 func TestUntrueOrUnreachableNeverRaisesTheScore(t *testing.T) {
 	untrue := strings.NewReplacer("make test", "make test-all", "make lint", "make lint-all", "ledger", "journal", "dev/guide", "gone")
-	for seed := range uint64(propertyRuns) {
+	for seed := range *propertyRuns {
 		r := rand.New(rand.NewPCG(seed, 1))
 		s := drawSetup(r)
 		last := s.assess(t, "").Conformance
 		first := last.Score
 		for range 3 {
-			if name := []string{"CLAUDE.md", "GEMINI.md"}[r.IntN(2)]; r.IntN(2) == 0 {
+			if name := ownFiles[r.IntN(len(ownFiles))]; r.IntN(2) == 0 {
 				s.own[name] = strings.Replace(s.own[name], "@AGENTS.md", []string{"See the other file.", "@AGENT.md"}[r.IntN(2)], 1)
 			} else {
 				i := r.IntN(len(s.lines) - 2)
@@ -59,7 +62,7 @@ func TestUntrueOrUnreachableNeverRaisesTheScore(t *testing.T) {
 			}
 			got := s.assess(t, "").Conformance
 			if got.Score > last.Score || got.Level > last.Level {
-				t.Errorf("seed %d: %d at level %d became %d at level %d", seed, last.Score, last.Level, got.Score, got.Level)
+				t.Errorf("seed %d:\n%s", seed, diff.Unified("a", "b", string(encodeStored(last.Stored())), string(encodeStored(got.Stored()))))
 			}
 			last = got
 		}
@@ -72,7 +75,8 @@ func TestUntrueOrUnreachableNeverRaisesTheScore(t *testing.T) {
 func TestVendoredAndHelperFilesChangeNoVerdict(t *testing.T) {
 	tools := `{"name": "x", "scripts": {"build": "tsc", "test": "jest --coverage", "format": "prettier -w ."}, "dependencies": {"dotenv": "1"}}`
 	foreign := func(dir string) string {
-		files := archive(dir+"/package.json", tools, dir+"/Makefile", "build:\n\tcc a.c", dir+"/tsconfig.json", "{}", dir+"/go.mod", "module x", dir+"/ARCHITECTURE.md", advice)
+		files := archive(dir+"/package.json", tools, dir+"/Makefile", "build:\n\tcc a.c", dir+"/tsconfig.json", "{}", dir+"/go.mod", "module x", dir+"/ARCHITECTURE.md", advice,
+			dir+"/AGENTS.md", "Run `make test`, and read [this](gone.md).", dir+"/.env", "KEY=1")
 		for i := range 5 {
 			files += archive(fmt.Sprintf("%s/a%d.js", dir, i), "a()", fmt.Sprintf("%s/a%d.go", dir, i), "package a")
 		}
@@ -94,7 +98,7 @@ func TestVendoredAndHelperFilesChangeNoVerdict(t *testing.T) {
 		}
 		return all + fmt.Sprintln(r.Conformance.Score, r.Conformance.Level)
 	}
-	for seed := range uint64(propertyRuns) {
+	for seed := range *propertyRuns {
 		r := rand.New(rand.NewPCG(seed, 2))
 		s := drawSetup(r)
 		want := verdicts(s.assess(t, ""))

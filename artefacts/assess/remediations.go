@@ -77,9 +77,16 @@ func nameCommands(f *facts, g Gaps) []Edit {
 		text := withCommands(old, list, named[name])
 		// The list is lost past Codex's cap, and inside a fence or comment that is never closed.
 		lost := name == agentsFile && len(text) > sharedCap() || len(markdown.Refs(text)) == len(markdown.Refs(old))
-		if edits := f.edit(name, insertion(old, text)); !lost && edits != nil {
-			return edits
+		edits := f.edit(name, insertion(old, text))
+		if lost || edits == nil {
+			continue
 		}
+		for _, twin := range f.rootFiles(true) { // copies that are kept by hand stay copies
+			if twin != name && f.real(twin) == twin && f.text(twin) == old {
+				edits = append(edits, f.edit(twin, insertion(old, text))...)
+			}
+		}
+		return edits
 	}
 	return nil
 }

@@ -136,6 +136,13 @@ func TestPlanEditsALinksTarget(t *testing.T) {
 	}
 }
 
+func TestPlanKeepsCopiesAlike(t *testing.T) {
+	plans := reportsOf(t, fixture.Dir(t, madeProject+archive("AGENTS.md", advice, "CLAUDE.md", advice, "GEMINI.md", "@AGENTS.md"))).Remediations.Plans
+	if len(plans) != 1 || len(plans[0].Files) != 2 || plans[0].Files[1].Path != "CLAUDE.md" {
+		t.Errorf("got %+v", plans)
+	}
+}
+
 func TestCommandsJoinTheirSection(t *testing.T) {
 	for text, want := range map[string]string{
 		"A":                                   "A\n\n## Commands\n\n- new\n",

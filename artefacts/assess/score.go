@@ -33,7 +33,9 @@ func conform(f *facts) Conformance {
 		share := weigh(checks)
 		if d.id == truthDimension {
 			share = truth
-			for i := range checks {
+		}
+		for i, c := range checks {
+			if d.id == truthDimension || c.optional {
 				checks[i].possible, checks[i].earned = 0, 0
 			}
 		}

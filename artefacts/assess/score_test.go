@@ -34,6 +34,15 @@ func TestLengthEarnsNothing(t *testing.T) {
 	}
 }
 
+func TestMoreAgentFilesEarnNothing(t *testing.T) {
+	files := goApp + archive("CLAUDE.md", advice)
+	more := files + toolingOf("---\nname: a\ndescription: Reviews.\n---\n"+advice, "mcpServers") +
+		archive("hook.sh", "date", ".claude/rules/go.md", "---\npaths: [\"*.go\"]\n---\nBe brief.")
+	if got, want := reportsOf(t, fixture.Dir(t, more)).Conformance.Score, reportsOf(t, fixture.Dir(t, files)).Conformance.Score; got != want {
+		t.Errorf("the score went from %d to %d", want, got)
+	}
+}
+
 // keptGo passes every check up to level 4.
 var keptGo = goApp + workflowOf("pull_request", "[{run: go vet ./...}, {run: go test ./...}]") +
 	archive("app_test.go", "package app", "go.sum", "a", ".gitignore", "/app", "README.md", "Run `go install .`", "LICENSE", advice)

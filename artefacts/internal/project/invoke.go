@@ -42,6 +42,7 @@ var launchers = map[string]launcher{
 	"poe":         {runner: "poe", bare: "*", chdir: "-C", climbs: true},
 	"pdm":         {runner: "pdm", verbs: "run", bare: "*", chdir: "-p", climbs: true},
 	"hatch":       {runner: "hatch", verbs: "run", climbs: true},
+	"pixi":        {runner: "pixi", verbs: "run r", valued: "-e --environment", climbs: true},
 	"tox":         {runner: "tox", selects: "-e", climbs: true},
 	"nox":         {runner: "nox", selects: "-s -e --session --sessions"},
 	"pre-commit":  {runner: "pre-commit", verbs: "run", valued: "--files --from-ref --to-ref --hook-stage --color", climbs: true},
@@ -122,7 +123,7 @@ func (p *Project) started(words []string, dir string) (tasks []*Task, instead []
 			}
 		}
 	}
-	if len(tasks) == 0 && listed("pnpm yarn bun pdm hatch", name) {
+	if len(tasks) == 0 && listed("pnpm yarn bun pdm hatch pixi", name) {
 		return nil, in.rest
 	}
 	return tasks, nil

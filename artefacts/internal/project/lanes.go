@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
@@ -42,8 +43,9 @@ func laneTasks(p *Project, _, file string) []Task {
 				fallthrough
 			case "task", "tasks": // an argument on a line of its own
 				task.Body += program + " " + arguments + "\n"
+			case "", "puts", "UI":
 			default:
-				task.Body += laneActions[action] + "\n"
+				task.Body += cmp.Or(laneActions[action], "an-unknown-action") + "\n"
 				task.Needs = append(task.Needs, action) // if it is a lane
 			}
 		}

@@ -104,6 +104,14 @@ func TestWhatCannotBeFollowed(t *testing.T) {
 	p := detect(t, `
 -- composer.json --
 {"scripts": {"ci:test": "our-runner --all", "clean": "rm -r tests/out"}}
+-- fastlane/Fastfile --
+lane :unit_tests do
+  our_plugin(all: true)
+end
+-- pixi.toml --
+[feature.qa.tasks]
+qa = {cmd = "mypy src", depends-on = ["style"]}
+style = "black ."
 -- scripts/run_tests.py --
 -- scripts/all.py --
 `)
@@ -111,6 +119,8 @@ func TestWhatCannotBeFollowed(t *testing.T) {
 		"composer ci:test": "test?", "composer clean": "", "composer install": "",
 		"./gradlew app:testFreeDebugUnitTest": "test", "./gradlew assembleAndroidTest": "build", "./gradlew publish": "",
 		"python scripts/run_tests.py": "test? ...", "python scripts/all.py": "...", "$RUNNER": "...", "yarn ${{ matrix.script }}": "...",
+		"fastlane unit_tests": "test?", "./gradlew ${{ matrix.task }}": "...", "pixi run -e dev qa": "format typecheck", "pixi run pytest": "test",
+		"conda run -n dev pytest": "test", "docker compose exec app go vet": "lint", "conda install pytest": "",
 		"cargo xtask lint": "lint? ...", "cargo fetch": "", "Write a test for it": "",
 	} {
 		if got := describe(p.Follow(line, ".")); got != want {

@@ -157,6 +157,7 @@ func (t *trace) command(written []string, dir string, depth int) {
 	switch file := enter(dir, words[0]); {
 	case name == "gradle", name == "mvn", name == "cmake":
 		t.hint(words[1:]...)
+		t.opaque = t.opaque || len(words) > 1 && strings.HasPrefix(words[1], "$")
 		if t.Does(Build) && t.Does(Test) {
 			t.hint("check") // plugins hang their checks on a full build
 		}
@@ -169,6 +170,8 @@ func (t *trace) command(written []string, dir string, depth int) {
 		}
 	case instead != nil:
 		t.command(instead, dir, depth+1)
+	case carriers[name] && carried(words) != nil:
+		t.command(carried(words), dir, depth+1)
 	case launches, goalRunners[name]:
 		t.unknown++
 		t.hint(words[1:]...)
@@ -178,6 +181,24 @@ func (t *trace) command(written []string, dir string, depth int) {
 		t.unknown++
 		t.opaque = t.opaque || computed
 	}
+}
+
+// maxCarrierWords is how far into a command line carried looks.
+const maxCarrierWords = 12
+
+// carriers run a command in an environment of theirs, after options too many to list.
+var carriers = set("docker docker-compose podman conda mamba micromamba rye ddev lando direnv asdf")
+
+// carried returns the known command that a carrier runs, as in "conda run -n dev pytest".
+func carried(words []string) []string {
+	told := false
+	for i, word := range words[:min(len(words), maxCarrierWords)] {
+		if told && len(does(words[i:])) > 0 {
+			return words[i:]
+		}
+		told = told || word == "run" || word == "exec"
+	}
+	return nil
 }
 
 func isName(word string) bool { return strings.IndexAny(word, "-$0123456789") != 0 }

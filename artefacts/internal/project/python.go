@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
@@ -41,6 +42,22 @@ func scriptsAt(keys ...string) func(*Project, string, string) []Task {
 		}
 		return tasks
 	}
+}
+
+// pixiTasks reads the shared tasks, and those of each feature.
+func pixiTasks(p *Project, _, file string) []Task {
+	doc := p.doc(file)
+	if path.Base(file) == "pyproject.toml" {
+		doc = doc.Get("tool", "pixi")
+	}
+	var tasks []Task
+	for _, owner := range append([]*data.Node{doc}, doc.Get("feature").Members()...) {
+		for _, n := range owner.Get("tasks").Members() {
+			body := strings.Join(cmp.Or(n.Get("cmd"), n).Strings(), " ")
+			tasks = append(tasks, Task{Name: n.Key, Body: body, Needs: n.Get("depends-on").Strings(), At: at(file, n.Line)})
+		}
+	}
+	return tasks
 }
 
 // hatchTasks names a script env:script, except in the default environment.

@@ -27,6 +27,7 @@ var runners = []struct {
 	{"poe", "pyproject.toml", "poe", poeTasks},
 	{"pdm", "pyproject.toml", "pdm run", scriptsAt("tool", "pdm", "scripts")},
 	{"hatch", "hatch.toml pyproject.toml", "hatch run", hatchTasks},
+	{"pixi", "pixi.toml pyproject.toml", "pixi run", pixiTasks},
 	{"nox", "noxfile.py", "nox -s", noxTasks},
 	{"tox", "tox.ini", "tox -e", toxTasks},
 	{"tox", "tox.toml pyproject.toml", "tox -e", toxTOMLTasks},
