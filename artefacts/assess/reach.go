@@ -16,7 +16,7 @@ import (
 // lineBudget is the most lines that a host should load at start.
 const lineBudget = 200
 
-// signpostShare is how many times shorter than the main instructions a text is when it only points to them.
+// signpostShare is how many times fewer lines than the main instructions a text has when it only points to them.
 const signpostShare = 5
 
 // What a fault costs of its host's share in a check.
@@ -77,7 +77,7 @@ func findReach(f *facts) []Reach {
 			}
 			r.Twice = append(r.Twice, Fault{message, []artefacts.Evidence{t.Second, t.First}, whole})
 		}
-		r.Missed = append(f.brokenImports(loaded), f.missed(e)...)
+		r.Missed = append(f.brokenImports(loaded), f.missed(e, r.Lines)...)
 		if len(r.Files) == 0 {
 			r.Missed = []Fault{{"loads no instructions at start", firstLines(f.rootFiles(true)...), whole}}
 		}
@@ -114,25 +114,38 @@ func (f *facts) brokenImports(loaded []string) (faults []Fault) {
 
 // missed picks, from all that does not reach a host, what is meant for every host:
 // an AGENTS.md, or a root file beside which the host's own is only a signpost.
-func (f *facts) missed(e instructions.Explanation) (faults []Fault) {
+func (f *facts) missed(e instructions.Explanation, lines int) (faults []Fault) {
 	roots := f.rootFiles(true)
 	var nested []string
 	for _, u := range e.Unreached {
-		size, shared := len(f.text(u.Path)), path.Base(u.Path) == hosts.SharedFile
+		lost := len(strings.Join(slices.DeleteFunc(u.Paragraphs, addressesAHost), ""))
+		most, shared := 2*lost > len(f.text(u.Path)), path.Base(u.Path) == hosts.SharedFile
+		message := "misses a part of " + u.Path
+		if most {
+			message = "does not load " + u.Path
+		}
 		switch {
-		case u.Share <= half: // the host has a copy, which may be a little behind
+		case lost == 0:
+		case f.rendered[u.Path] != nil && !most: // a rule may be for some hosts only
 		case !slices.Contains(roots, u.Path):
 			if shared && !hosts.Get(e.Host).Always.OnlyAtStart && !isAside(path.Dir(u.Path)) {
 				nested = append(nested, u.Path)
 			}
-		case shared && size*signpostShare >= e.Bytes, size > e.Bytes*signpostShare:
-			faults = append(faults, Fault{"does not load " + u.Path, []artefacts.Evidence{{Path: u.Path, Line: u.Line}}, half})
+		case shared, most && strings.Count(f.text(u.Path), "\n") > lines*signpostShare:
+			faults = append(faults, Fault{message, []artefacts.Evidence{{Path: u.Path, Line: u.Line}}, half})
 		}
 	}
 	if len(nested) > 0 {
-		faults = append(faults, Fault{"does not load the AGENTS.md of a subfolder", firstLines(nested...), quarter})
+		faults = append(faults, Fault{"misses what the AGENTS.md of a subfolder says", firstLines(nested...), quarter})
 	}
 	return faults
+}
+
+// addressesAHost reports whether a paragraph only says which host a file is for, or points to another's file.
+func addressesAHost(words string) bool {
+	const maxBytes = 200
+	words = " " + strings.ToLower(words) + " "
+	return len(words) <= maxBytes && slices.ContainsFunc(hosts.All, func(h *hosts.Host) bool { return strings.Contains(words, " "+h.Name+" ") })
 }
 
 // perHost makes a check of one kind of fault. Its weight is shared among the hosts, and one that misses instructions

@@ -32,8 +32,8 @@ type Unreached struct {
 	Path string `json:"path"`
 	Line int    `json:"line"`
 	Why  string `json:"why"`
-	// Share is how much of what the file says is lost, from 0 to 1. It is 0 where a size cap cuts the file.
-	Share float64 `json:"-"`
+	// Paragraphs holds the words of each one that is lost. It is empty where a size cap cuts the file.
+	Paragraphs []string `json:"-"`
 }
 
 // Explain says what a host loads. found is the repository's instruction files, as Find
@@ -68,7 +68,7 @@ func (s *session) cutOff(room int) (dropped []Unreached) {
 	for i, l := range s.loaded {
 		if l.Bytes > room {
 			line := 1 + strings.Count(s.Text(l.Path)[:room], "\n")
-			dropped = append(dropped, Unreached{l.Path, line, s.host.Title + " drops everything from this line on, which is past its size cap", 0})
+			dropped = append(dropped, Unreached{l.Path, line, s.host.Title + " drops everything from this line on, which is past its size cap", nil})
 			s.loaded[i].Bytes = room
 		}
 		room -= s.loaded[i].Bytes
@@ -150,15 +150,15 @@ func (s *session) unreached(found []File) (lost []Unreached) {
 		if slices.Contains([]Kind{MCPConfig, Settings, RuleSource, PersonaSource, Skill}, f.Kind) {
 			continue
 		}
-		line, missing, size := 0, 0, 0
+		u := Unreached{Path: f.Path}
 		for _, p := range s.passages(f.Path) {
-			size += len(p.key) + 1
 			if !reached[p.key] {
-				line, missing = cmp.Or(line, p.line), missing+len(p.key)+1
+				u.Line, u.Paragraphs = cmp.Or(u.Line, p.line), append(u.Paragraphs, p.key)
 			}
 		}
-		if missing > 0 {
-			lost = append(lost, Unreached{f.Path, line, s.whyNot(f), float64(missing) / float64(size)})
+		if u.Line > 0 {
+			u.Why = s.whyNot(f)
+			lost = append(lost, u)
 		}
 	}
 	return append(lost, s.unlistedSkills(found)...)
