@@ -88,6 +88,8 @@ type Imports struct {
 	Pointer string
 	// FromRoot says that the paths in its rule files start from the root, and not from the file's folder.
 	FromRoot bool
+	// LinkScheme starts a link that only it can follow, from the root.
+	LinkScheme string
 	// BreaksWords says that it puts an error in the place of any @word that is no file.
 	BreaksWords bool
 }

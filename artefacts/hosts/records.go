@@ -105,7 +105,7 @@ var cursor = &Host{
 		Others: []string{SharedFile, "CLAUDE.md"},
 		Nested: []string{SharedFile}, LinksTwice: true,
 	},
-	Imports: Imports{FromRoot: true},
+	Imports: Imports{FromRoot: true, LinkScheme: "mdc:"},
 	Rules: Rules{
 		Folder: Folder{".cursor/rules", []string{".mdc"}}, Skipped: ".md",
 		ScopeKey: "globs", Spelling: BareCommas, Describes: true, AlwaysKey: "alwaysApply", Nested: true,

@@ -276,5 +276,5 @@ func (im *Import) finish() (*plan, error) {
 		im.recordImport(im.memory, f, union(f.sourcePaths(), planned.sourcePaths()))
 	}
 	im.saveLock(old.repo, next)
-	return p, nil
+	return p, im.checkCase(old.repo)
 }

@@ -65,10 +65,11 @@ func goesToShared(s *Source, audience []string) bool {
 func (a *arrangement) filesFor(s *Source, named []string) []string {
 	var files, served []string
 	add := func(name string) { files, served = append(files, name), append(served, a.readers(name)...) }
-	audience := named
-	if s.AlwaysOn() {
+	audience, signpost := named, a.isSignpost(s)
+	if s.AlwaysOn() && !signpost {
 		audience = slices.Concat(named, a.loadedBy(s.from))
 	}
+	followsCopy := signpost && a.shared && !a.pointsInWords(s) // into the file that has its host's copy of the shared text
 	if goesToShared(s, audience) && !listed(a.config.Unmanaged, agentsFile) {
 		add(agentsFile)
 	}
@@ -78,7 +79,11 @@ func (a *arrangement) filesFor(s *Source, named []string) []string {
 		case h.Imports.Pointer != "" && slices.Contains(files, agentsFile):
 			a.pointers[h], served = union(a.pointers[h], []string{agentsFile}), append(served, id)
 		default:
-			name := a.ownFile(s, h, slices.Concat(named, served))
+			barred := slices.Concat(named, served)
+			if followsCopy && h.Imports.Pointer == "" {
+				barred = a.readers(agentsFile)
+			}
+			name := a.ownFile(s, h, barred)
 			if add(name); name == h.Always.Private {
 				a.pointers[h] = union(a.pointers[h], []string{name})
 			}

@@ -110,7 +110,7 @@ func (l *layout) build(s *Source, body string) (*document, error) {
 	}
 	doc.entries = slices.DeleteFunc(ours, func(e front.Entry) bool { return slices.ContainsFunc(extra, sameKey(e)) })
 	for _, e := range extra {
-		if e.Value.Kind != data.Null {
+		if e.Raw != l.leaveOut(e.Key) && e.Value.Kind != data.Null {
 			doc.entries = append(doc.entries, e)
 		}
 	}
@@ -118,6 +118,14 @@ func (l *layout) build(s *Source, body string) (*document, error) {
 		doc.lead = "\n"
 	}
 	return doc, nil
+}
+
+// leaveOut returns the line of a source's block that leaves one of our keys out.
+func (l *layout) leaveOut(key string) string {
+	if l.toml() {
+		return key + ` = ""` + "\n"
+	}
+	return key + ":\n"
 }
 
 func sameKey(e front.Entry) func(front.Entry) bool {

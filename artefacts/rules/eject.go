@@ -62,7 +62,7 @@ func (p *plan) home(job *Job, s *Source, statuses []*status) string {
 		}
 	}
 	for n, name := 2, ejectedDir+"/"+s.Name+".md"; ; n++ {
-		text := s.bodyAt(p.repo, name) + "\n"
+		text := p.bodyAt(s, name) + "\n"
 		if _, err := p.repo.Lstat(name); err != nil {
 			job.put(name, nil, []byte(text), false)
 			return name

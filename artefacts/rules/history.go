@@ -23,7 +23,7 @@ const (
 // be read is left out: the file that it would have explained is then never replaced.
 type history struct {
 	clone   *git.Repo
-	index   git.Index
+	memory  *memory
 	trees   []git.Tree  // of HEAD and its ancestors, nearest first
 	own     []*snapshot // each different state of those
 	others  []*snapshot // and of the commits that only other branches have
@@ -37,8 +37,8 @@ type snapshot struct {
 }
 
 func readHistory(p *plan, m *memory) *history {
-	h := &history{}
-	if h.clone, h.index = m.git(); h.clone == nil {
+	h := &history{memory: m}
+	if h.clone, _ = m.git(); h.clone == nil {
 		return h
 	}
 	seen, states, roots := map[git.ID]bool{}, map[string]bool{}, p.roots()
@@ -149,18 +149,10 @@ func (h *history) textIn(tree git.Tree, name string) string {
 	return h.text(e.ID)
 }
 
-// staged returns the text that git's index has for a file, or "".
-func (h *history) staged(st *status) string {
-	if e, tracked := h.index.Find(st.real); tracked {
-		return h.text(e.ID)
-	}
-	return ""
-}
-
 // branches returns the snapshots that a file may have come from. What
 // git has for it here came through this branch, even if another one imported that text.
 func (h *history) branches(st *status) [][]*snapshot {
-	if st.sameAs(h.staged(st)) {
+	if st.sameAs(h.memory.stagedText(st)) {
 		return [][]*snapshot{h.own}
 	}
 	return [][]*snapshot{h.own, h.others}

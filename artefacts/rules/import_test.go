@@ -147,6 +147,7 @@ func lacking(text, from string) []string {
 }
 
 func TestAdoptingChangesNothingAndSharingLosesNothing(t *testing.T) {
+	joined := 0
 	for seed := range uint64(50) {
 		r := rand.New(rand.NewPCG(seed, 4))
 		b := newBench(t, "")
@@ -160,6 +161,10 @@ func TestAdoptingChangesNothingAndSharingLosesNothing(t *testing.T) {
 		if setup := b.init(); len(setup.Imported) != len(before) || b.render() != 0 {
 			t.Fatalf("seed %d: adopting %q left %v, or changed it to %q", seed, before, setup.Left, b.hostFiles())
 		}
+		if _, err := Init(b.repo, hosts.Names(), nil); err != nil && strings.Contains(err.Error(), "near copies") {
+			continue
+		}
+		joined++
 		b.init(hosts.Names()...)
 		b.render()
 		b.settled()
@@ -168,6 +173,9 @@ func TestAdoptingChangesNothingAndSharingLosesNothing(t *testing.T) {
 				t.Fatalf("seed %d: sharing lost %q of %s", seed, lost, name)
 			}
 		}
+	}
+	if joined < 10 {
+		t.Errorf("only %d repositories could be shared", joined)
 	}
 }
 

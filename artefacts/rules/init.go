@@ -3,9 +3,7 @@ package rules
 import (
 	"encoding/json"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
@@ -69,7 +67,9 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 	}
 	im := newImport(p, m)
 	im.adopt(statuses)
-	im.share(share)
+	if err := im.share(share); err != nil {
+		return nil, err
+	}
 	p.config.Arrange = p.config.Arrange || len(share) > 0 && !p.arranges()
 	if err := im.saveConfig(was, p.config); err != nil {
 		return nil, err
@@ -125,52 +125,6 @@ func (im *Import) saveConfig(was, config artefacts.Config) error {
 		im.put(artefacts.ConfigPath, raw, artefacts.EncodeLike(text, raw), false)
 	}
 	return nil
-}
-
-// share gives every imported source the named hosts too.
-func (im *Import) share(ids []string) {
-	p := im.plan
-	configured := p.hosts
-	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas) {
-		all := union(s.Hosts, ids)
-		switch {
-		case len(s.from) == 0 || len(s.Hosts) == 0 || len(all) == len(s.Hosts) || s.onlyPoints():
-			continue
-		case s.onDemand:
-			im.leave(s.from[0], "imported but not shared, as it loads only on request")
-			continue
-		case s.AlwaysOn() && slices.ContainsFunc(all, func(id string) bool { return hosts.Get(id).Imports.Pointer == "" }):
-			// One of them reads AGENTS.md, so a copy for each would be loaded twice. The others import it.
-			for _, id := range s.Hosts {
-				if id != layoutOf(agentsFile).host {
-					p.hosts = union(p.hosts, []string{id})
-				}
-			}
-			all = nil
-		}
-		s.Hosts, s.changed = all, true
-	}
-	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas) {
-		if s.changed && len(ids) > 0 && !s.AlwaysOn() && !s.onDemand && slices.Equal(s.Hosts, p.hosts) {
-			s.Hosts = nil
-		}
-	}
-	if len(p.hosts) > len(configured) {
-		p.config.Hosts = p.hosts
-	}
-}
-
-// maxPointerSize is the size up to which a file that names another always-on file is only a signpost to it.
-const maxPointerSize = 200
-
-// onlyPoints reports whether a rule merely sends its host to another always-on file.
-func (s *Source) onlyPoints() bool {
-	if slices.ContainsFunc(instructions.ImportsOf(s.from[0], s.Body), isAlwaysFile) && len(instructions.Paragraphs(s.Body)) == 1 {
-		return true
-	}
-	return s.AlwaysOn() && len(s.Body) <= maxPointerSize && slices.ContainsFunc(hosts.All, func(h *hosts.Host) bool {
-		return !slices.Contains(s.Hosts, h.Name) && strings.Contains(s.Body, path.Base(h.Always.Own[0]))
-	})
 }
 
 // noteOthers lists the instruction files that are never imported.

@@ -155,7 +155,7 @@ func (m *memory) judgeEdit(st *status) (state string) {
 func (m *memory) lastWritten(st *status) string {
 	r := m.record(st)
 	if staged := m.staged(st); staged != "" && staged != r.Staged {
-		return m.history().staged(st)
+		return m.stagedText(st)
 	}
 	return m.last(st, r)
 }

@@ -104,6 +104,7 @@ func TestTellsAnEditFromAnEarlierRender(t *testing.T) {
 		{"the same, in another clone", twoRules, change + "commit; clone --depth=1; " + reworded, Edited},
 		{"the same, committed", twoRules, change + "commit; " + reworded + "; commit; clone", Edited},
 		{"edit committed with its render", twoRules, change + "edit AGENTS.md Last. Mine.; commit; clone", Edited},
+		{"edit after a stash and a render", twoRules, change + "git stash -q; git stash pop -q; git add .cortexbuild; render; " + reworded, Edited},
 		{"edit whose import was undone", twoRules, appended + "; import; render; git checkout .cortexbuild", Edited},
 		{"edit that another branch imported", twoRules, appended + "; commit; git checkout -qb side; import; commit; git checkout -q main", Edited},
 	} {

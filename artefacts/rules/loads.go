@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,7 +53,8 @@ func (p *plan) checkCap(h *hosts.Host, after *instructions.Reader) error {
 		told = append(told, o.Lost)
 		size := fmt.Sprintf("%d bytes of instructions (%s), past its cap (%d KiB by default)", o.Bytes, strings.Join(o.Files, " + "), limit.Bytes>>10)
 		if !slices.ContainsFunc(before, func(old instructions.Overflow) bool { return old.Dir == o.Dir }) {
-			return fmt.Errorf("nothing was rendered: %s would get %s, and would drop everything from %s:%d; %s", h.Title, size, o.Lost.Path, o.Lost.Line, remedy+p.largestRules(h))
+			refusal := fmt.Errorf("nothing was rendered: %s would get %s, and would drop everything from %s:%d; %s", h.Title, size, o.Lost.Path, o.Lost.Line, remedy)
+			return errors.Join(append([]error{refusal}, p.largestRules(h)...)...)
 		}
 		line := strings.Split(after.Text(o.Lost.Path), "\n")[o.Lost.Line-1]
 		p.warn("%s:%d: %s gets %s, and drops everything from this line: %.60q; %s", o.Lost.Path, o.Lost.Line, h.Title, size, line, remedy)
@@ -68,7 +70,7 @@ func (p *plan) repeatRemedy(h *hosts.Host, r instructions.Repeat, mendable bool)
 	case mendable:
 		return `"cortexbuild remediate apply ` + ArrangePlan + `" gives each host each rule once`
 	case first != nil && second != nil && first.twin == second:
-		return "it loads only one of two exact copies, so write their links from the root, as in [a](/docs/a.md)"
+		return "it loads only one of two exact copies, and an import is spelled differently in each; give the import a line of its own, or make it a link"
 	case r.First.Path == r.Second.Path && h.Always.Renamed.File != "":
 		return fmt.Sprintf("if %s in %s names it, take it out there", h.Always.Renamed.Key, h.Always.Renamed.File)
 	case r.First.Path == r.Second.Path:
@@ -78,23 +80,30 @@ func (p *plan) repeatRemedy(h *hosts.Host, r instructions.Repeat, mendable bool)
 }
 
 // largestRules lists the rules that weigh most in AGENTS.md, with the line that would take each out of it.
-func (p *plan) largestRules(h *hosts.Host) string {
+func (p *plan) largestRules(h *hosts.Host) (lines []error) {
 	const shown = 8 // enough to choose from
-	o := p.byName[agentsFile]
-	if o == nil {
-		return ""
-	}
-	text := ""
-	bySize := slices.SortedStableFunc(slices.Values(o.sources), func(a, b *Source) int { return len(b.Body) - len(a.Body) })
-	for _, s := range bySize[:min(shown, len(bySize))] {
-		text += fmt.Sprintf("\n  %6d bytes  %s", len(s.Body), s.Path)
+	for i, pt := range p.byName[agentsFile].largestParts() {
+		text := fmt.Sprintf("  %6d bytes  %s", len(pt.text), pt.source.Path)
 		var had []string
-		for _, name := range s.from {
+		for _, name := range pt.source.from {
 			had = union(had, []string{layoutOf(name).host})
 		}
 		if len(had) > 0 && !slices.Contains(had, h.Name) {
 			text += fmt.Sprintf(` ("hosts: [%s]" puts it back where it was)`, strings.Join(had, ", "))
 		}
+		if i < shown {
+			lines = append(lines, errors.New(text))
+		}
 	}
-	return text
+	return lines
+}
+
+// largestParts returns the parts that have a source, largest first. The output may be nil.
+func (o *output) largestParts() []part {
+	if o == nil {
+		return nil
+	}
+	parts := slices.DeleteFunc(slices.Clone(o.parts), func(p part) bool { return p.source == nil })
+	slices.SortStableFunc(parts, func(a, b part) int { return len(b.text) - len(a.text) })
+	return parts
 }

@@ -28,12 +28,12 @@ func (im *Import) adoptPlain(plain, single []*status) (rest []*status) {
 	}
 	var pieces []piece
 	for _, f := range plain {
-		texts := paragraphTexts(f.disk.body)
 		im.taken[f.name] = f
+		known := im.plan.listLines()
 		if planned := im.plan.byReal[f.real]; planned != nil { // written by hand before the first render
-			known := paragraphTexts(planned.doc.body)
-			texts = slices.DeleteFunc(texts, func(text string) bool { return slices.Contains(known, text) })
+			known = append(known, paragraphTexts(planned.doc.body)...)
 		}
+		texts := slices.DeleteFunc(paragraphTexts(f.disk.body), func(text string) bool { return slices.Contains(known, text) })
 		pieces = weave(pieces, f, texts)
 	}
 	for _, f := range single {
@@ -127,7 +127,7 @@ func findRun(pieces []piece, f *status) bool {
 }
 
 // group joins neighbours that the same files have. A line that imports
-// another always-on file stays apart, since it is no text to share.
+// another host file stays apart, since it is no text to share.
 func group(pieces []piece) []piece {
 	var runs []piece
 	for i, p := range pieces {
@@ -141,7 +141,7 @@ func group(pieces []piece) []piece {
 }
 
 func importsHostFile(p piece) bool {
-	return slices.ContainsFunc(instructions.ImportsOf(p.files[0].name, p.text), isAlwaysFile)
+	return slices.ContainsFunc(instructions.ImportsOf(p.files[0].name, p.text), func(name string) bool { return layoutOf(name) != nil })
 }
 
 func isAlwaysFile(name string) bool {

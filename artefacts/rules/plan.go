@@ -48,6 +48,8 @@ type output struct {
 	origin  string    // what its banner names, if that is not the folder of rules
 	twin    *output   // a file that must have the same bytes, for a host to load only one of them
 
+	included []string // the files whose text stands in the place of an import
+
 	parts []part
 	doc   *document
 	text  string
@@ -58,6 +60,8 @@ type part struct {
 	source *Source // nil for text that we make
 	text   string
 	body   string // the source's own text, before its links were moved
+
+	included []inclusion
 }
 
 // readPlan plans the sources that are on disk.

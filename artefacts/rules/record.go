@@ -58,12 +58,25 @@ func (m *memory) staged(st *status) string {
 	return fmt.Sprint(e.ID, " ", e.Modified())
 }
 
+// stagedText returns the text that git's index has for a file, or "".
+func (m *memory) stagedText(st *status) string {
+	clone, index := m.git()
+	e, tracked := index.Find(st.real)
+	if !tracked {
+		return ""
+	}
+	content, _ := clone.Blob(e.ID) // what cannot be read explains nothing
+	return textOf(content)
+}
+
 // recordRender plans to note that a host file now holds its render.
 func (j *Job) recordRender(m *memory, st *status) {
 	r := m.record(st)
 	if st.state == "" {
 		last := m.last(st, r)
-		if st.meaningOf(last) == st.fresh || last == "" && m.lock.knows(st.name, st.fresh) {
+		known := st.meaningOf(last) == st.fresh || last == "" && m.lock.knows(st.name, st.fresh)
+		// A stash, or a merge that is given up, leaves git looking like the last to have written the file.
+		if written := m.lastWritten(st); known && (written == "" || st.sameAs(written)) {
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -103,7 +104,19 @@ func Render(repo *artefacts.Repo, force bool) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	job, next := newJob(), maps.Clone(m.lock)
+	job, moves := newJob(), p.moves(statuses)
+	if err := p.checkMoves(moves); err != nil && !force {
+		return nil, err
+	}
+	if err := p.repoint(job, m, moves); err != nil {
+		return nil, err
+	}
+	if len(job.changes) > 0 {
+		if p, m, statuses, err = survey(repo.With(job.changes)); err != nil {
+			return nil, err
+		}
+	}
+	next := maps.Clone(m.lock)
 	maps.DeleteFunc(next, func(name string, _ []lockEntry) bool { return !leftOut(repo, name) })
 	var refusals []error
 	for _, st := range statuses {
@@ -126,11 +139,12 @@ func Render(repo *artefacts.Repo, force bool) (*Job, error) {
 	if len(refusals) > 0 {
 		return nil, errors.Join(refusals...)
 	}
-	if err := p.checkLoads(job); err != nil {
+	if err := cmp.Or(job.checkCase(repo), p.checkLoads(job)); err != nil {
 		return nil, err
 	}
 	job.saveLock(repo, next)
 	p.warnOfUnread()
+	job.warnOfIgnored(repo)
 	job.Warnings = append(job.Warnings, p.warnings...)
 	return job, nil
 }

@@ -104,7 +104,7 @@ func (s *Source) keepExtra(l *layout, d *document) {
 	}
 	for _, e := range ours.entries {
 		if says(ours, e.Key) != "" && says(d, e.Key) == "" {
-			s.extra[l.host] += e.Key + ":\n"
+			s.extra[l.host] += l.leaveOut(e.Key)
 		}
 	}
 	for _, e := range d.entries {

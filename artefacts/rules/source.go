@@ -7,13 +7,15 @@
 //	source.go    reads the sources
 //	plan.go      decides which sources make up which host file
 //	skills.go    adds the copies of skills
+//	compose.go   joins them, with links.go and include.go for what they refer to
 //	document.go  writes one host file, and says what one means
 //	drift.go     compares the plan with the disk
 //	judge.go     tells an edit from an earlier render, by lock.go, record.go and history.go
 //	render.go    makes the disk agree with the plan
 //
 // The way back starts in import.go: adopt.go and merge.go make sources of
-// new files, edits.go carries hand edits, and save.go writes the sources.
+// new files, share.go gives those to more hosts, edits.go and divide.go carry
+// hand edits, and save.go writes the sources.
 package rules
 
 import (

@@ -1,0 +1,124 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+)
+
+// A move is where the text of a host file goes, when render removes the file.
+type move struct {
+	holder string // the file that has the text; AGENTS.md if that does
+	heir   string // the file to send a reader to: the host's new one, or else the holder
+}
+
+// moves returns the imported files that are about to be removed, though their text is not.
+func (p *plan) moves(statuses []*status) map[string]move {
+	moves := map[string]move{}
+	for _, st := range statuses {
+		if st.state != Orphaned || !st.ours || !p.origins[st.name] {
+			continue
+		}
+		var mv move
+		for _, o := range p.outputs {
+			holds := slices.ContainsFunc(o.sources, func(s *Source) bool { return slices.Contains(s.from, st.name) })
+			if holds && (mv.holder == "" || o.name == agentsFile) {
+				mv.holder = o.name
+			}
+			if o.layout == st.layout && st.layout.plain() && o.origin == "" {
+				mv.heir = o.name
+			}
+		}
+		if mv.holder = cmp.Or(mv.holder, mv.heir); mv.holder != "" {
+			moves[st.name] = move{mv.holder, cmp.Or(mv.heir, mv.holder)}
+		}
+	}
+	return moves
+}
+
+// checkMoves refuses to move committed text to a file that git ignores, where no other clone would have it.
+func (p *plan) checkMoves(moves map[string]move) error {
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(moves)) {
+		if heir := moves[name].heir; p.repo.Tracked(name) && p.repo.Ignored(heir, false) {
+			errs = append(errs, &artefacts.Error{Path: name, Cause: "its text would move to " + heir + ", which git ignores, so no other clone would have it",
+				Remedy: `stop ignoring that file, or run "cortexbuild render --force" and then "git add --force ` + heir + `"`})
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// repoint plans to make the repository's Markdown lead to where moved text now is.
+func (p *plan) repoint(job *Job, m *memory, moves map[string]move) error {
+	if len(moves) == 0 {
+		return nil
+	}
+	tree, err := p.walk()
+	if err != nil {
+		return err
+	}
+	sources, instructing := map[string]*Source{}, map[string]bool{}
+	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas) {
+		sources[s.Path] = s
+	}
+	for _, f := range instructions.Find(tree) {
+		instructing[f.Path] = true
+	}
+	for _, name := range tree.Files {
+		if !p.isPersonsMarkdown(name, m) {
+			continue
+		}
+		raw, _ := p.repo.ReadFile(name) // what cannot be read has no link to mend
+		text, err := artefacts.Decode(name, raw)
+		if _, banner := cutBanner(text); err != nil || banner != "" || foreignBanner(&document{body: text}) {
+			continue
+		}
+		bases := []base{baseOf(name)}
+		if s := sources[name]; s != nil {
+			bases = s.bases()
+		}
+		next := respell(text, func(ref markdown.Ref) string {
+			if ref.Kind != markdown.Code {
+				return p.repointed(ref, moves, bases)
+			}
+			// Elsewhere a path may be history, and a bare name may mean any folder's file.
+			if instructing[name] && strings.Contains(ref.Text, "/") {
+				return moves[ref.Text].heir
+			}
+			return ""
+		})
+		if next != text {
+			job.put(name, raw, artefacts.EncodeLike(next, raw), false)
+		}
+	}
+	return nil
+}
+
+// isPersonsMarkdown reports whether people write a file: it is no link, and nothing that we render.
+func (p *plan) isPersonsMarkdown(name string, m *memory) bool {
+	if !strings.HasPrefix(path.Ext(name), ".md") || m.lock[name] != nil || p.byReal[name] != nil {
+		return false
+	}
+	real, err := p.paths.RealPath(name)
+	return err == nil && real == name
+}
+
+// repointed returns the new spelling of a link or an import that leads to a moved file, or "".
+func (p *plan) repointed(ref markdown.Ref, moves map[string]move, from []base) string {
+	t, found := p.follow(ref, from...)
+	mv, moved := moves[t.file()]
+	switch {
+	case !found || !moved:
+		return ""
+	case ref.Kind == markdown.Import:
+		return "@" + relative(t.start, mv.holder)
+	}
+	return relative(t.start, mv.heir) + t.suffix
+}
