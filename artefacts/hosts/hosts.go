@@ -164,7 +164,7 @@ type Globs struct {
 // Personas is the files that define a host's subagents.
 type Personas struct {
 	Folder
-	Fixed    string // front matter that we give every persona
+	Fixed    string // front matter that we give every persona, unless it came from this host
 	Required []string
 	Only     []string            // if set, it refuses any other key
 	Name     string              // a regular expression for the names that it documents
@@ -194,6 +194,10 @@ type Limits struct {
 	// Spelling is the front matter that we write to take them. What has no entry cannot be expressed.
 	Spelling map[Abilities]string
 	Ignored  bool // it accepts that front matter, and the persona can write all the same
+
+	// WithTools takes both abilities and leaves some of our MCP tools, a list of each in the form of Tool.
+	// It is "" if a read-only persona keeps its MCP tools anyway.
+	WithTools, Tool string
 
 	AllowKey string                 // lists the only tools that the persona has
 	DenyKey  string                 // lists tools that it lacks

@@ -93,10 +93,11 @@ func (l *layout) matter(s *Source) string {
 	if l.toml() {
 		text = "name = " + data.QuoteTOML(s.Name) + "\ndescription = " + data.QuoteTOML(s.summary()) + "\n"
 	}
-	for _, line := range []string{h.Personas.Fixed, h.Personas.Limits.Spelling[s.barred(h.Name)]} {
-		if line != "" {
-			text += line + "\n"
-		}
+	if h.Personas.Fixed != "" && len(s.filesOf(h.Name)) == 0 {
+		text += h.Personas.Fixed + "\n"
+	}
+	if limit := s.limitFor(h); limit != "" {
+		text += limit + "\n"
 	}
 	return text
 }

@@ -117,9 +117,9 @@ func TestRenderedSourcesImportBackUnchanged(t *testing.T) {
 		b.must(err)
 		for _, s := range want {
 			if !slices.ContainsFunc(slices.Concat(got.Rules, got.Personas), func(g *Source) bool {
-				// A host's block may keep its spelling of the globs, and nothing else.
+				// A host's block may keep its spelling of the globs, or what only a rendered persona is given, and nothing else.
 				blocks := strings.Join(slices.Collect(maps.Values(g.extra)), "")
-				more := regexp.MustCompile(`(?m)^(applyTo|globs): .*\n`).ReplaceAllString(blocks, "")
+				more := regexp.MustCompile(`(?m)^(applyTo|globs|tools|include-custom-instructions): .*\n`).ReplaceAllString(blocks, "")
 				return g.Path == s.Path && g.sameAs(s) && g.Description == s.Description && g.ReadOnly == s.ReadOnly && more == ""
 			}) {
 				t.Fatalf("seed %d: %+v did not come back: %q", seed, s, fixture.Snapshot(t, filepath.Join(b.dir, artefacts.Dir)))

@@ -93,6 +93,26 @@ func (s *Source) barred(host string) (takes hosts.Abilities) {
 	return takes
 }
 
+// ReadTools are the MCP tools that a read-only persona is given. Each is named, since
+// a wildcard would also admit those that write, on a server that allows them.
+var ReadTools = strings.Fields(`surface conformance context_gaps drift proposals remediations eval
+	code_context code_guidance code_repo_describe code_files_search code_symbols_search code_symbols_get code_relations_search
+	code_callgraph_neighborhood code_tests_for_symbol code_change_impact lessons_surface lessons_stats`)
+
+// limitFor returns the front matter that takes from a persona what it is barred from in a host.
+// One that was imported gains no tool by being shared.
+func (s *Source) limitFor(h *hosts.Host) string {
+	limits := h.Personas.Limits
+	if !s.ReadOnly || len(s.from) > 0 || limits.WithTools == "" {
+		return limits.Spelling[s.barred(h.Name)]
+	}
+	var tools []string
+	for _, name := range ReadTools {
+		tools = append(tools, fmt.Sprintf(limits.Tool, name))
+	}
+	return fmt.Sprintf(limits.WithTools, strings.Join(tools, ", "))
+}
+
 var barredFrom = map[hosts.Abilities]string{hosts.Edit: "editing files", hosts.Shell: "running commands", hosts.Write: "writing"}
 
 // warnOfLostLimits says where a host lets a persona do what its source forbids.

@@ -26,6 +26,7 @@ type step struct {
 	Args      object
 	Script    string // in the place of Args, for a tool that takes free text
 	Namespace string // the Responses API groups tools
+	When      string // the step waits for a request that holds this text, such as a subagent's
 }
 
 // A model answers each request that offers tools with its next step, and keeps those requests.
@@ -74,8 +75,8 @@ func (m *model) next(request string) (s step, id string) {
 	if len(toolsOf(request)) == 0 {
 		return step{}, "side"
 	}
-	if n := len(m.turns); n < len(m.steps) {
-		s = m.steps[n]
+	if len(m.steps) > 0 && strings.Contains(request, m.steps[0].When) {
+		s, m.steps = m.steps[0], m.steps[1:]
 	}
 	m.turns = append(m.turns, request)
 	return s, fmt.Sprint(len(m.turns))
