@@ -48,5 +48,5 @@ func TestAgentsFileOfASkillHasNoCap(t *testing.T) {
 func TestSymbolOfAnUnreadLanguage(t *testing.T) {
 	const files = "-- AGENTS.md --\nIt sets `CurrentUser.tenant`.\n-- web/current_user.js --\nclass CurrentUser {}\n"
 	wantFindings(t, runIn(t, fixture.Dir(t, files), Options{}), "error symbol AGENTS.md:1 CurrentUser.tenant")
-	wantFindings(t, runIn(t, fixture.Dir(t, files+"-- app/current_user.ex --\ndefmodule CurrentUser do\nend\n"), Options{}))
+	wantFindings(t, runIn(t, fixture.Dir(t, files+"-- app/current_user.ex --\ndefmodule CurrentUser do\nend\n"), Options{}), "warning symbol AGENTS.md:1 CurrentUser.tenant")
 }

@@ -23,6 +23,13 @@ type Files interface {
 // Detect reads the project from the files of tree. The result goes on reading
 // scripts through repo, so it is good only while repo is open.
 func Detect(repo Files, tree *artefacts.Tree) *Project {
+	p := Open(repo, tree)
+	p.findCommands()
+	return p
+}
+
+// Open is Detect without the Commands, which take most of the time.
+func Open(repo Files, tree *artefacts.Tree) *Project {
 	p := &Project{repo: repo, tree: tree, docs: map[string]*data.Node{}, faults: map[string]*artefacts.Error{},
 		lists: map[place]taskList{}, holders: map[string][]string{}, definers: map[string]map[string][]string{}}
 	p.selectors, p.ci = sync.OnceValue(p.indexSelectors), sync.OnceValue(p.followCI)
@@ -44,7 +51,6 @@ func Detect(repo Files, tree *artefacts.Tree) *Project {
 	p.findPackages(dirs, files)
 	p.findTasks(dirs)
 	p.findPipelines()
-	p.findCommands()
 	return p
 }
 

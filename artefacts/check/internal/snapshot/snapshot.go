@@ -43,7 +43,7 @@ type store interface {
 
 func newSnapshot(from store, listed *artefacts.Tree) *Snapshot {
 	s := &Snapshot{Listed: listed, store: from, texts: map[string]string{}, memos: map[any]any{}, holders: map[string][]string{}}
-	s.project = sync.OnceValue(func() *project.Project { return project.Detect(from, from.whole()) })
+	s.project = sync.OnceValue(func() *project.Project { return project.Open(from, from.whole()) })
 	return s
 }
 

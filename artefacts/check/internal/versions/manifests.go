@@ -1,9 +1,11 @@
 package versions
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
@@ -49,54 +51,84 @@ var (
 	// glued is a version that is part of a word.
 	glued = lazy.Compile(`\b(net|gradle-)(\d+\.\d)`)
 	// noise is what a key has besides the name.
-	noise = lazy.Compile(`(?i)^.*/|^version\.(.*\.)?|[-_.]?version$|[^A-Za-z0-9]`)
+	noise = lazy.Compile(`(?i)^.*/|^version\.(.*\.)?|[-_.]?version$`)
 )
 
+// keyOf returns what a name has in common in prose and in manifests.
 func keyOf(name string) string {
-	key := strings.ToLower(noise.ReplaceAllString(majorSuffix.ReplaceAllString(name, ""), ""))
-	if other := otherNames[key]; other != "" {
-		return other
-	}
-	return key
+	return strings.Map(squeeze, noise.ReplaceAllString(majorSuffix.ReplaceAllString(name, ""), ""))
 }
 
 // majorSuffix ends the path of a Go module.
 var majorSuffix = lazy.Compile(`/v\d+$`)
 
-type pinsKey struct{}
+// A manifest is a file's lines, each also in lower case and without punctuation.
+type manifest struct {
+	file            string
+	lines, squeezed []string
+}
 
-// pinsOf returns the versions in the listed manifests, by the key of their names.
-func pinsOf(s *snapshot.Snapshot) map[string][]pin {
-	return snapshot.Memo(s, pinsKey{}, func() map[string][]pin {
-		pins := map[string][]pin{}
+type manifestsKey struct{}
+
+func manifestsOf(s *snapshot.Snapshot) []manifest {
+	return snapshot.Memo(s, manifestsKey{}, func() (all []manifest) {
 		for _, file := range s.Listed.Files {
 			isManifest := slices.Contains(manifests, path.Base(file)) || slices.Contains(manifests, path.Ext(file))
-			if isManifest && !filekind.In(path.Dir(file), filekind.Vendored|filekind.Fixture|filekind.Sample) {
-				readPins(pins, file, s.Text(file))
+			if !isManifest || filekind.In(path.Dir(file), filekind.Vendored|filekind.Fixture|filekind.Sample) {
+				continue
+			}
+			text := strings.TrimSpace(s.Text(file))
+			if !strings.Contains(text, "\n") {
+				text = path.Base(file) + " " + text // such a file is named for its tool
+			}
+			all = append(all, manifest{file, strings.Split(text, "\n"), strings.Split(strings.Map(squeeze, text), "\n")})
+		}
+		return all
+	})
+}
+
+func squeeze(r rune) rune {
+	if r == '\n' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+		return unicode.ToLower(r)
+	}
+	return -1
+}
+
+type pinsKey string
+
+// pinsOf returns the versions that the listed manifests give for a key.
+func pinsOf(s *snapshot.Snapshot, key string) []pin {
+	return snapshot.Memo(s, pinsKey(key), func() (pins []pin) {
+		for spelling := range strings.FieldsSeq(cmp.Or(languages[key], key)) {
+			name, isFloor := strings.CutPrefix(spelling, "+")
+			for _, m := range manifestsOf(s) {
+				for _, p := range m.pins(name) {
+					p.language = languages[key] != ""
+					p.required = p.language && (isFloor || p.orLater)
+					p.orLater = p.orLater || isFloor
+					pins = append(pins, p)
+				}
 			}
 		}
 		return pins
 	})
 }
 
-func readPins(pins map[string][]pin, file, text string) {
-	if !strings.Contains(strings.TrimSpace(text), "\n") {
-		text = path.Base(file) + " " + text // such a file is named for its tool
-	}
+func (m manifest) pins(key string) (pins []pin) {
 	// These formats mean "or later" where they write no comparison.
-	floors := slices.Contains([]string{"Cargo.toml", "go.mod"}, path.Base(file))
-	for _, m := range pinned.FindAllStringSubmatch(glued.ReplaceAllString(text, "$1 $2"), -1) {
-		key, p := keyOf(m[1]), pin{file: file, text: m[3], version: parse(m[3]), orLater: floors || len(m[2]) > 0 && m[2] != "="}
-		for language, keys := range languages {
-			isFloor := snapshot.HasWord(keys, "+"+key)
-			if isFloor || slices.Contains(strings.Fields(keys), key) {
-				key, p.language, p.required = language, true, isFloor || p.orLater
-				p.orLater = p.required
-				break
+	floors := path.Base(m.file) == "Cargo.toml" || path.Base(m.file) == "go.mod"
+	for i, line := range m.lines {
+		if !strings.Contains(m.squeezed[i], key) {
+			continue
+		}
+		if strings.Contains(line, "<artifactId>") && i+1 < len(m.lines) {
+			line += m.lines[i+1]
+		}
+		for _, found := range pinned.FindAllStringSubmatch(glued.ReplaceAllString(line, "$1 $2"), -1) {
+			if keyOf(found[1]) == key {
+				pins = append(pins, pin{file: m.file, text: found[3], version: parse(found[3]), orLater: floors || strings.Trim(found[2], "=") != ""})
 			}
 		}
-		if key != "" && (p.language || len(p.version) > 1 || p.orLater) {
-			pins[key] = append(pins[key], p)
-		}
 	}
+	return pins
 }

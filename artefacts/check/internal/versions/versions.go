@@ -3,6 +3,7 @@
 package versions
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -72,7 +73,7 @@ type statement struct {
 // pins returns what the manifests say of the statement's name.
 func (c *statement) pins(s *snapshot.Snapshot) []pin {
 	for _, key := range c.keys {
-		pins := pinsOf(s)[key]
+		pins := pinsOf(s, cmp.Or(otherNames[key], key))
 		if c.orLater && slices.ContainsFunc(pins, func(p pin) bool { return p.required }) {
 			return slices.DeleteFunc(slices.Clone(pins), func(p pin) bool { return !p.required }) // the others are what one team happens to run
 		}
