@@ -73,7 +73,7 @@ func (r *run) settingOf(f instructions.File, t rules.Text, home string) ref.Sett
 	if home != "" {
 		return in
 	}
-	in.Home = f.Home()
+	in.Home, in.Spellers = f.Home(), t.Spellers
 	in.Globs, _ = rules.Scope(r.repo, f) // lintFiles reports a damaged one
 	if f.Kind == instructions.RuleSource {
 		// A source is about the folder of the file that it came from.

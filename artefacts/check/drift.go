@@ -16,7 +16,7 @@ var driftMessages = map[string]string{
 	rules.Outdated: `its source has changed; run "cortexbuild render"`,
 	rules.Edited:   `it was edited by hand; run "cortexbuild import" to keep the edit`,
 	rules.Conflict: `it and its source each have changes of their own; run "cortexbuild import" to see them`,
-	rules.Orphaned: `its source is gone; run "cortexbuild render"`,
+	rules.Orphaned: `its source is gone, or now goes elsewhere; run "cortexbuild render"`,
 }
 
 // drift reports the host files that disagree with their sources.

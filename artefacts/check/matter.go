@@ -97,6 +97,9 @@ func (f *file) globs(e *front.Entry) {
 	if !bare && (e.Value.Kind == data.Map || slices.ContainsFunc(e.Value.Items, notText)) {
 		f.add(Error, e.Line, e.Key, fmt.Sprintf("%q must hold glob patterns", e.Key), "write each pattern in double quotes")
 	}
+	if form.Globs.InVSCode && e.Value.Kind == data.List {
+		f.add(Warning, e.Line, e.Key, fmt.Sprintf("VS Code reads %q only as text, not as a list", e.Key), "write the patterns in one pair of quotes, with commas between")
+	}
 	for _, pattern := range e.Value.Strings() {
 		switch open := strings.LastIndex(pattern, "["); {
 		case form.Globs.StrictSets && open > strings.LastIndex(pattern, "]") && !strings.HasSuffix(pattern[:open], `\`):

@@ -44,14 +44,16 @@ func TestRuleGlobs(t *testing.T) {
 	for globs, want := range map[string]string{
 		`"**/*.go"`:                 "",
 		`"*.go"`:                    "",
-		`"./src/**/*.{go,rs}"`:      "",
+		`"src/**/*.{go,rs}"`:        "",
+		`"./src/**/*.go"`:           "./src/**/*.go -> src/**/*.go",
+		`"api/**"`:                  "",
 		`"src/api"`:                 "",
 		`"app/[id]/**"`:             "",
 		`"dist/**/*.js"`:            "",
 		`"**/*.go", "**/*.rs"`:      "",
 		`"**/*.go", "!gen/**"`:      "",
 		`"**/*.go", "justfile"`:     "",
-		`"*_test.go"`:               "*_test.go -> **/*_test.go",
+		`"*_test.go"`:               "",
 		`"**/*.rs"`:                 "**/*.rs",
 		`"**/*.go", "gone/**"`:      "gone/**",
 		`"lib/billing/*.go"`:        "lib/billing/*.go -> src/billing/*.go",
@@ -66,6 +68,26 @@ func TestRuleGlobs(t *testing.T) {
 	}
 	wantFindings(t, runIn(t, fixture.Dir(t, "-- .cursor/rules/r.mdc --\n---\nglobs: *_test.go\n---\nText.\n-- src/.cursor/rules/n.mdc --\n---\nglobs: api/*.go\n---\n"+files), Options{}),
 		"warning glob .cursor/rules/r.mdc:2 *_test.go -> **/*_test.go")
+
+	// A source's globs are translated, unless they came from a host.
+	const copilot, source = ".github/instructions/r.instructions.md", ".cortexbuild/rules/r.md"
+	for _, c := range []struct{ file, matter, want string }{
+		{copilot, `applyTo: "src/**"`, ""},
+		{copilot, `applyTo: "*.tsx"`, "warning glob %s:2 *.tsx -> **/*.tsx"},
+		{copilot, `applyTo: "api/**"`, "warning glob %s:2 api/** -> **/api/**"},
+		{copilot, `applyTo: "./src/**"`, "warning glob %s:2 ./src/** -> src/**"},
+		{copilot, `applyTo: "/src/**"`, "error glob %s:2 /src/** -> src/**"},
+		{copilot, `applyTo: "src"`, "error glob %s:2 src -> src/**"},
+		{copilot, `applyTo: ["src/**"]`, "warning front-matter %s:2 applyTo"},
+		{source, `globs: ["*.tsx", "./src/", "src"]`, ""},
+		{source, "globs: ./src/**\nfrom: [.claude/rules/r.md]", "error glob %s:2 ./src/** -> src/**/*"},
+	} {
+		got := runIn(t, fixture.Dir(t, "-- "+c.file+" --\n---\n"+c.matter+"\n---\nText.\n"+files), Options{})
+		got = slices.DeleteFunc(got, func(f string) bool { return strings.Contains(f, " drift ") })
+		if want := strings.Replace(c.want, "%s", c.file, 1); strings.Join(got, "; ") != want {
+			t.Errorf("%s: got %q, want %q", c.matter, got, want)
+		}
+	}
 }
 
 func rendered(t *testing.T, txtar string) string {

@@ -157,7 +157,8 @@ type Globs struct {
 	Gitignore bool
 	AtStart   []string // the patterns that make a rule always on
 
-	DepthUnknown bool // nobody has settled whether a pattern with no slash looks below the root
+	DepthUnknown bool // it is not settled, or its clients differ on, whether a pattern with no slash looks below the root
+	InVSCode     bool // VS Code reads them too: each at any depth, none that starts with ./, and no list
 	StrictSets   bool // a pattern with an unclosed [ matches nothing
 }
 

@@ -75,7 +75,7 @@ var copilot = &Host{
 		Folder:   Folder{".github/instructions", []string{".instructions.md"}},
 		ScopeKey: "applyTo", Spelling: QuotedCommas, Describes: true, AlwaysGlob: "**",
 		UnscopedAtStart: true, Others: []string{"claude"}, OtherScope: "paths",
-		Globs: Globs{AtStart: []string{"**", "**/*", "*"}},
+		Globs: Globs{AtStart: []string{"**", "**/*", "*"}, DepthUnknown: true, InVSCode: true},
 	},
 	Personas: Personas{
 		Folder:   Folder{".github/agents", []string{".agent.md", ".md"}},

@@ -147,7 +147,8 @@ func (s *session) unreached(found []File) (lost []Unreached) {
 		}
 	}
 	for _, f := range found {
-		if slices.Contains([]Kind{MCPConfig, Settings, RuleSource, PersonaSource, Skill}, f.Kind) {
+		isCopy := f.Nested && strings.Contains(s.Text(f.Path), BannerStart) // the file beside it is named
+		if isCopy || slices.Contains([]Kind{MCPConfig, Settings, RuleSource, PersonaSource, Skill}, f.Kind) {
 			continue
 		}
 		u := Unreached{Path: f.Path}

@@ -59,7 +59,8 @@ func (p *plan) layoutFaults() (faults []LayoutFault) {
 				}
 			}
 			for _, u := range before.Unreached {
-				if !slices.ContainsFunc(after.Unreached, func(v instructions.Unreached) bool { return v.Path == u.Path }) {
+				stays := slices.ContainsFunc(after.Unreached, func(v instructions.Unreached) bool { return v.Path == u.Path })
+				if !stays && !IsSkillFile(u.Path) { // a skill that one host has is only not shared
 					report(u.Path, u.Line, "this text is lost%s: %s", start.words, u.Why)
 				}
 			}

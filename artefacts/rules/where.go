@@ -19,6 +19,7 @@ type Text struct {
 	LinkDir   string   // where its relative links start
 	ImportDir string   // where its @imports start
 	Hosts     []string // who reads it
+	Spellers  []string // the hosts that get its globs as they are written, and not translated
 }
 
 // ReadText reads an instruction file. A source is read as if it stood in the file that it came from.
@@ -29,17 +30,19 @@ func ReadText(repo *artefacts.Repo, f instructions.File) (Text, error) {
 	}
 	text, err := repo.ReadText(real)
 	at, ids := baseOf(real), []string{f.Host}
+	spellers := ids
 	if err == nil && (f.Kind == instructions.RuleSource || f.Kind == instructions.PersonaSource) {
 		var s *Source
 		if s, err = parseSource(f.Path, text); err != nil {
 			return Text{}, err
 		}
+		spellers = slices.DeleteFunc(hosts.Names(), func(id string) bool { return len(s.filesOf(id)) == 0 })
 		if at, ids = s.base(), s.Hosts; len(ids) == 0 {
 			config, _ := repo.Config() // drift reports a damaged one
 			ids, _ = configuredHosts(config)
 		}
 	}
-	return Text{real, text, at.links, at.imports, ids}, err
+	return Text{real, text, at.links, at.imports, ids, spellers}, err
 }
 
 // Scope returns the globs of a rule file or a rule's source, and none for any other file.

@@ -107,7 +107,7 @@ var driftRemedies = map[string]string{
 	rules.Outdated:  `its source changed; run "cortexbuild render"`,
 	rules.Edited:    `edited by hand; run "cortexbuild import" to keep the edit`,
 	rules.Conflict:  `it and its source each have changes of their own; run "cortexbuild import"`,
-	rules.Orphaned:  `its source is gone; run "cortexbuild render"`,
+	rules.Orphaned:  `its source is gone, or now goes elsewhere; run "cortexbuild render"`,
 	rules.Unmanaged: "it has no source, and is left alone",
 }
 

@@ -20,6 +20,7 @@ type Setting struct {
 	ImportDir  string   // where its @imports start
 	Imports    bool     // a host expands them
 	Globs      []string // its scope, if it is a scoped rule
+	Spellers   []string // the hosts that get those as they are written
 	Hosts      []string // who reads it
 	IsRule     bool     // it describes this repository, where a skill or a persona may be written for any
 	OwnsFolder bool     // it is a skill, whose paths may start beside it

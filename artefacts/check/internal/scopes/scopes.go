@@ -9,7 +9,6 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/paths"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
-	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
@@ -83,9 +82,15 @@ func (c *scope) matches(s *snapshot.Snapshot, pattern string) bool {
 
 func (c *scope) Resolve(s *snapshot.Snapshot) ref.Match {
 	fixed := ref.FixedFolder(c.pattern)
+	if c.matches(s, c.pattern) && c.misspelt(s) != nil {
+		return ref.Match{State: ref.Absent}
+	}
 	if c.matches(s, c.pattern) {
 		p := paths.New(c.fixedPart(), []string{c.doc.Home, "."}).Find(s)
 		return ref.Match{State: ref.Found, Path: p.Path, Base: p.Base}
+	}
+	if c.deeper(s) != "" && c.depth() == everyClient {
+		return ref.Match{State: ref.Found}
 	}
 	// Beside a pattern that works, another extension or a customary name is there in case such a file is ever added.
 	spare := fixed == "." && c.deeper(s) == "" || c.fixedPart() != c.pattern && fixed != "." && s.HasDir(path.Join(c.doc.Home, fixed))
@@ -98,7 +103,9 @@ func (c *scope) Resolve(s *snapshot.Snapshot) ref.Match {
 // applies reports whether any pattern of the rule matches.
 func (c *scope) applies(s *snapshot.Snapshot) bool {
 	return snapshot.Memo(s, c.doc, func() bool {
-		return slices.ContainsFunc(c.doc.Globs, func(other string) bool { return c.matches(s, other) })
+		return slices.ContainsFunc(c.doc.Globs, func(other string) bool {
+			return c.matches(s, other) || (&scope{c.doc, other}).deeper(s) != ""
+		})
 	})
 }
 
@@ -110,9 +117,9 @@ func (c *scope) fixedPart() string {
 	return c.pattern
 }
 
-// deeper returns the pattern for any depth, if it was written for the root and matches only below.
+// deeper returns the pattern for any depth, if it matches there and some client may look there.
 func (c *scope) deeper(s *snapshot.Snapshot) string {
-	if !strings.Contains(c.pattern, "/") && c.matches(s, "**/"+c.pattern) {
+	if c.depth() != noClient && c.matches(s, "**/"+c.pattern) {
 		return "**/" + c.pattern
 	}
 	return ""
@@ -125,14 +132,16 @@ func (c *scope) Respell(was ref.Match, to string) string {
 var sample = strings.NewReplacer("**/", "", "**", "x", "*", "x", "?", "x")
 
 func (c *scope) Explain(s *snapshot.Snapshot) ref.Fault {
+	if f := c.misspelt(s); f != nil && c.matches(s, c.pattern) {
+		return *f
+	}
 	f := ref.Fault{Message: c.pattern + " matches no file", Near: true, Declared: true}
 	for _, p := range c.readings(c.pattern) {
 		f.Places = append(f.Places, sample.Replace(p))
 	}
 	if f.Replacement = c.deeper(s); f.Replacement != "" {
-		f.Message = c.pattern + " matches only at the root, where there is no such file"
-		f.Declared = slices.ContainsFunc(c.doc.Hosts, func(name string) bool { return !hosts.Get(name).Rules.Globs.DepthUnknown })
-		f.Near = !c.applies(s)
+		f.Message = c.pattern + " matches only below the root, where not every client looks"
+		f.Declared, f.Near = false, !slices.ContainsFunc(c.doc.Globs, func(other string) bool { return c.matches(s, other) })
 		return f
 	}
 	if moved := s.Named(path.Base(c.fixedPart())); len(moved) == 1 {
