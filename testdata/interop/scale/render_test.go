@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,7 +22,8 @@ const (
 type renderer struct {
 	name    string
 	command []string // renders; with --check after it, only compares
-	rules   string   // the folder of its sources
+	rules   string   // the folder of its rules, beside which is that of its skills
+	skills  int      // how many it is given
 	fixed   files    // its settings, and the one rule that is always on
 }
 
@@ -42,6 +44,11 @@ func (r renderer) repository(b *testing.B, n int) string {
 	maps.Copy(all, r.fixed)
 	for i := 1; i < n; i++ {
 		all[r.rules+"/"+ruleName(i)+".md"] = fmt.Sprintf("---\ndescription: Conventions of area %d\nglobs: [%q]\n---\n%s", i, ruleScope(i), ruleText(i))
+	}
+	for i := range r.skills {
+		dir := path.Dir(r.rules) + "/skills/" + ruleName(i)
+		all[dir+"/SKILL.md"] = fmt.Sprintf("---\nname: %s\ndescription: Works in area %d\n---\n%s", ruleName(i), i, ruleText(i))
+		all[dir+"/references/notes.md"], all[dir+"/scripts/run.sh"] = ruleText(i), "#!/bin/sh\nmake test\n"
 	}
 	return all.write(b)
 }
@@ -71,7 +78,7 @@ func rulesync(b *testing.B) renderer {
 	if _, err := os.Stat(script); err != nil {
 		b.Fatal(`rulesync is not installed; run "npm ci --ignore-scripts --prefix testdata/interop/scale"`)
 	}
-	return renderer{"rulesync", []string{node, script, "generate"}, ".rulesync/rules", files{
+	return renderer{"rulesync", []string{node, script, "generate"}, ".rulesync/rules", 0, files{
 		"rulesync.jsonc":             `{"targets": ["claudecode", "codexcli", "copilot", "cursor"], "features": ["rules"]}`,
 		".rulesync/rules/general.md": "---\nroot: true\n---\n" + alwaysOn,
 	}}
@@ -79,7 +86,7 @@ func rulesync(b *testing.B) renderer {
 
 func BenchmarkRender(b *testing.B) {
 	theirs := rulesync(b)
-	ours := renderer{"ours", []string{build(b), "render"}, ".cortexbuild/rules", files{
+	ours := renderer{"ours", []string{build(b), "render"}, ".cortexbuild/rules", 0, files{
 		".cortexbuild/config.json":      `{"format": 1, "hosts": ["claude", "codex", "copilot", "cursor"]}`,
 		".cortexbuild/rules/general.md": alwaysOn,
 	}}
@@ -93,6 +100,11 @@ func BenchmarkRender(b *testing.B) {
 			})
 		}
 	}
+	ours.skills, theirs.skills = 20, 20
+	theirs.fixed["rulesync.jsonc"] = strings.Replace(theirs.fixed["rulesync.jsonc"], `["rules"]`, `["rules", "skills"]`, 1)
+	b.Run("check/50-and-20-skills", func(b *testing.B) {
+		compare(b, side{ours.name, renderCheck(b, ours, 50)}, side{theirs.name, renderCheck(b, theirs, 50)})
+	})
 }
 
 // firstRender writes every host file.
@@ -129,6 +141,11 @@ func renderOfEdit(b *testing.B, r renderer, n int) func() outcome {
 func renderCheck(b *testing.B, r renderer, n int) func() outcome {
 	root, command := r.repository(b, n), slices.Concat(r.command, []string{"--check"})
 	run(b, root, 0, r.command...)
+	for i := range r.skills {
+		for _, dir := range []string{".claude/skills/", ".agents/skills/"} {
+			holds(b, read(b, root, dir+ruleName(i)+"/references/notes.md"), ruleText(i))
+		}
+	}
 	r.edit(b, root)
 	run(b, root, 1, command...)
 	run(b, root, 0, r.command...)
