@@ -22,6 +22,16 @@ var releases = map[string]string{
 	"v0.1.0": "b6735acd369bf569e66159b3fb7973233f00e709468b76a92f3a57bf0be6e5c9",
 }
 
+// oneRender adds the upgrade step to a fixture's commands. Its host files are out of date until one
+// render moves them over, and check says so; that render comes last, as an undo cannot follow it.
+var oneRender = strings.NewReplacer(
+	`> "in_sync":true`, `> "in_sync":false`,
+	checkStep, "",
+	"$ render --check\n", "$ render\n> removed CLAUDE.md\n$ render --check\n"+checkStep,
+)
+
+const checkStep = "$ check --baseline check-baseline.json\n> accepts 1 finding\n"
+
 // eachRelease runs a subtest on each fixture's text.
 func eachRelease(t *testing.T, test func(t *testing.T, archive string)) {
 	for version, digest := range releases {
@@ -79,6 +89,7 @@ func TestThisReleaseHasAFixture(t *testing.T) {
 func TestEveryReleaseOpens(t *testing.T) {
 	eachRelease(t, func(t *testing.T, archive string) {
 		comment, files := fixture.Parse(archive)
+		comment = oneRender.Replace(comment)
 		t.Chdir(fixture.Dir(t, archive))
 		if err := replay(t, comment); err != nil {
 			t.Fatal(err)
