@@ -41,6 +41,9 @@ type Exchange struct {
 	ID         string   // as JSON, if it is a single request
 	Cancels    []string // the IDs of the requests that it cancels
 
+	// Notify, if a transport sets it, sends a notification ahead of the reply. Answer calls it.
+	Notify func(message []byte)
+
 	server   *Server
 	requests []*call
 	batch    bool
@@ -116,6 +119,7 @@ func (e *Exchange) Answer(ctx context.Context) (reply []byte, outcome string) {
 		return e.failAll(errUnauthorized), "rpc_error"
 	}
 	reply = e.join(func(dst []byte, c *call) []byte {
+		c.notify = e.Notify
 		dst = e.server.answer(ctx, dst, c)
 		outcome = cmp.Or(outcome, c.failed)
 		return dst

@@ -84,6 +84,9 @@ func (s *Server) callTool(ctx context.Context, dst []byte, c *call) ([]byte, err
 	if err != nil {
 		return nil, withCode(jsonrpc.CodeInvalidParams, err)
 	}
+	if tool.Toolset == "code" {
+		ctx = tools.WithProgress(ctx, c.progress())
+	}
 	payload, err := s.reg.Call(ctx, tool, c.rev.date, args)
 	dst = append(dst, `"content":[{"type":"text","text":`...)
 	if err != nil {

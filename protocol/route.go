@@ -16,6 +16,10 @@ type call struct {
 	method *method
 	err    *jsonrpc.Error
 
+	// A transport may set these. They are called on the goroutine that answers.
+	notify  func(message []byte) // sends a notification ahead of the reply
+	waiting func()               // the answer will take long
+
 	readOnly bool   // the sender may use only the tools that read
 	fault    Fault  // what kind of error err is
 	failed   string // once answered: "rpc_error", "tool_error" or nothing

@@ -15,6 +15,8 @@ import (
 const (
 	// workers is few because calls are short, and more than one so that a slow call does not hold up the rest.
 	workers = 4
+	// A call that waits for the code index leaves its place to a new worker, unless this many already have.
+	maxWaiting = 64
 
 	// The reader stops reading while this many lines, or this many bytes of them, wait for a worker.
 	// queueBytes is more than the longest line, so an empty queue always has room.
@@ -32,6 +34,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 		server:  s,
 		out:     jsonrpc.NewWriter(),
 		queue:   make(chan job, queueSize),
+		waiting: make(chan struct{}, maxWaiting),
 		from:    peer{rev: findRevision(DefaultRevision), allowed: true},
 		running: map[string]*task{},
 	}
@@ -41,15 +44,14 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	read, written := make(chan error, 1), make(chan error, 1)
 	go func() { written <- conn.out.CopyTo(out) }()
 	go func() {
-		var pool sync.WaitGroup
 		for range workers {
-			pool.Go(conn.work)
+			conn.pool.Go(conn.work)
 		}
 		closing := make(chan struct{})
 		read <- conn.read(tools.WithClosing(ctx, closing), jsonrpc.NewReader(in))
 		close(closing)
 		close(conn.queue)
-		pool.Wait()
+		conn.pool.Wait()
 		conn.out.Close()
 	}()
 	select {
@@ -69,6 +71,9 @@ type stdio struct {
 	out    *jsonrpc.Writer
 	queue  chan job
 	from   peer // belongs to the reader
+
+	pool    sync.WaitGroup
+	waiting chan struct{} // holds one for each worker that has been replaced
 
 	mu      sync.Mutex
 	running map[string]*task // queued or being served, by the bytes of their id
@@ -165,11 +170,30 @@ func (c *stdio) release(size int) {
 
 func (c *stdio) work() {
 	var reply []byte
+	replaced := false
+	notify, makeWay := c.out.Send, func() { replaced = replaced || c.addWorker() }
 	for j := range c.queue {
 		c.release(j.size)
+		for _, t := range j.tasks {
+			t.notify, t.waiting = notify, makeWay
+		}
 		if reply = c.serve(reply[:0], j); len(reply) > 0 {
 			c.out.Send(reply)
 		}
+		if replaced {
+			<-c.waiting
+			return
+		}
+	}
+}
+
+func (c *stdio) addWorker() bool {
+	select {
+	case c.waiting <- struct{}{}:
+		c.pool.Go(c.work)
+		return true
+	default:
+		return false
 	}
 }
 

@@ -59,23 +59,35 @@ func (s *server) receive(r *request, from protocol.Sender) *protocol.Exchange {
 }
 
 // answer runs an exchange, sets the request's outcome and passes the reply to send, unless ctx ends first.
-// An overdue call is answered with an error at once. But answer returns only when the call does,
+// Notifications go to notify before that, on the caller's goroutine. An overdue call is answered with an error at once. But answer returns only when the call does,
 // so that work which cannot be interrupted still counts against the limits.
-func (s *server) answer(ctx context.Context, r *request, e *protocol.Exchange, send func(reply []byte)) {
+func (s *server) answer(ctx context.Context, r *request, e *protocol.Exchange, notify, send func(message []byte)) {
 	who := r.caller
 	caller := tools.Caller{ID: who.ID, Revoked: func() bool { return s.Access.Revoked(who) }}
 	timed, stop := context.WithTimeout(tools.WithCaller(tools.WithClosing(ctx, s.draining), caller), s.callTime)
 	defer stop()
 	var reply []byte
 	var outcome string
-	done := make(chan struct{})
+	done, notifications := make(chan struct{}), make(chan []byte)
+	e.Notify = func(message []byte) {
+		select {
+		case notifications <- message:
+		case <-timed.Done():
+		}
+	}
 	go func() {
 		defer close(done)
 		reply, outcome = e.Answer(timed)
 	}()
-	select {
-	case <-done:
-	case <-timed.Done():
+	for waiting := true; waiting; {
+		select {
+		case message := <-notifications:
+			notify(message)
+		case <-done:
+			waiting = false
+		case <-timed.Done():
+			waiting = false
+		}
 	}
 	switch {
 	case ctx.Err() != nil:

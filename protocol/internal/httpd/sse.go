@@ -37,8 +37,7 @@ func (s *server) openStream(r *request) {
 	s.open.Store(id, st)
 	defer s.open.Delete(id)
 
-	r.Header().Set("Content-Type", "text/event-stream")
-	r.Header().Set("X-Accel-Buffering", "no") // or nginx holds events back
+	startEvents(r)
 	keepAlive, recheck := time.NewTicker(s.keepAlive), time.NewTicker(s.recheck)
 	defer keepAlive.Stop()
 	defer recheck.Stop()
@@ -64,10 +63,20 @@ func (s *server) openStream(r *request) {
 			return
 		}
 		if reply != nil {
-			err = s.emit(r, "event: message\ndata: %s\n\n", reply)
+			err = s.emit(r, messageEvent, reply)
 		}
 	}
 	r.outcome = "write_failed"
+}
+
+const (
+	eventsType   = "text/event-stream"
+	messageEvent = "event: message\ndata: %s\n\n"
+)
+
+func startEvents(r *request) {
+	r.Header().Set("Content-Type", eventsType)
+	r.Header().Set("X-Accel-Buffering", "no") // or nginx holds events back
 }
 
 func (s *server) emit(r *request, format string, args ...any) error {
@@ -109,12 +118,13 @@ func (s *server) postMessage(r *request) {
 	r.WriteHeader(http.StatusAccepted)
 	r.later = func() {
 		defer finish()
-		s.answer(ctx, r, e, func(reply []byte) {
+		send := func(message []byte) {
 			select {
-			case st.replies <- reply:
+			case st.replies <- message:
 			case <-ctx.Done():
 			}
-		})
+		}
+		s.answer(ctx, r, e, send, send)
 		s.requests.release(r)
 		r.log(s.log)
 	}

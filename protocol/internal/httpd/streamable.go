@@ -6,6 +6,7 @@ import (
 	"context"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"cortexbuild.local/cortexbuild/protocol"
 )
@@ -32,7 +33,22 @@ func (s *server) postMCP(r *request) {
 	if !e.Stateless {
 		ctx = context.WithoutCancel(ctx) // in these revisions a dropped connection does not cancel
 	}
-	s.answer(ctx, r, e, func(reply []byte) {
+	// The first notification turns the response into a stream of events. A write fails only if the client has left.
+	streaming := false
+	notify := func(message []byte) {
+		if !streaming && strings.Contains(r.header("Accept"), eventsType) {
+			streaming = true
+			startEvents(r)
+		}
+		if streaming {
+			s.emit(r, messageEvent, message)
+		}
+	}
+	s.answer(ctx, r, e, notify, func(reply []byte) {
+		if streaming {
+			s.emit(r, messageEvent, reply)
+			return
+		}
 		if len(reply) == 0 {
 			r.WriteHeader(http.StatusAccepted)
 			return
