@@ -81,7 +81,7 @@ func newLookup(req *Request) (*lookup, error) {
 	if req.forHost {
 		patience = state.patience
 	}
-	bundle, err := state.live.Bundle(req.Context, patience, code.Options{Progress: req.progress()})
+	bundle, err := state.live.Bundle(req.Context, patience, code.Options{Progress: req.Progress()})
 	if errors.Is(err, code.ErrNotIndexed) {
 		absent.Reason = err.Error() + "; start the server with --repo-root and the repository's absolute path"
 		return nil, absent

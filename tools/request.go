@@ -79,8 +79,8 @@ func WithProgress(ctx context.Context, report func(done, total int)) context.Con
 	return context.WithValue(ctx, progressKey{}, report)
 }
 
-// progress returns the function that WithProgress gave, or nil.
-func (r *Request) progress() func(done, total int) {
+// Progress returns the function that WithProgress gave, or nil.
+func (r *Request) Progress() func(done, total int) {
 	report, _ := r.Context.Value(progressKey{}).(func(done, total int))
 	return report
 }

@@ -73,8 +73,9 @@ func start(t *testing.T, adjust ...func(*Config, *limits)) *site {
 		Present bool   `json:"present"`
 		Caller  string `json:"caller"`
 	}
-	hold := tools.Define(tools.Tool{Name: "hold", Toolset: "test", Effect: tools.Read},
+	hold := tools.Define(tools.Tool{Name: "hold", Toolset: "code", Effect: tools.Read},
 		func(req *tools.Request, _ struct{}) (result, tools.Guidance, error) {
+			req.Progress()(1, 2)
 			s.entered <- req.Context
 			<-released
 			return result{true, req.Caller().ID}, tools.Guidance{}, nil

@@ -149,3 +149,13 @@ func TestOverdueCallIsAnsweredButKeepsItsPlace(t *testing.T) {
 	c.expectEvent("the call took too long")
 	s.expect(429, "", s.post(ping))
 }
+
+func TestProgressTurnsTheResponseIntoEvents(t *testing.T) {
+	s := start(t)
+	s.release()
+	call := message("tools/call", `"name":"hold","_meta":{"progressToken":4}`)
+	s.expect(200, `"progressToken":4,"progress":1,"total":2}}`+"\n\nevent: message\ndata: "+`{"jsonrpc":"2.0","id":`, s.post(call, "Accept: application/json, "+eventsType))
+	if got := s.expect(200, `"isError":false`, s.post(call, "Accept: application/json")); strings.Contains(got, "progressToken") {
+		t.Errorf("a client that takes no events gets %s", got)
+	}
+}
