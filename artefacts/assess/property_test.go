@@ -118,7 +118,7 @@ func BenchmarkRun(b *testing.B) {
 	for _, packages := range []int{200, 2000} {
 		b.Run(fmt.Sprint(packages), func(b *testing.B) {
 			var files strings.Builder
-			files.WriteString(monorepo + workflowOf("pull_request", "[{run: pnpm -r test}]") + archive("AGENTS.md", advice))
+			files.WriteString(monorepo + workflowOf("pull_request", "[{run: pnpm -r test}]") + archive("AGENTS.md", advice, "CLAUDE.md", "@AGENTS.md", "GEMINI.md", advice, ".cursorrules", advice))
 			for i := range packages {
 				dir := fmt.Sprint("packages/p", i)
 				files.WriteString(archive(dir+"/package.json", fmt.Sprintf(`{"name": "p%d", "scripts": {"test": "jest"}}`, i),

@@ -7,6 +7,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 )
 
@@ -29,10 +30,12 @@ func testFiles(f *facts) Check {
 			untested = append(untested, u)
 		}
 	}
-	for i := 0; i < len(tests) && len(untested) > 0; i++ {
-		if text := f.peek(tests[i]); strings.TrimSpace(text) != "" {
-			untested = slices.DeleteFunc(untested, func(u unit) bool { return exercises(tests[i], text, u) })
-		}
+	if len(untested) > 0 {
+		named := f.namedByTests(tests)
+		untested = slices.DeleteFunc(untested, func(u unit) bool {
+			names := []string{u.Dir, path.Base(u.Dir), u.Name, strings.ReplaceAll(u.Name, "-", "_")}
+			return slices.ContainsFunc(names, func(name string) bool { return named[home{name, u.Ecosystem}] })
+		})
 	}
 	if len(at) == 0 {
 		return skipped("No package holds code.")
@@ -86,18 +89,28 @@ func (f *facts) holdsTests(u unit) bool {
 	})
 }
 
-// exercises reports whether a test outside the unit is named after it, or imports it by path or name.
-func exercises(test, text string, u unit) bool {
-	if ecosystemOf(test) != u.Ecosystem {
-		return false
+// imported matches what a line of any language may import: a quoted name or path, or a module after a keyword.
+var imported = lazy.Compile(`["'][./]*([\w@][\w@./-]{0,200})["']|\b(?:import|from|use|using) +([\w.]{1,200})`)
+
+// namedByTests returns the packages and folders that tests are named after or import, by ecosystem.
+func (f *facts) namedByTests(tests []string) map[home]bool {
+	named := map[home]bool{}
+	for _, test := range tests {
+		text := f.peek(test)
+		if strings.TrimSpace(text) == "" {
+			continue
+		}
+		names := slices.DeleteFunc(strings.Split(test, "/"), func(part string) bool { return !strings.Contains(part, ".") })
+		for _, m := range imported.FindAllStringSubmatch(text, -1) {
+			names = append(names, m[1]+m[2])
+		}
+		for _, name := range names {
+			for ; name != ""; name = name[:max(0, strings.LastIndexAny(name, "./"))] {
+				named[home{name, ecosystemOf(test)}] = true
+			}
+		}
 	}
-	base, module := path.Base(u.Dir), strings.ReplaceAll(u.Name, "-", "_")
-	forms := []string{"../" + base + "/", "../" + u.Dir + "/"}
-	if u.Name != "" && (strings.Contains(text, u.Name) || strings.Contains(text, module)) {
-		forms = append(forms, `"`+u.Name+`"`, `'`+u.Name+`'`, `"`+u.Name+`/`, `'`+u.Name+`/`,
-			"import "+module+"\n", "from "+module+" ", "from "+module+".", "use "+module+"::", "using "+u.Name+";")
-	}
-	return strings.Contains("/"+test, "/"+base+".") || slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(text, form) })
+	return named
 }
 
 func testCommand(f *facts) Check {
