@@ -136,6 +136,13 @@ func TestPlanEditsALinksTarget(t *testing.T) {
 	}
 }
 
+func TestNoPlanNamesAnotherFileOfTheSameName(t *testing.T) {
+	r := reportsOf(t, fixture.Dir(t, archive("AGENTS.md", "Start at `ui/legacy/item.lua`.", "ui/item.lua", "return {}", "ui/legacy/bag.lua", "return {}")))
+	if r.Untrue != 1 || len(r.Remediations.Plans) > 0 {
+		t.Errorf("%d untrue, and plans %+v", r.Untrue, r.Remediations.Plans)
+	}
+}
+
 func TestPlanKeepsCopiesAlike(t *testing.T) {
 	plans := reportsOf(t, fixture.Dir(t, madeProject+archive("AGENTS.md", advice, "CLAUDE.md", advice, "GEMINI.md", "@AGENTS.md"))).Remediations.Plans
 	if len(plans) != 1 || len(plans[0].Files) != 2 || plans[0].Files[1].Path != "CLAUDE.md" {

@@ -74,7 +74,7 @@ func (r *run) judge(c *history.Case, today *snapshot.Snapshot) (Finding, bool) {
 	}
 	if c.Loss != nil {
 		// A name with no folder is still right of a file that has only moved.
-		stillRight := e.loose && c.Now.Path == c.Loss.RenamedTo && !strings.Contains(strings.TrimSuffix(c.Subject, "/"), "/")
+		stillRight := e.loose && path.Base(c.Loss.RenamedTo) == strings.TrimSuffix(c.Subject, "/")
 		e.had, e.named, e.rewritten = true, c.Loss.Named && !stillRight, c.Loss.Reworded
 		if c.Loss.Was.Path != "" {
 			e.Places = []string{c.Loss.Was.Path}

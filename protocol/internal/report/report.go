@@ -18,7 +18,6 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/assess"
-	"cortexbuild.local/cortexbuild/artefacts/check"
 	"cortexbuild.local/cortexbuild/artefacts/evals"
 	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
@@ -54,10 +53,6 @@ func Page(repo *artefacts.Repo, title string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, err := repo.Walk()
-	if err != nil {
-		return nil, err
-	}
 	history, err := evals.History(repo)
 	if err != nil {
 		return nil, err
@@ -70,7 +65,7 @@ func Page(repo *artefacts.Repo, title string) ([]byte, error) {
 		Untrue:      reports.Untrue,
 		Reach:       reports.Reach,
 		Failed:      failed(reports.Conformance),
-		Findings:    arrange(repo, check.Run(repo, tree, check.Options{})),
+		Findings:    arrange(repo, reports.Checked),
 		Trends:      trends(history),
 		Proposals:   proposals[:min(len(proposals), maxProposals)],
 		Proposed:    len(proposals),

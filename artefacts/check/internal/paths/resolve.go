@@ -219,8 +219,11 @@ func (c *claim) Explain(s *snapshot.Snapshot) ref.Fault {
 		_, gone := nearest.Namesake(s.Former())
 		elsewhere := depth == 0 && strings.ContainsAny(c.written[:1], "/.") && !strings.HasPrefix(c.written, "./") // the system's, or a tool's
 		f.Namesake = firm && !elsewhere && c.under == "" && (to != "" || n == 0 && gone > 0)
-		if to != "" {
-			f.Suggestion, f.Replacement = to, c.Respell(ref.Match{Path: path.Join(base, nearest.Name), Base: base}, to)
+		// A file of that name in a folder above is more often another one, as a second README is.
+		was := path.Join(base, nearest.Name)
+		above := path.Dir(to) == "." || strings.HasPrefix(was, path.Dir(to)+"/")
+		if f.Suggestion = to; to != "" && (!above || path.Dir(was) == path.Dir(to)) {
+			f.Replacement = c.Respell(ref.Match{Path: was, Base: base}, to)
 		}
 		f.Near = f.Near || c.form >= asCode && n == 0 && gone > 0
 	}
