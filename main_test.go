@@ -49,7 +49,7 @@ var layers = []struct {
 	{"tools/...", noWayOut},
 	{"artefacts/remediate/...", noWayOut},
 	{"artefacts/assess/...", noWayOut},
-	{"artefacts/check/...", noWayOut},
+	{"artefacts/check/... artefacts/guidance", noWayOut},
 	{"artefacts/rules/...", noWayOut},
 	{"artefacts/instructions artefacts/evals artefacts/code/... artefacts/lessons artefacts/auth artefacts/wiring", noWayOut},
 	{"artefacts/hosts", noWayOut},
@@ -219,7 +219,11 @@ func useEverything(t *testing.T, dir, revision string) {
 	for _, tool := range listed.Tools {
 		required := ""
 		for _, name := range tool.InputSchema.Required {
-			required += fmt.Sprintf(`%q:"quote",`, name) // a function of the example
+			value := `"quote"` // a function of the example
+			if tool.InputSchema.Properties[name].Type == "array" {
+				value = "[" + value + "]"
+			}
+			required += fmt.Sprintf(`%q:%s,`, name, value)
 		}
 		requests = append(requests, [2]string{"tools/call", fmt.Sprintf(`"name":%q,"arguments":{%s},`, tool.Name, strings.TrimSuffix(required, ","))})
 		for name, property := range tool.InputSchema.Properties {

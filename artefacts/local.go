@@ -2,6 +2,7 @@ package artefacts
 
 import (
 	"errors"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -99,4 +100,36 @@ func visible(c rune) rune {
 		return -1
 	}
 	return c
+}
+
+// OpenLocal makes and opens a folder in LocalDir, for a caller that cannot wait for the write
+// lock or the disk, and must write nowhere else. It refuses a folder in which git has put anything.
+func (r *Repo) OpenLocal(dir string) (*os.Root, error) {
+	real, err := r.Resolve(dir)
+	if err != nil {
+		return nil, err
+	}
+	c, _ := r.readClone()
+	if err := c.local.distrust(real); err != nil {
+		return nil, err
+	}
+	for name := range c.local.tracked {
+		if within(name, looseName(real)) {
+			return nil, c.local.distrust(name)
+		}
+	}
+	root, err := r.current()
+	if err != nil {
+		return nil, err
+	}
+	if err := root.MkdirAll(real, 0o777); err != nil {
+		return nil, failure(dir, err, writeRemedy)
+	}
+	ignore := path.Join(path.Dir(real), path.Base(LocalIgnorePath))
+	if _, err := root.Lstat(ignore); err != nil {
+		if err := root.WriteFile(ignore, []byte(localIgnore), 0o600); err != nil {
+			return nil, failure(LocalIgnorePath, err, writeRemedy)
+		}
+	}
+	return root.OpenRoot(real)
 }

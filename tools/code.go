@@ -16,6 +16,7 @@ func codeTools() []*Tool {
 	return []*Tool{
 		Define(read("code_context", "Code for a task",
 			"Start here for a coding task: the few symbols that matter, with their tests, claims and rules."), fromIndex(codeContext)),
+		Define(read("code_guidance", "Guidance for paths", "Rules, lessons and approved claims for files, existing or new."), codeGuidance),
 		Define(read("code_repo_describe", "Code overview",
 			"The indexed code: languages, largest folders, and how many calls are resolved."), fromIndex(describeCode)),
 		Define(read("code_files_search", "Find files", "Source files by name or path."), fromIndex(searchFiles)),

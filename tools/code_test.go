@@ -21,6 +21,8 @@ func TestNoToolOrResourceReturnsARejectedClaim(t *testing.T) {
 			args := `{"detail": true}`
 			if tool.Name == "lessons_distill" {
 				args = `{"mode": "review"}`
+			} else if tool.Name == "code_guidance" {
+				args = `{"paths": ["shop.py"]}`
 			} else if tool.Needs() == Write {
 				args = `{"description": "price was misread"}`
 			} else if i := slices.IndexFunc(tool.params, func(p param) bool { return p.required }); i >= 0 {

@@ -10,6 +10,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code"
+	"cortexbuild.local/cortexbuild/artefacts/guidance"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
 	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
@@ -34,6 +35,7 @@ type Registry struct {
 	memos   sync.Map // from *source[T] to its *artefacts.Memo
 	answers cache
 	code    codeState
+	memory  guidance.Memory
 }
 
 // New returns a registry that serves those of all that opts chooses. It reads nothing.

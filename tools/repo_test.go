@@ -65,6 +65,7 @@ func TestWithNoRepositoryAnswersNameTheFlag(t *testing.T) {
 		if i := slices.IndexFunc(tool.params, func(p param) bool { return p.required }); i >= 0 {
 			args = `{"` + tool.params[i].name + `": "anything"}`
 		}
+		args = strings.Replace(args, `"paths": "anything"`, `"paths": ["anything"]`, 1)
 		holds(t, call(t, reg, tool.Name, args).JSON, `{"analysis":{"present":false`, "--repo-root", `"sources":[]`)
 	}
 	holds(t, call(t, reg, "conformance", `{"fresh":true}`).JSON, `"present":false`, "--repo-root")

@@ -16,6 +16,8 @@ type Question struct {
 	From     string
 	Files    []string // they need not exist
 	Personal bool     // files that git ignores count, as they do for this clone's user
+
+	only map[string]bool // if set, the only rule files to read
 }
 
 // An Explanation is what one host is given.

@@ -161,6 +161,9 @@ func (s *session) findRules(home, when string, format hosts.Rules) {
 	reader := s.host.Rules
 	format.Dir = path.Join(home, format.Dir)
 	for _, name := range filesIn(s.repo, format.Folder) {
+		if s.only != nil && !s.only[name] {
+			continue
+		}
 		doc, err := front.Parse(name, s.Text(name))
 		if err != nil {
 			doc = &front.Doc{Body: s.Text(name)}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf16"
@@ -103,9 +104,20 @@ func parseRecord(line []byte) *Record {
 	r.Type = strings.ToLower(strings.TrimSpace(r.Type))
 	r.at = parseTime(r.Timestamp)
 	if r.Type == Decision {
-		r.keywords = strings.Fields(strings.ReplaceAll(strings.ToLower(r.AppliesWhen), ",", " "))
+		r.keywords = keywordsOf(r.AppliesWhen)
 	}
 	return r
+}
+
+func keywordsOf(appliesWhen string) []string {
+	return strings.Fields(strings.ReplaceAll(strings.ToLower(appliesWhen), ",", " "))
+}
+
+// isNewer reports whether a later release wrote the record, in a form that this one may misread.
+func (r *Record) isNewer() bool {
+	major, _, _ := strings.Cut(r.SchemaVersion, ".")
+	v, _ := strconv.Atoi(major)
+	return v > 1
 }
 
 // parseTime also takes the forms of ISO 8601 that scripts write. No zone means UTC.

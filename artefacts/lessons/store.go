@@ -9,8 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -83,17 +81,25 @@ func (s *Store) Load() (*Log, error) {
 	return log, err
 }
 
-func (s *Store) load(root *artefacts.Repo) (*Log, error) {
+// list returns the names of the files that hold lessons.
+func (s *Store) list(root *artefacts.Repo) (names []string, err error) {
 	entries, err := root.ReadDir(s.dir)
+	for _, e := range entries {
+		hidden := e.Name()[0] == '.' || e.Name() == eventsFile
+		if path.Ext(e.Name()) == ".jsonl" && !hidden && !e.IsDir() {
+			names = append(names, e.Name())
+		}
+	}
+	return names, err
+}
+
+func (s *Store) load(root *artefacts.Repo) (*Log, error) {
+	names, err := s.list(root)
 	if err != nil {
 		return nil, err
 	}
 	var files []*file
-	for _, e := range entries {
-		name := e.Name()
-		if path.Ext(name) != ".jsonl" || name[0] == '.' || name == eventsFile || e.IsDir() {
-			continue
-		}
+	for _, name := range names {
 		f, err := s.read(root, name)
 		if err != nil {
 			return nil, err
@@ -152,8 +158,7 @@ func parseFile(name string, content []byte, old *file) (*file, error) {
 			}
 			r.Path, r.Line = name, n
 		}
-		major, _, _ := strings.Cut(r.SchemaVersion, ".")
-		if v, _ := strconv.Atoi(major); v > 1 {
+		if r.isNewer() {
 			return nil, &artefacts.Error{Path: name, Line: n, Cause: "has schema_version " + r.SchemaVersion + ", which is newer than " + schemaVersion, Remedy: "upgrade cortexbuild"}
 		}
 		f.byLine[line] = r

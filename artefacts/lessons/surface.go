@@ -2,12 +2,8 @@ package lessons
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
-
-	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
-	"cortexbuild.local/cortexbuild/artefacts/internal/search"
 )
 
 // DefaultLimit is how many records surface when a Filter does not say.
@@ -56,53 +52,4 @@ func (f *Filter) matches(r *Record, context string) bool {
 	}
 	return (f.Surface == "" || r.Surface == f.Surface) && strings.Contains(r.Files, f.File) ||
 		slices.ContainsFunc(r.keywords, func(k string) bool { return strings.Contains(context, k) })
-}
-
-// ForFiles returns, newest first, the records that name one of the files, a
-// folder above it or a glob for it; the decisions with a keyword that is a word
-// of its path; and the learnings on the surface of any of those. Nobody asked
-// for these, so a bare substring is not enough.
-func (l *Log) ForFiles(paths []string) []Record {
-	var spaced string
-	for _, p := range paths {
-		spaced += phrase(p) + "/"
-	}
-	applies := func(keyword string) bool { return strings.Contains(spaced, phrase(keyword)) }
-	direct, surfaces := map[*Record]bool{}, map[string]bool{}
-	for _, r := range l.newest {
-		if namesAny(r.Files, paths) || slices.ContainsFunc(r.keywords, applies) {
-			direct[r], surfaces[r.Surface] = true, r.Surface != ""
-		}
-	}
-	var found []*Record
-	for _, r := range l.newest {
-		if direct[r] || r.Type == Core && surfaces[r.Surface] {
-			found = append(found, r)
-		}
-	}
-	return copies(found)
-}
-
-// phrase gives text's terms with a space on each side of every one, so that a
-// substring test matches whole words.
-func phrase(text string) string {
-	var stems []string
-	for word := range search.Words(text) {
-		stems = append(stems, search.Stem(word))
-	}
-	return " " + strings.Join(stems, " ") + " "
-}
-
-func namesAny(files string, paths []string) bool {
-	for _, name := range glob.Split(files) {
-		name, _, _ = strings.Cut(strings.TrimSpace(name), ":") // a line number may follow
-		name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
-		isGlob := strings.ContainsAny(name, "*?{")
-		for _, p := range paths {
-			if strings.HasSuffix("/"+p, "/"+name) || strings.HasPrefix(p, name+"/") || isGlob && glob.Match(name, p) {
-				return true
-			}
-		}
-	}
-	return false
 }

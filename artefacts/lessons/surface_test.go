@@ -8,13 +8,14 @@ import (
 )
 
 func TestSurface(t *testing.T) {
-	log := must(storeOf(t, "any.jsonl",
+	store := storeOf(t, "any.jsonl",
 		line(Miss, "m1", 1, `"description":"Token expiry used the local time","surface":"auth","files":"src/auth/token.go, clock.go:12"`)+
 			line(Miss, "m2", 2, `"description":"Migration dropped a column","surface":"db","files":"sql/*.sql,seeds/","excerpt":"what time?"`)+
 			line(Decision, "d", 3, `"description":"Keep parseConfig in 設定","surface":"infra","applies_when":"DB, migrate"`)+
 			line(Core, "c1", 4, `"description":"Compare in UTC","surface":"auth"`)+
 			line(Core, "c2", 5, `"description":"Old","surface":"auth"`)+
-			line(retirement, "r", 0, `"retires":"c2"`)).Load())
+			line(retirement, "r", 0, `"retires":"c2"`))
+	log := must(store.Load())
 	for f, want := range map[Filter]string{
 		{}:                                   "c1 d m2 m1",
 		{Limit: 2}:                           "c1 d",
@@ -36,11 +37,40 @@ func TestSurface(t *testing.T) {
 		equal(t, fmt.Sprintf("%+v", f), ids(log.surface(f)), want)
 	}
 	for file, want := range map[string]string{
-		"src/auth/token.go": "c1 m1", "x/clock.go": "c1 m1", "lock.go": "", "token.go": "",
-		"sql/1.sql": "m2", "seeds/a/b": "m2", "db/open.go": "d", "feedback.go": "",
+		"src/auth/token.go": "m1 c1", "x/clock.go": "m1 c1", "auth/new.go": "c1 m1", "author.go": "", "lock.go": "", "token.go": "",
+		"sql/1.sql": "m2", "seeds/a/b": "m2", "db/open.go": "d m2", "feedback.go": "",
 	} {
-		equal(t, file, ids(log.ForFiles([]string{file})), want)
+		found, _ := must(store.Skim("/repo")).For([]string{file}, DefaultLimit)
+		equal(t, file, ids(found), want)
 	}
+}
+
+func TestFilesAsPeopleSpellThem(t *testing.T) {
+	for files, want := range map[string]string{
+		`"/home/me/shop/src/a.go"`: "src/a.go", `"/home/me/shop/a.go"`: "a.go src/a.go", `"/Users/you/shop/a.go"`: "a.go",
+		`"C:\\work\\other\\src\\a.go:12"`: "src/a.go", `"/home/me/other/a.go"`: "", `["./src/a.go"]`: "src/a.go", `"src/{a,b}.go"`: "src/a.go",
+	} {
+		skim := must(storeOf(t, "any.jsonl", line(Miss, "m", 1, `"seen":{"files":"a.go"},"files" : `+files)).Skim("/home/me/shop"))
+		var got []string
+		for _, name := range []string{"a.go", "src/a.go"} {
+			if _, total := skim.For([]string{name}, 1); total > 0 {
+				got = append(got, name)
+			}
+		}
+		equal(t, files, strings.Join(got, " "), want)
+	}
+}
+
+// What the skim takes from a line is what decoding it gives.
+func FuzzValueOf(f *testing.F) {
+	f.Add(`say "files": "x"`, `a\b.go`)
+	f.Add("files", "{a,b}.go")
+	f.Fuzz(func(t *testing.T, description, files string) {
+		line, _ := Record{Description: description, Files: files}.MarshalJSON()
+		if r := parseRecord(line); r != nil {
+			equal(t, string(line), valueOf(string(line), "files"), r.Files)
+		}
+	})
 }
 
 func BenchmarkSurface(b *testing.B) {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -102,24 +101,4 @@ func Renditions(repo *artefacts.Repo) map[string]Rendition {
 		}
 	}
 	return all
-}
-
-// ScopedRules returns the rules that have globs: the sources, and the host files that no source makes.
-// One that cannot be read is left out; check reports it.
-func ScopedRules(repo *artefacts.Repo) []*Source {
-	all, _ := readFolder(repo, instructions.RulesDir)
-	rendered := Rendered(repo)
-	for _, name := range instructions.HostFiles(repo) {
-		if l := layoutOf(name); l.kind == instructions.Scoped && rendered[name] == nil {
-			text, _ := instructions.ReadText(repo, name)
-			if doc, err := l.parse(name, text); err == nil {
-				s := l.model(doc)
-				s.Path = name
-				if !slices.ContainsFunc(all, s.sameAs) {
-					all = append(all, s)
-				}
-			}
-		}
-	}
-	return slices.DeleteFunc(all, func(s *Source) bool { return len(s.Globs) == 0 })
 }

@@ -19,7 +19,7 @@ const maxWarningsShown = 10
 var codeCommands = &command{
 	name:    "code",
 	summary: "Index the source code, and ask about it",
-	sub:     append([]*command{codeIndexCommand, codeClaimCommands, codeReviewCommands}, codeQueries...),
+	sub:     append([]*command{codeIndexCommand, codeGuidanceCommand, codeClaimCommands, codeReviewCommands}, codeQueries...),
 }
 
 var codeIndexCommand = &command{

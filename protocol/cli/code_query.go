@@ -92,9 +92,7 @@ func (c *call) printCodeAnswer(result tools.Result) {
 		section(c, "Tests", r.Tests, func(t tools.ContextTest) string { return placeLine(t.Path, t.Line, keyOf(t.ID)) })
 		c.printServedClaims(r.Claims, r.Closed)
 		section(c, "Rules", r.Rules, func(r tools.ContextRule) string { return r.Path + "  " + r.Description })
-		section(c, "Lessons", r.Lessons, func(l tools.ContextLesson) string {
-			return l.Type + " " + l.ID + "  " + strings.Join(strings.Fields(l.Description), " ")
-		})
+		section(c, "Lessons", r.Lessons, lessonLine)
 	case tools.DescribeResult:
 		section(c, "Languages", r.Languages, shareLine)
 		section(c, "Largest folders", r.Folders, shareLine)

@@ -72,6 +72,7 @@ var steps = map[string]step{
 	"rm":       {"PATH...", func(s *script, a []string) error { return each(a, remove) }},
 	"mkdir":    {"DIR...", func(s *script, a []string) error { return each(a, mkdir) }},
 	"chmod":    {"FILE", func(s *script, a []string) error { return os.Chmod(a[0], 0o755) }},
+	"git":      {"ARG...", func(s *script, a []string) error { fixture.Git(s.t, ".", strings.Join(a, " ")); return nil }},
 	"symlink":  {"NAME -> TARGET", (*script).symlink},
 }
 

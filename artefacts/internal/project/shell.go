@@ -14,6 +14,8 @@ type Call struct {
 	Dir    string   // where it runs, after any cd; "" if that cannot be known
 	Line   int      // from 0, within the script
 	Starts []int    // the offset of each word in the script
+
+	Outputs []string // the files that its output is redirected to
 }
 
 var (
@@ -64,6 +66,8 @@ func Trace(script, dir string) []Call {
 			s.pos += len(op)
 			if target, _ := s.word(); strings.Count(op, "<") == 2 {
 				s.heredocs = append(s.heredocs, target)
+			} else if strings.Contains(op, ">") && !strings.Contains(op, ">&") {
+				s.call.Outputs = append(s.call.Outputs, target)
 			}
 		case strings.IndexByte("\n;&|()", c) >= 0:
 			s.pos++
