@@ -42,7 +42,7 @@ var layers = []struct {
 	{"protocol/cli/...", nil},
 	{"protocol/internal/doctor", nil},
 	{"protocol/internal/httpd/...", noProcess},
-	{"protocol/internal/report", noWayOut},
+	{"protocol/internal/report protocol/internal/hook", noWayOut},
 	{"protocol", noWayOut},
 	{"card/connector/...", noProcess},
 	{"card", noWayOut},

@@ -43,10 +43,8 @@ type Registry struct {
 func New(repo *artefacts.Repo, opts Options, all []*Tool) (*Registry, error) {
 	r := &Registry{repo: repo, opts: opts, byName: map[string]*Tool{}}
 	r.code.live, r.code.patience = code.NewLive(repo), indexPatience
-	if opts.LessonsDir != "" {
-		r.lessons = lessons.At(opts.LessonsDir)
-	} else if repo != nil {
-		r.lessons = lessons.In(repo)
+	if repo != nil || opts.LessonsDir != "" {
+		r.lessons = lessons.For(repo, opts.LessonsDir)
 	}
 	for _, t := range all {
 		if t.recording != nil && slices.Contains(opts.Allow, Write) {

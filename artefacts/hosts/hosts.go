@@ -34,6 +34,7 @@ type Host struct {
 	Skills   Skills
 	Commands Commands
 	Hooks    Hooks
+	Events   Events
 	MCP      []MCP
 }
 

@@ -56,6 +56,7 @@ var claude = &Host{
 	Skills:   Skills{Dir: ".claude/skills", Loose: true, Nested: true},
 	Commands: Commands{Folder{".claude/commands", []string{".md"}}},
 	Hooks:    Hooks{Files: []string{".claude/settings.json", ".claude/settings.local.json"}},
+	Events:   claudeEvents,
 	MCP:      []MCP{claudeMCP, desktopMCP},
 }
 
@@ -98,6 +99,7 @@ var copilot = &Host{
 		Drops: NoMatter | LongName | LongDescription | BareColon | BadYAML | HintList | KeyTwice,
 	},
 	Commands: Commands{Folder{".github/prompts", []string{".prompt.md"}}},
+	Events:   copilotEvents,
 	MCP:      []MCP{vscodeMCP, copilotMCP},
 }
 
@@ -154,7 +156,8 @@ var codex = &Host{
 		Dir: ".codex/skills", Others: []string{SharedSkills}, Groups: true, Namesakes: true,
 		Drops: NoMatter | NoDescription | LongName | KeyTwice | ByteOrderMark,
 	},
-	MCP: []MCP{codexMCP},
+	Events: codexEvents,
+	MCP:    []MCP{codexMCP},
 }
 
 var gemini = &Host{
@@ -184,6 +187,7 @@ var gemini = &Host{
 	Skills:   Skills{Dir: ".gemini/skills", Others: []string{SharedSkills}, OnlyHere: true, Drops: NoMatter | NoName | NoDescription},
 	Commands: Commands{Folder{".gemini/commands", []string{".toml"}}},
 	Hooks:    Hooks{Files: []string{".gemini/settings.json"}},
+	Events:   geminiEvents,
 	MCP:      []MCP{geminiMCP},
 }
 
@@ -218,5 +222,6 @@ var opencode = &Host{
 		Drops: NoMatter | NoName | NoDescription | BadYAML | KeyTwice,
 	},
 	Commands: Commands{Folder{".opencode/commands", []string{".md"}}},
+	Events:   opencodeEvents,
 	MCP:      []MCP{opencodeMCP},
 }

@@ -19,6 +19,12 @@ const Dir = artefacts.Dir + "/lessons"
 
 const eventsFile = "surface_events.jsonl"
 
+// HookDir is the hook's folder. It belongs to one clone, so reading a file changes nothing that git sees.
+const HookDir = artefacts.LocalDir + "/hook"
+
+// HookLogs are the files there that hold the hook's surface events, the newer first.
+var HookLogs = []string{eventsFile, "older_" + eventsFile}
+
 // fileOf names the file that each type of record is written to.
 var fileOf = map[string]string{
 	Miss: "misses.jsonl", Decision: "decisions.jsonl", Rejection: "rejections.jsonl",
@@ -32,6 +38,8 @@ type Store struct {
 	outside string          // that folder
 	dir     string          // the folder, from the root that open gives
 
+	hooked *artefacts.Repo // whose hook surfaces these lessons, or nil
+
 	log    artefacts.Memo[*Log]
 	events artefacts.Memo[*file]
 
@@ -41,11 +49,21 @@ type Store struct {
 
 // In returns a repository's own store.
 func In(repo *artefacts.Repo) *Store {
-	return &Store{repo: repo, dir: Dir, files: map[string]*file{}}
+	return &Store{repo: repo, hooked: repo, dir: Dir, files: map[string]*file{}}
 }
 
 // At returns the store in any folder, such as the one that CMA_DIR names.
 func At(dir string) *Store { return &Store{outside: dir, dir: ".", files: map[string]*file{}} }
+
+// For returns the store that a repository uses: the one in the folder dir, or its own if that is "".
+func For(repo *artefacts.Repo, dir string) *Store {
+	if dir == "" {
+		return In(repo)
+	}
+	s := At(dir)
+	s.hooked = repo
+	return s
+}
 
 // open calls use with the root that the store lies under.
 func (s *Store) open(use func(*artefacts.Repo) error) error {
@@ -119,7 +137,21 @@ func (s *Store) loadEvents() ([]*Record, int, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, 0, err
 	}
-	return slices.SortedStableFunc(slices.Values(f.records), byTime), f.damaged, nil
+	return slices.SortedStableFunc(slices.Values(slices.Concat(f.records, s.hookEvents())), byTime), f.damaged, nil
+}
+
+// hookEvents passes over damage, which a hook that was stopped may leave.
+func (s *Store) hookEvents() (events []*Record) {
+	if s.hooked == nil {
+		return nil
+	}
+	for _, name := range HookLogs {
+		content, _ := s.hooked.ReadFile(HookDir + "/" + name)
+		if f, err := parseFile(name, content, nil); err == nil {
+			events = append(events, f.records...)
+		}
+	}
+	return events
 }
 
 // read parses a file of the store. One that is absent is empty.

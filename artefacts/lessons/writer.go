@@ -92,15 +92,20 @@ func (w *Writer) Retire(pattern string, now time.Time) ([]Record, error) {
 
 // LogSurface records what a filter showed, for the evidence and leaks views.
 func (w *Writer) LogSurface(f Filter, matched []Record, now time.Time) error {
+	return w.append(eventsFile, SurfaceEvent(f, matched, now))
+}
+
+// SurfaceEvent returns the line that LogSurface writes.
+func SurfaceEvent(f Filter, matched []Record, now time.Time) string {
 	entries := make([]string, len(matched))
 	for i, r := range matched {
 		entries[i] = fmt.Sprintf(`{"id": %s, "type": %s, "surface": %s, "fm": %s}`, quote(r.ID), quote(r.Type), quote(r.Surface), quote(r.FM))
 	}
 	// The query is left out: it is free text that nobody meant to commit.
 	id, timestamp := stamp(now)
-	return w.append(eventsFile, fmt.Sprintf(`{"schema_version": %q, "type": "surface_event", "id": %q, "timestamp": %q, `+
+	return fmt.Sprintf(`{"schema_version": %q, "type": "surface_event", "id": %q, "timestamp": %q, `+
 		`"filter_surface": %s, "filter_file": %s, "filter_type": %s, "filter_limit": %d, "matched": [%s]}`,
-		schemaVersion, id, timestamp, quote(f.Surface), quote(f.File), quote(f.Type), f.limit(), strings.Join(entries, ", ")))
+		schemaVersion, id, timestamp, quote(f.Surface), quote(f.File), quote(f.Type), f.limit(), strings.Join(entries, ", "))
 }
 
 // put stores the records in one write.

@@ -1,11 +1,14 @@
 package rules
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+	"cortexbuild.local/cortexbuild/artefacts/wiring"
 )
 
 // ejectedDir takes a rule that a host file points to, if no host has a file of its own for it.
@@ -23,6 +26,9 @@ func Eject(repo *artefacts.Repo) (*Job, error) {
 		return nil, err
 	}
 	job := newJob()
+	if err := job.removeHooks(repo); err != nil {
+		return nil, err
+	}
 	homes, sources := map[*Source]string{}, slices.Concat(p.sources.Rules, p.sources.Personas)
 	for _, st := range statuses {
 		if st.state == Unmanaged && !st.hasBanner() {
@@ -52,6 +58,20 @@ func Eject(repo *artefacts.Repo) (*Job, error) {
 		}
 	}
 	return job, nil
+}
+
+func (j *Job) removeHooks(repo *artefacts.Repo) error {
+	for _, h := range hosts.Hooked() {
+		old, next, backup, err := wiring.Hook{Host: h}.Removal(repo)
+		if err != nil {
+			return err
+		}
+		if !bytes.Equal(old, next) {
+			real, _ := repo.Resolve(h.Events.File) // it has just been read
+			j.put(real, old, next, backup)
+		}
+	}
+	return nil
 }
 
 // home returns a file outside our folder that has a source's text, planning one if there is none.

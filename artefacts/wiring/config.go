@@ -119,7 +119,7 @@ func (c Config) with(text string) (_ Config, err error) {
 			return c, &data.SyntaxError{Line: 1 + strings.Count(before, "\n"), Cause: "a line ends in CR alone, where TOML needs LF or CRLF"}
 		}
 		c.tree, err = data.ParseTOML(text)
-	} else if strings.Trim(data.StripJSON(text), " \t\r\n") != "" {
+	} else if !c.host.script() && strings.Trim(data.StripJSON(text), " \t\r\n") != "" {
 		c.tree, err = data.ParseJSON(text)
 	}
 	switch servers := c.Servers(); {

@@ -4,6 +4,7 @@
 // Begin with Hosts, then Install and Uninstall in install.go. A configuration
 // is the user's file, so it is never re-encoded: Put, in edit.go, splices its
 // text, and parses every edit again before it is written. entries.go only reads.
+// hook.go does the same for our hook.
 package wiring
 
 import (
@@ -32,6 +33,9 @@ var Hosts = func() (all []Host) {
 }()
 
 func (h Host) toml() bool { return filepath.Ext(h.File) == ".toml" }
+
+// script is true of a plugin, which is text to us.
+func (h Host) script() bool { return filepath.Ext(h.File) == ".js" }
 
 // PerUser reports whether one file, outside any repository, serves all of the user's projects.
 func (h Host) PerUser() bool { return h.File == "" }

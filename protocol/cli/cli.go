@@ -33,6 +33,7 @@ var commands = []*command{
 	codeCommands,
 	lessonsCommands,
 	mcpCommands,
+	hookCommands,
 	a2aCommands,
 	authCommands,
 	completionCommands,
@@ -53,6 +54,8 @@ type command struct {
 	tool     string   // the tool that answers it, whose arguments its flags are
 	run      func(*call) error
 	sub      []*command
+
+	alwaysExit0 bool // a host takes any other code as an order to stop its agent
 }
 
 // Exit codes.
@@ -86,6 +89,12 @@ func Run(ctx context.Context, args []string, getenv func(string) string, stdin i
 	defer c.close()
 
 	err := c.dispatch(args)
+	if c.command.alwaysExit0 {
+		if err != nil {
+			c.printError(err)
+		}
+		return exitOK
+	}
 	if err == nil || errors.Is(err, errFindings) {
 		err = cmp.Or(c.stdout.err, err)
 	}

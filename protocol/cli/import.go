@@ -20,7 +20,7 @@ var ejectCommand = &command{
 	name:    "eject",
 	summary: "Make the host files stand alone again",
 	details: `It removes the banners, and repoints whatever leads into .cortexbuild/. Hand edits
-stay. The folder is left for you to delete.`,
+stay, and our hooks are taken out. The folder is left for you to delete.`,
 	options:  []option{dryRunOption, jsonOption},
 	examples: []string{"cortexbuild eject --dry-run", "cortexbuild eject"},
 	run:      eject,

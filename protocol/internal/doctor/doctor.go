@@ -85,6 +85,7 @@ func Run(ctx context.Context, opts Options) Report {
 		if !d.checkEntries() {
 			d.checkAccess(d.Getenv)
 		}
+		d.checkHooks()
 		if d.admitted != nil {
 			d.checkServer(ctx, d.admitted)
 		} else {
