@@ -52,7 +52,7 @@ var layers = []struct {
 	{"artefacts/check/... artefacts/guidance", noWayOut},
 	{"artefacts/rules/...", noWayOut},
 	{"artefacts/instructions artefacts/evals artefacts/code/... artefacts/lessons artefacts/auth artefacts/wiring", noWayOut},
-	{"artefacts/hosts", noWayOut},
+	{"artefacts/hosts artefacts/packs", noWayOut},
 	{"artefacts artefacts/internal/...", noWayOut},
 	{"artefacts/secret jsonrpc", noWayOut},
 }

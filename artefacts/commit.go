@@ -38,7 +38,13 @@ const (
 
 // ModeOf returns one of two modes, since all that git keeps of a file's is whether it is executable.
 func (r *Repo) ModeOf(name string) fs.FileMode {
-	if info, err := r.Stat(name); err == nil && info.Mode()&0o100 != 0 {
+	info, err := r.Stat(name)
+	return Mode(err == nil && info.Mode()&0o100 != 0)
+}
+
+// Mode returns the mode for a Change.
+func Mode(executable bool) fs.FileMode {
+	if executable {
 		return executableMode
 	}
 	return plainMode

@@ -25,6 +25,14 @@ type Config struct {
 	Arrange             bool        `json:"arrange,omitempty"` // render may move imported text between host files
 	LicenseRequired     bool        `json:"license_required,omitempty"`
 	Check               CheckConfig `json:"check,omitzero"`
+
+	Packs map[string]PackConfig `json:"packs,omitempty"`
+}
+
+// PackConfig is what a repository takes of one pack.
+type PackConfig struct {
+	Servers []string `json:"servers,omitempty"` // those that hosts may start
+	Exclude []string `json:"exclude,omitempty"`
 }
 
 // CheckConfig is the policy of "cortexbuild check".
@@ -69,7 +77,7 @@ func parseConfig(text string) (Config, error) {
 	fields := map[string]any{
 		"format": &c.Format, "hosts": &c.Hosts, "personas": &c.Personas, "ignore": &c.Ignore, "unmanaged": &c.Unmanaged,
 		"copilot_instructions": &c.CopilotInstructions, "arrange": &c.Arrange, "license_required": &c.LicenseRequired, "check": &c.Check,
-		"disabled_checks": &c.DisabledChecks,
+		"disabled_checks": &c.DisabledChecks, "packs": &c.Packs,
 	}
 	seen := map[string]bool{}
 	for _, n := range doc.Items {
@@ -112,6 +120,9 @@ func assign(field any, n *data.Node) (want string) {
 		}
 	case *CheckConfig:
 		return field.assign(n)
+	case *map[string]PackConfig:
+		*field = map[string]PackConfig{}
+		return assignPacks(*field, n)
 	case *[]string:
 		const list = `a list of strings, such as ["a", "b"]`
 		if n.Kind != data.List {
@@ -143,6 +154,26 @@ func (c *CheckConfig) assign(n *data.Node) (want string) {
 				c.Rules[rule.Key] = rule.Text
 			}
 		default:
+			return form
+		}
+	}
+	return ""
+}
+
+func assignPacks(packs map[string]PackConfig, n *data.Node) (want string) {
+	const form = `an object such as {"acme": {"servers": ["tracker"], "exclude": ["go-style"]}}`
+	if n.Kind != data.Map {
+		return form
+	}
+	for _, pack := range n.Items {
+		var c PackConfig
+		lists := map[string]*[]string{"servers": &c.Servers, "exclude": &c.Exclude}
+		for _, member := range pack.Items {
+			if lists[member.Key] == nil || assign(lists[member.Key], member) != "" {
+				return form
+			}
+		}
+		if packs[pack.Key] = c; pack.Kind != data.Map {
 			return form
 		}
 	}

@@ -39,7 +39,9 @@ func (r *run) drift() {
 		if byHand := r.rendered[file.Path].ByHand; len(byHand) > 0 {
 			f.Line = slices.Min(slices.Collect(maps.Keys(byHand)))
 		}
-		if file.State == rules.Edited && !r.opts.Strict {
+		if file.Pack != "" {
+			f.Message = "text of the pack " + file.Pack + ` was edited, and is read-only here; change it where the pack comes from, and run "cortexbuild render --force"`
+		} else if file.State == rules.Edited && !r.opts.Strict {
 			f.Severity = Warning
 		}
 		if f.Message != "" {

@@ -12,6 +12,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
+	"cortexbuild.local/cortexbuild/artefacts/packs"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
@@ -91,6 +92,9 @@ func newRun(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *run {
 			r.files = append(r.files, f)
 		}
 	}
+	if unused := rules.UnusedInPacks(repo); len(unused) > 0 {
+		r.files = slices.DeleteFunc(r.files, func(f instructions.File) bool { return within(unused, f.Path) })
+	}
 	// To ask about a rendered file is to ask about its sources.
 	for name, rendition := range r.rendered {
 		if len(opts.Paths) > 0 && within(opts.Paths, name) {
@@ -135,6 +139,8 @@ func (r *run) reportable() []Finding {
 		line, column int
 	}
 	all := slices.DeleteFunc(slices.Clone(r.result.Findings), func(f Finding) bool { return !within(r.opts.Paths, f.Path) || r.isSilenced(f) })
+	// A pack's globs are written for many repositories, and each has only some of those files.
+	all = slices.DeleteFunc(all, func(f Finding) bool { return f.Rule == "glob" && strings.HasPrefix(f.Path, packs.Dir+"/") })
 	all = append(all, r.unread...)
 	sortFindings(all)
 	kept, seen := []Finding{}, map[identity]bool{}

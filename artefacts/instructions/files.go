@@ -20,6 +20,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
+	"cortexbuild.local/cortexbuild/artefacts/packs"
 )
 
 // Where the sources are.
@@ -107,6 +108,7 @@ func Rendered(name string) (host string, kind Kind) {
 
 // kindOf reads a path that starts from a project's folder.
 func kindOf(name string) (string, Kind) {
+	name = packs.AsOwn(name)
 	if host, kind := Rendered(name); kind != 0 {
 		return host, kind
 	}

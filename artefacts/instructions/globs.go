@@ -13,20 +13,33 @@ import (
 // Covers reports whether a source's globs match a file. A pattern starts from
 // the root, but a name with no slash is looked for at any depth. A folder stands for
 // all that is in it, and a pattern that starts with ! takes files out again.
-func Covers(patterns []string, name string) bool {
-	covered := false
+func Covers(patterns []string, name string) bool { return Covering(patterns)(name) }
+
+// Covering is Covers for many files.
+func Covering(patterns []string) func(name string) bool {
+	type form struct {
+		glob string
+		out  bool
+	}
+	var forms []form
 	for _, pattern := range startingFromAll(patterns) {
-		if pattern == noFolders {
-			continue
-		}
-		pattern, out := strings.CutPrefix(pattern, "!")
-		for _, p := range glob.Expand(pattern) {
-			if slices.ContainsFunc(fromRoot(hideBrackets(p)), func(full string) bool { return glob.Match(full, name) }) {
-				covered = !out
+		rest, out := strings.CutPrefix(pattern, "!")
+		for _, p := range glob.Expand(rest) {
+			for _, full := range fromRoot(hideBrackets(p)) {
+				if pattern != noFolders {
+					forms = append(forms, form{full, out})
+				}
 			}
 		}
 	}
-	return covered
+	return func(name string) bool {
+		for _, f := range slices.Backward(forms) {
+			if glob.Match(f.glob, name) {
+				return !f.out
+			}
+		}
+		return false
+	}
 }
 
 // startingFromAll gives globs that only take files out something to take them from.

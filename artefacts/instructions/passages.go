@@ -2,6 +2,7 @@ package instructions
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -26,7 +27,7 @@ var (
 	// plumbing is a paragraph that tells an agent nothing: comments, a heading, a dividing line or imports.
 	plumbing = lazy.Compile(`^(\s*(<!--(?s:.*?)-->|#+ .*|[-*_]{3,}|@\S+))*\s*$`)
 	// sourceSpan is how the list of rules names one.
-	sourceSpan = lazy.Compile("`[./]*?(" + strings.ReplaceAll(RulesDir, ".", `\.`) + "/[^`]+)`")
+	sourceSpan = lazy.Compile("`[./]*?(" + regexp.QuoteMeta(artefacts.Dir) + "/(?:packs/[^/`]+/)?rules/[^`]+)`")
 	linkTarget = lazy.Compile(`\]\([^)]*\)`)
 )
 

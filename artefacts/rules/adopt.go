@@ -12,6 +12,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/artefacts/packs"
 )
 
 // An Import is a Job that writes only sources and the lock.
@@ -237,7 +238,10 @@ func (im *Import) freeName(sources []*Source, dir, name string) string {
 		name += "-rules"
 	}
 	free := name
-	for n := 2; im.plan.repo.Exists(dir+"/"+free+".md") || slices.ContainsFunc(sources, func(s *Source) bool { return strings.EqualFold(s.Name, free) }); n++ {
+	all, _ := packs.All(im.plan.repo) // the plan has read them
+	named := func(s *Source) bool { return strings.EqualFold(s.Name, free) }
+	inPack := func(p *packs.Pack) bool { return p.Files[path.Base(dir)+"/"+free+".md"] != "" }
+	for n := 2; im.plan.repo.Exists(dir+"/"+free+".md") || slices.ContainsFunc(sources, named) || slices.ContainsFunc(all, inPack); n++ {
 		free = fmt.Sprintf("%s-%d", name, n)
 	}
 	return free

@@ -13,7 +13,7 @@ import (
 // Owners of a line, besides the index of a part.
 const (
 	nobody = -1 // it is blank, or was added
-	adrift = -2 // it was added next to text that we generate
+	adrift = -2 // it was added next to text that we generate, or a pack's
 )
 
 // divide shares an edited always-on file out among its parts, and returns each
@@ -59,7 +59,7 @@ func (st *status) ownedLines(body string) (string, []int) {
 	var was []int
 	for i, p := range st.parts {
 		for _, line := range strings.Split(p.text+"\n", "\n") {
-			if fresh, was = append(fresh, line), append(was, i); p.source == nil {
+			if fresh, was = append(fresh, line), append(was, i); !p.editable() {
 				was[len(was)-1] = adrift
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/artefacts/packs"
 )
 
 // The states of a host file that is not in sync.
@@ -33,6 +34,7 @@ type FileState struct {
 	Host   string `json:"host"`
 	State  string `json:"state"`
 	Source string `json:"source"`         // a file, or their folder if there are several; "" if there is none
+	Pack   string `json:"pack,omitempty"` // the pack whose text was edited
 	Diff   string `json:"diff,omitempty"` // from the file as it is to what render would make it
 }
 
@@ -83,11 +85,14 @@ func Drift(repo *artefacts.Repo) (*Report, error) {
 			return nil, err
 		}
 	}
+	if err := packs.Verify(repo); err != nil {
+		return nil, err
+	}
 	return report, nil
 }
 
 func (st *status) report(m *memory) FileState {
-	f := FileState{Path: st.name, Host: st.layout.host, State: st.state}
+	f := FileState{Path: st.name, Host: st.layout.host, State: st.state, Pack: st.editedPack()}
 	if st.state == Unmanaged {
 		return f
 	}

@@ -7,6 +7,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/artefacts/packs"
 )
 
 // Owners tells instruction files from other files, and says who writes each.
@@ -63,6 +64,9 @@ func (o *Owners) IsSource(real string) bool {
 func (o *Owners) Editable(real string) error {
 	if !o.Instructs(real) {
 		return &artefacts.Error{Path: real, Cause: "is not an instruction file or a source"}
+	}
+	if pack, _ := packs.Of(real); pack != "" {
+		return &artefacts.Error{Path: real, Cause: "is part of the pack " + pack}
 	}
 	if o.IsSource(real) {
 		return nil

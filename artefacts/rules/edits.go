@@ -42,7 +42,7 @@ func (im *Import) carry(st *status) error {
 		}
 	}
 	for i, p := range st.parts {
-		if p.source == nil || bodies[i] == p.text {
+		if !p.editable() || bodies[i] == p.text {
 			continue
 		}
 		body, err := im.sourceText(st, p, bodies[i])
@@ -59,6 +59,9 @@ func (im *Import) carry(st *status) error {
 	}
 	return nil
 }
+
+// editable reports whether edits to a part go to a source.
+func (p part) editable() bool { return p.source != nil && p.source.pack() == "" }
 
 // record notes a change, unless another file made a different one to the same thing.
 func (im *Import) record(e edit, c change) error {

@@ -10,6 +10,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/git"
+	"cortexbuild.local/cortexbuild/artefacts/packs"
 )
 
 // How far back git is searched for a file's earlier renders: the commits that are looked at,
@@ -87,7 +88,7 @@ func (h *history) walk(queue []git.ID, seen map[git.ID]bool) (trees []git.Tree, 
 
 // roots returns the files and folders that a plan is read from.
 func (p *plan) roots() []string {
-	roots := union([]string{artefacts.ConfigPath, instructions.RulesDir, instructions.PersonasDir}, p.skillDirs)
+	roots := union([]string{artefacts.ConfigPath, instructions.RulesDir, instructions.PersonasDir, packs.Dir}, p.skillDirs)
 	for _, real := range p.sourceFiles() {
 		if !strings.HasPrefix(real, artefacts.Dir+"/") {
 			roots = append(roots, real)
@@ -98,6 +99,10 @@ func (p *plan) roots() []string {
 
 func (p *plan) sourceFiles() []string {
 	var files []string
+	all, _ := packs.All(p.repo) // the plan has read them
+	for _, pack := range all {
+		files = append(files, pack.Path(packs.PinFile))
+	}
 	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas, p.nested) {
 		if real, err := p.paths.RealPath(s.Path); err == nil {
 			files = append(files, real)

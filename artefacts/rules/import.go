@@ -28,7 +28,7 @@ func ImportFiles(repo *artefacts.Repo) (*Import, error) {
 		case st.state == Orphaned && st.layout == skillLayout && !st.ours:
 			refusals = append(refusals, im.adoptSkillFile(st))
 		case st.state != Edited && st.state != Conflict, st.inTheWay():
-		case st.fault != nil, st.unsure, artefacts.ConflictLine(st.was) > 0:
+		case st.fault != nil, st.unsure, st.editedPack() != "", artefacts.ConflictLine(st.was) > 0:
 			refusals = append(refusals, st.refusal(m))
 		case st.state == Conflict:
 			refusals = append(refusals, st.conflict(m))
@@ -36,7 +36,7 @@ func ImportFiles(repo *artefacts.Repo) (*Import, error) {
 			refusals = append(refusals, im.carry(st))
 		}
 	}
-	if err := errors.Join(refusals...); err != nil {
+	if err := errors.Join(append(refusals, im.checkNotInPack())...); err != nil {
 		return nil, errors.Join(artefacts.Lines("nothing was imported:"), err)
 	}
 	im.adopt(statuses)

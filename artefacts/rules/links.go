@@ -9,6 +9,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+	"cortexbuild.local/cortexbuild/artefacts/packs"
 )
 
 // rootDir, as the folder that links start from, spells them with a leading slash, which works from any file.
@@ -38,9 +39,13 @@ func (s *Source) base() base {
 	return base{links: ".", imports: "."}
 }
 
-// bases adds the source's own folder, which an editor's preview leads people to link from.
+// bases adds the source's own folder, which an editor's preview leads people to link from, and the root of its pack.
 func (s *Source) bases() []base {
-	return []base{s.base(), {links: path.Dir(s.Path), imports: path.Dir(s.Path)}}
+	all := []base{s.base(), {links: path.Dir(s.Path), imports: path.Dir(s.Path)}}
+	if pack := s.pack(); pack != "" {
+		all = append(all, base{links: packs.Dir + "/" + pack, imports: packs.Dir + "/" + pack})
+	}
+	return all
 }
 
 // bodyAt returns a source's text with its links as they must read in the file at name.

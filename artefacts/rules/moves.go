@@ -11,6 +11,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
+	"cortexbuild.local/cortexbuild/artefacts/packs"
 )
 
 // A move is where the text of a host file goes, when render removes the file.
@@ -101,13 +102,13 @@ func (p *plan) repoint(job *Job, m *memory, moves map[string]move) error {
 	return nil
 }
 
-// isPersonsMarkdown reports whether people write a file: it is no link, and nothing that we render.
+// isPersonsMarkdown reports whether people write a file: it is no link, no pack's, and nothing that we render.
 func (p *plan) isPersonsMarkdown(name string, m *memory) bool {
 	if !strings.HasPrefix(path.Ext(name), ".md") || m.lock[name] != nil || p.byReal[name] != nil {
 		return false
 	}
 	real, err := p.paths.RealPath(name)
-	return err == nil && real == name
+	return err == nil && real == name && packs.AsOwn(name) == name
 }
 
 // repointed returns the new spelling of a link or an import that leads to a moved file, or "".

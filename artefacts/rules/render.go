@@ -10,6 +10,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
+	"cortexbuild.local/cortexbuild/artefacts/packs"
 )
 
 // backupsDir keeps what a person wrote whenever we replace or remove it.
@@ -144,6 +145,7 @@ func Render(repo *artefacts.Repo, force bool) (*Job, error) {
 	}
 	job.saveLock(repo, next)
 	p.warnOfUnread()
+	p.warnOfPackConfig()
 	job.warnOfIgnored(repo)
 	job.Warnings = append(job.Warnings, p.warnings...)
 	return job, nil
@@ -168,7 +170,7 @@ func (p *plan) survey() (*memory, []*status, error) {
 		return nil, nil, err
 	}
 	m := newMemory(p, l)
-	if err := p.checkPresent(m); err != nil {
+	if err := cmp.Or(p.checkPresent(m), packs.Verify(p.repo)); err != nil {
 		return nil, nil, err
 	}
 	statuses, err := p.compare(m)
@@ -224,6 +226,8 @@ func (st *status) refusal(m *memory) error {
 	const force = `"cortexbuild render --force" to replace it, keeping a backup`
 	source := st.report(m).Source
 	switch {
+	case st.editedPack() != "":
+		return packRefusal(st.name, st.editedPack())
 	case st.fault != nil:
 		return fmt.Errorf("%w, or run %s", st.fault, force)
 	case artefacts.ConflictLine(st.was) > 0:

@@ -10,6 +10,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/artefacts/packs"
 )
 
 // A skill stays in the folder where it was written, and each host that would miss it gets a copy.
@@ -30,6 +31,10 @@ type skill = instructions.FoundSkill
 // placeSkills plans the copies that bring each skill to every host.
 func (p *plan) placeSkills() error {
 	origins := slices.DeleteFunc([]string{instructions.SkillsDir}, func(dir string) bool { return !p.repo.Exists(dir) })
+	all, _ := packs.All(p.repo) // reading the rules has reported any fault
+	for _, pack := range all {
+		origins = append(origins, pack.Path(packs.Skills))
+	}
 	if !p.arranged && len(origins) == 0 {
 		return nil
 	}
@@ -39,13 +44,17 @@ func (p *plan) placeSkills() error {
 	}
 	sp := &skillPlan{plan: p, tree: tree, reader: instructions.NewReader(p.repo), origins: origins, taken: map[string]bool{}}
 	sp.rendered = sync.OnceValue(func() map[string][]string { return Rendered(p.repo) })
+	items, _ := newPackReader(p.repo).all(packs.Skills)
+	excluded := func(s skill) bool {
+		return slices.ContainsFunc(items, func(item PackItem) bool { return item.Path == s.Dir && item.Unused != "" })
+	}
 	var errs []error
 	for _, home := range instructions.SkillHomes(instructions.Find(tree)) {
 		folders := instructions.SkillFolders
 		if home == "." {
 			folders = slices.Concat(origins, folders)
 		}
-		for _, namesakes := range sp.written(sp.reader.Skills(home, folders...)) {
+		for _, namesakes := range sp.written(slices.DeleteFunc(sp.reader.Skills(home, folders...), excluded)) {
 			errs = append(errs, sp.share(namesakes))
 		}
 	}
@@ -147,7 +156,7 @@ func (sp *skillPlan) sourceAmong(namesakes []skill) (source skill, ok bool, err 
 	source = distinct[0]
 	for _, other := range distinct[1:] {
 		if sp.isOurs(source) {
-			return source, false, &artefacts.Error{Path: other.File(), Cause: "it has the same name as " + source.File(), Remedy: "rename or delete one of them"}
+			return source, false, namesakeError(other.File(), source.File())
 		}
 		if sp.reader.Text(other.File()) != sp.reader.Text(source.File()) {
 			sp.warn("%s and %s have one name, and differ; keep one, and render gives the other hosts a copy", source.File(), other.File())

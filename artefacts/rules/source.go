@@ -5,6 +5,7 @@
 // spells that. Text flows through these files:
 //
 //	source.go    reads the sources
+//	packs.go     adds those of the packs, which pack_jobs.go copies in
 //	plan.go      decides which sources make up which host file
 //	skills.go    adds the copies of skills
 //	compose.go   joins them, with links.go and include.go for what they refer to
@@ -30,6 +31,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
+	"cortexbuild.local/cortexbuild/artefacts/packs"
 )
 
 // Kind says what a source is.
@@ -65,7 +67,7 @@ type Source struct {
 	mode    fs.FileMode
 }
 
-// Sources is a repository's own rules and personas, each sorted by name.
+// Sources is a repository's rules and personas, each sorted by name.
 type Sources struct {
 	Rules, Personas []*Source
 }
@@ -73,35 +75,45 @@ type Sources struct {
 // AlwaysOn reports whether the source is a rule that its hosts load before any task.
 func (s *Source) AlwaysOn() bool { return s.Kind == Rule && !s.onDemand && len(s.Globs) == 0 }
 
-// ReadSources reads every rule and persona. Its error names each that is
-// faulty; the others are still returned.
+// ReadSources reads every rule and persona, with those of the packs that apply here.
+// Its error names each that is faulty; the others are still returned.
 func ReadSources(repo *artefacts.Repo) (*Sources, error) {
 	rules, ruleErr := readFolder(repo, instructions.RulesDir)
 	personas, personaErr := readFolder(repo, instructions.PersonasDir)
 	return &Sources{rules, personas}, errors.Join(ruleErr, personaErr)
 }
 
+// readFolder reads one folder of sources, and its namesake in each pack.
 func readFolder(repo *artefacts.Repo, dir string) ([]*Source, error) {
 	names, err := instructions.ListFiles(repo, dir)
-	errs := []error{err}
+	items, packErr := newPackReader(repo).all(path.Base(dir))
+	errs := []error{err, packErr}
 	var sources []*Source
 	taken, paths := map[string]string{}, instructions.NewResolver(repo)
+	claim := func(s *Source) bool {
+		key := strings.ToLower(s.Name) // names that differ only in case are one file on macOS and Windows
+		if taken[key] != "" {
+			errs = append(errs, namesakeError(s.Path, taken[key]))
+			return false
+		}
+		taken[key] = s.Path
+		return true
+	}
 	for _, name := range names {
 		if !strings.EqualFold(path.Ext(name), ".md") {
 			continue
 		}
-		s, err := readSource(repo, paths, name)
-		if err != nil {
+		if s, err := readSource(repo, paths, name); err != nil {
 			errs = append(errs, err)
-			continue
+		} else if claim(s) {
+			sources = append(sources, s)
 		}
-		// Names that differ only in case are one file on macOS and Windows.
-		if other, ok := taken[strings.ToLower(s.Name)]; ok {
-			errs = append(errs, &artefacts.Error{Path: name, Cause: "it has the same name as " + other, Remedy: "rename one of them"})
-			continue
+	}
+	for _, item := range items {
+		// One that does not apply yet keeps its name, so that adding a file to the project cannot bring a clash.
+		if item.source != nil && claim(item.source) && item.Unused == "" {
+			sources = append(sources, item.source)
 		}
-		taken[strings.ToLower(s.Name)] = name
-		sources = append(sources, s)
 	}
 	sortSources(sources)
 	return sources, errors.Join(errs...)
@@ -134,8 +146,9 @@ func parseSource(name, text string) (*Source, error) {
 	}
 	lead, body, _ := trimBody(doc.Body)
 	s := &Source{Path: name, Body: body, BodyLine: doc.BodyLine + strings.Count(lead, "\n"), extra: map[string]string{}}
-	s.Name = strings.TrimPrefix(strings.TrimSuffix(name, path.Ext(name)), instructions.RulesDir+"/")
-	if strings.HasPrefix(name, instructions.PersonasDir+"/") {
+	own := packs.AsOwn(name)
+	s.Name = strings.TrimPrefix(strings.TrimSuffix(own, path.Ext(name)), instructions.RulesDir+"/")
+	if strings.HasPrefix(own, instructions.PersonasDir+"/") {
 		s.Kind, s.Name = Persona, slug(path.Base(s.Name))
 	}
 	if s.Name == "" || strings.ContainsFunc(name, unicode.IsControl) {
@@ -143,6 +156,9 @@ func parseSource(name, text string) (*Source, error) {
 	}
 	if err := s.readKeys(doc); err != nil {
 		return nil, err
+	}
+	if own != name {
+		s.from = nil // those are files of another repository
 	}
 	return s, nil
 }

@@ -24,6 +24,7 @@ var commands = []*command{
 	renderCommand,
 	driftCommand,
 	explainCommand,
+	packCommands,
 	ejectCommand,
 	checkCommand,
 	assessCommand,

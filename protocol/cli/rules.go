@@ -82,22 +82,32 @@ func applyJob(c *call, plan func(*artefacts.Repo) (*rules.Job, error)) (*rules.J
 }
 
 func printJob(c *call, job *rules.Job, idle string) {
-	for _, warning := range job.Warnings {
-		fmt.Fprintln(c.stderr, "warning:", warning)
-	}
+	printWarnings(c, job)
 	for _, step := range job.Steps {
-		switch {
-		case c.on("dry-run"):
-			c.printf("would %s %s\n", step.Action, step.Path)
-			c.printLines(step.Diff())
-		case step.Backup != "":
-			c.printf("%sd %s (backup: %s)\n", step.Action, step.Path, step.Backup)
-		default:
-			c.printf("%sd %s\n", step.Action, step.Path)
-		}
+		printStep(c, step, c.on("dry-run"))
 	}
 	if len(job.Steps) == 0 {
 		c.printf("%s\n", idle)
+	}
+}
+
+func printWarnings(c *call, job *rules.Job) {
+	for _, warning := range job.Warnings {
+		fmt.Fprintln(c.stderr, "warning:", warning)
+	}
+}
+
+func printStep(c *call, step rules.Step, withDiff bool) {
+	switch {
+	case c.on("dry-run"):
+		c.printf("would %s %s\n", step.Action, step.Path)
+	case step.Backup != "":
+		c.printf("%sd %s (backup: %s)\n", step.Action, step.Path, step.Backup)
+	default:
+		c.printf("%sd %s\n", step.Action, step.Path)
+	}
+	if withDiff {
+		c.printLines(step.Diff())
 	}
 }
 
@@ -139,7 +149,11 @@ func printDrift(c *call, report *rules.Report, detail bool) {
 		if f.State == rules.Unmanaged && !detail {
 			unmanaged = append(unmanaged, f.Path)
 		} else {
-			c.printf("%-9s %s: %s\n", f.State, f.Path, driftRemedies[f.State])
+			remedy := driftRemedies[f.State]
+			if f.Pack != "" {
+				remedy = "the edit is to the pack " + f.Pack + `, which is read-only here; "cortexbuild render --force" drops it`
+			}
+			c.printf("%-9s %s: %s\n", f.State, f.Path, remedy)
 			c.printLines(f.Diff)
 		}
 	}
