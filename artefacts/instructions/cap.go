@@ -26,29 +26,20 @@ func (r *Reader) Overflows(h *hosts.Host, files []File) []Overflow {
 	if limit == 0 {
 		return nil
 	}
-	fileOf := map[string]string{}
+	dirs := map[string]bool{}
 	for _, f := range files {
-		dir := path.Dir(f.Path)
-		overridden := path.Base(fileOf[dir]) == h.Always.Override
-		if f.Host == h.Name && f.Kind == Always && !overridden {
-			fileOf[dir] = f.Path
+		if f.Host == h.Name && f.Kind == Always {
+			dirs[path.Dir(f.Path)] = true
 		}
 	}
 	var all []Overflow
-	for _, dir := range slices.Sorted(maps.Keys(fileOf)) {
-		o := Overflow{Dir: dir}
-		for _, above := range foldersTo(dir) {
-			name, has := fileOf[above]
-			if !has {
-				continue
-			}
-			text := r.Text(name)
-			if room := limit - o.Bytes; 0 <= room && room < len(text) {
-				o.Lost = artefacts.Evidence{Path: name, Line: 1 + strings.Count(text[:room], "\n")}
-			}
-			o.Files, o.Bytes = append(o.Files, name), o.Bytes+len(text)
+	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
+		s, o := r.start(h, Question{From: dir}), Overflow{Dir: dir}
+		for _, l := range s.loaded {
+			o.Files, o.Bytes = append(o.Files, l.Path), o.Bytes+l.Bytes
 		}
-		if o.Bytes > limit {
+		if dropped := s.cutOff(limit); len(dropped) > 0 {
+			o.Lost = artefacts.Evidence{Path: dropped[0].Path, Line: dropped[0].Line}
 			all = append(all, o)
 		}
 	}

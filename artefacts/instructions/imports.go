@@ -62,8 +62,11 @@ type Reader struct {
 }
 
 // NewReader returns a Reader of repo, which may hold pending changes.
-func NewReader(repo *artefacts.Repo) *Reader {
-	return &Reader{repo, NewResolver(repo), map[string]string{}, map[string][]string{}, map[string][]passage{}}
+func NewReader(repo *artefacts.Repo) *Reader { return NewResolver(repo).Reader() }
+
+// Reader returns a Reader that shares what the Resolver has listed.
+func (r *Resolver) Reader() *Reader {
+	return &Reader{r.repo, r, map[string]string{}, map[string][]string{}, map[string][]passage{}}
 }
 
 // Text returns a file's text. A host gets nothing from a file that cannot be read.

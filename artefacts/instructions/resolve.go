@@ -55,7 +55,7 @@ func firstStub(repo *artefacts.Repo, name string) (stub, target string) {
 		}
 		text, _ := repo.ReadText(stub)
 		target = strings.TrimSuffix(text, "\n")
-		if target == "" || strings.ContainsAny(target, " \t\n@#*[`<\"") {
+		if !mayBeTarget(target) {
 			break
 		}
 		if dir, err := repo.Resolve(path.Dir(stub)); err == nil && (stub != name || strings.HasPrefix(path.Ext(target), ".md") || repo.Exists(path.Join(dir, target))) {
@@ -65,6 +65,8 @@ func firstStub(repo *artefacts.Repo, name string) (stub, target string) {
 	}
 	return "", ""
 }
+
+func mayBeTarget(text string) bool { return text != "" && !strings.ContainsAny(text, " \t\n@#*[`<\"") }
 
 // ReadText reads the text that a host file stands for.
 func ReadText(repo *artefacts.Repo, name string) (string, error) {
@@ -79,13 +81,14 @@ func ReadText(repo *artefacts.Repo, name string) (string, error) {
 // so knows a file that is neither link nor stub without following its path again.
 type Resolver struct {
 	repo    *artefacts.Repo
-	folders map[string]bool   // those listed so far
-	plain   map[string]string // the real paths of their ordinary files
+	folders map[string]bool // those listed so far
+	plain   map[string]bool // their ordinary files and folders
+	small   map[string]bool // their files that may be stubs, and have not been read
 }
 
 // NewResolver returns a Resolver that has listed nothing yet.
 func NewResolver(repo *artefacts.Repo) *Resolver {
-	return &Resolver{repo, map[string]bool{}, map[string]string{}}
+	return &Resolver{repo, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 }
 
 // RealPath returns the file that name stands for.
@@ -94,22 +97,30 @@ func (r *Resolver) RealPath(name string) (string, error) {
 		r.folders[dir] = true
 		r.list(dir)
 	}
-	if real, ok := r.plain[name]; ok {
-		return real, nil
+	if r.small[name] {
+		text, _ := r.repo.ReadText(name)
+		r.small[name], r.plain[name] = false, !mayBeTarget(strings.TrimSuffix(text, "\n"))
+	}
+	if r.plain[name] {
+		return name, nil
 	}
 	return RealPath(r.repo, name)
 }
 
 // list passes over any fault, which RealPath then reports.
 func (r *Resolver) list(dir string) {
-	real, err := RealPath(r.repo, dir)
-	if err != nil {
+	if real, err := r.RealPath(dir); err != nil || real != dir { // a link may lead to some of a folder's files and not to others
 		return
 	}
-	entries, _ := r.repo.ReadDir(real)
+	entries, _ := r.repo.ReadDir(dir)
 	for _, e := range entries {
-		if info, err := e.Info(); err == nil && info.Mode().IsRegular() && info.Size() > maxStubSize {
-			r.plain[path.Join(dir, e.Name())] = path.Join(real, e.Name())
+		name := path.Join(dir, e.Name())
+		switch info, err := e.Info(); {
+		case err != nil:
+		case info.IsDir(), info.Mode().IsRegular() && info.Size() > maxStubSize:
+			r.plain[name] = true
+		case info.Mode().IsRegular():
+			r.small[name] = true
 		}
 	}
 }

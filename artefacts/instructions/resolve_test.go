@@ -40,3 +40,10 @@ docs
 		}
 	}
 }
+
+func TestResolverFollowsNoLinkToAnIgnoredFile(t *testing.T) {
+	repo, _ := walk(t, "-- .gitignore --\nmine.md\n-- rules --\ndocs\n-- docs/mine.md --\n"+strings.Repeat("Private. ", maxStubSize))
+	if got, err := NewResolver(repo).RealPath("rules/mine.md"); err == nil {
+		t.Errorf("it led to %s", got)
+	}
+}

@@ -139,7 +139,7 @@ func (r *Reader) Skills(home string, folders ...string) (skills []FoundSkill) {
 
 func (r *Reader) skill(dir string) (FoundSkill, bool) {
 	s := FoundSkill{Dir: dir, Name: path.Base(dir)}
-	real, err := RealPath(r.repo, s.File())
+	real, err := r.paths.RealPath(s.File())
 	if err != nil {
 		return s, false
 	}

@@ -49,7 +49,7 @@ func (p *plan) placeNested() error {
 	if err != nil {
 		return err
 	}
-	reader, folders := instructions.NewReader(p.repo), map[string]*folder{}
+	reader, folders := p.paths.Reader(), map[string]*folder{}
 	for _, file := range instructions.Find(tree) {
 		dir := file.Home()
 		// What a skill or a tool keeps in its folder is there to be looked up.

@@ -48,7 +48,8 @@ type output struct {
 	origin  string    // what its banner names, if that is not the folder of rules
 	twin    *output   // a file that must have the same bytes, for a host to load only one of them
 
-	included []string // the files whose text stands in the place of an import
+	included  []string          // the files whose text stands in the place of an import
+	spellings map[string]string // of a skill's file: the links that were rewritten, and how its source has each
 
 	parts []part
 	doc   *document

@@ -204,7 +204,7 @@ func (st *status) bytes() []byte {
 // sweep removes a file whose source is gone, unless someone edited it.
 func (p *plan) sweep(job *Job, m *memory, st *status) {
 	if !st.ours && st.layout == skillLayout && st.disk.banner == "" {
-		p.warn("%s is in a copy of a skill, and not in its source; import it, or delete it", st.name)
+		p.warn("%s is in a copy of a skill, and not in its source; import it if it is new, or else move it there or delete it", st.name)
 		return
 	}
 	if !st.ours {

@@ -13,6 +13,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
+	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
 
 // maxSkillBytes is the size of all copies of skills together. One write must hold them, with their records.
@@ -52,14 +53,36 @@ func (sp *skillPlan) copySkill(source skill, dir string) error {
 		if o == nil {
 			continue
 		}
-		o.layout, o.sources, o.text = skillLayout, []*Source{s}, s.Body
+		o.layout, o.sources = skillLayout, []*Source{s}
+		o.text, o.spellings = sp.outwardLinks(s, source.Dir, o.name)
 		if name == source.File() {
-			matter, body := splitMatter(portable(source.Name, s.Body))
+			matter, body := splitMatter(portable(source.Name, o.text))
 			o.origin, o.text = name, matter+skillLayout.bannerLine(name)+body
 		}
 		o.doc = parseSkillFile(o.text)
 	}
 	return nil
+}
+
+// outwardLinks returns a file's text with the links that leave its skill
+// made to work from the copy at name, and for each of those the source's own spelling.
+func (p *plan) outwardLinks(s *Source, skillDir, name string) (text string, spellings map[string]string) {
+	if path.Ext(name) != ".md" || !strings.Contains(s.Body, "../") {
+		return s.Body, nil
+	}
+	spellings = map[string]string{}
+	return respell(s.Body, func(ref markdown.Ref) string {
+		if ref.Kind != markdown.Link || rootPrefix(ref) != "" {
+			return ""
+		}
+		t, found := p.follow(ref, baseOf(s.Path))
+		if !found || strings.HasPrefix(t.name+"/", skillDir+"/") {
+			return ""
+		}
+		spelled := relative(path.Dir(name), t.name) + t.suffix
+		spellings[spelled] = ref.Text
+		return spelled
+	}), spellings
 }
 
 // readSkillFile reads a file once, however many copies it has.
@@ -125,11 +148,11 @@ func portable(name, text string) string {
 	return "---\n" + matter + doc.Tail + "---\n" + doc.Body
 }
 
-// putSkillFile plans to write one file of a copy. Only SKILL.md differs from its source.
+// putSkillFile plans to write one file of a copy. One that we do not change keeps every byte.
 func (j *Job) putSkillFile(st *status, backup bool) {
 	s := st.sources[0]
 	content := s.content
-	if st.origin != "" {
+	if st.text != s.Body {
 		content = []byte(st.text)
 	}
 	j.put(st.real, st.raw, content, backup)
@@ -146,6 +169,9 @@ func (im *Import) carrySkillFile(st *status) error {
 		if matter, body := splitMatter(text); matter == rendered {
 			text = own + body
 		}
+	}
+	if len(st.spellings) > 0 {
+		text = respell(text, func(ref markdown.Ref) string { return st.spellings[ref.Text] })
 	}
 	_, carried := im.edits[edit{s, "text"}]
 	if err := im.record(edit{s, "text"}, change{text, st.name}); err != nil || carried {
@@ -172,6 +198,10 @@ func (im *Import) adoptSkillFile(st *status) error {
 	name := path.Dir(first.origin) + st.name[len(dir):]
 	if _, err := p.repo.Lstat(name); !errors.Is(err, fs.ErrNotExist) || p.repo.Ignored(name, false) {
 		im.leave(st.name, "added to a copy of a skill, whose source has or ignores a file of that name")
+		return nil
+	}
+	if st.locked || len(im.memory.renders(st)) > 0 {
+		im.leave(st.name, "edited, but deleted from its skill; move it back there, or delete it")
 		return nil
 	}
 	if p.skillFiles[name] == nil {

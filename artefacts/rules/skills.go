@@ -42,7 +42,7 @@ func (p *plan) placeSkills() error {
 	if err != nil {
 		return err
 	}
-	sp := &skillPlan{plan: p, tree: tree, reader: instructions.NewReader(p.repo), origins: origins, taken: map[string]bool{}}
+	sp := &skillPlan{plan: p, tree: tree, reader: p.paths.Reader(), origins: origins, taken: map[string]bool{}}
 	sp.rendered = sync.OnceValue(func() map[string][]string { return Rendered(p.repo) })
 	items, _ := newPackReader(p.repo).all(packs.Skills)
 	excluded := func(s skill) bool {

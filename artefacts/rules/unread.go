@@ -27,7 +27,7 @@ func (p *plan) warnOfUnread() {
 	}
 	sources := slices.Concat(p.sources.Rules, p.sources.Personas)
 	read := p.sourceFiles()
-	for _, s := range instructions.NewReader(p.repo).Skills(".", instructions.SkillsDir) {
+	for _, s := range p.paths.Reader().Skills(".", instructions.SkillsDir) {
 		read = append(read, tree.Under(s.Dir)...)
 		if !tree.Has(s.File()) && p.repo.Ignored(s.File(), false) {
 			p.warn("%s is not rendered, as git ignores it", s.Dir)
