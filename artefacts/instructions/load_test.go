@@ -87,7 +87,7 @@ func TestExplain(t *testing.T) {
 			txtar += "-- " + name + " --\n" + strings.NewReplacer("~", "\n", "s:[", "s: [", "<", "---\ndescription: x\nname: ", ">", "\n---\nText").Replace(text) + "\n"
 		}
 		repo, tree := walk(t, txtar)
-		e := NewReader(repo).Explain(hosts.Get(c.host), Find(tree), Question{c.from, strings.Fields(c.read), true})
+		e := NewReader(repo).Explain(hosts.Get(c.host), Find(tree), Question{From: c.from, Files: strings.Fields(c.read), Personal: true})
 		var got []string
 		for _, f := range e.Files {
 			got = append(got, strings.TrimSuffix(f.Path+"<"+f.Via, "<"))
