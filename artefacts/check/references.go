@@ -20,7 +20,7 @@ import (
 
 // kinds each extract one kind of reference.
 var kinds = []func(*ref.Document) []ref.Reference{
-	links.Extract, scopes.Extract, paths.Extract, tasks.Extract, names.Extract, agents.Extract, versions.Extract,
+	links.Extract, scopes.Extract, paths.Extract, paths.ExtractPersonal, tasks.Extract, names.Extract, agents.Extract, versions.Extract,
 }
 
 // verify reports the references that do not resolve: it extracts, resolves, asks history, and decides.
@@ -73,8 +73,9 @@ func (r *run) judge(c *history.Case, today *snapshot.Snapshot) (Finding, bool) {
 		return Finding{}, false
 	}
 	if c.Loss != nil {
-		// A name with no folder is still right of a file that has only moved.
-		stillRight := e.loose && path.Base(c.Loss.RenamedTo) == strings.TrimSuffix(c.Subject, "/")
+		// A name with no folder is still right of a file that has only moved, and of any folder that has it.
+		isLone := !strings.Contains(strings.TrimSuffix(c.Subject, "/"), "/")
+		stillRight := e.loose && isLone && (c.Loss.Replaced || strings.HasSuffix(c.Subject, "/"))
 		e.had, e.named, e.rewritten = true, c.Loss.Named && !stillRight, c.Loss.Reworded
 		if c.Loss.Was.Path != "" {
 			e.Places = []string{c.Loss.Was.Path}

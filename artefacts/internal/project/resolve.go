@@ -239,6 +239,16 @@ func (p *Project) Defining(runner, name string) []string {
 	return byName[name]
 }
 
+// Defines reports whether a file is one from which a runner, started in dir, takes its tasks.
+func Defines(runner, dir, file string) bool {
+	for _, r := range runners {
+		if r.id == runner && listed(r.files, within(dir, file)) {
+			return true
+		}
+	}
+	return false
+}
+
 // makeGenerators are the files from which a Makefile is made.
 const makeGenerators = "CMakeLists.txt configure configure.ac configure.py Configure autogen.sh Makefile.am Makefile.in Makefile.PL config.m4 extconf.rb premake5.lua"
 

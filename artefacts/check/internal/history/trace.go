@@ -23,6 +23,7 @@ type Loss struct {
 	Commit    string // "" if it is not committed
 	RenamedTo string // where Was.Path is today, if anywhere
 	Named     bool   // the instruction named it while it resolved
+	Replaced  bool   // what it loosely resolves to today was not there yet
 	Reworded  bool   // its sentence has changed since
 }
 
@@ -70,6 +71,7 @@ func (h *History) try(c *Case, age int, docs map[string]*ref.Document) {
 		text = h.namingAside(c, age)
 	}
 	c.Loss = &Loss{Was: was, Commit: s.commit.String(), RenamedTo: h.follow(was.Path, age), Named: text != "", Reworded: !c.Doc.SaidIn(text, c.Reference)}
+	c.Loss.Replaced = c.Now.Path != "" && !h.before(s).Exists(c.Now.Path)
 }
 
 // naming returns the text in which a commit's instructions made a case's claim, or "". That is its own file's,

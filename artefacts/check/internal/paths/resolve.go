@@ -169,7 +169,7 @@ func (c *claim) Respell(was ref.Match, to string) string {
 	if c.under != "" {
 		base = path.Clean(strings.TrimSuffix(was.Path, path.Clean(c.written)))
 	} else if c.isLoneName() && path.Base(to) != path.Base(was.Path) && path.Dir(to) != base {
-		return to
+		return Relative(c.written, ".", to)
 	}
 	if was.State == ref.Loose && !strings.HasSuffix(was.Path, path.Base(c.Name)) {
 		return "" // the text spelt only the start of the name

@@ -103,6 +103,7 @@ func (c *cargoName) Resolve(s *snapshot.Snapshot) ref.Match {
 
 func (c *cargoName) Explain(s *snapshot.Snapshot) ref.Fault {
 	f := c.fault(c.name, fmt.Sprintf("Cargo has no %s %q here", c.kind, c.name), cargoNames(s)[c.kind])
-	f.Unlisted = len(s.Listed.Submodules) == 0
+	// A member that lies in a submodule has a manifest that is not read.
+	f.Unlisted = !slices.ContainsFunc(s.Listed.Submodules, func(dir string) bool { return strings.Contains(s.Text("Cargo.toml"), dir) })
 	return f
 }

@@ -158,7 +158,8 @@ func (t *task) Explain(s *snapshot.Snapshot) ref.Fault {
 	case project.NoFile:
 		// "task" and "just" start phrases too, and a library's users have other files than it does.
 		plain := a.Runner == "make" || project.Usual(t.name)
-		f.Message, f.Unlisted = fmt.Sprintf("no file here defines the %s %q for %s", t.noun, t.name, a.Runner), false
+		f.Message = fmt.Sprintf("no file here defines the %s %q for %s", t.noun, t.name, a.Runner)
+		f.Unlisted = slices.ContainsFunc(s.Former().Listed.Under(a.Dir), func(file string) bool { return project.Defines(a.Runner, a.Dir, file) })
 		f.Near = plain && t.doc.IsRule && !s.Project().MayGain(a.Runner, a.Dir)
 	}
 	if dirs := s.Project().Defining(a.Runner, t.name); len(dirs) == 1 && a.Verdict != project.NeedsRun {

@@ -106,7 +106,9 @@ func pinsOf(s *snapshot.Snapshot, key string) []pin {
 					p.language = languages[key] != ""
 					p.required = p.language && (isFloor || p.orLater)
 					p.orLater = p.orLater || isFloor
-					pins = append(pins, p)
+					if isCount := len(p.version) == 1 && !p.orLater && !p.language; !isCount {
+						pins = append(pins, p)
+					}
 				}
 			}
 		}

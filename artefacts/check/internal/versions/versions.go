@@ -39,7 +39,8 @@ func Extract(d *ref.Document) (found []ref.Reference) {
 			}
 			c := &statement{home: d.Home, name: words[2], keys: []string{keyOf(words[1] + words[2]), keyOf(words[2])}, text: text[at[4]:at[5]]}
 			c.version, c.orLater = parse(c.text), at[2] >= 0 || at[6] >= 0
-			found = append(found, ref.Reference{Rule: "version", Subject: c.text, Offset: b.Start + at[4], Mention: text[start-len(words[0])+len(words[1]) : at[5]], Clues: clues, Claim: c})
+			mention := strings.TrimSpace(text[start-len(words[0])+len(words[1]) : at[5]])
+			found = append(found, ref.Reference{Rule: "version", Subject: c.text, Offset: b.Start + at[4], Mention: mention, Clues: clues, Claim: c})
 		}
 	}
 	return found
