@@ -21,6 +21,8 @@ var claims = map[string]struct{ noun, check string }{
 	"command":         {"command", "commands-exist"},
 	"package-manager": {"package manager", "commands-exist"},
 	"symbol":          {"symbol", "symbols-exist"},
+	"agent":           {"persona or skill", "symbols-exist"},
+	"version":         {"version", "symbols-exist"},
 	"link":            {"link", "links-resolve"},
 	"import":          {"import", "links-resolve"},
 	"glob":            {"glob", "globs-match"},

@@ -26,10 +26,11 @@ var setUps = map[string]string{
 
 // notRun gives the reason why a line that holds this text is only parsed.
 var notRun = map[string]string{
-	"--http ":           "it serves until it is stopped",
-	"--watch":           "it watches until it is stopped",
-	"validate https://": "it needs the network",
-	"completion zsh)":   "it needs zsh, in which TestZshCompletion runs it",
+	"--http ":               "it serves until it is stopped",
+	"check --since origin/": "it needs a remote",
+	"--watch":               "it watches until it is stopped",
+	"validate https://":     "it needs the network",
+	"completion zsh)":       "it needs zsh, in which TestZshCompletion runs it",
 }
 
 // standIns replace what a reader would: a place on their machine, or an id that an earlier command printed.
