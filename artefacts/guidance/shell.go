@@ -3,6 +3,7 @@ package guidance
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,7 +30,7 @@ func (g Guide) Touched(script, dir string) (touches []Touch, mayChange bool) {
 	entered := dir
 	for _, call := range project.Trace(script, ".") {
 		program, args := path.Base(call.Words[0]), call.Words[1:]
-		if call.Moves() && len(args) > 0 && path.IsAbs(args[0]) {
+		if call.Moves() && len(args) > 0 && filepath.IsAbs(args[0]) {
 			entered = args[0]
 		}
 		add := func(names []string, written bool) {

@@ -1,0 +1,33 @@
+package guidance
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/testdata/fixture"
+)
+
+func TestTouched(t *testing.T) {
+	repo, err := artefacts.Open(fixture.Dir(t, "-- a --\n-- d/b c --\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer repo.Close()
+	for script, want := range map[string]string{
+		"cat a missing d 2>/dev/null":      "[{a cat false}] false",
+		"cd d && nl -ba 'b c' | sed -n 1p": "[{d/b c nl false}] false",
+		"cd 'ROOT/d'; head b\\ c":          "[{d/b c head false}] false",
+		"rg a a; git diff a":               "[] false",
+		"echo x >> a 2>&1":                 "[{a echo true}] true",
+		"sed -Ei s/x/y/ a":                 "[{a sed true}] true",
+		"git mv a e":                       "[] true",
+		"make <<E\ncat a\nE":               "[] true",
+	} {
+		touches, mayChange := Guide{Repo: repo}.Touched(strings.Replace(script, "ROOT", repo.Dir(), 1), repo.Dir())
+		if got := fmt.Sprint(touches, mayChange); got != want {
+			t.Errorf("%s gave %s, want %s", script, got, want)
+		}
+	}
+}
