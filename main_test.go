@@ -51,6 +51,7 @@ var layers = []struct {
 	{"artefacts/assess/...", noWayOut},
 	{"artefacts/check/... artefacts/guidance", noWayOut},
 	{"artefacts/rules/...", noWayOut},
+	{"artefacts/servers", noWayOut},
 	{"artefacts/instructions artefacts/evals artefacts/code/... artefacts/lessons artefacts/auth artefacts/wiring", noWayOut},
 	{"artefacts/hosts artefacts/packs", noWayOut},
 	{"artefacts artefacts/internal/...", noWayOut},

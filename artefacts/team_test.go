@@ -17,6 +17,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
+	"cortexbuild.local/cortexbuild/artefacts/servers"
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
@@ -67,13 +68,25 @@ const (
 		"-- " + hostSkill + "/SKILL.md --\n---\ndescription: T\n---\n- word8x\n-- " + hostSkill + "/notes.md --\n- word9x\n- word10x\n"
 )
 
+// Two in five have two MCP servers, whose arguments are the words.
+const serverList = "-- " + servers.Path + ` --
+{"mcpServers": {
+  "a": {"command": "a", "args": ["word11x", "word12x"]},
+
+  "b": {"command": "b", "args": ["word13x"]}
+}}
+`
+
 func newTeam(t *testing.T, seed int) *team {
 	tm := &team{
-		T: t, rand: rand.New(rand.NewPCG(uint64(seed), 15)), other: t.TempDir(), written: 10,
+		T: t, rand: rand.New(rand.NewPCG(uint64(seed), 15)), other: t.TempDir(), written: 13,
 		editsHostFiles: true, typed: words{}, erased: words{}, inSources: words{},
 	}
 	tm.dir = fixture.Dir(t, starts[seed%len(starts)]+[]string{"", skills}[seed%2]+"-- .cortexbuild/rules/c.md --\n---\nglobs: src/**\n---\n- word5x\n"+
 		"-- .cortexbuild/config.json --\n"+`{"hosts": ["claude", "codex", "cursor"]}`)
+	if seed%5 < 2 {
+		fixture.Write(t, tm.dir, serverList)
+	}
 	tm.git("init -q -b main")
 	tm.typed = tm.wordsIn(isHostFile)
 	tm.run("import", false)
@@ -107,7 +120,7 @@ func (tm *team) step() {
 	case n < 20:
 		tm.merge(pick(tm, []string{"pull -q --no-rebase --no-edit origin main", "merge -q --no-edit side"}))
 	case n < 21:
-		tm.git("checkout -q -- " + pick(tm, []string{"AGENTS.md", ".cursor", ".agents"}))
+		tm.git("checkout -q -- " + pick(tm, []string{"AGENTS.md", ".cursor", ".agents", ".codex", ".mcp.json"}))
 	case n < 22:
 		tm.editFreshRender()
 	default:
@@ -141,7 +154,7 @@ func (tm *team) git(command string) bool {
 }
 
 func isSource(name string) bool {
-	return slices.ContainsFunc([]string{instructions.RulesDir, instructions.SkillsDir, hostSkill}, func(dir string) bool { return strings.HasPrefix(name, dir+"/") })
+	return name == servers.Path || slices.ContainsFunc([]string{instructions.RulesDir, instructions.SkillsDir, hostSkill}, func(dir string) bool { return strings.HasPrefix(name, dir+"/") })
 }
 
 func isBackup(name string) bool   { return strings.HasSuffix(name, ".bak") }
@@ -155,7 +168,7 @@ func (tm *team) files(match func(string) bool) map[string]string {
 			return fs.SkipDir
 		}
 		text, _ := fs.ReadFile(tree, name)
-		if match(name) && !strings.HasPrefix(d.Name(), ".") && wordPattern.Match(text) {
+		if match(name) && !strings.HasSuffix(name, "-tmp") && wordPattern.Match(text) {
 			files[name] = string(text)
 		}
 		return err
@@ -188,8 +201,13 @@ func (tm *team) edit(match func(string) bool) (word string) {
 	if with == "" && len(found) == 1 {
 		return ""
 	}
+	line := "- " + old + "\n"
+	if !strings.Contains(files[name], line) { // it is a server's argument
+		line = strconv.Quote(old)
+		with = pick(tm, []string{line + ", " + strconv.Quote(word), strconv.Quote(word)})
+	}
 	tm.note("%s: %s becomes %q", name, old, with)
-	tm.must(os.WriteFile(filepath.Join(tm.dir, name), []byte(strings.Replace(files[name], "- "+old+"\n", with, 1)), 0o666))
+	tm.must(os.WriteFile(filepath.Join(tm.dir, name), []byte(strings.Replace(files[name], line, with, 1)), 0o666))
 	if isHostFile(name) {
 		tm.typed[word] = true
 		tm.erased[old] = tm.erased[old] || !strings.Contains(with, old)
@@ -213,7 +231,10 @@ func (tm *team) editFreshRender() {
 	if !tm.editsHostFiles || !tm.run("render", false) {
 		return
 	}
-	word := tm.edit(isHostFile)
+	// An ignored MCP configuration is its user's own, and is never imported.
+	word := tm.edit(func(name string) bool {
+		return isHostFile(name) && (name != ".cursor/mcp.json" || !tm.git("check-ignore -q "+name))
+	})
 	if tm.run("import", false); word != "" && !tm.wordsIn(isSource)[word] {
 		tm.fail("%s was added to a fresh render, and not imported", word)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
@@ -38,6 +39,9 @@ func (r *run) drift() {
 		f := Finding{Rule: "drift", Severity: Error, Path: file.Path, Line: 1, Subject: file.State, Message: driftMessages[file.State]}
 		if byHand := r.rendered[file.Path].ByHand; len(byHand) > 0 {
 			f.Line = slices.Min(slices.Collect(maps.Keys(byHand)))
+		}
+		if file.Server != "" {
+			f.Subject, f.Message = file.Server+" "+file.State, "the server "+strconv.Quote(file.Server)+": "+f.Message
 		}
 		if file.Pack != "" {
 			f.Message = "text of the pack " + file.Pack + ` was edited, and is read-only here; change it where the pack comes from, and run "cortexbuild render --force"`

@@ -25,6 +25,8 @@ type Import struct {
 	memory *memory
 	taken  map[string]*status // the imported files by name, as they are on disk
 	edits  map[edit]change
+
+	takenEntries map[string]bool // likewise the entries of MCP configurations
 }
 
 // Left is some host files that stay as the user's, and why.
@@ -34,7 +36,7 @@ type Left struct {
 }
 
 func newImport(p *plan, m *memory) *Import {
-	return &Import{Job: newJob(), Imported: []string{}, Left: []Left{}, plan: p, memory: m, taken: map[string]*status{}, edits: map[edit]change{}}
+	return &Import{Job: newJob(), Imported: []string{}, Left: []Left{}, plan: p, memory: m, taken: map[string]*status{}, edits: map[edit]change{}, takenEntries: map[string]bool{}}
 }
 
 func (im *Import) leave(name, why string) {
@@ -278,6 +280,9 @@ func (im *Import) finish() (*plan, error) {
 		}
 		im.Imported = append(im.Imported, name)
 		im.recordImport(im.memory, f, union(f.sourcePaths(), planned.sourcePaths()))
+	}
+	if err := im.lockEntries(next); err != nil {
+		return nil, err
 	}
 	im.saveLock(old.repo, next)
 	return p, im.checkCase(old.repo)

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
@@ -31,12 +32,16 @@ type Report struct {
 // FileState is one host file that is not in sync.
 type FileState struct {
 	Path   string `json:"path"`
+	Server string `json:"server,omitempty"` // if the state is that of one entry of an MCP configuration
 	Host   string `json:"host"`
 	State  string `json:"state"`
 	Source string `json:"source"`         // a file, or their folder if there are several; "" if there is none
 	Pack   string `json:"pack,omitempty"` // the pack whose text was edited
 	Diff   string `json:"diff,omitempty"` // from the file as it is to what render would make it
 }
+
+// Name returns the file's path, with any server after a #.
+func (f FileState) Name() string { return strings.TrimSuffix(f.Path+"#"+f.Server, "#") }
 
 // A status is one host file as the plan, the lock and the disk each have it.
 type status struct {
@@ -80,6 +85,11 @@ func Drift(repo *artefacts.Repo) (*Report, error) {
 		report.Files = append(report.Files, st.report(m))
 		report.InSync = report.InSync && st.state == Unmanaged
 	}
+	entries, err := p.entryDrift(m)
+	if err != nil {
+		return nil, err
+	}
+	report.Files, report.InSync = append(report.Files, entries...), report.InSync && len(entries) == 0
 	if !report.InSync {
 		if err := p.checkPresent(m); err != nil {
 			return nil, err
@@ -139,7 +149,7 @@ func (p *plan) compare(m *memory) ([]*status, error) {
 	}
 	seen := maps.Clone(p.byReal)
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(m.lock)), instructions.HostFiles(p.repo), p.copies) {
-		if p.byName[name] != nil || IsSkillFile(name) && !p.ownsSkillFile(name) {
+		if p.byName[name] != nil || isEntry(name) || IsSkillFile(name) && !p.ownsSkillFile(name) {
 			continue
 		}
 		real, err := instructions.RealPath(p.repo, name)

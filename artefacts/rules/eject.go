@@ -57,7 +57,7 @@ func Eject(repo *artefacts.Repo) (*Job, error) {
 			job.Warnings = append(job.Warnings, fmt.Sprintf("%s:%d still mentions %s; reword it before you delete the folder", st.name, 1+strings.Count(before, "\n"), artefacts.Dir))
 		}
 	}
-	return job, nil
+	return job, p.warnOfEntries(job, m)
 }
 
 func (j *Job) removeHooks(repo *artefacts.Repo) error {

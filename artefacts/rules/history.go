@@ -11,6 +11,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/git"
 	"cortexbuild.local/cortexbuild/artefacts/packs"
+	"cortexbuild.local/cortexbuild/artefacts/servers"
 )
 
 // How far back git is searched for a file's earlier renders: the commits that are looked at,
@@ -88,7 +89,7 @@ func (h *history) walk(queue []git.ID, seen map[git.ID]bool) (trees []git.Tree, 
 
 // roots returns the files and folders that a plan is read from.
 func (p *plan) roots() []string {
-	roots := union([]string{artefacts.ConfigPath, instructions.RulesDir, instructions.PersonasDir, packs.Dir}, p.skillDirs)
+	roots := union([]string{artefacts.ConfigPath, instructions.RulesDir, instructions.PersonasDir, servers.Path, packs.Dir}, p.skillDirs)
 	for _, real := range p.sourceFiles() {
 		if !strings.HasPrefix(real, artefacts.Dir+"/") {
 			roots = append(roots, real)
@@ -98,7 +99,7 @@ func (p *plan) roots() []string {
 }
 
 func (p *plan) sourceFiles() []string {
-	var files []string
+	files := []string{servers.Path}
 	all, _ := packs.All(p.repo) // the plan has read them
 	for _, pack := range all {
 		files = append(files, pack.Path(packs.PinFile))
@@ -176,8 +177,8 @@ func (h *history) renders(st *status) []string {
 	var texts []string
 	for _, snapshots := range h.branches(st) {
 		for _, s := range snapshots[:min(len(snapshots), maxPastPlans)] {
-			if p := s.plan(); p != nil && p.byReal[st.real] != nil {
-				texts = append(texts, p.byReal[st.real].text)
+			if p := s.plan(); p != nil && p.byReal[st.key()] != nil {
+				texts = append(texts, p.byReal[st.key()].text)
 			}
 		}
 	}
@@ -189,7 +190,7 @@ func (h *history) committed(st *status) bool {
 	seen := map[git.ID]bool{}
 	for _, tree := range h.trees {
 		e, found, _ := tree.Find(st.real)
-		if found && !seen[e.ID] && st.meaningOf(h.text(e.ID)) == st.fresh {
+		if found && !seen[e.ID] && st.meaningOf(st.partOf(h.text(e.ID))) == st.fresh {
 			return true
 		}
 		seen[e.ID] = true

@@ -8,6 +8,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/artefacts/servers"
 )
 
 // Setup is the Import that starts a repository off, and what its owner should know.
@@ -40,8 +41,9 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 		return nil, fmt.Errorf("--personas names an %w", err)
 	}
 	was := config
+	forAll := slices.ContainsFunc(slices.Concat(sources.Rules, sources.Personas), func(s *Source) bool { return len(s.Hosts) == 0 })
 	switch {
-	case len(share) > 0 && slices.ContainsFunc(slices.Concat(sources.Rules, sources.Personas), func(s *Source) bool { return len(s.Hosts) == 0 }):
+	case len(share) > 0 && (forAll || repo.Exists(servers.Path)):
 		// Those sources go to the configured hosts, none of which may lose them.
 		old, err := configuredHosts(config)
 		if err != nil {
@@ -79,6 +81,11 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 			im.leave(st.name, `edited by hand; "cortexbuild import" keeps the edit`)
 		}
 	}
+	if len(share) > 0 {
+		if err := im.gatherServers(); err != nil {
+			return nil, err
+		}
+	}
 	im.noteOthers(tree)
 	if _, err := im.finish(); err != nil {
 		return nil, err
@@ -86,7 +93,7 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 	reader, found := instructions.NewReader(repo), instructions.Find(tree)
 	setup := &Setup{Import: im, Hosts: p.hosts, Loads: reader.Loads(p.hosts), Advice: advice(repo, tree, im.Imported)}
 	for _, id := range p.hosts {
-		setup.Explained = append(setup.Explained, reader.Explain(hosts.Get(id), found, instructions.Question{}))
+		setup.Explained = append(setup.Explained, Explain(repo, reader, hosts.Get(id), found, instructions.Question{}))
 	}
 	return setup, nil
 }

@@ -134,7 +134,7 @@ func parseLock(text string) (lock, error) {
 	}
 	l := lock{}
 	for _, e := range stored.Files {
-		if outputLayout(e.Path) != nil {
+		if outputLayout(e.Path) != nil || isEntry(e.Path) {
 			l[e.Path] = append(l[e.Path], e)
 		}
 	}
@@ -197,7 +197,9 @@ func Rendered(repo *artefacts.Repo) map[string][]string {
 	l, _ := readLock(repo) // drift reports a damaged lock
 	sources := map[string][]string{}
 	for name := range l {
-		sources[name] = l.sources(name)
+		if !isEntry(name) {
+			sources[name] = l.sources(name)
+		}
 	}
 	return sources
 }

@@ -11,6 +11,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/artefacts/servers"
 )
 
 // A plan is every host file that the sources make. Nothing is written to make one.
@@ -30,6 +31,9 @@ type plan struct {
 	skillDirs  []string           // the skills that have copies
 	skillFiles map[string]*Source // and their files, by path
 
+	servers []servers.Server
+	entries []*output // theirs, in the hosts' configurations
+
 	outputs  []*output          // by name
 	byReal   map[string]*output // links make several names one file
 	byName   map[string]*output
@@ -47,6 +51,8 @@ type output struct {
 	pointer string    // the lines that import other files, if it needs any
 	origin  string    // what its banner names, if that is not the folder of rules
 	twin    *output   // a file that must have the same bytes, for a host to load only one of them
+
+	entry *serverEntry // set if it is not a whole file
 
 	included  []string          // the files whose text stands in the place of an import
 	spellings map[string]string // of a skill's file: the links that were rewritten, and how its source has each
@@ -122,7 +128,7 @@ func newPlan(repo *artefacts.Repo, config artefacts.Config, sources *Sources) (*
 	}
 	p.warnOfLostLimits()
 	p.warnOfGlobs()
-	if err := p.placeSkills(); err != nil {
+	if err := cmp.Or(p.placeSkills(), p.placeServers()); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(p.outputs, byName)

@@ -30,7 +30,7 @@ func recordPath(real string) string { return recordsDir + "/" + real + ".json" }
 // record returns the record of a host file. One that cannot be read proves nothing, and is as good as none.
 func (m *memory) record(st *status) record {
 	var r record
-	if m.repo.ReadJSON(recordPath(st.real), "", &r) != nil {
+	if m.repo.ReadJSON(recordPath(st.key()), "", &r) != nil {
 		return record{}
 	}
 	return r
@@ -66,7 +66,7 @@ func (m *memory) stagedText(st *status) string {
 		return ""
 	}
 	content, _ := clone.Blob(e.ID) // what cannot be read explains nothing
-	return textOf(content)
+	return st.partOf(textOf(content))
 }
 
 // recordRender plans to note that a host file now holds its render.
@@ -104,5 +104,5 @@ func (j *Job) recordImport(m *memory, st *status, sources []string) {
 
 func (j *Job) saveRecord(m *memory, st *status, r record, needs []string) {
 	r.Format, r.Staged = 1, m.staged(st)
-	j.changes = append(j.changes, artefacts.Change{Path: recordPath(st.real), Data: artefacts.EncodeJSON(r), Needs: needs})
+	j.changes = append(j.changes, artefacts.Change{Path: recordPath(st.key()), Data: artefacts.EncodeJSON(r), Needs: needs})
 }

@@ -137,8 +137,8 @@ func Render(repo *artefacts.Repo, force bool) (*Job, error) {
 		job.recordRender(m, st)
 		next[st.name] = st.entries()
 	}
-	if len(refusals) > 0 {
-		return nil, errors.Join(refusals...)
+	if err := errors.Join(append(refusals, p.renderEntries(job, m, next, force))...); err != nil {
+		return nil, err
 	}
 	if err := cmp.Or(job.checkCase(repo), p.checkLoads(job)); err != nil {
 		return nil, err

@@ -211,11 +211,7 @@ func (h Host) save(w *artefacts.Writer, at place, old, next Config) error {
 		return w.Replace(at.name, next.Bytes())
 	case isLink(w.Repo, at):
 		// Deleting either end would break the user's link, so the file is emptied.
-		empty := "{}\n"
-		if h.toml() {
-			empty = ""
-		}
-		return w.Replace(at.name, []byte(empty))
+		return w.Replace(at.name, []byte(h.Empty()))
 	}
 	return w.Commit([]artefacts.Change{{Path: at.name, Remove: true}})
 }

@@ -61,6 +61,17 @@ func (h Host) value(n *data.Node, indent string) string {
 	return "{" + strings.ReplaceAll("\n"+strings.Join(parts, ",\n"), "\n", "\n"+indent) + "\n}"
 }
 
+// Line returns a value as JSON on one line.
+func Line(n *data.Node) string { return Host{}.value(n, "") }
+
+// Empty returns a configuration with nothing in it.
+func (h Host) Empty() string {
+	if h.toml() {
+		return ""
+	}
+	return "{}\n"
+}
+
 // table writes a server under a TOML header, with no line end after it.
 func (h Host) table(name string, entry *data.Node) string {
 	text := "[" + h.Key + "." + h.key(name) + "]"

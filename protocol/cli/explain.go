@@ -9,6 +9,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
 var explainCommand = &command{
@@ -53,7 +54,7 @@ func explain(c *call) error {
 		return err
 	}
 	h := hosts.Get(names[0])
-	e := instructions.NewReader(repo).Explain(h, instructions.Find(tree), q)
+	e := rules.Explain(repo, instructions.NewReader(repo), h, instructions.Find(tree), q)
 	if c.on("json") {
 		return c.printJSON(e)
 	}

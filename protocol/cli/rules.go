@@ -153,7 +153,7 @@ func printDrift(c *call, report *rules.Report, detail bool) {
 			if f.Pack != "" {
 				remedy = "the edit is to the pack " + f.Pack + `, which is read-only here; "cortexbuild render --force" drops it`
 			}
-			c.printf("%-9s %s: %s\n", f.State, f.Path, remedy)
+			c.printf("%-9s %s: %s\n", f.State, f.Name(), remedy)
 			c.printLines(f.Diff)
 		}
 	}
