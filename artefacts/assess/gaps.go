@@ -150,8 +150,9 @@ func (m *mentions) prefersOther(command string) bool {
 
 // namesRival reports whether the instructions run another manager of the same family.
 func (m *mentions) namesRival(manager, family string) bool {
+	rival := func(name string) bool { return name != manager && m.marked[name] }
 	for other, of := range assumed {
-		if of == family && (other != manager && m.marked[other] || family != manager && m.marked[family]) {
+		if of == family && (rival(other) || rival(family)) {
 			return true
 		}
 	}

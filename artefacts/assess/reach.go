@@ -77,7 +77,7 @@ func findReach(f *facts) []Reach {
 			}
 			r.Twice = append(r.Twice, Fault{message, []artefacts.Evidence{t.Second, t.First}, whole})
 		}
-		r.Missed = append(f.brokenImports(loaded), f.missed(e, r.Lines)...)
+		r.Missed = append(f.misspelt(loaded), f.missed(e, r.Lines)...)
 		if len(r.Files) == 0 {
 			r.Missed = []Fault{{"loads no instructions at start", firstLines(f.rootFiles(true)...), whole}}
 		}
@@ -103,19 +103,23 @@ func (f *facts) measure(names []string) (lines int, over []Fault) {
 	return lines, over
 }
 
-func (f *facts) brokenImports(loaded []string) (faults []Fault) {
+// misspelt returns the text that a host would load, but for a wrong name in an import or of the file itself.
+func (f *facts) misspelt(loaded []string) (faults []Fault) {
 	for _, x := range f.findings {
-		if x.Rule == "import" && x.Severity == check.Error && slices.Contains(loaded, x.Path) {
+		switch {
+		case x.Rule == "import" && x.Severity == check.Error && slices.Contains(loaded, x.Path):
 			faults = append(faults, Fault{"does not get " + x.Subject + ", which " + x.Path + " imports", f.places([]check.Finding{x}), half})
+		case x.Rule == "unloaded" && !strings.Contains(x.Path, "/skills/"):
+			faults = append(faults, Fault{"does not load " + x.Path + " (" + x.Suggestion + ")", firstLines(x.Path), half})
 		}
 	}
 	return faults
 }
 
-// missed picks, from all that does not reach a host, what is meant for every host:
-// an AGENTS.md, or a root file beside which the host's own is only a signpost.
+// missed picks, from all that does not reach a host, what is meant for it: an AGENTS.md,
+// a rule in its own folder, or a root file beside which its own is only a signpost.
 func (f *facts) missed(e instructions.Explanation, lines int) (faults []Fault) {
-	roots := f.rootFiles(true)
+	host, roots := hosts.Get(e.Host), f.rootFiles(true)
 	var nested []string
 	for _, u := range e.Unreached {
 		lost := len(strings.Join(slices.DeleteFunc(u.Paragraphs, addressesAHost), ""))
@@ -124,15 +128,18 @@ func (f *facts) missed(e instructions.Explanation, lines int) (faults []Fault) {
 		if most {
 			message = "does not load " + u.Path
 		}
+		fault := Fault{message, []artefacts.Evidence{{Path: u.Path, Line: u.Line}}, half}
 		switch {
 		case lost == 0:
 		case f.rendered[u.Path] != nil && !most: // a rule may be for some hosts only
+		case strings.HasPrefix(u.Path, host.Rules.Dir+"/"):
+			faults = append(faults, fault)
 		case !slices.Contains(roots, u.Path):
-			if shared && !hosts.Get(e.Host).Always.OnlyAtStart && !isAside(path.Dir(u.Path)) {
+			if shared && !host.Always.OnlyAtStart && !isAside(path.Dir(u.Path)) {
 				nested = append(nested, u.Path)
 			}
 		case shared, most && strings.Count(f.text(u.Path), "\n") > lines*signpostShare:
-			faults = append(faults, Fault{message, []artefacts.Evidence{{Path: u.Path, Line: u.Line}}, half})
+			faults = append(faults, fault)
 		}
 	}
 	if len(nested) > 0 {

@@ -20,9 +20,9 @@ var claims = map[string]struct{ noun, check string }{
 	"path":            {"path", "paths-exist"},
 	"command":         {"command", "commands-exist"},
 	"package-manager": {"package manager", "commands-exist"},
+	"version":         {"version", "commands-exist"},
+	"agent":           {"persona or skill", "paths-exist"},
 	"symbol":          {"symbol", "symbols-exist"},
-	"agent":           {"persona or skill", "symbols-exist"},
-	"version":         {"version", "symbols-exist"},
 	"link":            {"link", "links-resolve"},
 	"import":          {"import", "links-resolve"},
 	"glob":            {"glob", "globs-match"},
@@ -33,10 +33,11 @@ func (f *facts) untrueCount() int {
 	return len(f.grouped(f.untrue(untrueID))) + len(f.lintErrors("unreadable").items)
 }
 
-// verified makes a check that fails on the errors of some rules in claims, and
+// verified makes a check that fails on the errors of its rules in claims, and
 // applies where one of them had something to verify.
-func verified(what string, names ...string) func(*facts) Check {
+func verified(id, what string) func(*facts) Check {
 	return func(f *facts) Check {
+		names := slices.DeleteFunc(slices.Collect(maps.Keys(claims)), func(rule string) bool { return claims[rule].check != id })
 		clean := skipped("The instructions have no " + what + " to verify.")
 		if slices.ContainsFunc(names, func(rule string) bool { return f.checked.Checked[rule] > 0 }) {
 			clean = passed("No " + what + " in the instructions is known to be wrong.")
@@ -144,9 +145,9 @@ func truthTasks(f *facts) []Proposal {
 			break
 		}
 		x := group[0]
-		why := fmt.Sprintf("%s:%d: %s", x.Path, x.Line, sentence(x.Message))
+		task := fmt.Sprintf("%s:%d: %s %s at each cited line,%s", x.Path, x.Line, sentence(x.Message), correction(group), how)
 		tasks = append(tasks, Proposal{
-			ID: causeID(x), Title: correction(group), Why: why, Task: why + " " + correction(group) + " at each cited line," + how,
+			ID: causeID(x), Title: correction(group), Why: sentence(x.Message), Task: task,
 			Priority: 1, Evidence: f.places(group), Persona: builder, Remediation: causeID(x),
 		})
 	}

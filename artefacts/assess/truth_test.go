@@ -24,7 +24,7 @@ func TestOneCauseHasOneProposalAndOnePlan(t *testing.T) {
 		t.Fatalf("plans: %+v", plans)
 	}
 	proposals := slices.DeleteFunc(r.Proposals.Proposals, func(p Proposal) bool {
-		return !strings.Contains(p.Why, "AGENTS.md:") && p.ID != checkTask+"links-resolve"
+		return !strings.Contains(p.Task, "AGENTS.md:") && p.ID != checkTask+"links-resolve"
 	})
 	if len(proposals) != 1 || proposals[0].Remediation != plans[0].ID || len(proposals[0].Evidence) != 3 {
 		t.Errorf("proposals: %+v", proposals)

@@ -39,6 +39,7 @@ type view struct {
 	Gaps      int
 	Untrue    int
 	Reach     []assess.Reach
+	IllServed int            // the hosts with a fault
 	Failed    []assess.Check // the heaviest first
 	Findings  findings
 	Trends    []trend
@@ -69,6 +70,9 @@ func Page(repo *artefacts.Repo, title string) ([]byte, error) {
 		Trends:      trends(history),
 		Proposals:   proposals[:min(len(proposals), maxProposals)],
 		Proposed:    len(proposals),
+	}
+	for _, r := range v.Reach {
+		v.IllServed += min(1, len(r.Faults()))
 	}
 	return render(artefacts.MapStrings(v, secret.Mask))
 }
