@@ -168,7 +168,8 @@ func TestConfig(t *testing.T) {
 	if want := (Config{Format: 1, Hosts: []string{"claude"}, LicenseRequired: true}); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	full := Config{1, []string{"a"}, []string{"b"}, []string{"c"}, []string{"d"}, []string{"e"}, true, true, true, CheckConfig{}}
+	full := Config{1, []string{"a"}, []string{"b"}, []string{"c"}, []string{"d"}, []string{"e"}, true, true, true, CheckConfig{},
+		map[string]PackConfig{"p": {[]string{"f"}, []string{"g"}}}}
 	if got, err := parseConfig(string(EncodeJSON(full))); !reflect.DeepEqual(got, full) {
 		t.Errorf("round trip: %+v, %v", got, err)
 	}
