@@ -33,7 +33,9 @@ const (
 // decode reads the text that encode describes.
 func decode(name, text string, part part) ([]record, error) {
 	d := decoder{ids: map[string]string{}}
-	var fields []string
+	// Each line that starts with no tab is a symbol, but for the first one or two.
+	d.symbols = make([]graph.Symbol, 0, strings.Count(text, "\n")-strings.Count(text, "\n\t"))
+	fields := make([]string, 0, 16)
 	n := 0
 	for line := range strings.Lines(text) {
 		n++
@@ -54,7 +56,9 @@ func inOutline(line string) bool {
 
 func appendFields(fields []string, line string) []string {
 	plain := !strings.Contains(line, `\`)
-	for field := range strings.SplitSeq(strings.TrimSuffix(line, "\n"), "\t") {
+	for rest, more := strings.TrimSuffix(line, "\n"), true; more; {
+		var field string
+		field, rest, more = strings.Cut(rest, "\t")
 		if !plain {
 			field = unescape(field)
 		}
@@ -235,7 +239,7 @@ func (d *decoder) expand(short string) (string, bool) {
 // finish gives the last record its symbols and relations.
 func (d *decoder) finish() {
 	if len(d.symbols) > 0 {
-		d.last().Symbols = slices.Clone(d.symbols)
+		d.last().Symbols = slices.Clip(d.symbols)
 	}
 	if len(d.relations) > 0 {
 		slices.Sort(d.order)
@@ -245,7 +249,7 @@ func (d *decoder) finish() {
 		}
 		d.last().Relations = sorted
 	}
-	d.uses, d.symbols, d.relations, d.order = d.uses[:0], d.symbols[:0], d.relations[:0], d.order[:0]
+	d.uses, d.symbols, d.relations, d.order = d.uses[:0], d.symbols[len(d.symbols):], d.relations[:0], d.order[:0]
 }
 
 // split returns a shard's records, without decoding them.

@@ -150,7 +150,19 @@ func (j *job) try(names []string) (fault any) {
 			fault = "no records"
 		}
 	}()
-	j.language.Index(j, slices.Clone(names), j.emit)
+	resumer, resumes := j.language.Language.(graph.Resumer)
+	if !resumes {
+		j.language.Index(j, slices.Clone(names), j.emit)
+		return nil
+	}
+	digests := make(map[string]string, len(j.claimed))
+	for _, name := range j.claimed {
+		digests[name] = cmp.Or(j.seen[name].Digest, j.seen[name].Skipped)
+	}
+	if j.sessions[j.language.name] == nil {
+		j.sessions[j.language.name] = resumer.Start()
+	}
+	j.sessions[j.language.name].Index(j, digests, slices.Clone(names), j.emit)
 	return nil
 }
 

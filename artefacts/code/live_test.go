@@ -115,6 +115,9 @@ func TestFindGivesWholeWordsWithAndWithoutItsFilter(t *testing.T) {
 	p := newProject(t, toy{}, "-- a.md --\nget getter\nforget _get\n// get\n// more\nx.get(get)\n“get”\n")
 	text := p.now(NewLive(p.Repo)).Text("a.md")
 	for range 3 {
+		if len(Holding(p.Repo, []*Text{text}, []string{"get"})) != 1 || len(Holding(p.Repo, []*Text{text}, []string{"absent.get.nowhere"})) != 0 {
+			t.Error("Holding is wrong")
+		}
 		if got, want := text.Find(p.Repo, []string{"get"}), []Hit{{"get", 1, 1}, {"get", 3, 5}, {"get", 5, 5}, {"get", 6, 6}}; !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
@@ -126,7 +129,9 @@ func FuzzWordFilter(f *testing.F) {
 	f.Add("a operator+ b", "operator+")
 	f.Fuzz(func(t *testing.T, text, name string) {
 		hits := appendHits(nil, text, name)
-		if len(hits) > 0 && !newWordFilter(text).mayHold(name) {
+		var words []uint64
+		eachWord([]byte(name), func(hash uint64) { words = append(words, hash) })
+		if len(hits) > 0 && !strings.Contains(text, "\x00") && !newWordFilter([]byte(text)).mayHold(words) {
 			t.Error("the filter hides a hit")
 		}
 		if len(hits) > 0 && hits[len(hits)-1].Line > 1+strings.Count(text, "\n") {

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 )
 
 // An index is what is known of each source and config. It is replaced, never changed.
@@ -11,6 +12,8 @@ type index struct {
 	entries map[string]*entry
 	redo    bool // other front ends made its records, which serve only until a pass has replaced them
 	torn    bool // a file changed while it was made
+
+	sessions map[string]graph.Session // by language; the next pass takes them over
 }
 
 // entry is what is remembered of one file.
@@ -36,6 +39,7 @@ type pass struct {
 	paths    []string             // the sources and configs, sorted
 	seen     map[string]fileState // as they were when the pass began
 	jobs     []*job
+	sessions map[string]graph.Session
 
 	mu          sync.Mutex // guards the rest
 	entries     map[string]*entry
@@ -48,6 +52,10 @@ func newPass(repo *artefacts.Repo, before *index, v view, progress func(done, to
 	p := &pass{
 		view: v, repo: repo, progress: progress, before: before, seen: make(map[string]fileState, len(v.files)),
 		entries: make(map[string]*entry, len(v.files)), wanted: map[string]bool{}, torn: map[string]bool{},
+	}
+	p.sessions, before.sessions = before.sessions, nil
+	if p.sessions == nil {
+		p.sessions = map[string]graph.Session{}
 	}
 	for _, t := range v.files {
 		if !t.claimed {
@@ -76,8 +84,9 @@ func (p *pass) run() *index {
 	for name := range p.torn {
 		// What was made of it matches no known text, so the next pass must redo it and its dependants.
 		p.entries[name].fileState, p.entries[name].Shape = fileState{}, ""
+		clear(p.sessions)
 	}
-	return &index{entries: p.entries, torn: len(p.torn) > 0}
+	return &index{entries: p.entries, torn: len(p.torn) > 0, sessions: p.sessions}
 }
 
 // bundle returns what the pass has so far.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
@@ -23,6 +24,7 @@ type Text struct {
 	listed
 	fileState // its content is known only if it is claimed
 	size      int64
+	link      bool
 
 	searches atomic.Int32
 	words    atomic.Pointer[wordFilter]
@@ -48,7 +50,7 @@ func restamp(repo *artefacts.Repo, file listed, last *Text) *Text {
 	if same && last.listed == file {
 		return last
 	}
-	t := &Text{listed: file, size: stamp.Size}
+	t := &Text{listed: file, size: stamp.Size, link: stamp.Link}
 	if same {
 		t.fileState = last.fileState
 	} else if stamp.Settled {
@@ -95,8 +97,10 @@ func readSource(repo *artefacts.Repo, name string) (text, skipped string) {
 		return "", "binary"
 	case minified(name, text):
 		return "", "minified"
+	case !utf8.ValidString(text):
+		return strings.ToValidUTF8(text, "\uFFFD"), "" // Go's parser stops at a stray byte
 	}
-	return strings.ToValidUTF8(text, "\uFFFD"), "" // Go's parser stops at a stray byte
+	return text, ""
 }
 
 // minified judges only JavaScript: in other languages, long lines are data beside real declarations.

@@ -1,11 +1,13 @@
 package code
 
 import (
+	"bytes"
 	"hash/maphash"
 	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
 )
 
 // A Hit is a line that holds a name as a whole word.
@@ -16,23 +18,52 @@ type Hit struct {
 	Below int
 }
 
-// Find returns the lines that hold each of some names. A file that is searched more than
-// once gets a filter of its words, so that a server reads only the files that may match.
-func (t *Text) Find(repo *artefacts.Repo, names []string) (hits []Hit) {
-	filter, text, read := t.words.Load(), "", false
-	if filter == nil && t.searches.Add(int32(len(names))) > 1 {
-		text, _ = readSource(repo, t.Path)
-		filter, read = newWordFilter(text), true
+// scanBatch is how many files, mostly of one folder, a goroutine takes at a time.
+const scanBatch = 32
+
+// Holding returns those of some files that may hold one of some names. A file that is searched more than
+// once gets a filter of its words, so that a server need not read it again and a command pays for none.
+func Holding(repo *artefacts.Repo, texts []*Text, names []string) []*Text {
+	hashes := make([][]uint64, len(names))
+	for i, name := range names {
+		eachWord([]byte(name), func(hash uint64) { hashes[i] = append(hashes[i], hash) })
+	}
+	found := slices.Clone(texts)
+	parallel.Each(slices.Collect(slices.Chunk(found, scanBatch)), func(batch []*Text) {
+		scanner := repo.Scanner()
+		defer scanner.Close()
+		for i, t := range batch {
+			if !t.mayHold(scanner, names, hashes) {
+				batch[i] = nil
+			}
+		}
+	})
+	return slices.DeleteFunc(found, func(t *Text) bool { return t == nil })
+}
+
+func (t *Text) mayHold(scanner *artefacts.Scanner, names []string, hashes [][]uint64) bool {
+	filter := t.words.Load()
+	if filter == nil {
+		if t.size > maxSource || t.link {
+			return false
+		}
+		content, ok := scanner.Read(t.Path, t.size)
+		if !ok {
+			return true
+		}
+		if t.searches.Add(int32(len(names))) == 1 {
+			return bytes.Contains(content, []byte(names[0]))
+		}
+		filter = newWordFilter(content)
 		t.words.Store(filter)
 	}
+	return slices.ContainsFunc(hashes, filter.mayHold)
+}
+
+// Find returns the lines that hold each of some names.
+func (t *Text) Find(repo *artefacts.Repo, names []string) (hits []Hit) {
+	text, _ := readSource(repo, t.Path)
 	for _, name := range names {
-		if filter != nil && !filter.mayHold(name) {
-			continue
-		}
-		if !read {
-			text, _ = readSource(repo, t.Path)
-			read = true
-		}
 		hits = appendHits(hits, text, name)
 	}
 	return hits
@@ -85,14 +116,17 @@ var inWord = func() (in [256]bool) {
 	return in
 }()
 
-func eachWord(text string, visit func(word string)) {
+var wordSeed = maphash.MakeSeed()
+
+// eachWord visits the hash of each word of a text.
+func eachWord(text []byte, visit func(hash uint64)) {
 	for at := 0; at < len(text); at++ {
 		start := at
 		for at < len(text) && inWord[text[at]] {
 			at++
 		}
 		if at > start {
-			visit(text[start:at])
+			visit(maphash.Bytes(wordSeed, text[start:at]))
 		}
 	}
 }
@@ -100,28 +134,27 @@ func eachWord(text string, visit func(word string)) {
 // A wordFilter is a Bloom filter of a text's words, with a bit for each byte of the text.
 type wordFilter []uint64
 
-var wordSeed = maphash.MakeSeed()
-
-func newWordFilter(text string) *wordFilter {
+func newWordFilter(text []byte) *wordFilter {
+	if bytes.IndexByte(text, 0) >= 0 {
+		text = nil // it is binary
+	}
 	f := make(wordFilter, len(text)/64+4)
-	eachWord(text, func(word string) {
-		block, bits := f.place(word)
+	eachWord(text, func(hash uint64) {
+		block, bits := f.place(hash)
 		*block |= bits
 	})
 	return &f
 }
 
 // place returns the four bits that stand for a word, and the block that they are in.
-func (f wordFilter) place(word string) (block *uint64, bits uint64) {
-	h := maphash.String(wordSeed, word)
+func (f wordFilter) place(h uint64) (block *uint64, bits uint64) {
 	return &f[h>>32*uint64(len(f))>>32], 1<<(h&63) | 1<<(h>>6&63) | 1<<(h>>12&63) | 1<<(h>>18&63)
 }
 
-func (f wordFilter) mayHold(name string) bool {
-	all := true
-	eachWord(name, func(word string) {
-		block, bits := f.place(word)
-		all = all && *block&bits == bits
+// mayHold takes the hashes of a name's words.
+func (f wordFilter) mayHold(words []uint64) bool {
+	return !slices.ContainsFunc(words, func(hash uint64) bool {
+		block, bits := f.place(hash)
+		return *block&bits != bits
 	})
-	return all
 }

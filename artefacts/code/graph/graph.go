@@ -18,6 +18,17 @@ type Outliner interface {
 	Outline(path, text string) *File
 }
 
+// A Resumer is a Language that can keep what it parsed in one run for the next.
+type Resumer interface {
+	Start() Session
+}
+
+// A Session gives the same records as its Language. It is for one run at a time.
+type Session interface {
+	// Index takes a digest of each of the tree's files, which differs if the file does.
+	Index(tree Tree, digests map[string]string, want []string, emit func(*File))
+}
+
 // A Loader is a Language whose configs load others. Those count even if git ignores them, as a tool may generate them.
 type Loader interface {
 	// Loads returns the paths that a config names.

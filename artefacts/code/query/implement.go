@@ -116,19 +116,30 @@ func (g *Graph) addMethodSets(h *hierarchy) {
 		form  string
 	}
 	having, ids := map[string][]Node{}, map[method]string{}
+	var interfaces, types []Node
 	for n, s := range g.symbols {
-		if s.Kind != graph.Interface {
+		switch {
+		case len(s.Methods) == 0:
+		case s.Kind != graph.Interface:
+			types = append(types, n)
+		default:
+			interfaces = append(interfaces, n)
 			for _, m := range s.Methods {
-				having[m.Form], ids[method{n, m.Form}] = append(having[m.Form], n), m.ID
+				having[m.Form] = nil
+			}
+		}
+	}
+	for _, n := range types {
+		for _, m := range g.symbol(n).Methods {
+			if others, wanted := having[m.Form]; wanted {
+				having[m.Form], ids[method{n, m.Form}] = append(others, n), m.ID
 			}
 		}
 	}
 	wanting := map[string][]Node{} // the interfaces, by their rarest method
-	for n, s := range g.symbols {
-		if s.Kind == graph.Interface && len(s.Methods) > 0 {
-			rarest := slices.MinFunc(s.Methods, func(a, b graph.Method) int { return len(having[a.Form]) - len(having[b.Form]) })
-			wanting[rarest.Form] = append(wanting[rarest.Form], n)
-		}
+	for _, n := range interfaces {
+		rarest := slices.MinFunc(g.symbol(n).Methods, func(a, b graph.Method) int { return len(having[a.Form]) - len(having[b.Form]) })
+		wanting[rarest.Form] = append(wanting[rarest.Form], n)
 	}
 	for _, form := range slices.Sorted(maps.Keys(wanting)) {
 		for n, t := range pairs(wanting[form], having[form]) {

@@ -18,7 +18,7 @@ const (
 	// maxMentionNames is how many of the names that a file defines are looked for.
 	maxMentionNames = 32
 	// mentionBatch is how many files are searched between two looks at whether that is enough.
-	mentionBatch = 128
+	mentionBatch = 32
 )
 
 // Mention is a line that holds a name where no relation was resolved.
@@ -42,7 +42,7 @@ const (
 // For a file, the names are its own and those that it defines.
 func (g *Graph) Mentions(repo *artefacts.Repo, n Node, visible func(*code.Text) bool) (found []Mention) {
 	names, own := g.namesOf(n), g.set(g.within(n))
-	for texts := range slices.Chunk(g.textsNear(n, visible), mentionBatch) {
+	for texts := range slices.Chunk(code.Holding(repo, g.textsNear(n, visible), names), mentionBatch) {
 		byFile := make([][]Mention, len(texts))
 		parallel.Range(len(texts), func(i int) { byFile[i] = g.unexplained(texts[i], texts[i].Find(repo, names), own) })
 		if found = append(found, slices.Concat(byFile...)...); len(found) >= MaxMentions {

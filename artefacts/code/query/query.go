@@ -39,6 +39,7 @@ type Graph struct {
 type source struct {
 	*code.Source
 	keys      lazy[map[string]Node] // counted from the file's own node
+	names     lazy[string]          // of its symbols, joined
 	links     lazy[*links]
 	spellings lazy[*spellings]
 }
@@ -71,6 +72,7 @@ func New(bundle *code.Bundle, earlier *Graph) *Graph {
 	parallel.Range(n, func(i int) {
 		s := bundle.Sources[i]
 		g.sources[i], g.files[i] = earlier.keep(s), s.Outline()
+		g.sources[i].joinedNames() // while the outline is in the processor's cache
 	})
 	for i, f := range g.files {
 		g.first = append(g.first, Node(len(g.fileOf)))
@@ -163,14 +165,29 @@ func (s *source) byKey(key string) Node {
 	})[key]
 }
 
-// withName scans every symbol, which takes a millisecond or two and needs no index.
+// withName scans the joined names of each file, which takes a millisecond and needs no index of them all.
 func (g *Graph) withName(name string) (found []Node) {
-	for n, s := range g.symbols {
-		if s.Name == name {
-			found = append(found, n)
+	for i, f := range g.files {
+		if !strings.Contains(g.sources[i].joinedNames(), name) {
+			continue
+		}
+		for j := range f.Symbols {
+			if f.Symbols[j].Name == name {
+				found = append(found, g.first[i]+1+Node(j))
+			}
 		}
 	}
 	return found
+}
+
+func (s *source) joinedNames() string {
+	return s.names.get(func() string {
+		var names strings.Builder
+		for _, symbol := range s.Outline().Symbols {
+			names.WriteString(symbol.Name)
+		}
+		return names.String()
+	})
 }
 
 func (g *Graph) byPath(path string) (file int, ok bool) {

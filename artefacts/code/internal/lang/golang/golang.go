@@ -37,7 +37,10 @@ func (Language) Claims(name string) graph.Role {
 
 // Index checks the bodies of the wanted files, and only the declarations of the rest.
 func (Language) Index(tree graph.Tree, want []string, emit func(*graph.File)) {
-	p := newProgram(tree)
+	newProgram(tree).index(want, emit)
+}
+
+func (p *program) index(want []string, emit func(*graph.File)) {
 	wanted := map[string][]string{}
 	for _, name := range want {
 		wanted[path.Dir(name)] = append(wanted[path.Dir(name)], name)
@@ -78,19 +81,8 @@ type program struct {
 }
 
 func newProgram(tree graph.Tree) *program {
-	p := &program{tree: tree, fset: token.NewFileSet(), folders: map[string]*folder{}, worlds: map[string]*world{}}
-	for _, name := range tree.Files() {
-		if dir := path.Dir(name); path.Ext(name) == ".go" {
-			if p.folders[dir] == nil {
-				p.folders[dir] = p.newFolder(dir)
-			}
-			p.folders[dir].paths = append(p.folders[dir].paths, name)
-		}
-	}
-	p.layout = newLayout(tree, p.folders)
-	for _, system := range systems {
-		p.worlds[system] = &world{program: p, target: target{os: system, arch: defaultArch(system)}, packages: map[*folder]*types.Package{}}
-	}
+	p := &program{tree: tree, fset: token.NewFileSet(), folders: map[string]*folder{}}
+	p.survey(tree)
 	return p
 }
 
