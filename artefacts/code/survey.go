@@ -7,8 +7,8 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
 	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
+	"cortexbuild.local/cortexbuild/artefacts/internal/parallel"
 )
 
 // The most that is indexed or searched. Memory grows with both.

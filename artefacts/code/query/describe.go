@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
+	"cortexbuild.local/cortexbuild/artefacts/internal/parallel"
 )
 
 // maxFolders is how many folders a Description names.

@@ -9,7 +9,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
+	"cortexbuild.local/cortexbuild/artefacts/internal/parallel"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts/code"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
+	"cortexbuild.local/cortexbuild/artefacts/internal/parallel"
 	"cortexbuild.local/cortexbuild/artefacts/internal/search"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/lang"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
+	"cortexbuild.local/cortexbuild/artefacts/internal/parallel"
 )
 
 // world is the declarations of all files, each read when it is first asked for. It is safe for concurrent use.
