@@ -143,6 +143,16 @@ func TestNoPlanNamesAnotherFileOfTheSameName(t *testing.T) {
 	}
 }
 
+func TestNoPlanForAPathInASubmodule(t *testing.T) {
+	files := archive("engine/.git/HEAD", "ref: refs/heads/main", "core/auth/keys.go", "package auth")
+	for heading, plans := range map[string]int{"The engine (`engine/src/`)": 0, "The service": 1} {
+		r := reportsOf(t, fixture.Dir(t, files+archive("AGENTS.md", "# "+heading+"\n\n- `core/keys.go` holds the keys.")))
+		if len(r.Remediations.Plans) != plans {
+			t.Errorf("%s: got %+v", heading, r.Remediations.Plans)
+		}
+	}
+}
+
 func TestPlanKeepsCopiesAlike(t *testing.T) {
 	plans := reportsOf(t, fixture.Dir(t, madeProject+archive("AGENTS.md", advice, "CLAUDE.md", advice, "GEMINI.md", "@AGENTS.md"))).Remediations.Plans
 	if len(plans) != 1 || len(plans[0].Files) != 2 || plans[0].Files[1].Path != "CLAUDE.md" {

@@ -86,6 +86,7 @@ func (r *run) judge(c *history.Case, today *snapshot.Snapshot) (Finding, bool) {
 	}
 	e.cue = c.Doc.CueOf(c.Reference)
 	e.unseen = slices.ContainsFunc(e.Places, func(name string) bool { return r.unseen(name, today) })
+	e.unseen = e.unseen || c.Loss == nil && !e.Declared && r.underSubmodule(c.Doc.Text[:c.Offset])
 	v := decide(e)
 	if v.severity == "" {
 		return Finding{}, false
@@ -110,6 +111,15 @@ func tell(f *Finding, c *history.Case) {
 	case was.Path != "" && f.Rule != "glob":
 		f.Message = was.Path + " was deleted"
 	}
+}
+
+// underSubmodule reports whether a text ends in a section whose heading names a folder of a submodule.
+func (r *run) underSubmodule(text string) bool {
+	const maxSectionBytes = 4096
+	text = "\n" + text[max(0, len(text)-maxSectionBytes):]
+	at := strings.LastIndex(text, "\n#")
+	heading, _, _ := strings.Cut(text[at+1:], "\n")
+	return at >= 0 && slices.ContainsFunc(r.tree.Submodules, func(dir string) bool { return strings.Contains(heading, dir+"/") })
 }
 
 // transient matches what comes and goes with builds, tools and users, whether or not git ignores it.
