@@ -119,7 +119,7 @@ var checkCases = []struct{ name, files, pass, fail, skip string }{
 	{"201 lines by import", archive("docs/a.md", strings.Repeat("- Be brief.\n", 201), "CLAUDE.md", "@docs/a.md"), "root-instructions", "size-budget", ""},
 	{"past the Codex cap", archive("AGENTS.md", strings.Repeat(advice, 500)), "", "size-budget", ""},
 	{"copies", archive("AGENTS.md", advice, "CLAUDE.md", advice, ".cortexbuild/config.json", `{"format": 1, "hosts": ["cursor"]}`), "", "no-double-loading", ""},
-	{"README sections", goApp + archive("README.md", "## Contributing\n"+advice+"\n## Architecture\n"+advice), "contributing architecture", "readme", ""},
+	{"README sections", goApp + archive("README.md", "## Contributing\n"+advice+"\n## Architecture\n"+advice+"\n## Security\n"+advice), "contributing architecture security-policy", "readme", ""},
 	{"tests that import by path", monorepo + archive("packages/tests/x.js", `import "../b/b.js"`), "test-files", "", ""},
 	{"tests in a wrapped language", monorepo + archive("packages/b/native/Tests/B.swift", "import XCTest"), "test-files", "", ""},
 	{"a packaging script", rustApp + archive("src/a.rs", "fn a() {}", "setup.py", "setup(install_requires=[])", "Cargo.lock", "version = 4", ".gitignore", "target"), "gitignore lockfile", "", ""},

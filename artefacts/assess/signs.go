@@ -136,7 +136,7 @@ var coverageSigns = []sign{
 
 var hookSigns = []sign{
 	{preCommit, `\bid:`, ""},
-	{"{.husky,.githooks,.hooks,.cargo-husky/hooks}/pre-commit", anything, ""},
+	{"{.husky,{.,,scripts/}{githooks,git-hooks,hooks},scripts,.cargo-husky/hooks}/pre-commit{,.sh}", anything, ""},
 	{"{lefthook.*,.lefthook.*,.overcommit.yml,captainhook.json,grumphp.yml*,prek.toml,hk.pkl,.huskyrc*}", anything, ""},
 	{"package.json", `"pre-commit" *: *["\[]`, ""},
 }
