@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/code/internal/parallel"
+	"cortexbuild.local/cortexbuild/artefacts/internal/parallel"
 )
 
 // A Hit is a line that holds a name as a whole word.
