@@ -50,7 +50,7 @@ func largeClone(b *testing.B, files int) string {
 	if out, err := load.CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
-	gitIn(b, dir, "reset -q --hard", "mv "+names[0]+" src/first.go")
+	gitIn(b, dir, "repack -adfq", "reset -q --hard", "mv "+names[0]+" src/first.go")
 	return dir
 }
 

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/agents"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/history"
@@ -30,13 +31,14 @@ func (r *run) verify(docs map[string]*document, today *snapshot.Snapshot, past *
 		texts[name] = d.Document
 	}
 	cases := extract(docs)
+	var reading sync.WaitGroup
 	if r.since {
 		cases = past.Touched(cases, texts)
+	} else if len(cases) > 0 {
+		reading.Go(past.Read)
 	}
 	cases = r.resolve(cases, today)
-	if len(cases) > 0 && !r.since {
-		past.Read()
-	}
+	reading.Wait()
 	past.Trace(cases, texts)
 	for _, c := range cases {
 		if f, found := r.judge(c, today); found && (!r.since || past.IsNew(c, texts)) {

@@ -77,7 +77,7 @@ func Since(repo *artefacts.Repo, tree *artefacts.Tree, revision string, opts Opt
 		r.dropOlder(past.Base())
 	}
 	r.verify(docs, today, past)
-	r.result.Findings, r.result.History = r.reportable(), past.Extent
+	r.result.Findings, r.result.History = r.reportable(), past.Extent()
 	return &r.result, nil
 }
 

@@ -1,9 +1,10 @@
 package history
 
 import (
+	"maps"
 	"path"
 	"slices"
-	"strings"
+	"sync/atomic"
 
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
@@ -19,7 +20,7 @@ type watch struct {
 	*History
 	waiting map[ref.Clue][]*Case
 	words   map[ref.ClueKind]*snapshot.WordSet
-	scanned int
+	scanned atomic.Int64 // bytes
 }
 
 func (h *History) watch(cases []*Case) *watch {
@@ -39,24 +40,21 @@ func (h *History) watch(cases []*Case) *watch {
 	return w
 }
 
-// alerted returns the cases that a step may have broken, each once.
-func (w *watch) alerted(s *step) (cases []*Case) {
-	seen, listed := map[ref.Clue]bool{}, map[*Case]bool{}
+// cluesIn returns the wanted clues that a step shows. It may be called for several steps at once.
+func (w *watch) cluesIn(s *step, inCode bool) map[ref.Clue]bool {
+	seen := map[ref.Clue]bool{}
 	see := func(kind ref.ClueKind, texts ...string) {
 		for _, text := range texts {
-			clue := ref.Clue{Kind: kind, Text: text}
-			if len(w.waiting[clue]) == 0 || seen[clue] {
-				continue
-			}
-			seen[clue] = true
-			for _, c := range w.waiting[clue] {
-				if !listed[c] {
-					cases, listed[c] = append(cases, c), true
-				}
+			if clue := (ref.Clue{Kind: kind, Text: text}); len(w.waiting[clue]) > 0 {
+				seen[clue] = true
 			}
 		}
 	}
+	var code []git.Change
 	for _, c := range s.changes {
+		if inCode && snapshot.HoldsCode(c.Path()) {
+			code = append(code, c)
+		}
 		name := c.Old.Path
 		if c.Added() {
 			continue
@@ -66,43 +64,56 @@ func (w *watch) alerted(s *step) (cases []*Case) {
 			see(ref.Deleted, ref.Stem(above), path.Ext(above))
 		}
 		if filekind.IsBuild(name) {
-			see(ref.InBuild, w.lostWords(s, c, w.words[ref.InBuild])...)
+			see(ref.InBuild, w.lostWords(s, []git.Change{c}, w.words[ref.InBuild])...)
 		}
-		if snapshot.HoldsCode(name) && w.scanned < maxScannedBytes {
-			see(ref.InCode, w.lostWords(s, c, w.words[ref.InCode])...)
+	}
+	see(ref.InCode, w.lostWords(s, code, w.words[ref.InCode])...)
+	return seen
+}
+
+// alerted returns the cases that wait for any of the clues.
+func (w *watch) alerted(clues map[ref.Clue]bool) map[*Case]bool {
+	cases := map[*Case]bool{}
+	for clue := range clues {
+		for _, c := range w.waiting[clue] {
+			cases[c] = true
 		}
 	}
 	return cases
 }
 
-// lostWords returns the wanted words of the lines that a change took out of a file.
-func (w *watch) lostWords(s *step, c git.Change, wanted *snapshot.WordSet) []string {
-	if wanted == nil || !c.Old.Mode.IsFile() {
+// lostWords returns the wanted words that some files, taken together, hold less often after their changes.
+func (w *watch) lostWords(s *step, changes []git.Change, wanted *snapshot.WordSet) []string {
+	if wanted == nil {
 		return nil
 	}
-	before := w.blob(c.Old.ID)
-	w.scanned += len(before)
-	if held := wanted.In(before); len(held) == 0 || c.Deleted() {
-		return held
-	}
-	kept := map[string]int{}
-	for line := range strings.Lines(w.textAfter(s, c)) {
-		kept[line]++
-	}
-	var lost strings.Builder
-	for line := range strings.Lines(before) {
-		if kept[line]--; kept[line] < 0 {
-			lost.WriteString(line)
+	lost := map[string]int{}
+	for _, c := range changes {
+		before := w.blob(c.Old)
+		w.scanned.Add(int64(len(before)))
+		for word, n := range wanted.In(before) {
+			lost[word] += n
 		}
 	}
-	return wanted.In(lost.String())
+	for _, c := range changes {
+		if len(lost) == 0 {
+			break
+		}
+		for word, n := range wanted.In(w.textAfter(s, c)) {
+			if lost[word] -= n; lost[word] <= 0 {
+				delete(lost, word)
+			}
+		}
+	}
+	return slices.Collect(maps.Keys(lost))
 }
 
 func (h *History) textAfter(s *step, c git.Change) string {
-	if s.commit == "" {
-		return h.today.Text(c.New.Path)
+	if s.commit != "" || c.Deleted() {
+		return h.blob(c.New)
 	}
-	return h.blob(c.New.ID)
+	text, _ := h.repo.ReadText(c.New.Path) // what cannot be read holds nothing
+	return text
 }
 
 // horizon returns the last step at which to search source files: a little before an instruction first held a wanted word.

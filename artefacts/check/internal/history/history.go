@@ -7,20 +7,16 @@ package history
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/git"
-)
-
-// How much history there is to read.
-const (
-	Full    = "full"
-	Shallow = "shallow" // the clone, or a limit, leaves some out
-	None    = "none"
 )
 
 // maxChanges bounds the memory that the steps take. Older ones are left out.
@@ -28,8 +24,6 @@ const maxChanges = 1_000_000
 
 // A History is the steps that led to today's files, newest first.
 type History struct {
-	Extent string
-
 	repo  *artefacts.Repo
 	tree  *artefacts.Tree
 	clone *git.Repo // nil with no git
@@ -38,9 +32,10 @@ type History struct {
 	steps []*step
 	base  *step // all that changed since a branch began, if only that is asked about
 
-	merged bool              // some step is a merge
-	texts  map[git.ID]string // of instruction files
-	files  []string          // every instruction file that a step touched
+	incomplete atomic.Bool       // the clone, or a limit, leaves something out
+	merged     bool              // some step is a merge
+	texts      map[git.ID]string // of instruction files
+	files      []string          // every instruction file that a step touched
 }
 
 // A step is one commit, or what is not committed yet.
@@ -60,37 +55,44 @@ func (s *step) touches(name string) bool {
 
 // Open returns a history with no steps yet. clone may be nil.
 func Open(repo *artefacts.Repo, tree *artefacts.Tree, clone *git.Repo, today *snapshot.Snapshot) *History {
-	h := &History{Extent: None, repo: repo, tree: tree, clone: clone, today: today, texts: map[git.ID]string{}}
+	h := &History{repo: repo, tree: tree, clone: clone, today: today, texts: map[git.ID]string{}}
 	if clone != nil {
 		h.head, _ = clone.Resolve("HEAD") // there is none before the first commit
-	}
-	if h.head != "" {
-		h.Extent = Full
-		if shallow, err := clone.Shallow(); shallow || err != nil {
-			h.Extent = Shallow
-		}
+		shallow, err := clone.Shallow()
+		h.incomplete.Store(shallow || err != nil)
 	}
 	return h
 }
 
-// Read takes in every commit that can be read.
+// Extent says how much of the history could be read.
+func (h *History) Extent() string {
+	switch {
+	case h.head == "":
+		return "none"
+	case h.incomplete.Load():
+		return "shallow"
+	}
+	return "full"
+}
+
+// Read takes in every commit that can be read. It does not touch today's snapshot, which may be in use meanwhile.
 func (h *History) Read() {
-	if h.head == "" {
-		return
+	if h.head != "" && h.read("") != nil {
+		h.incomplete.Store(true)
 	}
-	if err := h.read(""); err != nil {
-		h.Extent = Shallow
-	}
-	h.index()
 }
 
 // read adds the uncommitted changes, and then each commit that base does not reach.
 func (h *History) read(base git.ID) error {
-	uncommitted, err := h.stepFrom(h.head)
+	head, err := h.clone.Tree(h.head)
 	if err != nil {
 		return err
 	}
-	h.steps = []*step{uncommitted}
+	uncommitted, err := h.repo.Changes(h.clone, head, h.tree)
+	if err != nil {
+		return err
+	}
+	h.steps = []*step{{before: head, changes: uncommitted, later: h.today}}
 	tips := slices.DeleteFunc([]git.ID{base, h.head}, func(id git.ID) bool { return id == "" })
 	pending, old, total := map[git.ID]bool{h.head: true}, map[git.ID]bool{base: true}, 0
 	for c, err := range h.clone.Log(tips...) {
@@ -119,16 +121,6 @@ func (h *History) read(base git.ID) error {
 	return nil
 }
 
-// stepFrom returns the step from a commit to today's files.
-func (h *History) stepFrom(commit git.ID) (*step, error) {
-	before, err := h.clone.Tree(commit)
-	if err != nil {
-		return nil, err
-	}
-	changes, err := h.repo.Changes(h.clone, before, h.tree)
-	return &step{before: before, changes: changes, later: h.today}, err
-}
-
 // stepOf returns what a commit changed. Of a merge, that is only what neither side had.
 func (h *History) stepOf(c git.Commit) (*step, error) {
 	var trees [3]git.Tree // its own, and its first two parents'
@@ -149,21 +141,23 @@ func (h *History) stepOf(c git.Commit) (*step, error) {
 }
 
 // index tells today's snapshot which files were deleted, and notes the instruction files that there have been.
-func (h *History) index() {
+func (h *History) index(docs map[string]*ref.Document) {
 	var deleted []string
 	touched := map[string]bool{}
 	for _, s := range h.steps {
 		for _, c := range s.changes {
-			if c.Deleted() {
+			if touched[c.Path()] = true; c.Deleted() {
 				deleted = append(deleted, c.Old.Path)
 			}
-			if !touched[c.Path()] && len(instructions.Find(&artefacts.Tree{Files: []string{c.Path()}})) > 0 {
-				h.files = append(h.files, c.Path())
-			}
-			touched[c.Path()] = true
 		}
 	}
 	h.today.Remember(deleted)
+	h.files = slices.Collect(maps.Keys(docs))
+	for _, f := range instructions.Find(&artefacts.Tree{Files: slices.Sorted(maps.Keys(touched))}) {
+		h.files = append(h.files, f.Path)
+	}
+	slices.Sort(h.files)
+	h.files = slices.Compact(h.files)
 }
 
 // before returns the files as a step found them.
@@ -196,20 +190,20 @@ func (h *History) snapshotOf(tree git.Tree, s *step) *snapshot.Snapshot {
 // textIn returns an instruction file's text in a commit, or "".
 func (h *History) textIn(tree git.Tree, name string) string {
 	e, _, _ := tree.Find(name)
-	if _, known := h.texts[e.ID]; !known && e.Mode.IsFile() {
-		h.texts[e.ID] = h.blob(e.ID)
+	if _, known := h.texts[e.ID]; !known {
+		h.texts[e.ID] = h.blob(e)
 	}
 	return h.texts[e.ID]
 }
 
 // blob returns "" for what cannot be read, which then proves nothing.
-func (h *History) blob(id git.ID) string {
-	if id == "" {
+func (h *History) blob(e git.Entry) string {
+	if !e.Mode.IsFile() {
 		return ""
 	}
-	content, err := h.clone.Blob(id)
+	content, err := h.clone.Blob(e.ID)
 	if errors.Is(err, git.ErrPartial) {
-		h.Extent = Shallow
+		h.incomplete.Store(true)
 	}
 	return artefacts.Text(content)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
@@ -28,7 +29,6 @@ func (h *History) ReadSince(name string) error {
 	} else if err != nil {
 		return fmt.Errorf("cannot compare with %s: %w", name, err)
 	}
-	h.index()
 	return nil
 }
 
@@ -40,19 +40,36 @@ func (h *History) readBranch(other git.ID) error {
 	if err := h.read(base); err != nil {
 		return err
 	}
-	if h.base = h.steps[0]; base != h.head {
-		h.base, err = h.stepFrom(base)
-		h.steps = append(h.steps, h.base)
+	uncommitted := h.steps[0]
+	if h.base = uncommitted; base == h.head {
+		return nil
 	}
+	before, err := h.clone.Tree(base)
+	if err != nil {
+		return err
+	}
+	changes, err := h.clone.Diff(before, uncommitted.before)
+	changes = slices.DeleteFunc(changes, func(c git.Change) bool { return uncommitted.touches(c.Path()) })
+	for _, c := range uncommitted.changes {
+		old, _, _ := before.Find(c.Path())
+		if old.Mode == git.Folder {
+			old = git.Entry{}
+		}
+		if undone := c.Deleted() && old.ID == ""; !undone {
+			changes = append(changes, git.Change{Old: old, New: c.New})
+		}
+	}
+	slices.SortFunc(changes, func(a, b git.Change) int { return strings.Compare(a.Path(), b.Path()) })
+	h.base = &step{before: before, changes: changes, later: h.today}
+	h.steps = append(h.steps, h.base)
 	return err
 }
 
 // Touched returns the cases that the branch added, or may have broken. The rest need not be resolved.
 func (h *History) Touched(cases []*Case, docs map[string]*ref.Document) []*Case {
-	alerted := map[*Case]bool{}
-	for _, c := range h.watch(cases).alerted(h.base) {
-		alerted[c] = true
-	}
+	h.index(docs)
+	w := h.watch(cases)
+	alerted := w.alerted(w.cluesIn(h.base, true))
 	return slices.DeleteFunc(cases, func(c *Case) bool { return !alerted[c] && !h.added(c, docs) })
 }
 

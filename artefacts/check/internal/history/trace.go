@@ -7,6 +7,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
 	"cortexbuild.local/cortexbuild/artefacts/internal/git"
+	"cortexbuild.local/cortexbuild/artefacts/internal/parallel"
 )
 
 // A Case is one reference, with what is known of it.
@@ -37,24 +38,26 @@ func (c *Case) betterIn(s *snapshot.Snapshot) (ref.Match, bool) {
 
 // Trace sets the Loss of each case that has one. docs are all of today's instructions, by path.
 func (h *History) Trace(cases []*Case, docs map[string]*ref.Document) {
-	for _, c := range cases {
-		h.files = append(h.files, c.Doc.Path)
+	if len(cases) == 0 {
+		return
 	}
-	slices.Sort(h.files)
-	h.files = slices.Compact(h.files)
+	h.index(docs)
 	w := h.watch(cases)
 	horizon := w.horizon()
-	for i, s := range h.steps {
-		if i > horizon && s != h.base {
-			delete(w.words, ref.InCode)
-		}
-		for _, c := range w.alerted(s) {
-			if c.Loss == nil || s == h.base && !c.Loss.Named {
-				h.try(c, i, docs)
+	const batch = 200 // steps whose files are searched at once
+	for from := 0; from < len(h.steps); from += batch {
+		steps, affordable := h.steps[from:min(from+batch, len(h.steps))], w.scanned.Load() < maxScannedBytes
+		clues := make([]map[ref.Clue]bool, len(steps))
+		parallel.Range(len(steps), func(i int) { clues[i] = w.cluesIn(steps[i], from+i <= horizon && affordable || steps[i] == h.base) })
+		for i, s := range steps {
+			for c := range w.alerted(clues[i]) {
+				if c.Loss == nil || s == h.base && !c.Loss.Named {
+					h.try(c, from+i, docs)
+				}
 			}
-		}
-		if s.commit != "" {
-			s.earlier, s.later = nil, nil // they hold the texts that were read
+			if s.commit != "" {
+				s.earlier, s.later = nil, nil // they hold the texts that were read
+			}
 		}
 	}
 }

@@ -53,7 +53,8 @@ func inFiles(text ref.Word) (found []ref.Reference) {
 	for _, at := range inFile.FindAllStringSubmatchIndex(text.Text, -1) {
 		c := &fileMember{path.Clean(text.Text[at[2]:at[3]]), text.Text[at[4]:at[5]]}
 		if filekind.Language(c.file) != "" && !standsIn.MatchString(c.name) {
-			found = append(found, ref.Reference{Rule: "symbol", Subject: text.Text[at[0]:at[1]], Offset: text.Offset + at[0], Clues: inCode(c.name), Claim: c})
+			clues := []ref.Clue{{Kind: ref.Edited, Text: path.Base(c.file)}}
+			found = append(found, ref.Reference{Rule: "symbol", Subject: text.Text[at[0]:at[1]], Offset: text.Offset + at[0], Clues: clues, Claim: c})
 		}
 	}
 	return found

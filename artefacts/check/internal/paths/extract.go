@@ -1,6 +1,6 @@
 // Package paths finds the files and folders that an instruction names: in code spans, prose and samples
-// (extract.go), in the arguments of commands, and in drawings of a tree (listing.go). resolve.go looks for
-// one, and is used for links and imports too.
+// (extract.go), in the arguments of commands, and in drawings of a tree (listing.go). resolve.go weighs
+// what the tree shows of one, and path.go, which links and imports use too, looks it up.
 package paths
 
 import (
@@ -159,7 +159,8 @@ func (x *extraction) add(w ref.Word, c claim) {
 	if !isNamed || !plainPath.MatchString(name) || strings.Contains(name, "//") || strings.Trim(name, "./") == "" {
 		return
 	}
-	c.doc, c.written = x.Document, w.Text
+	b, _ := x.BlockAt(w.Offset)
+	c.doc, c.written, c.section = x.Document, w.Text, b.Folder
 	c.Path = New(path.Join(c.under, name), nil)
 	c.Path.Folder, c.Path.Anchored = strings.HasSuffix(name, "/"), c.under == "" && (strings.HasPrefix(name, "../") || c.isRoute())
 	x.taken[end], x.taken[w.Offset+len(w.Text)] = true, true

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
 
@@ -41,7 +42,8 @@ type Block struct {
 	markdown.Block
 	Refs       []markdown.Ref
 	Start, End int
-	lead       int // the block that introduces it, or -1
+	Folder     string // the one that its heading names, or ""
+	lead       int    // the block that introduces it, or -1
 }
 
 // A Word is a piece of the text.
@@ -53,6 +55,8 @@ type Word struct {
 // maxBases bounds the work for each path of a rule with many globs.
 const maxBases = 12
 
+var titledFolder = lazy.Compile(`([\w.-]+/)+\B`)
+
 // Parse reads a text with LF line ends.
 func Parse(text string, in Setting) *Document {
 	d := &Document{Setting: in, Text: text}
@@ -60,10 +64,14 @@ func Parse(text string, in Setting) *Document {
 		d.Matter = text[:len(text)-len(doc.Body)]
 		d.Text = blank(d.Matter) + doc.Body
 	}
+	folder := ""
 	for _, b := range markdown.Blocks(mendFences(d.Text)) {
 		if len(b.Lines) > 0 && b.Kind != markdown.Comment {
 			last := b.Lines[len(b.Lines)-1]
-			d.Blocks = append(d.Blocks, Block{b, b.Refs(d.Text), b.Lines[0].Start, last.Start + len(last.Text), d.leadOf(b)})
+			if b.Kind == markdown.Heading {
+				folder = titledFolder.FindString(last.Text)
+			}
+			d.Blocks = append(d.Blocks, Block{b, b.Refs(d.Text), b.Lines[0].Start, last.Start + len(last.Text), folder, d.leadOf(b)})
 		}
 	}
 	bases := []string{in.Home}
@@ -103,7 +111,8 @@ func (d *Document) leadOf(next markdown.Block) int {
 	return i
 }
 
-func (d *Document) blockAt(offset int) (Block, bool) {
+// BlockAt returns the block that holds an offset.
+func (d *Document) BlockAt(offset int) (Block, bool) {
 	i := sort.Search(len(d.Blocks), func(i int) bool { return d.Blocks[i].Start > offset }) - 1
 	if i < 0 || offset > d.Blocks[i].End {
 		return Block{}, false

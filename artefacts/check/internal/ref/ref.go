@@ -85,6 +85,6 @@ type ClueKind int
 const (
 	Deleted ClueKind = iota // the Stem or extension of a deleted file, or of a folder above one
 	Edited                  // the last name or the extension of a file that changed
-	InCode                  // a word of a line that a source file lost
-	InBuild                 // a word of a line that a manifest or a task runner's file lost
+	InCode                  // a word that the source files hold less often
+	InBuild                 // a word that a manifest or a task runner's file holds less often
 )

@@ -38,6 +38,7 @@ type store interface {
 	Has(name string) bool
 	HasDir(name string) bool
 	project.Files
+	ReadEach(names []string, visit func(i int, text string, err error))
 	whole() *artefacts.Tree
 }
 
@@ -176,6 +177,15 @@ func (d disk) ReadText(name string) (string, error) {
 	return d.repo.ReadText(name)
 }
 
+func (d disk) ReadEach(names []string, visit func(int, string, error)) {
+	d.repo.ReadEach(names, func(i int, text string, err error) {
+		if errors.Is(err, fs.ErrNotExist) {
+			text, err = d.ReadText(names[i]) // it may only not be checked out
+		}
+		visit(i, text, err)
+	})
+}
+
 // A commit that cannot be read has no files, so it proves nothing.
 type commit struct {
 	clone *git.Repo
@@ -199,6 +209,13 @@ func (c commit) Ignored(string, bool) bool { return false }
 func (c commit) ReadText(name string) (string, error) {
 	content, err := c.clone.Blob(c.entry(name).ID)
 	return artefacts.Text(content), err
+}
+
+func (c commit) ReadEach(names []string, visit func(int, string, error)) {
+	for i, name := range names {
+		text, err := c.ReadText(name)
+		visit(i, text, err)
+	}
 }
 
 func (c commit) whole() *artefacts.Tree {

@@ -2,11 +2,10 @@ package snapshot
 
 import (
 	"iter"
+	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
@@ -65,9 +64,9 @@ func (w *WordSet) Add(word string) {
 	}
 }
 
-// In returns the words of the set that a text holds, sorted, each once.
-func (w *WordSet) In(text string) (found []string) {
-	if isBinary := strings.Contains(text, "\x00"); isBinary {
+// In returns how often a text holds each word of the set. A binary file holds none.
+func (w *WordSet) In(text string) (found map[string]int) {
+	if strings.Contains(text, "\x00") {
 		return nil
 	}
 	for word := range Words(text) {
@@ -75,11 +74,13 @@ func (w *WordSet) In(text string) (found []string) {
 			continue
 		}
 		if own, ok := w.words[word]; ok {
-			found = append(found, own)
+			if found == nil {
+				found = map[string]int{}
+			}
+			found[own]++
 		}
 	}
-	slices.Sort(found)
-	return slices.Compact(found)
+	return found
 }
 
 // Count returns how often a text holds word, other than as part of a longer identifier.
@@ -126,18 +127,9 @@ func (s *Snapshot) Search(words []string) {
 		return slices.DeleteFunc(slices.Clone(s.Listed.Files), func(name string) bool { return !HoldsCode(name) })
 	})
 	found, errs := make([][]string, len(files)), make([]error, len(files))
-	var workers sync.WaitGroup
-	n := min(runtime.GOMAXPROCS(0), len(files))
-	for worker := range n {
-		workers.Go(func() {
-			for i := worker; i < len(files); i += n {
-				var text string
-				text, errs[i] = s.store.ReadText(files[i])
-				found[i] = wanted.In(text)
-			}
-		})
-	}
-	workers.Wait()
+	s.store.ReadEach(files, func(i int, text string, err error) {
+		found[i], errs[i] = slices.Collect(maps.Keys(wanted.In(text))), err
+	})
 	for i, name := range files {
 		s.note(errs[i])
 		for _, word := range found[i] {
