@@ -66,7 +66,7 @@ func (b *Bundle) Files(yield func(*graph.File) bool) {
 func (b *Bundle) TextOnly() map[string]int {
 	files := map[string]int{}
 	for _, t := range b.Texts {
-		if language := filekind.Language(t.Path); language != "" && !t.claimed {
+		if language := filekind.Language(t.Path); language != "" && !t.claimed() {
 			files[language]++
 		}
 	}

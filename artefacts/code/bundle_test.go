@@ -3,13 +3,38 @@ package code
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/testdata/fixture"
 	"cortexbuild.local/cortexbuild/testdata/graphtest"
 )
+
+func TestTheBundleOfEveryReleaseLoadsWhole(t *testing.T) {
+	releases, _ := filepath.Glob("../../testdata/releases/*.txtar")
+	if len(releases) == 0 {
+		t.Fatal("found no release")
+	}
+	for _, name := range releases {
+		archive, err := os.ReadFile(name)
+		must(t, err)
+		repo, err := artefacts.Open(fixture.Dir(t, string(archive)))
+		must(t, err)
+		defer repo.Close()
+		s, err := load(repo)
+		if err != nil || len(s.sources) == 0 {
+			t.Fatalf("%s: %d files, and %v", name, len(s.sources), err)
+		}
+		for path, source := range s.sources {
+			if again := encode(record{source.Whole(), source.content}); again != source.encoded {
+				t.Errorf("%s: the records of %s read as %s", name, path, again)
+			}
+		}
+	}
+}
 
 func TestACheckoutWithCRLFLoads(t *testing.T) {
 	p := newProject(t, toy{}, chain)

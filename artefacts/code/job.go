@@ -24,20 +24,21 @@ type job struct {
 	moved    []string // files that appeared, went or changed shape
 }
 
-func (p *pass) plan(l language) *job {
+func (p *pass) plan(l language, own claims) *job {
 	j := &job{pass: p, language: l}
 	all := p.before.redo
-	for name := range p.before.entries {
-		if role := l.Claims(name); role != graph.None && p.entries[name] == nil {
+	for _, name := range p.gone {
+		if role := l.Claims(name); role != graph.None {
 			j.moved, all = append(j.moved, name), all || role == graph.Config
 		}
 	}
 	var changed []string
-	for _, name := range p.paths {
-		role, was, now := l.Claims(name), p.before.entries[name], p.seen[name]
-		if role == graph.None {
+	for _, t := range p.files {
+		if t.claims&own == 0 {
 			continue
 		}
+		name := t.Path
+		role, was, now := l.Claims(name), p.before.entries[name], t.fileState
 		j.claimed = append(j.claimed, name)
 		if role == graph.Source && now.Skipped == "" {
 			j.sources = append(j.sources, name)

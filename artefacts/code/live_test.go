@@ -102,9 +102,9 @@ func TestWhatMayBeSearched(t *testing.T) {
 }
 
 func TestOverTheCapsTheProjectsOwnCodeIsKept(t *testing.T) {
-	files := []*Text{{listed: listed{Path: "a.md"}, size: maxSource}, {listed: listed{Path: "vendor/v.toy", claimed: true}, size: maxSource}}
+	files := []*Text{{listed: listed{Path: "a.md"}, size: maxSource}, {listed: listed{Path: "vendor/v.toy", claims: 1}, size: maxSource}}
 	for range maxBytes/maxSource - 1 {
-		files = append(files, &Text{listed: listed{Path: "z.toy", claimed: true}, size: maxSource})
+		files = append(files, &Text{listed: listed{Path: "z.toy", claims: 1}, size: maxSource})
 	}
 	if kept, capped := withinCaps(files); capped != 1 || kept[0].Path != "a.md" || kept[1].Path != "z.toy" {
 		t.Errorf("dropped %d, and kept %s and %s", capped, kept[0].Path, kept[1].Path)

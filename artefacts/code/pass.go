@@ -37,6 +37,7 @@ type pass struct {
 	progress func(done, total int)
 	before   *index
 	paths    []string             // the sources and configs, sorted
+	gone     []string             // those that the index before had, and that are no longer there
 	seen     map[string]fileState // as they were when the pass began
 	jobs     []*job
 	sessions map[string]graph.Session
@@ -58,7 +59,7 @@ func newPass(repo *artefacts.Repo, before *index, v view, progress func(done, to
 		p.sessions = map[string]graph.Session{}
 	}
 	for _, t := range v.files {
-		if !t.claimed {
+		if !t.claimed() {
 			continue
 		}
 		e := entry{}
@@ -68,8 +69,13 @@ func newPass(repo *artefacts.Repo, before *index, v view, progress func(done, to
 		e.fileState = t.fileState
 		p.paths, p.seen[t.Path], p.entries[t.Path] = append(p.paths, t.Path), t.fileState, &e
 	}
-	for _, l := range languages {
-		p.jobs = append(p.jobs, p.plan(l))
+	for name := range before.entries {
+		if p.entries[name] == nil {
+			p.gone = append(p.gone, name)
+		}
+	}
+	for i, l := range languages {
+		p.jobs = append(p.jobs, p.plan(l, 1<<i))
 	}
 	return p
 }

@@ -36,9 +36,23 @@ type listed struct {
 	Tracked bool
 	Code    bool // it is in a programming language
 
-	claimed    bool // a language takes it as a source or a config
+	claims     claims
 	searchable bool
 }
+
+// claims has a bit for each language that takes a file as a source or a config.
+type claims uint32
+
+func claimsOn(name string) (c claims) {
+	for i, l := range languages {
+		if l.Claims(name) != graph.None {
+			c |= 1 << i
+		}
+	}
+	return c
+}
+
+func (l listed) claimed() bool { return l.claims != 0 }
 
 // look brings the view up to date, and reports whether it may have changed.
 func (s *survey) look(repo *artefacts.Repo) (changed bool, err error) {
@@ -53,7 +67,7 @@ func (s *survey) look(repo *artefacts.Repo) (changed bool, err error) {
 		return false, nil
 	}
 	parallel.Each(files, func(t *Text) {
-		if t.claimed && t.content == (content{}) {
+		if t.claimed() && t.content == (content{}) {
 			t.content = contentOf(readSource(repo, t.Path))
 		}
 	})
@@ -90,7 +104,7 @@ func withinCaps(files []*Text) (kept []*Text, capped int) {
 
 // rank orders files by worth: the project's code, its other text, and then the same of what it only carries.
 func (l listed) rank() (rank int) {
-	if !l.claimed {
+	if !l.claimed() {
 		rank++
 	}
 	if filekind.In(l.Path, filekind.Vendored|filekind.Fixture) {
@@ -114,12 +128,12 @@ func listFiles(repo *artefacts.Repo) ([]listed, error) {
 			return
 		}
 		f := listed{Path: name, Tracked: allCount || tree.Tracked(name), Code: filekind.IsSource(name) || isSource(name)}
-		f.claimed = slices.ContainsFunc(languages, func(l language) bool { return l.Claims(name) != graph.None })
+		f.claims = claimsOn(name)
 		shared := f.Tracked || f.Code
 		f.searchable = shared && !filekind.IsPrivate(name) && !strings.Contains("/"+name, "/"+artefacts.Dir+"/")
 		files[i] = f
 	})
-	files = slices.DeleteFunc(files, func(f listed) bool { return !f.claimed && !f.searchable })
+	files = slices.DeleteFunc(files, func(f listed) bool { return !f.claimed() && !f.searchable })
 	for _, l := range languages {
 		if loader, ok := l.Language.(graph.Loader); ok {
 			files = append(files, loadedConfigs(repo, l, loader, files)...)
@@ -141,7 +155,7 @@ func loadedConfigs(repo *artefacts.Repo, l language, loader graph.Loader, files 
 	for i, walked := 0, len(todo); i < len(todo); i++ {
 		text, err := repo.ReadText(todo[i])
 		if err == nil && i >= walked {
-			loaded = append(loaded, listed{Path: todo[i], claimed: true})
+			loaded = append(loaded, listed{Path: todo[i], claims: claimsOn(todo[i])})
 		}
 		for _, name := range loader.Loads(todo[i], text) {
 			if !seen[name] && l.Claims(name) == graph.Config {

@@ -27,7 +27,7 @@ func TestIgnoredConfigsCountIfAConfigLoadsThem(t *testing.T) {
 	files, err := listFiles(repo)
 	var got []string
 	for _, f := range files {
-		if f.claimed {
+		if f.claimed() {
 			got = append(got, f.Path)
 		}
 	}

@@ -53,7 +53,7 @@ func Watch(ctx context.Context, repo *artefacts.Repo, options Options, report fu
 func (v view) contents() map[string]content {
 	contents := map[string]content{}
 	for _, t := range v.files {
-		if t.claimed {
+		if t.claimed() {
 			contents[t.Path] = t.content
 		}
 	}

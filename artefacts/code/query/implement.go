@@ -115,7 +115,7 @@ func (g *Graph) addMethodSets(h *hierarchy) {
 		owner Node
 		form  string
 	}
-	having, ids := map[string][]Node{}, map[method]string{}
+	having, methods := map[string][]Node{}, map[method]Node{}
 	var interfaces, types []Node
 	for n, s := range g.symbols {
 		switch {
@@ -132,24 +132,27 @@ func (g *Graph) addMethodSets(h *hierarchy) {
 	for _, n := range types {
 		for _, m := range g.symbol(n).Methods {
 			if others, wanted := having[m.Form]; wanted {
-				having[m.Form], ids[method{n, m.Form}] = append(others, n), m.ID
+				having[m.Form], methods[method{n, m.Form}] = append(others, n), g.byID(m.ID)
 			}
 		}
 	}
 	wanting := map[string][]Node{} // the interfaces, by their rarest method
 	for _, n := range interfaces {
+		for _, m := range g.symbol(n).Methods {
+			methods[method{n, m.Form}] = g.byID(m.ID)
+		}
 		rarest := slices.MinFunc(g.symbol(n).Methods, func(a, b graph.Method) int { return len(having[a.Form]) - len(having[b.Form]) })
 		wanting[rarest.Form] = append(wanting[rarest.Form], n)
 	}
 	for _, form := range slices.Sorted(maps.Keys(wanting)) {
 		for n, t := range pairs(wanting[form], having[form]) {
 			s := g.symbol(n)
-			if slices.ContainsFunc(s.Methods, func(m graph.Method) bool { _, ok := ids[method{t, m.Form}]; return !ok }) {
+			if slices.ContainsFunc(s.Methods, func(m graph.Method) bool { _, ok := methods[method{t, m.Form}]; return !ok }) {
 				continue
 			}
 			h.interfaces[t], h.implementers[n] = append(h.interfaces[t], n), append(h.implementers[n], t)
 			for _, m := range s.Methods {
-				if declared, own := g.byID(m.ID), g.byID(ids[method{t, m.Form}]); declared != none && own != none && own != declared {
+				if declared, own := methods[method{n, m.Form}], methods[method{t, m.Form}]; declared != none && own != none && own != declared {
 					h.implementations[declared] = append(h.implementations[declared], own)
 				}
 			}

@@ -110,10 +110,10 @@ func TestEveryReleaseOpens(t *testing.T) {
 	})
 }
 
-// mustBeRead picks the stored data. A cache may always be dropped, and the journal has a test of its own.
+// mustBeRead picks the stored data. A cache may always be dropped. The journal and the code bundle have tests of their own.
 func mustBeRead(name string) bool {
 	return strings.HasPrefix(name, ".cortexbuild/") && slices.Contains([]string{".json", ".jsonl", ".tsv"}, path.Ext(name)) &&
-		name != ".cortexbuild/local/code/cache.json" && name != ".cortexbuild/local/commit.json"
+		path.Base(path.Dir(name)) != "code" && name != ".cortexbuild/local/commit.json"
 }
 
 func noEnv(string) string { return "" }
