@@ -22,29 +22,35 @@ var (
 	hedges      = []string{"cd", "pushd", "test", "[", "[[", "exit", "command", "--directory", "--project"}
 	conditional = lazy.Compile(`\|\||(^|[;&(\n])\s*(if|case)\s`)
 	windowsPath = lazy.Compile(`\\[\w.]`)
+	// Codex has no variable for the project's folder, so its hooks ask git.
+	gitRoot = lazy.Compile(`\$\(git rev-parse --show-toplevel\)`)
 )
 
-// hooks checks every "command" below n; hosts differ in how deep they keep it.
+// commandKeys hold a hook's command line. Copilot has one for each shell.
+var commandKeys = []string{"command", "bash", "powershell"}
+
+// hooks checks every command below n; hosts differ in how deep they keep it.
 func (f *file) hooks(n *data.Node) {
 	if n == nil {
 		return
 	}
 	for _, item := range n.Items {
+		if item.Kind == data.Scalar && slices.Contains(commandKeys, item.Key) {
+			f.hook(item, n.Get("cwd").String())
+		}
 		f.hooks(item)
 	}
-	if n.Key != "command" {
-		return
-	}
-	calls, severity := project.Trace(n.Text, "."), Error
+}
+
+func (f *file) hook(command *data.Node, cwd string) {
+	calls := project.Trace(gitRoot.ReplaceAllLiteralString(command.Text, "${workspaceFolder}"), ".")
 	hedged := func(call project.Call) bool {
 		return slices.ContainsFunc(call.Words, func(word string) bool { return slices.Contains(hedges, word) })
 	}
-	if conditional.MatchString(n.Text) || slices.ContainsFunc(calls, hedged) {
-		severity = Warning
-	}
+	certain := !conditional.MatchString(command.Text) && !slices.ContainsFunc(calls, hedged)
 	for _, call := range calls {
 		if !windowsPath.MatchString(call.Text) {
-			f.script(severity, n.Line, call.Words)
+			f.script(errorIf(certain), command.Line, cwd, call.Words)
 		}
 	}
 }
@@ -52,33 +58,44 @@ func (f *file) hooks(n *data.Node) {
 var (
 	// runners are the words that may come before a script's path.
 	runners    = strings.Fields("bash sh zsh source . exec env node bun deno tsx npx python python3 uv run ruby perl php pwsh powershell -File -u -e -x")
-	rootPrefix = lazy.Compile(`^\$\{?((CLAUDE|GEMINI|CURSOR)_PROJECT_DIR(:-\.)?|workspaceFolder)\}?/`)
+	rootPrefix = lazy.Compile(`^\$\{?((CLAUDE|COPILOT|CURSOR|GEMINI)_PROJECT_DIR(:-\.)?|workspaceFolder)\}?/`)
 	plainPath  = lazy.Compile(`^[\pL\pN_.][\pL\pN_. /-]*$`)
 )
 
-// script reports a command whose program is a file of the repository that is not there.
-func (f *file) script(severity string, line int, words []string) {
+// script reports a command, run in cwd, whose program is a file of the repository that is not there.
+func (f *file) script(severity string, line int, cwd string, words []string) {
+	name, fromRoot := scriptOf(words)
+	if name == "" || cwd != "" && !plainPath.MatchString(cwd) {
+		return
+	}
+	bases := []string{path.Join(f.Home(), cwd)}
+	if fromRoot {
+		bases = []string{f.Home()}
+	} else if f.host().Hooks.FromSettings || f.Nested {
+		bases = append(bases, path.Dir(f.Path), ".")
+	}
+	if !slices.ContainsFunc(bases, func(base string) bool { return f.mayExist(path.Join(base, name)) }) {
+		f.add(severity, line, name, "the command runs "+name+", which does not exist", "restore the script, or correct the path")
+	}
+}
+
+// scriptOf returns the relative path that a command runs, or "", and whether it follows a variable for the project's folder.
+func scriptOf(words []string) (name string, fromRoot bool) {
 	i := slices.IndexFunc(words, func(w string) bool { return !slices.Contains(runners, w) })
 	if i < 0 {
-		return
+		return "", false
 	}
-	word := words[i]
-	name := rootPrefix.ReplaceAllString(word, "")
+	name = rootPrefix.ReplaceAllString(words[i], "")
+	fromRoot = name != words[i]
 	// A bare word is looked up on PATH; after a runner, it may be a package or inline code.
-	explicit := name != word || strings.HasPrefix(name, ".") && strings.Contains(name, "/")
-	isPath := explicit || i == 0 && strings.Contains(name, "/") || i > 0 && filekind.IsScript(name)
-	if !isPath || !plainPath.MatchString(name) {
-		return
+	isPath := strings.Contains(name, "/")
+	if i > 0 {
+		isPath = filekind.IsScript(name) || isPath && strings.HasPrefix(name, ".")
 	}
-	for _, base := range []string{f.project(), path.Dir(f.Path), "."} {
-		if f.mayExist(path.Join(base, name)) {
-			return
-		}
-		if name != word || !f.host().Hooks.FromSettings && !f.Nested {
-			break
-		}
+	if plainPath.MatchString(name) && (fromRoot || isPath) {
+		return name, fromRoot
 	}
-	f.add(severity, line, name, "the command runs "+name+", which does not exist", "restore the script, or correct the path")
+	return "", false
 }
 
 // mayExist also holds for what only some clones have: build output, a
@@ -89,6 +106,8 @@ func (f *file) mayExist(name string) bool {
 		return true
 	}
 	first, _, _ := strings.Cut(real, "/")
-	return transient.MatchString(first) && !f.tree.HasDir(first) || f.repo.Ignored(name, false) || f.repo.Ignored(real, false) ||
-		slices.ContainsFunc(f.tree.Submodules, func(dir string) bool { return strings.HasPrefix(real, dir+"/") })
+	built := transient.MatchString(first) && !f.tree.HasDir(first)
+	ignored := f.repo.Ignored(name, false) || f.repo.Ignored(real, false)
+	inSubmodule := slices.ContainsFunc(f.tree.Submodules, func(dir string) bool { return strings.HasPrefix(real, dir+"/") })
+	return built || ignored || inSubmodule
 }

@@ -41,6 +41,7 @@ func lintFiles(repo *artefacts.Repo, tree *artefacts.Tree, files []instructions.
 		_, err := rules.Personas(repo)
 		return err
 	})
+	l.usedHosts = sync.OnceValue(func() []string { return instructions.UsedHosts(repo, tree) })
 	for _, f := range files {
 		row := linters[f.Kind]
 		if f := l.open(f, row.rule); f != nil {
@@ -71,6 +72,7 @@ type linter struct {
 	personas map[personaName]*file
 
 	personaFaults func() error // of all persona sources, read once
+	usedHosts     func() []string
 }
 
 // file is the file being checked.
@@ -158,8 +160,5 @@ func (f *file) parse() *data.Node {
 	return nil
 }
 
-// project returns the folder that a host's file configures: the one that holds
-// its outermost dot-name.
-func (f *file) project() string {
-	return path.Clean(f.Path[:max(strings.Index("/"+f.Path, "/."), 0)])
-}
+// inProject returns the file's path from the folder that it configures.
+func (f *file) inProject() string { return strings.TrimPrefix(f.Path, f.Home()+"/") }

@@ -40,82 +40,25 @@ func (f *file) matter() *front.Doc {
 
 // yamlSeverity says how much it matters to the host if an entry is not YAML.
 func (f *file) yamlSeverity(e front.Entry) string {
+	h := f.host()
+	plainText := strings.IndexAny(e.Value.Text, `"'[{`) != 0
 	switch {
-	case e.Strict, e.Key == "argument-hint", f.host().Rules.Spelling == hosts.BareCommas && f.Kind == instructions.Scoped:
+	case e.Strict, e.Key == "argument-hint":
 		return ""
-	case f.host().Personas.Only != nil && f.Kind == instructions.PersonaFile:
+	case f.Kind == instructions.Scoped && h.Rules.Spelling == hosts.BareCommas:
+		return ""
+	case f.Kind == instructions.PersonaFile && h.Personas.StrictYAML:
 		return Error
-	case f.host().Personas.LooseYAML && (f.Kind == instructions.PersonaFile || f.Kind == instructions.Command) && strings.IndexAny(e.Value.Text, `"'[{`) != 0:
+	case f.Kind != instructions.Scoped && h.Personas.LooseYAML && plainText:
 		return ""
 	}
 	return Warning
 }
 
-func lintScoped(f *file) {
-	if isReadme(f.Path) {
-		return
-	}
-	form := f.host().Rules
-	if path.Ext(f.Path) == form.Skipped {
-		// Plain text that AGENTS.md points to is read anyway.
-		if index, _ := f.repo.ReadText("AGENTS.md"); strings.HasPrefix(f.text, "---") || !strings.Contains(index, f.Path) {
-			f.add(Warning, 1, f.Path, "some versions of Cursor load only .mdc rules", "rename it to end in .mdc")
-		}
-		return
-	}
-	doc := f.matter()
-	if doc == nil {
-		return
-	}
-	if e := doc.Get(form.AlwaysKey); e != nil {
-		if f.boolean(e); e.Value.Text == "true" {
-			return // its globs are not read
-		}
-	}
-	key := form.ScopeKey
-	if scope := doc.Get(key); scope != nil {
-		f.globs(scope)
-		return
-	}
-	for _, e := range doc.Entries {
-		scoping := slices.Contains([]string{"path", "paths", "glob", "globs", "applyto", "apply_to", "apply-to"}, strings.ToLower(e.Key))
-		everywhere := !form.OnRequest() && (e.Value.Text == "**" || e.Value.Text == "**/*") // as is a rule with no scope
-		if scoping && !everywhere && len(e.Value.Strings()) > 0 {
-			f.add(Warning, e.Line, e.Key, fmt.Sprintf("%s takes a rule's scope from %q, not %q", f.Host, key, e.Key), fmt.Sprintf("rename the key to %q", key))
-			return
-		}
-	}
-	if form.AlwaysGlob != "" && doc.Get("description") == nil {
-		f.add(Warning, 1, key, `with no "applyTo", the rule applies only when attached by hand`, `add front matter with applyTo: "**", or narrower globs`)
-	}
-}
-
-func (f *file) globs(e *front.Entry) {
-	notText := func(n *data.Node) bool { return n.Kind == data.Map || n.Kind == data.List }
-	form := f.host().Rules
-	bare := form.Spelling == hosts.BareCommas
-	if !bare && (e.Value.Kind == data.Map || slices.ContainsFunc(e.Value.Items, notText)) {
-		f.add(Error, e.Line, e.Key, fmt.Sprintf("%q must hold glob patterns", e.Key), "write each pattern in double quotes")
-	}
-	if form.Globs.InVSCode && e.Value.Kind == data.List {
-		f.add(Warning, e.Line, e.Key, fmt.Sprintf("VS Code reads %q only as text, not as a list", e.Key), "write the patterns in one pair of quotes, with commas between")
-	}
-	for _, pattern := range e.Value.Strings() {
-		switch open := strings.LastIndex(pattern, "["); {
-		case form.Globs.StrictSets && open > strings.LastIndex(pattern, "]") && !strings.HasSuffix(pattern[:open], `\`):
-			f.add(Error, e.Line, pattern, "a pattern with an unclosed [ matches nothing", "close the bracket")
-		case bare && e.Value.Quoted && pattern != "":
-			f.add(Warning, e.Line, pattern, "some versions of Cursor take the quotes for part of the pattern", "remove the quotes")
-		case bare && strings.Contains(pattern, "{"):
-			f.add(Warning, e.Line, pattern, "some versions of Cursor do not expand braces", "write each pattern out, with commas between")
-		}
-	}
-}
-
 func (f *file) boolean(e *front.Entry) {
 	severity := Error
 	switch text := strings.ToLower(e.Value.Text); {
-	case e.Value.Kind == data.Null, !e.Value.Quoted && (text == "true" || text == "false"):
+	case e.Value.Kind == data.Null, !e.Value.Quoted && slices.Contains([]string{"true", "false"}, text):
 		return
 	case slices.Contains([]string{"true", "false", "yes", "no", "on", "off"}, text):
 		severity = Warning // some readers take these for booleans
@@ -127,7 +70,7 @@ func lintCommand(f *file) {
 	if path.Ext(f.Path) != ".toml" {
 		f.matter()
 	} else if doc := f.fields(); doc != nil {
-		f.require(doc, Error, "prompt")
+		f.require(doc, "prompt")
 	}
 }
 
@@ -152,17 +95,22 @@ func (f *file) fields() *front.Doc {
 	return doc
 }
 
-// require reports a key that is absent, blank or not text, and else returns it.
-func (f *file) require(doc *front.Doc, severity, key string) *front.Entry {
+// require reports a key that is absent, blank or not text.
+func (f *file) require(doc *front.Doc, key string) {
 	switch e := doc.Get(key); {
 	case e == nil:
-		f.add(severity, 1, key, fmt.Sprintf("the required key %q is missing", key), "add it")
+		f.add(Error, 1, key, fmt.Sprintf("the required key %q is missing", key), "add it")
 	case strings.TrimSpace(e.Value.Text) == "":
-		f.add(severity, e.Line, key, fmt.Sprintf("the required key %q holds no text", key), "give it a line of text")
-	default:
-		return e
+		f.add(Error, e.Line, key, fmt.Sprintf("the required key %q holds no text", key), "give it a line of text")
 	}
-	return nil
+}
+
+// textOf returns a key's text; "" if it is absent.
+func textOf(doc *front.Doc, key string) string {
+	if e := doc.Get(key); e != nil {
+		return e.Value.Text
+	}
+	return ""
 }
 
 func isReadme(name string) bool {

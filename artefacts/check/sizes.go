@@ -15,8 +15,7 @@ func (r *run) oversize() []Finding {
 	for _, h := range hosts.All {
 		for _, o := range r.reader.Overflows(h, r.files) {
 			// Nobody starts a host inside a skill, whose AGENTS.md is there to be looked up.
-			inHostFolder := strings.HasPrefix(o.Lost.Path, ".") && strings.Contains(o.Lost.Path, "/skills/")
-			if !inHostFolder && !r.tree.Has(path.Join(path.Dir(o.Lost.Path), "SKILL.md")) {
+			if dir := path.Dir(o.Lost.Path); !instructions.InSkill(dir) && !r.tree.Has(path.Join(dir, instructions.SkillFile)) {
 				findings = append(findings, Finding{Rule: "size", Severity: Error, Path: o.Lost.Path, Line: o.Lost.Line, Subject: o.Lost.Path,
 					Message:    fmt.Sprintf("%s drops everything from this line on: %s is %d bytes, past its cap", h.Title, strings.Join(o.Files, " + "), o.Bytes),
 					Suggestion: fmt.Sprintf("shorten it, or raise %s in %s", h.Always.Cap.Key, h.Always.Cap.File)})

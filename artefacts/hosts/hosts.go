@@ -176,7 +176,9 @@ type Personas struct {
 	// DeclaredIn is a TOML file whose "agents" may give a persona's name and description instead.
 	DeclaredIn string
 	// LooseYAML says that it takes plain text with colons in it, here and in commands.
-	LooseYAML bool
+	LooseYAML  bool
+	StrictYAML bool   // it drops a persona whose front matter is not YAML
+	Tools      string // a regular expression for the tools that it knows, if it drops a persona that lists another
 
 	Limits Limits
 }
@@ -271,8 +273,16 @@ type Commands struct{ Folder }
 
 // Hooks is the commands that a host runs on events.
 type Hooks struct {
-	Files        []string
-	FromSettings bool // a script's path may start from the folder of that file
+	Files        []string // patterns, as for path.Match
+	FromSettings bool     // a script's path may start from the folder of that file
+}
+
+// In reports whether a file, named from its project's folder, may hold hooks.
+func (h Hooks) In(name string) bool {
+	return slices.ContainsFunc(h.Files, func(pattern string) bool {
+		matches, _ := path.Match(pattern, name)
+		return matches
+	})
 }
 
 // Get returns the host of that name. For any other name the record is blank.

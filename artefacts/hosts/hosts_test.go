@@ -28,6 +28,7 @@ func TestParse(t *testing.T) {
 func TestRecordsAreWellFormed(t *testing.T) {
 	for _, h := range All {
 		regexp.MustCompile(h.Personas.Name)
+		regexp.MustCompile(h.Personas.Tools)
 		for _, m := range h.MCP {
 			regexp.MustCompile(m.Variables.Pattern)
 		}

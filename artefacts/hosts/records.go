@@ -83,7 +83,7 @@ var copilot = &Host{
 		Fixed:    "include-custom-instructions: true",
 		Required: []string{"description"},
 		Choices:  map[string][]string{"target": {"vscode", "github-copilot"}},
-		MaxBody:  30000,
+		MaxBody:  30000, StrictYAML: true,
 		Limits: Limits{
 			Spelling: map[Abilities]string{
 				Write: "tools: [read, search]",
@@ -100,6 +100,7 @@ var copilot = &Host{
 	},
 	Commands: Commands{Folder{".github/prompts", []string{".prompt.md"}}},
 	Events:   copilotEvents,
+	Hooks:    Hooks{Files: []string{".github/hooks/*.json"}},
 	MCP:      []MCP{vscodeMCP, copilotMCP},
 }
 
@@ -157,8 +158,13 @@ var codex = &Host{
 		Drops: NoMatter | NoDescription | LongName | KeyTwice | ByteOrderMark,
 	},
 	Events: codexEvents,
+	Hooks:  Hooks{Files: []string{".codex/hooks.json", ".codex/config.toml"}},
 	MCP:    []MCP{codexMCP},
 }
+
+const geminiTools = `^(\*|mcp_\*|mcp_[^_]+_.+|discovered_tool_.*|tracker_\w+|(enter|exit)_plan_mode|activate_skill|ask_user|complete_task` +
+	`|get_internal_docs|glob|google_web_search|grep_search|invoke_agent|list_directory|list_mcp_resources|read_file|read_many_files` +
+	`|read_mcp_resource|replace|run_shell_command|search_file_content|update_topic|web_fetch|write_file|write_todos)$`
 
 var gemini = &Host{
 	Name: "gemini", Title: "Gemini CLI",
@@ -173,7 +179,7 @@ var gemini = &Host{
 		Folder:   Folder{".gemini/agents", []string{".md"}},
 		Required: []string{"name", "description"},
 		Only:     []string{"name", "description", "kind", "display_name", "tools", "mcp_servers", "model", "temperature", "max_turns", "timeout_mins"},
-		Name:     `^[a-z0-9_-]+$`,
+		Name:     `^[a-z0-9_-]+$`, StrictYAML: true, Tools: geminiTools,
 		Limits: Limits{
 			Spelling: map[Abilities]string{
 				Write: "tools: [read_file, grep_search, glob, list_directory]",

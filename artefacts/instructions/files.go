@@ -71,12 +71,23 @@ func Find(tree *artefacts.Tree) []File {
 	return files
 }
 
+// configNames has the hosts' MCP configurations, some of which start with no dot.
+var configNames = func() map[string]bool {
+	names := map[string]bool{}
+	for _, h := range hosts.All {
+		for _, m := range h.MCP {
+			names[m.File], names[m.Else] = true, true
+		}
+	}
+	return names
+}()
+
 // split tries a path from each of its folders down, since any folder may have instructions.
 // home is "" or ends in a slash.
 func split(name string) (home, host string, kind Kind) {
 	for rest := name; ; {
 		first, below, more := strings.Cut(rest, "/")
-		if strings.HasPrefix(first, ".") || !more && strings.HasSuffix(first, ".md") {
+		if strings.HasPrefix(first, ".") || !more && (strings.HasSuffix(first, ".md") || configNames[first]) {
 			if host, kind := kindOf(rest); kind != 0 {
 				return name[:len(name)-len(rest)], host, kind
 			}
@@ -127,7 +138,7 @@ func kindOf(name string) (string, Kind) {
 			return h.Name, Command
 		case slices.ContainsFunc(h.MCP, func(m hosts.MCP) bool { return m.File == name || m.Else == name }):
 			return h.Name, MCPConfig
-		case slices.Contains(h.Hooks.Files, name):
+		case h.Hooks.In(name):
 			return h.Name, Settings
 		}
 	}
