@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"io/fs"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -33,13 +32,7 @@ func TestRecordsAreWellFormed(t *testing.T) {
 			regexp.MustCompile(m.Variables.Pattern)
 		}
 		for _, fact := range h.OnlyRead {
-			field := reflect.ValueOf(*h)
-			for name := range strings.SplitSeq(fact, ".") {
-				if field.IsValid() {
-					field = field.FieldByName(name)
-				}
-			}
-			if !field.IsValid() || field.IsZero() {
+			if field := fieldOf(*h, fact); !field.IsValid() || field.IsZero() {
 				t.Errorf("%s marks %s as only read, and has no such fact", h.Name, fact)
 			}
 		}

@@ -63,7 +63,7 @@ var claude = &Host{
 var copilot = &Host{
 	Name: "copilot", Title: "Copilot", Default: true,
 	Seen:     "1.0.102",
-	OnlyRead: []string{"Always.Standalone", "Personas.Choices", "Personas.MaxBody", "Commands"},
+	OnlyRead: []string{"Always.Standalone", "Personas.Choices", "Personas.MaxBody", "Commands", "Rules.Globs.DepthUnknown", "Rules.Globs.InVSCode", "MCP.TakesCwd"},
 	Always: Always{
 		Own:          []string{".github/copilot-instructions.md"},
 		Others:       []string{SharedFile, "CLAUDE.md", "GEMINI.md"},
@@ -134,7 +134,7 @@ var cursor = &Host{
 var codex = &Host{
 	Name: "codex", Title: "Codex", Default: true,
 	Seen:     "0.177.4",
-	OnlyRead: []string{"Personas.Choices", "Personas.DeclaredIn", "Personas.Limits.Switches"},
+	OnlyRead: []string{"Personas.Choices", "Personas.DeclaredIn", "Personas.Limits.Switches", "Hooks", "MCP.Entry.NoSSE", "MCP.TakesCwd"},
 	Always: Always{
 		Own:      []string{SharedFile},
 		Override: "AGENTS.override.md",
@@ -168,7 +168,8 @@ const geminiTools = `^(\*|mcp_\*|mcp_[^_]+_.+|discovered_tool_.*|tracker_\w+|(en
 
 var gemini = &Host{
 	Name: "gemini", Title: "Gemini CLI",
-	Seen: "0.72.0",
+	Seen:     "0.72.0",
+	OnlyRead: []string{"Personas.Only"},
 	Always: Always{
 		Own: []string{"GEMINI.md"}, Private: ".gemini/always-on.md",
 		Nested:  []string{"GEMINI.md"},
