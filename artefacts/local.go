@@ -41,7 +41,16 @@ func findLocal(r *Repo, index git.Index, indexErr error) local {
 
 // add notes the entries, given from dir, that lie in the folder.
 func (l local) add(index git.Index, dir string) {
+	last, mayHold := "", false
 	for _, e := range index {
+		// Most entries share their first folder with the one before, and it lies elsewhere.
+		if first, _, _ := strings.Cut(e.Path, "/"); first != last {
+			top := looseName(dir + "/" + first)
+			last, mayHold = first, within(l.dir, top) || within(top, l.dir)
+		}
+		if !mayHold {
+			continue
+		}
 		if name := looseName(dir + "/" + e.Path); l.holds(name) {
 			l.tracked[name] = true
 		}

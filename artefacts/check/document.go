@@ -113,7 +113,7 @@ func (r *run) installedSkills() map[string]bool {
 }
 
 // extract returns the references of the documents that were asked about, in order of path.
-func extract(docs map[string]*document) (cases []*history.Case) {
+func extract(docs map[string]*document, kinds []func(*ref.Document) []ref.Reference) (cases []*history.Case) {
 	for _, name := range slices.Sorted(maps.Keys(docs)) {
 		d := docs[name]
 		for i, kind := range kinds {

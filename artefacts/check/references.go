@@ -19,7 +19,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
-// kinds each extract one kind of reference.
+// kinds each extract one kind of reference. Versions stay last.
 var kinds = []func(*ref.Document) []ref.Reference{
 	links.Extract, scopes.Extract, paths.Extract, paths.ExtractPersonal, tasks.Extract, names.Extract, agents.Extract, versions.Extract,
 }
@@ -30,8 +30,12 @@ func (r *run) verify(docs map[string]*document, today *snapshot.Snapshot, past *
 	for name, d := range docs {
 		texts[name] = d.Document
 	}
-	cases := extract(docs)
 	var reading sync.WaitGroup
+	wanted := kinds
+	if r.skipVersions {
+		wanted = kinds[:len(kinds)-1]
+	}
+	cases := extract(docs, wanted)
 	if r.since {
 		cases = past.Touched(cases, texts)
 	} else if len(cases) > 0 {

@@ -46,6 +46,8 @@ type run struct {
 	result   Result
 	unread   []Finding // reported whichever paths were asked about
 
+	skipVersions bool // they are the slowest references to extract
+
 	lines    map[string][]string          // of the files that findings are in
 	silenced map[string]map[int][]silence // use silences
 }
@@ -65,7 +67,7 @@ func Since(repo *artefacts.Repo, tree *artefacts.Tree, revision string, opts Opt
 	}
 	today := snapshot.Working(repo, tree, clone, index, opts.Project)
 	past := history.Open(repo, tree, clone, today)
-	r := newRun(repo, tree, opts)
+	r := newRun(repo, tree, rules.Renditions(repo), opts)
 	if r.since = revision != ""; r.since {
 		if err := past.ReadSince(revision); err != nil {
 			return nil, err
@@ -81,8 +83,8 @@ func Since(repo *artefacts.Repo, tree *artefacts.Tree, revision string, opts Opt
 	return &r.result, nil
 }
 
-func newRun(repo *artefacts.Repo, tree *artefacts.Tree, opts Options) *run {
-	r := &run{repo: repo, tree: tree.Whole(), onDisk: tree, files: instructions.Find(tree), reader: instructions.NewReader(repo), rendered: rules.Renditions(repo),
+func newRun(repo *artefacts.Repo, tree *artefacts.Tree, rendered map[string]rules.Rendition, opts Options) *run {
+	r := &run{repo: repo, tree: tree.Whole(), onDisk: tree, files: instructions.Find(tree), reader: instructions.NewReader(repo), rendered: rendered,
 		opts: opts, lines: map[string][]string{}, silenced: map[string]map[int][]silence{}}
 	r.result.Checked = map[string]int{}
 	for _, f := range instructions.Find(&artefacts.Tree{Files: tree.Ignored}) {
@@ -125,7 +127,7 @@ func (r *run) checkForm(docs map[string]*document) {
 
 // dropOlder leaves out the faults of form that the repository had where the branch began.
 func (r *run) dropOlder(repo *artefacts.Repo, tree *artefacts.Tree) {
-	base := newRun(repo, tree, Options{Strict: r.opts.Strict, Ignored: r.opts.Ignored})
+	base := newRun(repo, tree, rules.Renditions(repo), Options{Strict: r.opts.Strict, Ignored: r.opts.Ignored})
 	base.checkForm(base.documents())
 	old := NewBaseline(slices.Concat(base.result.Findings, base.unread))
 	r.result.Findings, _ = old.Filter(r.repo, r.result.Findings)

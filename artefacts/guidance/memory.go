@@ -18,10 +18,11 @@ type Memory struct {
 
 // known is replaced a field at a time, and what a field refers to is never changed.
 type known struct {
-	Release string            `json:"release"`
-	Scopes  []scope           `json:"scopes"`
-	Reads   artefacts.Reads   `json:"reads"`   // what Scopes was made from
-	Renamed map[string]string `json:"renamed"` // the next name of each file that history was searched for; "" if it has none
+	Release   string            `json:"release"`
+	Scopes    []scope           `json:"scopes"`
+	Reads     artefacts.Reads   `json:"reads"`      // what Scopes was made from
+	Renamed   map[string]string `json:"renamed"`    // the next name of each file that history was searched for; "" if it has none
+	RenamedAt string            `json:"renamed_at"` // the commit, and the names, that Renamed is complete for
 }
 
 func (m *Memory) recall() known {

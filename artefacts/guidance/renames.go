@@ -21,10 +21,7 @@ const (
 // formerNames returns the names under which lessons may know the files. named is what the lessons name.
 // History only adds lessons, so what cannot be read of it is passed over.
 func (g Guide) formerNames(paths []string, named iter.Seq[string]) (former []string) {
-	names := map[string]bool{}
-	for name := range named {
-		names[name] = true
-	}
+	names := slices.Collect(named)
 	if len(names) == 0 {
 		return nil
 	}
@@ -38,10 +35,7 @@ func (g Guide) formerNames(paths []string, named iter.Seq[string]) (former []str
 	h := history{clone, index, head, tree}
 
 	next := g.committedRenames(h, names)
-	for _, to := range next {
-		names[to] = true
-	}
-	g.addUncommittedRenames(next, h, names, paths)
+	g.addUncommittedRenames(next, h, slices.AppendSeq(names, maps.Values(next)), paths)
 	for old := range next {
 		for to, steps := next[old], 0; to != "" && steps < len(next); to, steps = next[to], steps+1 {
 			for _, p := range paths {
@@ -73,15 +67,20 @@ func (h history) has(name string) bool {
 
 // committedRenames returns the next name of each of the names that is gone, and so on until one is not.
 // A rename stays true, so history is searched once for each name.
-func (g Guide) committedRenames(h history, names map[string]bool) map[string]string {
-	renamed, next := g.Memory.recall().Renamed, map[string]string{}
-	for todo := slices.Collect(maps.Keys(names)); len(todo) > 0; {
+func (g Guide) committedRenames(h history, names []string) map[string]string {
+	k, at := g.Memory.recall(), h.head.String()+" "+artefacts.Digest(strings.Join(names, ","))
+	next := map[string]string{}
+	if k.RenamedAt == at {
+		maps.Copy(next, k.Renamed)
+		return next
+	}
+	for todo := names; len(todo) > 0; {
 		gone, unknown := []string{}, map[string]bool{}
 		for _, name := range todo {
 			if _, done := next[name]; done || name == "" || h.has(name) {
 				continue
 			}
-			to, searched := renamed[name]
+			to, searched := k.Renamed[name]
 			if next[name], gone = to, append(gone, name); !searched {
 				unknown[name] = true
 			}
@@ -94,9 +93,7 @@ func (g Guide) committedRenames(h history, names map[string]bool) map[string]str
 			todo = append(todo, next[name])
 		}
 	}
-	if !maps.Equal(next, renamed) {
-		g.Memory.learn(func(stored *known) { stored.Renamed = maps.Clone(next) })
-	}
+	g.Memory.learn(func(stored *known) { stored.Renamed, stored.RenamedAt = maps.Clone(next), at })
 	return next
 }
 
@@ -154,7 +151,7 @@ func newName(name string, changes []git.Change) string {
 }
 
 // addUncommittedRenames pairs those of the paths that are new with the named files that have left the disk.
-func (g Guide) addUncommittedRenames(next map[string]string, h history, names map[string]bool, paths []string) {
+func (g Guide) addUncommittedRenames(next map[string]string, h history, names []string, paths []string) {
 	var changes []git.Change
 	for _, name := range paths {
 		if _, committed, _ := h.tree.Find(name); !committed && g.Repo.Exists(name) {
@@ -165,7 +162,8 @@ func (g Guide) addUncommittedRenames(next map[string]string, h history, names ma
 		return
 	}
 	var gone []string
-	for _, name := range slices.Sorted(maps.Keys(names)) {
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
 		if g.Repo.Stamp(name) != (artefacts.Stamp{}) {
 			continue
 		}

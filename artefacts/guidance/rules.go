@@ -33,7 +33,7 @@ type scope struct {
 // Rules returns the rules for the files: the subfolders' own, the nearest first, and then the root's.
 // One that cannot be read is left out, as check reports it; so is one that git ignores.
 func (g Guide) Rules(paths []string) (found []Rule) {
-	reader := instructions.NewReader(g.Repo)
+	reader := instructions.NewReaderOfFew(g.Repo)
 	add := func(home string, scopes []scope) {
 		for _, s := range scopes {
 			covers := func(name string) bool {
@@ -204,7 +204,7 @@ func (g Guide) Sift(all []Rule, h *hosts.Host, q instructions.Question) (lacks, 
 	for _, r := range all {
 		files = append(append(files, r.Path), r.Twins...)
 	}
-	loaded := instructions.NewReader(g.Repo).Gets(h, q, files)
+	loaded := instructions.NewReaderOfFew(g.Repo).Gets(h, q, files)
 	for _, r := range all {
 		if loaded(r.Path) || slices.ContainsFunc(r.Twins, loaded) {
 			loads = append(loads, r)

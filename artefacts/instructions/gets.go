@@ -1,6 +1,16 @@
 package instructions
 
-import "cortexbuild.local/cortexbuild/artefacts/hosts"
+import (
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/hosts"
+)
+
+// NewReaderOfFew is NewReader for a caller that reads only a few of a folder's files.
+func NewReaderOfFew(repo *artefacts.Repo) *Reader {
+	r := NewReader(repo)
+	r.paths.few = true
+	return r
+}
 
 // Gets returns a test of whether a host loads a file unasked. It is quick among many rule
 // files, since it reads only those among files, and so answers only for those.

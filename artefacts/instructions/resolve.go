@@ -84,16 +84,17 @@ type Resolver struct {
 	folders map[string]bool // those listed so far
 	plain   map[string]bool // their ordinary files and folders
 	small   map[string]bool // their files that may be stubs, and have not been read
+	few     bool            // so few files are asked about that listing would cost more
 }
 
 // NewResolver returns a Resolver that has listed nothing yet.
 func NewResolver(repo *artefacts.Repo) *Resolver {
-	return &Resolver{repo, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	return &Resolver{repo: repo, folders: map[string]bool{}, plain: map[string]bool{}, small: map[string]bool{}}
 }
 
 // RealPath returns the file that name stands for.
 func (r *Resolver) RealPath(name string) (string, error) {
-	if dir := path.Dir(name); !r.folders[dir] && dir != "." {
+	if dir := path.Dir(name); !r.few && !r.folders[dir] && dir != "." {
 		r.folders[dir] = true
 		r.list(dir)
 	}

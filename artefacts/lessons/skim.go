@@ -12,7 +12,7 @@ import (
 )
 
 // A Skim is a store of which only enough was decoded to find the lessons for a file.
-// A hook reads the store anew after each tool call, and Load takes twenty times as long.
+// A hook reads the store anew after each tool call, and Load would take most of its time.
 type Skim struct {
 	root    string // the repository's folder, with slashes
 	entries []entry
@@ -66,15 +66,15 @@ func (k *Skim) add(text string) {
 
 // valueOf returns a field of a line. It decodes the line only if the value is not plain text at the top of it.
 func valueOf(line, key string) string {
-	before, rest, found := strings.Cut(line, `"`+key+`"`)
+	before, rest, found := strings.Cut(line, key+`"`) // a search that began with a quote would stop at each one
 	if !found {
 		return ""
 	}
 	rest, isKey := strings.CutPrefix(rest, ":")
 	rest, isText := strings.CutPrefix(strings.TrimPrefix(rest, " "), `"`)
 	value, _, _ := strings.Cut(rest, `"`)
-	isPlain := strings.Count(before, "{") == 1 && !strings.Contains(value, `\`)
-	if isKey && isText && isPlain {
+	atTop := strings.HasSuffix(before, `"`) && strings.Count(before, "{") == 1
+	if isKey && atTop && isText && !strings.Contains(value, `\`) {
 		return value
 	}
 	if r := parseRecord([]byte(line)); r != nil {
@@ -112,4 +112,6 @@ func (k *Skim) Named(yield func(string) bool) {
 	}
 }
 
-func isGlob(name string) bool { return strings.ContainsAny(name, "*?{") }
+func isGlob(name string) bool {
+	return strings.Contains(name, "*") || strings.Contains(name, "?") || strings.Contains(name, "{") // faster than ContainsAny
+}

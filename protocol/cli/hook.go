@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -92,6 +93,8 @@ func changeHook(c *call, change func(wiring.Hook, *artefacts.Repo) (wiring.Resul
 
 func runHook(c *call) error {
 	signal.Ignore(syscall.SIGPIPE) // the host may have stopped listening
+	// The process is short, and collecting its garbage would take a third of its time.
+	defer debug.SetGCPercent(debug.SetGCPercent(1000))
 	c.stdout.Write(hook.Run(hook.Options{
 		Host: c.flag("host"), Event: c.flag("event"), Input: c.stdin, Getenv: c.getenv, LessonsDir: c.lessonsDir(),
 		Open:  c.openNear,

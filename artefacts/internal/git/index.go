@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -87,7 +88,7 @@ func (x Index) Find(name string) (Entry, bool) {
 }
 
 func search(entries []Entry, name string) (int, bool) {
-	return slices.BinarySearchFunc(entries, name, func(e Entry, name string) int { return strings.Compare(e.Path, name) })
+	return sort.Find(len(entries), func(i int) int { return strings.Compare(name, entries[i].Path) }) // by index, as an Entry is large
 }
 
 func byPath(a, b Entry) int {

@@ -105,33 +105,18 @@ func (r *run) lastCommitBefore() string {
 // broken returns the lines of instructions that the changes since a commit have made untrue. Each is told once for each occasion.
 func (r *run) broken(since, occasion string) (notes []note, err error) {
 	repo := r.guide.Repo
-	clone, _, err := repo.Git()
-	if clone == nil {
-		return nil, err
-	}
-	_, err = clone.Resolve(since)
-	if clone.Close(); err != nil {
-		return nil, nil // before the first commit, nothing has broken
-	}
-	tree, err := repo.Walk()
-	if err != nil {
-		return nil, err
-	}
-	result, err := check.Since(repo, tree, since, check.Options{})
-	if err != nil {
-		return nil, err
-	}
-	for _, f := range result.Findings {
-		if f.Reason == "" || f.Reason == "doubtful" || !repo.Quotable(f.Path) {
+	findings, err := check.Broken(repo, since)
+	for _, f := range findings {
+		if !repo.Quotable(f.Path) {
 			continue
 		}
 		text := fmt.Sprintf("%s:%d is now untrue: %s.", f.Path, f.Line, f.Message)
-		if f.Replacement != "" {
+		if f.Replacement != "" && !strings.Contains(f.Message, f.Replacement) {
 			text += " The new name is " + f.Replacement + "."
 		}
 		notes = append(notes, note{rank: brokenRank, key: fmt.Sprintln("broken", occasion, f.Path, f.Subject), text: field(text)})
 	}
-	return notes, nil
+	return notes, err
 }
 
 func (r *run) rendered(touched []guidance.Touch) (notes []note) {

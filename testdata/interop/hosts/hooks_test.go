@@ -96,15 +96,21 @@ func (h *host) hookedWork(r repo) []step {
 // wantTold checks how often each text is in the request after each step, and in the last.
 func wantTold(t *testing.T, h *host, got result) {
 	const untrue, ending = "is now untrue: src/routes.ts was renamed to src/paths.ts", "broke these instructions"
-	finished := 1
-	if h == opencode {
-		finished = 0 // "opencode run" exits as its session goes idle
+	// Claude Code shows the reason for one more turn twice. "opencode run" exits as its session goes idle.
+	finished := map[*host]int{claude: 2, codex: 1, copilot: 1, gemini: 1}[h]
+	const scoped, nested = "Rule for **/*.py", "Rule for src/**"
+	lacks := map[*host][]string{codex: {scoped, nested}, gemini: {scoped}, opencode: {scoped}}[h]
+	for rule, text := range map[string]string{scoped: "SCOPED-TEXT", nested: "NESTED-TEXT"} {
+		told := strings.Count(got.last(), rule)
+		if !strings.Contains(got.Turns[1], text) || told > 1 || (told == 1) != slices.Contains(lacks, rule) {
+			t.Errorf("%s came %d times, %d of them from the hook", text, strings.Count(got.last(), text), told)
+		}
 	}
 	for _, want := range []struct {
 		text       string
 		turn, last int
 	}{
-		{"LESSON-TEXT", 1, 1}, {"CLAIM-TEXT", 1, 1}, {"SCOPED-TEXT", 1, 1}, {"NESTED-TEXT", 1, 1}, {"SHELL-TEXT", 2, 1},
+		{"LESSON-TEXT", 1, 1}, {"CLAIM-TEXT", 1, 1}, {"SHELL-TEXT", 2, 1},
 		{untrue, 3, 1 + finished}, {"AGENTS.md is rendered from .cortexbuild/rules/", 5, 1},
 	} {
 		before, then, last := strings.Count(got.Turns[want.turn-1], want.text), strings.Count(got.Turns[want.turn], want.text), strings.Count(got.last(), want.text)
@@ -112,7 +118,7 @@ func wantTold(t *testing.T, h *host, got result) {
 			t.Errorf("%q came %d times before step %d, %d after it and %d in all; want 0, 1 and %d", want.text, before, want.turn, then, last, want.last)
 		}
 	}
-	if n := strings.Count(got.last(), ending); n != finished || len(got.Turns) != 6+finished {
+	if n := strings.Count(got.last(), ending); n != finished || len(got.Turns) != 6+min(finished, 1) {
 		t.Errorf("the list at the end came %d times in %d turns; want %d", n, len(got.Turns), finished)
 	}
 	if strings.Contains(got.last(), "src/gone.ts does not") {

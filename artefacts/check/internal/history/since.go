@@ -65,6 +65,14 @@ func (h *History) readBranch(other git.ID) error {
 	return err
 }
 
+// Changed returns the paths that differ from where the branch began.
+func (h *History) Changed() (names []string) {
+	for _, c := range h.base.changes {
+		names = append(names, c.Path())
+	}
+	return names
+}
+
 // Touched returns the cases that the branch added, or may have broken. The rest need not be resolved.
 func (h *History) Touched(cases []*Case, docs map[string]*ref.Document) []*Case {
 	h.index(docs)

@@ -25,6 +25,11 @@ var clues = func() (all []ref.Clue) {
 	return all
 }()
 
+// IsManifest reports whether a file may state versions.
+func IsManifest(name string) bool {
+	return slices.Contains(manifests, path.Base(name)) || slices.Contains(manifests, path.Ext(name))
+}
+
 // A pin is one version in a manifest.
 type pin struct {
 	file, text string
