@@ -2,13 +2,13 @@ package check
 
 import (
 	"slices"
-	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/history"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/versions"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/artefacts/internal/parallel"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
@@ -34,10 +34,10 @@ func Broken(repo *artefacts.Repo, revision string) ([]Finding, error) {
 	today := snapshot.Working(repo, tree, clone, index, nil)
 	past := history.Open(repo, tree, clone, today)
 
-	var reading sync.WaitGroup
-	reading.Go(func() { err = past.ReadSince(revision) })
-	docs := r.documents()
-	if reading.Wait(); err != nil || len(past.Changed()) == 0 {
+	var docs map[string]*document
+	both := []func(){func() { err = past.ReadSince(revision) }, func() { docs = r.documents() }}
+	parallel.Each(both, func(read func()) { read() })
+	if err != nil || len(past.Changed()) == 0 {
 		return nil, err
 	}
 	r.skipVersions = !slices.ContainsFunc(past.Changed(), versions.IsManifest)
