@@ -183,7 +183,7 @@ description: Never closed.
 	}
 }
 
-// A host sends the list to its model with every message.
+// A host sends the list to its model with every message. It may be no longer than that of 0.1.0.
 func TestDefaultToolListIsSmall(t *testing.T) {
 	s := newServer(t, nil, nil, io.Discard, tools.Builtin()...)
 	for _, rev := range revisions {
@@ -193,7 +193,7 @@ func TestDefaultToolListIsSmall(t *testing.T) {
 		}
 		_, list, _ := strings.Cut(pipe(t, s, input), "\n")
 		t.Logf("%s: %d bytes", rev.date, len(list))
-		if len(list) >= 20_000 || !strings.Contains(list, `"lessons_stats"`) {
+		if !rev.stateless && len(list) > 14_818 || !strings.Contains(list, `"lessons_stats"`) {
 			t.Errorf("%s: %d bytes: %.200s", rev.date, len(list), list)
 		}
 	}

@@ -106,6 +106,8 @@ func TestNoCallerIsNeverTheWholeAnswer(t *testing.T) {
 		"spare":   "0 callers; no unresolved line holds its name.",
 		"tick":    "0 callers, and 1 other use.",
 		"_render": "it may override a method of its base",
+		"main":    "0 callers; calls in kotlin are not resolved; no unresolved line holds its name; the runtime calls it",
+		"Price":   `"relations":[{"subject":"till.go#Total","evidence":{"line":8}}]`,
 		"_home":   "its decorator may register it",
 	} {
 		holds(t, call(t, reg, "code_callgraph_neighborhood", `{"direction":"callers","node_id":"`+name+`"}`).JSON, want)

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/code"
 	"cortexbuild.local/cortexbuild/artefacts/code/query"
 )
 
@@ -11,7 +12,8 @@ type mentioned struct {
 	Mentions      []query.Mention `json:"mentions" doc:"lines of any file that hold its name where no relation was resolved; likeliest uses first"`
 	MentionsTotal int             `json:"mentions_total" usual:"0" doc:"counting stops at 200"`
 
-	outside string // why something else may call it
+	outside  string // why something else may call it
+	outlined string // its language, if no call in that is resolved
 }
 
 // Mentioned returns the mentions that the answer lists.
@@ -21,20 +23,30 @@ func noMentions() mentioned { return mentioned{Mentions: []query.Mention{}} }
 
 func (l *lookup) mentionsOf(n query.Node) mentioned {
 	all := l.Mentions(l.req.Repo(), n, l.maySee)
-	return mentioned{l.Unresolved(n), side(l, all), len(all), l.CalledFromOutside(n)}
+	m := mentioned{Unresolved: l.Unresolved(n), Mentions: side(l, all), MentionsTotal: len(all), outside: l.CalledFromOutside(n)}
+	if s := l.Symbol(n); !code.ResolvesCalls(s.Path) {
+		m.outlined = s.Language
+		if l.short { // they are then the answer's main list
+			m.Mentions, _ = fit(l, shortPage/2, all)
+		}
+	}
+	return m
 }
 
 // qualify ends a summary that counted some callers, so that a low count is not taken for the whole truth.
 func (m mentioned) qualify(callers int) (text string) {
+	if m.outlined != "" {
+		text = "; calls in " + m.outlined + " are not resolved"
+	}
 	switch {
 	case m.MentionsTotal == query.MaxMentions:
-		text = "; its name is on at least " + artefacts.Count(m.MentionsTotal, "unresolved line") + " (mentions)"
+		text += "; its name is on at least " + artefacts.Count(m.MentionsTotal, "unresolved line") + " (mentions)"
 	case m.MentionsTotal > 0:
-		text = "; its name is on " + artefacts.Count(m.MentionsTotal, "unresolved line") + " (mentions)"
+		text += "; its name is on " + artefacts.Count(m.MentionsTotal, "unresolved line") + " (mentions)"
 	case m.Unresolved > 0:
-		text = namesakes(m.Unresolved)
+		text += namesakes(m.Unresolved)
 	case callers == 0:
-		text = "; no unresolved line holds its name"
+		text += "; no unresolved line holds its name"
 	}
 	if callers == 0 && m.outside != "" {
 		text += "; " + m.outside

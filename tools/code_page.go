@@ -4,9 +4,10 @@ import "cortexbuild.local/cortexbuild/artefacts/code/query"
 
 // Sizes of the answers about code, in bytes.
 const (
-	shortPage = 1900 // an analysis in the short form, so that its answer is under 2,500
-	shortSide = 450  // a list in it that is not the main one
-	sideBytes = 3500 // such a list, of whole records
+	shortPage    = 1900 // an analysis in the short form, so that its answer is under 2,500
+	shortSide    = 450  // a list in it that is not the main one
+	sideBytes    = 3500 // such a list, of whole records
+	pagingAdvice = 150  // what a last page saves, as it need not say how to get the next
 
 	shownMatches = 20 // of a search, unless a limit is given: the rest are rarely wanted
 	fewestItems  = 3  // on a page without a limit, however long they are
@@ -55,7 +56,11 @@ func pageOf[T any](l *lookup, list query.List[T], most int, beside any) ([]T, pa
 		shown = list.Page(w.offset, w.limit)
 	} else {
 		shown = list.Page(w.offset, most)
-		fitting, _ := fit(l, room-l.size(beside), shown)
+		room -= l.size(beside)
+		if all, _ := fit(l, room+pagingAdvice, shown); w.offset+len(all) >= list.Len() {
+			room += pagingAdvice
+		}
+		fitting, _ := fit(l, room, shown)
 		shown = shown[:max(len(fitting), min(len(shown), fewestItems))]
 	}
 	if end := w.offset + len(shown); end < list.Len() {

@@ -44,7 +44,7 @@ type window struct {
 type paging struct {
 	Detail bool `json:"detail" doc:"Long form"`
 	Limit  int  `json:"limit" doc:"Most items" min:"1" max:"200"`
-	Offset int  `json:"offset" doc:"Items to skip" min:"0"`
+	Offset int  `json:"offset" min:"0"`
 }
 
 func (p paging) window() window {

@@ -24,7 +24,7 @@ func (t *Tool) InputSchema() json.RawMessage {
 			s.Items, s.Enum = &schema{Type: "string", Enum: p.enum}, nil
 		}
 		// A string's upper bound alone is rarely met, and not worth a host's context.
-		if span := p.span(); span != "" && (s.Type != "string" || p.min > 0) {
+		if span := p.span(); span != "" && p.doc != "" && (s.Type != "string" || p.min > 0) {
 			s.Description += "," + span
 		}
 		root.Properties[p.name] = s

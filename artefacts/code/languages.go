@@ -34,6 +34,12 @@ var languages = []language{
 // edition rises when the front ends give other records for the same text. Stored records of another edition are redone.
 const edition = 1
 
+// ResolvesCalls is false for a source of which only definitions, imports and tests are recorded.
+func ResolvesCalls(path string) bool {
+	_, outlined := FrontEnd(path).(*outline.Language)
+	return !outlined
+}
+
 // FrontEnd returns the language that takes a path as its source, or nil.
 func FrontEnd(path string) graph.Language {
 	for _, l := range languages {

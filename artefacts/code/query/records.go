@@ -60,9 +60,9 @@ type File struct {
 
 // Relation is one fact about two things.
 type Relation struct {
-	Subject   string             `json:"subject"`
+	Subject   string             `json:"subject" usual:"" doc:"among callers and callees, the short form leaves out the end that was asked about"`
 	Predicate graph.Predicate    `json:"predicate" usual:"calls"`
-	Object    string             `json:"object"`
+	Object    string             `json:"object" usual:""`
 	Status    graph.Status       `json:"resolution_status" usual:"exact"`
 	Evidence  artefacts.Evidence `json:"evidence" doc:"in the short form, without its path if that is the subject's"`
 }

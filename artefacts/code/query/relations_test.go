@@ -101,14 +101,14 @@ def leaf(): pass
 `)
 	n := node(t, g, "middle")
 	near := g.Neighborhood(n, 1, Both)
-	expect(t, "depth 1", near.Calls, "1 middle>callee; 1 middle>middle; 1 caller>middle; 1 middle>print")
-	expect(t, "symbols", near.Symbols, "a.py#callee; a.py#caller")
+	expect(t, "depth 1", near.Calls, "1 caller>middle; 1 middle>middle; 1 middle>callee; 1 middle>print")
+	expect(t, "symbols", near.Symbols, "a.py#caller; a.py#callee")
 	if near.Callers != 2 || near.Callees != 2 {
 		t.Errorf("got %d callers and %d callees", near.Callers, near.Callees)
 	}
 	expect(t, "callers", g.Neighborhood(n, 9, Callers).Calls, "1 caller>middle; 1 middle>middle; 2 top>caller")
 	expect(t, "callees", g.Neighborhood(n, 2, Callees).Symbols, "a.py#callee; a.py#leaf")
-	expect(t, "no siblings", g.Neighborhood(n, 9, Both).Symbols, "a.py#callee; a.py#caller; a.py#leaf; a.py#top")
+	expect(t, "no siblings", g.Neighborhood(n, 9, Both).Symbols, "a.py#caller; a.py#callee; a.py#top; a.py#leaf")
 }
 
 func TestANamesakeAloneIsCountedButNotLinked(t *testing.T) {
