@@ -40,10 +40,10 @@ type window struct {
 	spent         int  // bytes that the rest of the answer takes from the page
 }
 
-// paging is embedded in the arguments of a tool that answers with a list.
+// paging is embedded in the arguments of a tool that answers with a list. limit and offset explain themselves, and hosts pay for each word.
 type paging struct {
 	Detail bool `json:"detail" doc:"Long form"`
-	Limit  int  `json:"limit" doc:"Most items" min:"1" max:"200"`
+	Limit  int  `json:"limit" min:"1" max:"200"`
 	Offset int  `json:"offset" min:"0"`
 }
 
