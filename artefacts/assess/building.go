@@ -61,6 +61,7 @@ var dependencyLines = map[string]string{
 var librarySigns = map[string][]sign{
 	"ruby":   {{"*.gemspec", anything, ""}},
 	"python": {{"{pyproject.toml,setup.py}", `^\[build-system\]|\bsetup\(`, ""}},
+	"dart":   {{".gitignore", `pubspec\.lock$`, ""}},
 	"php":    {{"composer.json", `"type" *: *"(library|[\w-]+-(bundle|plugin))"`, ""}},
 }
 

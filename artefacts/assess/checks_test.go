@@ -86,6 +86,7 @@ var checkCases = []struct{ name, files, pass, fail, skip string }{
 		"app/src/test/ATest.kt", "class ATest", "AGENTS.md", "Run `./gradlew assembleFreeDebug` and `./gradlew app:testFreeDebugUnitTest`."), "commands-named linter test-files", "", ""},
 	{"flutter", archive("pubspec.yaml", "name: a\npublish_to: none\nenvironment:\n  sdk: ^3.0.0", "lib/a.dart", "f() {}", "android/build.gradle", "plugins {}", "android/A.kt", "class A", ".gitignore", ".dart_tool"),
 		"toolchain formatter type-check gitignore", "lockfile linter", "package-rules"},
+	{"a workspace of Dart libraries", archive("pubspec.yaml", "name: a\npublish_to: none", "lib/a.dart", "f() {}", ".gitignore", "pubspec.lock", "docs/contributing/style.md", advice), "contributing", "", "lockfile"},
 	{"elixir with web assets", archive("mix.exs", `{:credo, "~> 1.7"}`, "mix.lock", "%{}", "lib/a.ex", "x", "test/a_test.exs", "x", "assets/package.json", `{"name": "a"}`, "assets/a.js", "a()", "assets/b.js", "b()") +
 		workflowOf("pull_request", "[{run: mix test}, {run: mix credo}]"), "lockfile linter test-command ci-gates", "type-check", ""},
 	{"c with a vendored Makefile", archive("CMakeLists.txt", "project(a)", "a.cpp", "int a;", ".clang-format", "IndentWidth: 2", "lib/zlib-1.3/Makefile", "test:\n\t./test"), "formatter type-check", "task-runner test-command", "lockfile"},

@@ -137,14 +137,14 @@ var coverageSigns = []sign{
 var hookSigns = []sign{
 	{preCommit, `\bid:`, ""},
 	{"{.husky,{.,,scripts/}{githooks,git-hooks,hooks},scripts,.cargo-husky/hooks}/pre-commit{,.sh}", anything, ""},
-	{"{lefthook.*,.lefthook.*,.overcommit.yml,captainhook.json,grumphp.yml*,prek.toml,hk.pkl,.huskyrc*}", anything, ""},
+	{"{lefthook.*,.lefthook.*,.overcommit.yml,captainhook.json,grumphp.yml*,prek.toml,hk.pkl,whisky.json,.huskyrc*}", anything, ""},
 	{"package.json", `"pre-commit" *: *["\[]`, ""},
 }
 
 var (
 	lineEndSigns      = []sign{{".editorconfig", `=`, ""}, {".gitattributes", `\beol=|^\*\s+-?text\b`, ""}}
 	readmeSigns       = []sign{{community + "README" + prose, anything, ""}}
-	contributingSigns = []sign{{community + "{CONTRIBUTING,DEVELOPMENT,HACKING}" + prose, anything, ""}}
+	contributingSigns = []sign{{community + "{CONTRIBUTING,DEVELOPMENT,HACKING}" + prose, anything, ""}, {"docs/contributing/*", anything, ""}}
 	issueSigns        = []sign{{community + "{ISSUE_TEMPLATE/*.md,issue_templates/*.md,issue_template.md}", "", ""}, {".github/ISSUE_TEMPLATE/*.{yml,yaml}", `^body:`, ""}}
 	pullSigns         = []sign{{community + "{pull_request_template" + prose + ",PULL_REQUEST_TEMPLATE/*,merge_request_templates/*}", "", ""}}
 	licenseSigns      = []sign{{"{LICENSE,LICENCE,COPYING,UNLICENSE,MIT-LICENSE}{,.*,-*}", anything, ""}, {"LICENSES/*", anything, ""}}

@@ -1,5 +1,6 @@
 // Package accuracy measures "cortexbuild check" on public repositories. TestAccuracy scores its findings against
 // labels, and TestChanges counts how often it notices that a file named in the instructions was renamed or deleted.
+// TestAssess scores "cortexbuild assess" in the same way, against labels of its own.
 //
 //	CORTEXBUILD_CLONES=DIR go test -C testdata/interop ./accuracy -count=1 -v -timeout 30m -run 'TestAccuracy|TestChanges'
 //
