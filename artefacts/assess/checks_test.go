@@ -129,7 +129,7 @@ var checkCases = []struct{ name, files, pass, fail, skip string }{
 	{"broken source", archive(".cortexbuild/rules/a.md", "---\nglobs: a"), "", "rendered-in-sync front-matter", ""},
 	{"broken lock", archive(".cortexbuild/rules/a.md", advice, ".cortexbuild/render.lock.json", "{"), "", "rendered-in-sync", ""},
 	{"sound tooling", toolingOf("---\nname: a\ndescription: Reviews.\n---\n"+advice, "mcpServers") + archive("hook.sh", "date"), "personas skills mcp-config hook-scripts", "", ""},
-	{"broken tooling", toolingOf("---\nname: B c\n---\n"+advice, "servers"), "", "personas skills mcp-config hook-scripts", ""},
+	{"broken tooling", toolingOf("---\nname: B c\n---\n"+advice, "servers") + archive(".agents/skills/b/SKILL.md", advice), "", "personas skills mcp-config hook-scripts", ""},
 	{"true instructions", claimsOf("src/store/ledger.js", "test"), truthChecks, "", ""},
 	{"untrue instructions", claimsOf("src/store/Ledger.js", "gone"), "", truthChecks, ""},
 	{"nothing claimed", archive("AGENTS.md", advice), "", "", truthChecks},
