@@ -11,7 +11,7 @@ func TestInputSchema(t *testing.T) {
 	holds(t, search.InputSchema(), `{"type":"object","properties":{`, `"required":["query"]`,
 		`"kinds":{"type":"array","description":"Kinds","items":{"type":"string","enum":["func","type"]}}`,
 		`"order":{"type":"string","description":"Order","enum":["up","down"]}`,
-		`"limit":{"type":"integer","description":"Most items, from 1 to 200"}`)
+		`"limit":{"type":"integer"}`)
 	bare := Define(Tool{}, func(*Request, struct{}) (r struct{}, g Guidance, err error) { return })
 	holds(t, bare.InputSchema(), `{"type":"object","properties":{}}`)
 }
