@@ -19,6 +19,8 @@ type Excerpt struct {
 func Excerpts(repo *artefacts.Repo, findings []Finding) []Excerpt {
 	excerpts := make([]Excerpt, len(findings))
 	var lines, masked []string
+	var shown bool         // the line holds no secret
+	var counted, runes int // how far along the line its characters have been counted, and how many they were
 	for i, f := range findings {
 		if i == 0 || f.Path != findings[i-1].Path {
 			text, _ := repo.ReadText(f.Path) // a missing or unreadable file has a finding, but no line
@@ -28,7 +30,10 @@ func Excerpts(repo *artefacts.Repo, findings []Finding) []Excerpt {
 			continue
 		}
 		line, e := lines[f.Line-1], &excerpts[i]
-		if f.Rule != "secret" && line == masked[f.Line-1] {
+		if i == 0 || f.Path != findings[i-1].Path || f.Line != findings[i-1].Line {
+			shown, counted, runes = line == masked[f.Line-1], 0, 0
+		}
+		if f.Rule != "secret" && shown {
 			e.Text = line
 		}
 		at := f.Column - 1
@@ -37,7 +42,11 @@ func Excerpts(repo *artefacts.Repo, findings []Finding) []Excerpt {
 			at = strings.Index(line, f.Subject)
 		}
 		if at >= 0 && at < len(line) {
-			e.Start = utf8.RuneCountInString(line[:at]) + 1
+			if at < counted {
+				counted, runes = 0, 0
+			}
+			counted, runes = at, runes+utf8.RuneCountInString(line[counted:at])
+			e.Start = runes + 1
 			e.End = e.Start + 1
 			if strings.HasPrefix(line[at:], f.Subject) {
 				e.End = e.Start + max(utf8.RuneCountInString(f.Subject), 1)

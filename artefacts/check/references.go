@@ -82,7 +82,7 @@ func (r *run) judge(c *history.Case, today *snapshot.Snapshot) (Finding, bool) {
 		// A name with no folder is still right of a file that has only moved, and of any folder that has it.
 		isLone := !strings.Contains(strings.TrimSuffix(c.Subject, "/"), "/")
 		stillRight := e.loose && isLone && (c.Loss.Replaced || strings.HasSuffix(c.Subject, "/"))
-		e.had, e.named, e.rewritten = true, c.Loss.Named && !stillRight, c.Loss.Reworded
+		e.had, e.named = true, c.Loss.Text != "" && !stillRight
 		if c.Loss.Was.Path != "" {
 			e.Places = []string{c.Loss.Was.Path}
 		}
@@ -91,6 +91,7 @@ func (r *run) judge(c *history.Case, today *snapshot.Snapshot) (Finding, bool) {
 		return Finding{}, false // what is left to find out can only excuse it
 	}
 	e.cue = c.Doc.CueOf(c.Reference)
+	e.excused = e.named && e.cue != ref.NoCue && !c.Doc.SaidIn(c.Loss.Text, c.Reference)
 	e.unseen = slices.ContainsFunc(e.Places, func(name string) bool { return r.unseen(name, today) })
 	e.unseen = e.unseen || c.Loss == nil && !e.Declared && r.underSubmodule(c.Doc.Text[:c.Offset])
 	v := decide(e)

@@ -10,13 +10,13 @@ import (
 // It comes from the reference, its own sentence and the trees, and from nothing else in the text.
 type evidence struct {
 	ref.Fault
-	cue       ref.Cue
-	inRule    bool // the text describes this repository, where a skill or a persona may be written for any
-	unseen    bool // git ignores its place, or that is in a submodule or a build's output
-	loose     bool
-	had       bool // an earlier commit had it
-	named     bool // the instruction named it then
-	rewritten bool // its sentence has changed since
+	cue     ref.Cue
+	inRule  bool // the text describes this repository, where a skill or a persona may be written for any
+	unseen  bool // git ignores its place, or that is in a submodule or a build's output
+	loose   bool
+	had     bool // an earlier commit had it
+	named   bool // the instruction named it then
+	excused bool // its sentence has changed since, and holds a cue
 }
 
 // A verdict is one row of the table that docs/check-rules.md prints.
@@ -31,7 +31,7 @@ var verdicts = []verdict{
 	{"", "", "git ignores its place, or that is in a submodule or a build's output",
 		func(e evidence) bool { return e.unseen }},
 	{"removed", Error, "it resolved at an earlier commit, when the instruction already named it; unless its sentence was reworded since and holds a cue",
-		func(e evidence) bool { return e.named && (!e.rewritten || e.cue == ref.NoCue) }},
+		func(e evidence) bool { return e.named && !e.excused }},
 	{"", "", "it is a placeholder, an earlier command makes it, or it is found when read loosely",
 		func(e evidence) bool { return e.Placeholder || e.Made || e.loose }},
 	{"unresolved", Error, "its syntax says that it must exist: a link, an anchor, an import or a scope",

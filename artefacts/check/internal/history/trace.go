@@ -23,9 +23,8 @@ type Loss struct {
 	Was       ref.Match
 	Commit    string // "" if it is not committed
 	RenamedTo string // where Was.Path is today, if anywhere
-	Named     bool   // the instruction named it while it resolved
+	Text      string // in which the instruction named it while it resolved; "" if it did not
 	Replaced  bool   // what it loosely resolves to today was not there yet
-	Reworded  bool   // its sentence has changed since
 }
 
 func (c *Case) mention() string { return cmp.Or(c.Mention, c.Subject) }
@@ -51,7 +50,7 @@ func (h *History) Trace(cases []*Case, docs map[string]*ref.Document) {
 		parallel.Range(len(steps), func(i int) { clues[i] = w.cluesIn(steps[i], from+i <= horizon && affordable || steps[i] == h.base) })
 		for i, s := range steps {
 			for c := range w.alerted(clues[i]) {
-				if c.Loss == nil || s == h.base && !c.Loss.Named {
+				if c.Loss == nil || s == h.base && c.Loss.Text == "" {
 					h.try(c, from+i, docs)
 				}
 			}
@@ -73,7 +72,7 @@ func (h *History) try(c *Case, age int, docs map[string]*ref.Document) {
 	if text == "" && h.merged {
 		text = h.namingAside(c, age)
 	}
-	c.Loss = &Loss{Was: was, Commit: s.commit.String(), RenamedTo: h.follow(was.Path, age), Named: text != "", Reworded: !c.Doc.SaidIn(text, c.Reference)}
+	c.Loss = &Loss{Was: was, Commit: s.commit.String(), RenamedTo: h.follow(was.Path, age), Text: text}
 	c.Loss.Replaced = c.Now.Path != "" && !h.before(s).Exists(c.Now.Path)
 }
 

@@ -19,34 +19,25 @@ import (
 // An anchor is the heading that a link to a Markdown file names.
 type anchor struct {
 	file     *target
-	own      map[string]string // the document's own anchors, if the link names no file
 	fragment string
 }
 
 // builtIn matches the fragments that every page has.
 var builtIn = lazy.Compile(`^(top|readme|L\d+.*)$`)
 
-func anchorOf(own func() map[string]string, w ref.Word, file *target, written string) []ref.Reference {
+func anchorOf(w ref.Word, file *target, written string) []ref.Reference {
 	fragment, err := url.PathUnescape(written)
-	if err != nil || builtIn.MatchString(fragment) {
+	if err != nil || builtIn.MatchString(fragment) || !strings.HasPrefix(path.Ext(file.Name), ".md") {
 		return nil
 	}
-	a := &anchor{file: file, fragment: fragment}
-	if file.written == "" {
-		a.own = own()
-	} else if path.Ext(file.Name) != ".md" {
-		return nil
-	}
-	return []ref.Reference{{Rule: "link", Subject: w.Text, Offset: w.Offset, Clues: []ref.Clue{{Kind: ref.Edited, Text: path.Base(file.Name)}}, Claim: a}}
+	clues := []ref.Clue{{Kind: ref.Edited, Text: path.Base(file.Name)}}
+	return []ref.Reference{{Rule: "link", Subject: w.Text, Offset: w.Offset, Clues: clues, Claim: &anchor{file, fragment}}}
 }
 
 type anchorsKey string
 
 // known returns the anchors of the link's file, or nil if there is no such file.
 func (a *anchor) known(s *snapshot.Snapshot) map[string]string {
-	if a.own != nil {
-		return a.own
-	}
 	name := a.file.Find(s).Path
 	if s.Text(name) == "" {
 		return nil
@@ -67,10 +58,7 @@ func (a *anchor) Resolve(s *snapshot.Snapshot) ref.Match {
 
 func (a *anchor) Explain(s *snapshot.Snapshot) ref.Fault {
 	const maxCompared = 500
-	f := ref.Fault{Declared: true, Placeholder: ref.IsPlaceholder(a.fragment), Message: fmt.Sprintf("no heading of %s has the anchor #%s", a.file.written, a.fragment)}
-	if a.own != nil {
-		f.Message = "no heading of this file has the anchor #" + a.fragment
-	}
+	f := ref.Fault{Declared: true, Placeholder: ref.IsPlaceholder(a.fragment), Message: fmt.Sprintf("no heading of %s has the anchor #%s", path.Base(a.file.Name), a.fragment)}
 	if known := a.known(s); len(known) <= maxCompared {
 		if near := artefacts.Nearest(a.fragment, slices.Sorted(maps.Values(known))); near != "" {
 			f.Suggestion = a.file.written + "#" + near

@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/paths"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
@@ -20,12 +19,11 @@ import (
 
 // Extract returns a document's links, anchors and imports.
 func Extract(d *ref.Document) (found []ref.Reference) {
-	own := sync.OnceValue(func() map[string]string { return anchorsIn(d.Text) })
 	for _, b := range d.Blocks {
 		for _, r := range b.Refs {
 			switch w := (ref.Word{Text: r.Text, Offset: r.Start}); {
 			case r.Kind == markdown.Link:
-				found = append(found, link(d, w, own)...)
+				found = append(found, link(d, w)...)
 			case r.Kind == markdown.Import && d.Imports:
 				found = append(found, imported(d, w)...)
 			}
@@ -40,7 +38,7 @@ var (
 	line      = lazy.Compile(`:\d[\d:-]*$`)
 )
 
-func link(d *ref.Document, w ref.Word, own func() map[string]string) (found []ref.Reference) {
+func link(d *ref.Document, w ref.Word) (found []ref.Reference) {
 	bases := slices.Concat(d.Dirs, d.Bases) // an agent also finds a target that was written from the root
 	if rest, ok := strings.CutPrefix(w.Text, "mdc:"); ok {
 		w, bases = ref.Word{Text: rest, Offset: w.Offset + len("mdc:")}, d.Bases
@@ -57,11 +55,13 @@ func link(d *ref.Document, w ref.Word, own func() map[string]string) (found []re
 	}
 	t := &target{Path: paths.New(name, bases), written: written}
 	t.Anchored = true
-	if name != "" {
+	if name == "" {
+		t.Path = paths.New(d.Path, []string{"."})
+	} else {
 		found = append(found, ref.Reference{Rule: "link", Subject: written, Offset: w.Offset, Clues: t.Clues(), Claim: t})
 	}
 	if fragment != "" {
-		found = append(found, anchorOf(own, w, t, fragment)...)
+		found = append(found, anchorOf(w, t, fragment)...)
 	}
 	return found
 }

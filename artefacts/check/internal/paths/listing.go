@@ -27,10 +27,9 @@ func isListing(b ref.Block) bool {
 
 // A level is an entry that later ones may lie under.
 type level struct {
-	column   int
-	path     string
-	label    bool      // it is a word of a diagram, or a folder that is not ours
-	children *[]string // the paths of its entries
+	column int
+	path   string
+	label  bool // it is a word of a diagram, or a folder that is not ours
 }
 
 // listing adds the entries of a drawn or indented tree, each with the folders above it.
@@ -39,7 +38,7 @@ func (x *extraction) listing(b ref.Block) {
 	if !isListing(b) {
 		return
 	}
-	open := []level{{column: -1, path: ".", children: new([]string)}}
+	open := []level{{column: -1, path: "."}}
 	for _, line := range b.Lines {
 		drawn := drawing.FindString(line.Text)
 		text, column := strings.TrimRight(line.Text[len(drawn):], " \t"), utf8.RuneCountInString(drawn)
@@ -55,13 +54,12 @@ func (x *extraction) listing(b ref.Block) {
 		if m := entry.FindStringSubmatch(text); m != nil {
 			name = m[1]
 		}
-		self := level{column, path.Join(parent.path, name), parent.label || !plainPath.MatchString(name), new([]string)}
+		self := level{column, path.Join(parent.path, name), parent.label || !plainPath.MatchString(name)}
 		open = append(open, self)
 		if self.label {
 			continue
 		}
-		*parent.children = append(*parent.children, self.path)
-		c := claim{form: inSample, under: parent.path, siblings: parent.children}
+		c := claim{form: inSample, under: parent.path}
 		if hasExtension(name) || strings.HasSuffix(name, "/") {
 			c.form = asCode
 		}

@@ -7,20 +7,20 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // A claim is a path in prose, code or a listing, where people write more loosely than in a link.
 type claim struct {
 	Path
-	doc      *ref.Document
-	written  string
-	section  string // the folder that its heading names
-	form     form
-	step     *ref.Step // the command that it is given to
-	prefix   bool      // the start of a name will do
-	made     bool
-	under    string    // in a listing, the entries above it; "." at the top
-	siblings *[]string // in a listing, the entries beside it
+	doc     *ref.Document
+	written string
+	section string // the folder that its heading names
+	form    form
+	step    *ref.Step // the command that it is given to
+	prefix  bool      // the start of a name will do
+	made    bool
+	under   string // in a listing, the entries above it; "." at the top
 }
 
 // readings returns the ways to read the claim. A listing may start with the checkout's own folder, under any name.
@@ -140,23 +140,30 @@ func (c *claim) Explain(s *snapshot.Snapshot) ref.Fault {
 	known := depth > 0 && (shaped || c.form >= asCode)
 	if c.under != "" {
 		// A folder that is missing stands for all that is drawn in it, and a procedure draws any project.
-		known = c.doc.IsRule && (known && depth == len(parts)-1 || c.besideKnown(s))
+		known = known && c.doc.IsRule && depth == len(parts)-1
 	}
 	f.Near = known || slices.ContainsFunc(f.Places, s.Former().Exists)
-	if to, n := nearest.Namesake(s); hasExtension(c.Name) {
-		_, gone := nearest.Namesake(s.Former())
-		elsewhere := depth == 0 && strings.ContainsAny(c.written[:1], "/.") && !strings.HasPrefix(c.written, "./") // the system's, or a tool's
-		f.Namesake = firm && !elsewhere && c.under == "" && (to != "" || n == 0 && gone > 0)
-		// A file of that name in a folder above is more often another one, as a second README is.
-		was := path.Join(base, nearest.Name)
-		above := path.Dir(to) == "." || strings.HasPrefix(was, path.Dir(to)+"/")
-		if f.Suggestion = to; to != "" && (!above || path.Dir(was) == path.Dir(to)) {
-			f.Replacement = c.Respell(ref.Match{Path: was, Base: base}, to)
-		}
-		f.Near = f.Near || c.form >= asCode && n == 0 && gone > 0
+	if !hasExtension(c.Name) {
+		return f
+	}
+	to, present := nearest.Namesake(s)
+	_, gone := nearest.Namesake(s.Former())
+	onlyGone := present == 0 && gone > 0
+	isSystems := depth == 0 && outsideStart.MatchString(c.written)
+	hasOne := to != "" || onlyGone
+	f.Namesake = hasOne && firm && !isSystems && c.under == ""
+	f.Near, f.Suggestion = f.Near || onlyGone && c.form >= asCode, to
+	// A file of that name in a folder above is more often another one, as a second README is.
+	was := path.Join(base, nearest.Name)
+	above := path.Dir(to) == "." || strings.HasPrefix(was, path.Dir(to)+"/")
+	if to != "" && (!above || path.Dir(was) == path.Dir(to)) {
+		f.Replacement = c.Respell(ref.Match{Path: was, Base: base}, to)
 	}
 	return f
 }
+
+// outsideStart matches the start of a path of the system's, or of a tool's.
+var outsideStart = lazy.Compile(`^(/|\.\w)`)
 
 // knownFolders counts the leading folders of name that exist under base, or did.
 func knownFolders(s *snapshot.Snapshot, base, name string) (n int) {
@@ -171,23 +178,4 @@ func knownFolders(s *snapshot.Snapshot, base, name string) (n int) {
 		n++
 	}
 	return n
-}
-
-// besideKnown reports whether an entry of a listing stands beside several that exist, or did.
-func (c *claim) besideKnown(s *snapshot.Snapshot) bool {
-	const several, maxAsked = 3, 20
-	if c.siblings == nil {
-		return false
-	}
-	known := 0
-	for _, name := range (*c.siblings)[:min(len(*c.siblings), maxAsked)] {
-		sibling := claim{Path: Path{Name: name}, doc: c.doc, under: c.under}
-		exists := func(p Path) bool {
-			return slices.ContainsFunc(p.Places(), s.Had) || s.EndingIn(p.Name) != "" && !p.Anchored
-		}
-		if slices.ContainsFunc(sibling.readings(s), exists) {
-			known++
-		}
-	}
-	return known >= several
 }

@@ -93,7 +93,10 @@ func (c *scope) Resolve(s *snapshot.Snapshot) ref.Match {
 		return ref.Match{State: ref.Found}
 	}
 	// Beside a pattern that works, another extension or a customary name is there in case such a file is ever added.
-	spare := fixed == "." && c.deeper(s) == "" || c.fixedPart() != c.pattern && fixed != "." && s.HasDir(path.Join(c.doc.Home, fixed))
+	spare := c.fixedPart() != c.pattern && s.HasDir(path.Join(c.doc.Home, fixed))
+	if fixed == "." {
+		spare = c.deeper(s) == ""
+	}
 	if spare && c.applies(s) || fixed == ".changeset" {
 		return ref.Match{}
 	}
