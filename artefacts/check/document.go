@@ -11,6 +11,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/artefacts/packs"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
@@ -56,7 +57,8 @@ func (r *run) documents() map[string]*document {
 		d := docs[t.Real]
 		if d == nil {
 			_, skill, _ := strings.Cut(path.Dir(t.Real), "/skills/")
-			d = &document{Document: ref.Parse(t.Text, r.settingOf(f, t, homes[f.Path])), installed: installed[skill]}
+			pack, _ := packs.Of(t.Real)
+			d = &document{Document: ref.Parse(t.Text, r.settingOf(f, t, homes[f.Path])), installed: installed[skill] || pack != "" && f.Kind == instructions.Skill}
 			docs[t.Real] = d
 		}
 		d.asked = within(r.opts.Paths, t.Real)

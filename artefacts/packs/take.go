@@ -12,13 +12,12 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
-	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
 // The size of one pack. Both are known before any file is read.
 const (
-	maxPackEntries = 2000    // files and folders
-	maxPackBytes   = 8 << 20 // one write must hold it, and later the copies of its skills
+	maxPackEntries = 2000     // files and folders
+	maxPackBytes   = 16 << 20 // one write must hold it, with what it replaces
 )
 
 // An Offer is what a folder has for a pack.
@@ -76,9 +75,6 @@ func (t *taker) take() error {
 		content, err := t.from.ReadFile(t.reals[name])
 		if err != nil {
 			return err
-		}
-		if name == ServersFile && secret.In(artefacts.Text(content)) {
-			return &artefacts.Error{Path: name, Cause: "it holds a secret", Remedy: "revoke that, and write ${NAME} to read it from a variable"}
 		}
 		t.Contents[name], t.Files[name] = append([]byte{}, content...), DigestOf(content)
 		if t.from.ModeOf(t.reals[name]) == artefacts.Mode(true) && strings.HasPrefix(name, Skills+"/") {

@@ -89,8 +89,7 @@ func TestRefusesWhatIsNoPackOrTooLarge(t *testing.T) {
 	for want, txtar := range map[string]string{
 		"nothing is a part of a pack": "-- README.md --\n",
 		"2000 files and folders":      many.String(),
-		"8 MiB":                       "-- rules/a.md --\n" + strings.Repeat("x", maxPackBytes) + "\n",
-		"it holds a secret":           "-- mcp/servers.json --\n" + `{"env": {"TOKEN": "ghp_` + strings.Repeat("a1B2c3D4e", 4) + `"}}`,
+		"16 MiB":                      "-- rules/a.md --\n" + strings.Repeat("x", maxPackBytes) + "\n",
 	} {
 		if _, err := Take(fixture.Dir(t, txtar)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got the error %v, want %q", err, want)

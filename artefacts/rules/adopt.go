@@ -285,5 +285,5 @@ func (im *Import) finish() (*plan, error) {
 		return nil, err
 	}
 	im.saveLock(old.repo, next)
-	return p, im.checkCase(old.repo)
+	return p, cmp.Or(im.checkNotInPack(), im.checkCase(old.repo))
 }

@@ -36,7 +36,7 @@ func ImportFiles(repo *artefacts.Repo) (*Import, error) {
 			refusals = append(refusals, im.carry(st))
 		}
 	}
-	if err := errors.Join(append(refusals, im.importEntries(), im.checkNotInPack())...); err != nil {
+	if err := errors.Join(append(refusals, im.importEntries())...); err != nil {
 		return nil, errors.Join(artefacts.Lines("nothing was imported:"), err)
 	}
 	im.adopt(statuses)

@@ -10,6 +10,7 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/packs"
 )
@@ -72,8 +73,11 @@ func (p *plan) repoint(job *Job, m *memory, moves map[string]move) error {
 	for _, f := range instructions.Find(tree) {
 		instructing[f.Path] = true
 	}
+	names := newNames(moves, instructing)
 	for _, name := range tree.Files {
-		if !p.isPersonsMarkdown(name, m) {
+		// A rule that no host reads here is a template for other projects, like what lies among fixtures.
+		elsewhere := path.Ext(name) == ".mdc" || filekind.In(path.Dir(name), filekind.Vendored|filekind.Fixture)
+		if elsewhere && !instructing[name] || !p.isPersonsMarkdown(name, m) {
 			continue
 		}
 		raw, _ := p.repo.ReadFile(name) // what cannot be read has no link to mend
@@ -89,17 +93,37 @@ func (p *plan) repoint(job *Job, m *memory, moves map[string]move) error {
 			if ref.Kind != markdown.Code {
 				return p.repointed(ref, moves, bases)
 			}
-			// Elsewhere a path may be history, and a bare name may mean any folder's file.
-			if instructing[name] && strings.Contains(ref.Text, "/") {
-				return moves[ref.Text].heir
+			if instructing[name] { // elsewhere, a name may be history
+				return names[ref.Text]
 			}
 			return ""
 		})
-		if next != text {
-			job.put(name, raw, artefacts.EncodeLike(next, raw), false)
+		if next == text {
+			continue
 		}
+		for old, heir := range names {
+			next = strings.ReplaceAll(next, "["+old+"](", "["+heir+"](")
+		}
+		job.put(name, raw, artefacts.EncodeLike(next, raw), false)
 	}
 	return nil
+}
+
+// newNames maps what a text may call a moved file to its heir: its path, and its bare name if that can mean no other file.
+func newNames(moves map[string]move, instructing map[string]bool) map[string]string {
+	names, count := map[string]string{}, map[string]int{}
+	for name := range instructing {
+		count[path.Base(name)]++
+	}
+	for name, mv := range moves {
+		if bare := path.Base(name); count[bare] == 1 && bare != path.Base(mv.heir) {
+			names[bare] = mv.heir
+		}
+		if strings.Contains(name, "/") {
+			names[name] = mv.heir
+		}
+	}
+	return names
 }
 
 // isPersonsMarkdown reports whether people write a file: it is no link, no pack's, and nothing that we render.

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -29,6 +31,16 @@ func TestRefusesToMoveCommittedTextOutOfGit(t *testing.T) {
 	}
 	if job, err := Render(b.repo, true); err != nil || !strings.Contains(strings.Join(job.Warnings, "\n"), "git ignores .claude/CLAUDE.md") {
 		t.Errorf("by force: got %v, %v", job, err)
+	}
+}
+
+func TestCopiesASkillOnceThroughALinkToAnIgnoredFolder(t *testing.T) {
+	b := newBench(t, "-- .cortexbuild/skills/a/SKILL.md --\nText.\n-- .claude/skills/.gitignore --\n*\n-- .agents/keep --\n")
+	if os.Symlink("../.claude/skills", filepath.Join(b.dir, ".agents/skills")) != nil {
+		t.Skip("making a link needs a privilege")
+	}
+	if b.render(); !strings.Contains(b.read(".claude/skills/a/SKILL.md"), "Text.") {
+		t.Errorf("got %q", b.hostFiles())
 	}
 }
 

@@ -38,6 +38,8 @@ type PackChange struct {
 	*Job
 	Pack PackState `json:"pack"` // as the job leaves it
 	Runs []string  `json:"runs"` // the new and changed files that a host would run, or take commands from
+	// Servers are those that are new or changed, whether or not the config names them.
+	Servers []PackItem `json:"servers"`
 }
 
 // ListPacks returns the state of every pack.
@@ -136,6 +138,7 @@ func copyPack(repo *artefacts.Repo, p *packs.Pack, dir string) (*PackChange, err
 		return nil, err
 	}
 	c := &PackChange{Job: newJob(), Runs: []string{}}
+	old, _ := newPackReader(repo).items(p, packs.Servers) // if they cannot be read, each is new
 	c.Warnings = append(c.Warnings, offer.Warnings...)
 	names := union(slices.Collect(maps.Keys(offer.Files)), p.OnDisk(repo))
 	rest := slices.DeleteFunc(slices.Clone(names), offer.Runs)
@@ -167,6 +170,9 @@ func copyPack(repo *artefacts.Repo, p *packs.Pack, dir string) (*PackChange, err
 	if p, err = packs.Get(after, p.Name); err == nil {
 		c.Pack, err = newPackReader(after).state(p)
 	}
+	c.Servers = slices.DeleteFunc(slices.Clone(c.Pack.Items), func(item PackItem) bool {
+		return item.Entry == "" || slices.ContainsFunc(old, func(was PackItem) bool { return was.Name == item.Name && was.Entry == item.Entry })
+	})
 	return c, err
 }
 

@@ -12,6 +12,8 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/packs"
+	"cortexbuild.local/cortexbuild/artefacts/servers"
+	"cortexbuild.local/cortexbuild/artefacts/wiring"
 )
 
 // A PackItem is one rule, persona, skill or server of a pack.
@@ -20,8 +22,10 @@ type PackItem struct {
 	Name   string `json:"name"`
 	Path   string `json:"path"`
 	Unused string `json:"unused,omitempty"` // why it is not rendered here
+	Entry  string `json:"entry,omitempty"`  // a server's, on one line
 
 	source *Source // of a rule or a persona that the config does not leave out
+	server servers.Server
 }
 
 // A packReader lists the items of a repository's packs.
@@ -41,8 +45,11 @@ func newPackReader(repo *artefacts.Repo) *packReader {
 func (r *packReader) items(p *packs.Pack, kinds ...string) (items []PackItem, err error) {
 	for _, kind := range kinds {
 		read := r.sources
-		if kind == packs.Skills {
+		switch kind {
+		case packs.Skills:
 			read = r.skills
+		case packs.Servers:
+			read = r.servers
 		}
 		more, fault := read(p, kind)
 		items, err = append(items, more...), errors.Join(err, fault)
@@ -50,7 +57,7 @@ func (r *packReader) items(p *packs.Pack, kinds ...string) (items []PackItem, er
 	return items, err
 }
 
-var packKinds = []string{packs.Rules, packs.Personas, packs.Skills}
+var packKinds = []string{packs.Rules, packs.Personas, packs.Skills, packs.Servers}
 
 func (r *packReader) sources(p *packs.Pack, kind string) (items []PackItem, err error) {
 	var errs []error
@@ -61,7 +68,7 @@ func (r *packReader) sources(p *packs.Pack, kind string) (items []PackItem, err 
 			break
 		}
 		starts := slices.ContainsFunc(slices.Collect(maps.Values(s.extra)), packs.StartsPrograms)
-		item := PackItem{kind, s.Name, name, p.WhyLeftOut(kind, s.Name, starts), nil}
+		item := PackItem{Kind: kind, Name: s.Name, Path: name, Unused: p.WhyLeftOut(kind, s.Name, starts)}
 		if item.Unused == "" {
 			item.source = s
 			item.Unused, err = r.fit(s)
@@ -109,6 +116,14 @@ func (r *packReader) skills(p *packs.Pack, kind string) (items []PackItem, _ err
 	return items, nil
 }
 
+func (r *packReader) servers(p *packs.Pack, kind string) (items []PackItem, err error) {
+	all, err := servers.Read(r.repo, p.Paths(kind)...)
+	for _, s := range all {
+		items = append(items, PackItem{Kind: kind, Name: s.Name, Path: s.Path, Unused: p.WhyLeftOut(kind, s.Name, true), Entry: wiring.Line(s.Entry), server: s})
+	}
+	return items, err
+}
+
 // all returns the items of every pack.
 func (r *packReader) all(kinds ...string) (items []PackItem, err error) {
 	all, err := packs.All(r.repo)
@@ -121,7 +136,7 @@ func (r *packReader) all(kinds ...string) (items []PackItem, err error) {
 
 // UnusedInPacks returns the files and folders of the packs' items that this repository does not render.
 func UnusedInPacks(repo *artefacts.Repo) (paths []string) {
-	items, _ := newPackReader(repo).all(packKinds...) // drift reports a faulty one
+	items, _ := newPackReader(repo).all(packs.Rules, packs.Personas, packs.Skills) // drift reports a faulty one
 	for _, item := range items {
 		if item.Unused != "" {
 			paths = append(paths, item.Path)
@@ -186,7 +201,7 @@ func (st *status) editedPack() string {
 
 // packRefusal refuses an edit of a pack's text in the file at name.
 func packRefusal(name, pack string) error {
-	return fmt.Errorf(`%s: the edit is to the pack %s, which is read-only here; make it where the pack comes from, or in a rule of your own, `+
+	return fmt.Errorf(`%s: the edit is to the pack %s, which is read-only here; make it where the pack comes from, or in a source of your own, `+
 		`then run "cortexbuild render --force", which keeps a backup`, name, pack)
 }
 

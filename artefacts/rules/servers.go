@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
+	"cortexbuild.local/cortexbuild/artefacts/packs"
 	"cortexbuild.local/cortexbuild/artefacts/secret"
 	"cortexbuild.local/cortexbuild/artefacts/servers"
 	"cortexbuild.local/cortexbuild/artefacts/wiring"
@@ -52,9 +54,32 @@ func (o *output) partOf(text string) string {
 	return o.entry.config.Meaning(file.Servers().Get(o.entry.name))
 }
 
-// readServers returns the servers that the sources list.
+// readServers returns the servers that the sources list, with those of the packs that the config names.
 func readServers(repo *artefacts.Repo) ([]servers.Server, error) {
-	return servers.Read(repo, servers.Path)
+	all, err := servers.Read(repo, servers.Path)
+	items, packErr := newPackReader(repo).all(packs.Servers)
+	for _, item := range items {
+		if item.Unused != "" {
+			continue
+		}
+		if other, taken := servers.Find(all, item.Name); taken {
+			return nil, namesakeError(item.server.Place(), "the server at "+other.Place())
+		}
+		all = append(all, item.server)
+	}
+	return all, cmp.Or(err, packErr)
+}
+
+// hostsOf returns the hosts that a server is for. A pack adds none to those configured.
+func (p *plan) hostsOf(s servers.Server) []string {
+	ids := s.Hosts()
+	if len(ids) == 0 {
+		return p.hosts
+	}
+	if pack, _ := packs.Of(s.Path); pack != "" {
+		return slices.DeleteFunc(ids, func(id string) bool { return !slices.Contains(p.hosts, id) })
+	}
+	return ids
 }
 
 // placeServers plans an entry for each server in each of its hosts' files.
@@ -64,7 +89,7 @@ func (p *plan) placeServers() (err error) {
 	}
 	used := p.hosts
 	for _, s := range p.servers {
-		used = union(used, s.Hosts())
+		used = union(used, p.hostsOf(s))
 	}
 	for _, c := range servers.For(p.repo, used) {
 		if listed(p.config.Unmanaged, c.Path) {
@@ -81,10 +106,7 @@ func (p *plan) placeServers() (err error) {
 }
 
 func (p *plan) placeServer(c servers.Config, s servers.Server) error {
-	ids := s.Hosts()
-	if len(ids) == 0 {
-		ids = p.hosts
-	}
+	ids := p.hostsOf(s)
 	if !slices.ContainsFunc(c.Readers, func(id string) bool { return slices.Contains(ids, id) }) {
 		return nil
 	}
@@ -196,7 +218,7 @@ func (p *plan) entryDrift(m *memory) (states []FileState, err error) {
 		}
 		e := st.entry
 		source := slices.Concat(st.sourcePaths(), m.lock.sources(st.name))[0]
-		states = append(states, FileState{Path: e.config.Path, Server: e.name, Host: e.config.Readers[0], State: st.state, Source: source, Diff: e.diff()})
+		states = append(states, FileState{Path: e.config.Path, Server: e.name, Host: e.config.Readers[0], State: st.state, Source: source, Pack: st.editedPack(), Diff: e.diff()})
 	}
 	return states, err
 }

@@ -38,6 +38,8 @@ func (im *Import) importEntries() error {
 		switch {
 		case st.state == Missing && st.locked && !im.plan.repo.Ignored(st.real, false):
 			im.leave(st.name, "deleted, but render will restore it unless its source is deleted too")
+		case st.editedPack() != "":
+			refusals = append(refusals, st.entryRefusal())
 		case st.state == Edited:
 			refusals = append(refusals, g.carry(st))
 		case st.state == Conflict && st.locked:

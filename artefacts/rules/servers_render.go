@@ -96,6 +96,9 @@ func masked(content []byte) []byte {
 }
 
 func (st *status) entryRefusal() error {
+	if pack := st.editedPack(); pack != "" {
+		return packRefusal(st.entry.String(), pack)
+	}
 	const force = `"cortexbuild render --force" to replace it, keeping a backup`
 	e := st.entry
 	switch {

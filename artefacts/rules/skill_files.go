@@ -35,6 +35,9 @@ func textOf(content []byte) string {
 
 // copySkill plans a copy of each of a skill's files.
 func (sp *skillPlan) copySkill(source skill, dir string) error {
+	if sp.byName[dir+"/"+instructions.SkillFile] != nil || sp.bytes > maxSkillBytes { // planned through a link, or refused already
+		return nil
+	}
 	sp.skillDirs = append(sp.skillDirs, source.Dir)
 	for _, name := range sp.filesBelow(source.Dir, map[string]bool{}) {
 		s, err := sp.readSkillFile(name)

@@ -128,12 +128,21 @@ func (sp *skillPlan) share(namesakes []skill) error {
 		if !ok {
 			continue
 		}
-		if err := sp.copySkill(source, copied.Dir); err != nil {
+		if err := sp.copySkill(source, sp.realDir(copied)); err != nil {
 			return err
 		}
 		namesakes, sp.taken[copied.Dir] = append(namesakes, copied), true
 	}
 	return nil
+}
+
+// realDir returns where a copy goes. If one host's folder is a link to another's, that is the other.
+func (sp *skillPlan) realDir(copied skill) string {
+	folder, _ := sp.paths.RealPath(path.Dir(copied.Dir)) // planning the copy reports a fault
+	if real := path.Join(folder, path.Base(copied.Dir)); IsSkillFile(real + "/" + instructions.SkillFile) {
+		return real
+	}
+	return copied.Dir
 }
 
 // sourceAmong returns the folder to copy from, if the skill is ours to share.

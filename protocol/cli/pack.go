@@ -86,11 +86,15 @@ func printPackChange(c *call, change *rules.PackChange) {
 		c.printf("The pack %s is up to date.\n", change.Pack.Name)
 		return
 	}
+	if len(change.Runs) > 0 {
+		c.printf("Commands and scripts, which a host may run:\n")
+	}
+	for _, server := range change.Servers {
+		c.printf("server %s (%s): %s\n", server.Name, cmp.Or(server.Unused, "rendered"), server.Entry)
+	}
 	for i, step := range change.Steps {
 		runs := slices.Contains(change.Runs, step.Path)
-		if i == 0 && runs {
-			c.printf("Commands and scripts, which a host may run:\n")
-		} else if i > 0 && i == len(change.Runs) {
+		if i > 0 && i == len(change.Runs) {
 			c.printf("\nOther files:\n")
 		}
 		_, inside := packs.Of(step.Path)
