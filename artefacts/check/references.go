@@ -16,6 +16,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/tasks"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/versions"
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
@@ -81,7 +82,9 @@ func (r *run) judge(c *history.Case, today *snapshot.Snapshot) (Finding, bool) {
 	if c.Loss != nil {
 		// A name with no folder is still right of a file that has only moved, and of any folder that has it.
 		isLone := !strings.Contains(strings.TrimSuffix(c.Subject, "/"), "/")
-		stillRight := e.loose && isLone && (c.Loss.Replaced || strings.HasSuffix(c.Subject, "/"))
+		_, kind := instructions.Rendered(c.Subject)
+		inAnyFolder := strings.HasSuffix(c.Subject, "/") || kind == instructions.Always
+		stillRight := e.loose && isLone && (c.Loss.Replaced || inAnyFolder)
 		e.had, e.named = true, c.Loss.Text != "" && !stillRight
 		if c.Loss.Was.Path != "" {
 			e.Places = []string{c.Loss.Was.Path}

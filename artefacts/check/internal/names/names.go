@@ -33,6 +33,9 @@ func Extract(d *ref.Document) (found []ref.Reference) {
 		found = append(found, namesIn(span, false)...)
 	}
 	for _, b := range d.Blocks {
+		if isDraft := slices.Contains([]string{"markdown", "md", "diff"}, b.Language); isDraft {
+			continue // it shows what to write, or what used to be
+		}
 		if b.IsCode() {
 			sample := ref.Word{Text: d.Text[b.Start:b.End], Offset: b.Start}
 			found = slices.Concat(found, inFiles(sample), calls(sample), namesIn(sample, true))

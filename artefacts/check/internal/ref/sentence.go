@@ -23,7 +23,7 @@ var cues = [...]lazy.Regexp{
 		`\b(add|write|write to)[\s*]+§|作成|生成|创建|新建|如果`),
 	Disowned: lazy.Compile(`(?i)\b(removed|deleted|renamed|moved|replace[sd]|deprecated|legacy|old|older|former(ly)?|previous(ly)?|no longer|was|were|` +
 		`instead of|there is no|(never|not|don't) (add|commit|run|use|exist)|upstream|their|e\.g|examples?|such as|like|etc|bad|wrong)\b|` +
-		`\b(no|not|never)[\s*]+§|§ repo|❌|削除|廃止|例|删除`),
+		`\b(no|not|never)[\s*]+§|^[\s*]*no\s|§ repo|❌|削除|廃止|例|删除`),
 }
 
 // maxReach bounds a sentence on each side of its reference, which keeps a very long line linear.

@@ -152,6 +152,9 @@ func (c *scope) Explain(s *snapshot.Snapshot) ref.Fault {
 			f.Replacement = to
 		}
 	}
+	if strings.HasPrefix(c.pattern, ".") && f.Replacement == "" && c.applies(s) {
+		f.Declared = false // a tool's folder, which the project may yet get
+	}
 	if slices.Contains(c.doc.Globs, f.Replacement) {
 		f.Declared, f.Near = false, false // the rule lists both layouts
 	}

@@ -23,6 +23,9 @@ var (
 	counts = lazy.Compile(`^(-\d|[\w%/–]|, ?\d)`)
 )
 
+// dating are the words before a version that tells when something changed, and not what is used.
+var dating = strings.Fields("in since from to before until than")
+
 // Extract returns the versions that a rule's prose states. A skill or a sample may be about any project.
 func Extract(d *ref.Document) (found []ref.Reference) {
 	const maxLabel = 80
@@ -34,7 +37,7 @@ func Extract(d *ref.Document) (found []ref.Reference) {
 		for _, at := range number.FindAllStringSubmatchIndex(text, -1) {
 			start := at[0] + len(text[at[0]:]) - len(strings.TrimLeft(text[at[0]:], " "))
 			words := label.FindStringSubmatch(text[max(0, start-maxLabel):start])
-			if words == nil || counts.MatchString(text[at[8]:at[9]]) {
+			if words == nil || slices.Contains(dating, words[1]) || counts.MatchString(text[at[8]:at[9]]) {
 				continue
 			}
 			c := &statement{home: d.Home, name: words[2], keys: []string{keyOf(words[1] + words[2]), keyOf(words[2])}, text: text[at[4]:at[5]]}
