@@ -28,6 +28,9 @@ var (
 	manifest        = func(_ *Project, pkg Package) artefacts.Evidence { return at(pkg.Manifest, 1) }
 )
 
+var usesPytest = either(saying("pyproject.toml setup.cfg tox.ini", `^\[(tool[.:])?pytest`), config("pytest.ini conftest.py tests/conftest.py"),
+	saying("pyproject.toml Pipfile requirements-dev.txt requirements.txt", `(^|["'])pytest([^\w-]|$)`))
+
 const androidManifest = `(^|/)src/main/AndroidManifest\.xml$`
 
 var conventions = []convention{
@@ -41,8 +44,7 @@ var conventions = []convention{
 	{"rust", Lint, "cargo clippy{workspace}", either(config("clippy.toml .clippy.toml"), saying("Cargo.toml", `lints\.clippy`))},
 	{"rust", Format, "cargo fmt --all", manifest},
 	{"rust", Typecheck, "cargo check{workspace}", manifest},
-	{"python", Test, "{python}pytest", either(saying("pyproject.toml setup.cfg tox.ini", `^\[(tool[.:])?pytest`), config("pytest.ini conftest.py tests/conftest.py"),
-		saying("pyproject.toml Pipfile requirements-dev.txt requirements.txt", `(^|["'])pytest([^\w-]|$)`))},
+	{"python", Test, "{python}pytest", usesPytest},
 	{"python", Test, "{python}python manage.py test", config("manage.py")},
 	{"python", Lint, "{python}ruff check .", either(config("ruff.toml .ruff.toml"), saying("pyproject.toml", `^\[tool\.ruff`))},
 	{"python", Lint, "{python}flake8", either(config(".flake8"), saying("setup.cfg tox.ini", `^\[flake8\]`))},
