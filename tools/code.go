@@ -15,7 +15,7 @@ func codeTools() []*Tool {
 	read := readTools("code")
 	return []*Tool{
 		Define(read("code_context", "Code for a task",
-			"Start here for a coding task: the few symbols that matter, with their tests, claims and rules."), fromIndex(codeContext)),
+			"Start here for a coding task: searches all text, and gives the best source."), fromIndex(codeContext)),
 		Define(read("code_guidance", "Guidance for paths", "Rules, lessons and approved claims for files, existing or new."), codeGuidance),
 		Define(read("code_repo_describe", "Code overview",
 			"Languages, largest folders, and what is only searched as text."), fromIndex(describeCode)),
@@ -27,9 +27,9 @@ func codeTools() []*Tool {
 		Define(read("code_relations_search", "Find relations",
 			"Calls, imports, inheritance and other relations."), fromIndex(searchRelations)),
 		Define(read("code_callgraph_neighborhood", "Callers and callees", "Who calls a symbol, and what it calls."), fromIndex(neighborhood)),
-		Define(read("code_tests_for_symbol", "Tests for a symbol", "The tests that reach a symbol, most direct first."), fromIndex(testsFor)),
+		Define(read("code_tests_for_symbol", "Tests for a symbol", "The tests that reach a symbol."), fromIndex(testsFor)),
 		Define(read("code_change_impact", "Change impact",
-			"What a change to a symbol or file could break: its dependants by distance, and the tests to run."), fromIndex(changeImpact)),
+			"What a symbol or your diff could break, and the tests to run."), changeImpact),
 	}
 }
 

@@ -7,90 +7,183 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/code/find"
 	"cortexbuild.local/cortexbuild/artefacts/code/query"
 )
 
+// The default budgets. The short one keeps an answer under 6,000 bytes.
 const (
-	contextBytes   = 8000 // the default budget: half of maxAnswer
-	testsPerSymbol = 2    // enough to show where its tests are
+	shortContext = 5100
+	wholeContext = 8000
+)
+
+const (
+	sourcedSymbols = 4   // the best, which come with their source
+	leastSource    = 250 // bytes; less would show nothing
+	shownLine      = 120 // bytes of a line that matched
+	testedSymbols  = 3   // the best, of which a test is named
 )
 
 type contextArgs struct {
-	Task  string `json:"task" required:"true" doc:"In plain words"`
-	Query string `json:"query" doc:"Names that you already know"`
+	Task  string `json:"task" required:"true" doc:"Words, an issue, an error or a diff"`
+	Query string `json:"query" doc:"Names you know"`
 	inLanguage
-	Budget int `json:"budget" min:"1000" max:"12000" doc:"Bytes of results; default 8000"`
+	Budget int `json:"budget" min:"1000" max:"12000" doc:"Bytes of results"`
 	detailed
 }
 
 // ContextResult is the answer of code_context.
 type ContextResult struct {
 	indexed
-	Symbols []query.Symbol  `json:"symbols" doc:"best first; empty when nothing matches"`
-	Files   []contextFile   `json:"files" doc:"where those are, in the same order"`
-	Rules   []ContextRule   `json:"rules" doc:"as code_guidance gives them"`
-	Lessons []ContextLesson `json:"lessons" doc:"likewise"`
-	Tests   []ContextTest   `json:"tests"`
+	Weak    bool            `json:"weak,omitempty" doc:"even the best file has little of the task"`
+	Files   []ContextFile   `json:"files" doc:"any text file; best first, but tests and samples last. Empty when nothing matches"`
+	Symbols []ContextSymbol `json:"symbols" doc:"the best in those files, ordered likewise"`
+	Rules   []ContextRule   `json:"rules" usual:"[]" doc:"those whose globs cover the files"`
+	Lessons []ContextLesson `json:"lessons" usual:"[]" doc:"those for the files, newest first"`
+	Tests   []ContextTest   `json:"tests" usual:"[]"`
 	gated
-	Cut     int `json:"cut" doc:"how many items the budget left out"`
-	Damaged int `json:"damaged_lines,omitempty" doc:"lines of the lessons that were skipped"`
+	Cut        int `json:"cut" usual:"0" doc:"how many items the budget left out"`
+	Unsearched int `json:"unsearched_files,omitempty" doc:"files that there was no time to read yet"`
+	Damaged    int `json:"damaged_lines,omitempty" doc:"lines of the lessons that were skipped"`
 }
 
-type contextFile struct {
-	Path string `json:"path"`
+// ContextFile is a file that fits the task.
+type ContextFile struct {
+	find.File
+	Text string `json:"text,omitempty" doc:"that line, unless a source below has it"`
+}
+
+// ContextSymbol is a symbol that fits the task.
+type ContextSymbol struct {
+	query.Symbol
+	Source string `json:"source,omitempty" doc:"the text of the best few; of a long one, the part that matches"`
+
+	node  query.Node
+	match find.Symbol
 }
 
 // ContextTest is a test of one of the symbols.
 type ContextTest struct {
 	ID     string `json:"id"`
-	Name   string `json:"name"`
-	Path   string `json:"path"`
+	Name   string `json:"name" detail:"only"`
+	Path   string `json:"path" detail:"only"`
 	Line   int    `json:"line"`
-	Covers string `json:"covers" doc:"the id of a symbol above"`
+	Covers string `json:"covers" detail:"only" doc:"the id of a symbol above"`
 }
 
 // A budget is the bytes that an answer's lists may still use.
-type budget struct{ room, cut int }
+type budget struct {
+	room, cut int
+	short     bool // items take what their short form does
+}
 
 // spend keeps the first items that fit in one of so many equal shares of what is left.
 func spend[T any](b *budget, shares int, items []T) []T {
-	kept, used := take(b.room/shares, items)
+	kept, used := fit(&lookup{short: b.short}, b.room/shares, items)
 	b.room, b.cut = b.room-used, b.cut+len(items)-len(kept)
 	return kept
 }
 
 func codeContext(l *lookup, args contextArgs) (ContextResult, Guidance) {
-	r := ContextResult{indexed: l.indexed}
-	nodes := l.Context(strings.TrimSpace(args.Task+" "+args.Query), args.Language)
-	for _, n := range nodes {
-		r.Symbols = append(r.Symbols, l.Symbol(n))
+	match := l.req.reg.code.text.Context(l.scope(), strings.TrimSpace(args.Task+" "+args.Query), args.Language)
+	r := ContextResult{indexed: l.indexed, Weak: match.Weak, Unsearched: match.Unread}
+	b := &budget{room: cmp.Or(args.Budget, wholeContext), short: l.short}
+	if l.short {
+		b.room = cmp.Or(args.Budget, shortContext)
 	}
-	b := &budget{room: cmp.Or(args.Budget, contextBytes)}
+	r.Files, r.Symbols = l.matched(match)
+	r.Files = spend(b, 2, r.Files)
 	r.Symbols = spend(b, 2, r.Symbols)
 	var paths []string
-	for i, s := range r.Symbols {
-		if !slices.Contains(paths, s.Path) {
-			paths, r.Files = append(paths, s.Path), append(r.Files, contextFile{s.Path})
+	for _, f := range r.Files {
+		paths = append(paths, f.Path)
+	}
+	found := guidanceFor(l.req, paths, shortRule)
+	r.Rules = spend(b, 3, found.rules)
+	r.Lessons, r.Damaged = spend(b, 3, found.lessons), found.damaged
+	r.Tests = spend(b, 8, l.nearestTests(r.Symbols))
+	var symbols []query.Symbol
+	for _, s := range r.Symbols {
+		symbols = append(symbols, s.Symbol)
+	}
+	r.gated = l.claimsOf(symbols...)
+	r.Claims = spend(b, 4, r.Claims)
+	r.Cut = b.cut + found.moreLessons
+	l.addSources(&r, b.room)
+	return r, l.contextGuidance(r, found.advice(r.Rules, r.Lessons))
+}
+
+// matched returns the records of a match.
+func (l *lookup) matched(m find.Match) (files []ContextFile, symbols []ContextSymbol) {
+	for _, f := range m.Files {
+		file := ContextFile{File: f}
+		if lines := strings.SplitN(l.text(f.Path), "\n", f.Line+1); 0 < f.Line && f.Line <= len(lines) {
+			file.Text = excerpt(strings.TrimSpace(lines[f.Line-1]), shownLine)
 		}
-		for _, t := range l.Tests(nodes[i]).Page(0, testsPerSymbol) {
-			if !slices.ContainsFunc(r.Tests, func(have ContextTest) bool { return have.ID == t.ID }) {
-				r.Tests = append(r.Tests, ContextTest{t.ID, t.Name, t.Path, t.Line, s.ID})
+		files = append(files, file)
+	}
+	for _, s := range m.Symbols {
+		if n, ok := l.Node(s.ID); ok {
+			symbols = append(symbols, ContextSymbol{Symbol: l.Symbol(n), node: n, match: s})
+		}
+	}
+	return files, symbols
+}
+
+func (l *lookup) nearestTests(symbols []ContextSymbol) (tests []ContextTest) {
+	for _, s := range symbols[:min(len(symbols), testedSymbols)] {
+		for _, t := range l.Tests(s.node).Page(0, 1) {
+			if !slices.ContainsFunc(tests, func(have ContextTest) bool { return have.ID == t.ID }) {
+				tests = append(tests, ContextTest{t.ID, t.Name, t.Path, t.Line, s.ID})
 			}
 		}
 	}
-	r.gated = l.claimsOf(r.Symbols...)
-	r.Files = spend(b, 1, r.Files)
-	found := guidanceFor(l.req, paths, shortRule)
-	r.Rules = spend(b, 2, found.rules)
-	r.Lessons, r.Damaged = spend(b, 2, found.lessons), found.damaged
-	r.Tests = spend(b, 2, r.Tests)
-	r.Claims = spend(b, 1, r.Claims)
-	r.Cut = b.cut + found.moreLessons
+	return tests
+}
 
-	if len(nodes) == 0 {
-		return r, l.guide("Nothing in the index matches the task", "Try the words that the code itself would use, or call code_repo_describe.")
+// addSources gives each of the best symbols up to two thirds of the room that is left, and the last all of it.
+func (l *lookup) addSources(r *ContextResult, room int) {
+	l.req.window.wholeStrings = true
+	best := r.Symbols[:min(len(r.Symbols), sourcedSymbols)]
+	if unlikely := slices.IndexFunc(best, func(s ContextSymbol) bool { return !s.match.Likely }); unlikely >= 0 {
+		best = best[:unlikely]
 	}
-	next := append(r.advice(), "Read the symbols' lines before you edit them, and call code_change_impact on those that you change.")
-	next = append(next, found.advice(r.Rules, r.Lessons)...)
-	return r, l.guide(fmt.Sprintf("The task touches %s in %s", artefacts.Count(len(r.Symbols), "symbol"), artefacts.Count(len(r.Files), "file")), next...)
+	if r.Weak {
+		best, room = best[:min(len(best), 1)], room/2
+	}
+	for i := range best {
+		s, share := &best[i], room*2/3
+		if i == len(best)-1 {
+			share = room
+		}
+		isShown := func(other ContextSymbol) bool {
+			return encloses(other.Symbol, s.Symbol) && strings.Contains(other.Source, s.Signature)
+		}
+		if share < leastSource || slices.ContainsFunc(best[:i], isShown) {
+			continue
+		}
+		s.Source = l.source(s.Symbol, s.match.Line, share-len(`,"source":""`))
+		room -= len(`,"source":`) + len(encode(s.Source))
+		for j, f := range r.Files {
+			if f.Path == s.Path && strings.Contains(s.Source, f.Text) {
+				r.Files[j].Text = ""
+			}
+		}
+	}
+}
+
+func (l *lookup) contextGuidance(r ContextResult, advice []string) Guidance {
+	summary := fmt.Sprintf("The task touches %s in %s", artefacts.Count(len(r.Symbols), "symbol"), artefacts.Count(len(r.Files), "file"))
+	next := []string{"After editing, call code_change_impact with no arguments for the tests to run."}
+	switch {
+	case len(r.Files) == 0:
+		summary, next = "No file matches the task", []string{"Try the words that the code itself would use, or call code_repo_describe."}
+	case r.Weak:
+		summary, next = "The match is weak: no file has much of the task", []string{"Do not rely on these; try a name, a message or the words that the code itself would use."}
+	}
+	if r.Unsearched > 0 {
+		summary += fmt.Sprintf("; %s had yet to be read", artefacts.Count(r.Unsearched, "file"))
+		next = append(next, "Call again to search them.")
+	}
+	return l.guide(summary, slices.Concat(r.advice(), next, advice)...)
 }

@@ -3,25 +3,28 @@ package tools
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code"
+	"cortexbuild.local/cortexbuild/artefacts/code/find"
 	"cortexbuild.local/cortexbuild/artefacts/code/query"
 )
 
 const (
 	// indexPatience is how long a host waits for an index. It leaves time to answer within 20 s.
 	indexPatience = 17 * time.Second
-	shownPending  = 20 // paths in unindexed_changes
+	// searchPatience is when a call stops reading files for a search.
+	searchPatience = 19 * time.Second
+	shownPending   = 20 // paths in unindexed_changes
 )
 
 // codeState is what a registry remembers of the code between calls.
 type codeState struct {
 	live     *code.Live
 	patience time.Duration
+	text     find.Index
 
 	mu    sync.Mutex
 	graph *query.Graph
@@ -57,6 +60,7 @@ type lookup struct {
 	bundle *code.Bundle
 	req    *Request
 	window window
+	began  time.Time
 	short  bool // the answer will be encoded as a shortForm
 }
 
@@ -77,6 +81,7 @@ func newLookup(req *Request) (*lookup, error) {
 	if req.Repo() == nil {
 		return nil, absent
 	}
+	began := time.Now()
 	state, patience := &req.reg.code, time.Duration(0)
 	if req.forHost {
 		patience = state.patience
@@ -90,7 +95,7 @@ func newLookup(req *Request) (*lookup, error) {
 		return nil, err
 	}
 	pending := unindexed{len(bundle.Pending), orEmpty(bundle.Pending[:min(len(bundle.Pending), shownPending)])}
-	return &lookup{state.graphOf(bundle), indexed{true, bundle.Partial, pending, bundle.Capped}, bundle, req, req.window, req.wantsShort()}, nil
+	return &lookup{state.graphOf(bundle), indexed{true, bundle.Partial, pending, bundle.Capped}, bundle, req, req.window, began, req.wantsShort()}, nil
 }
 
 // guide adds what every answer about code must say.
@@ -122,21 +127,10 @@ func (l *lookup) text(path string) string {
 	return text
 }
 
-// source returns the whole lines of a symbol that fit in some bytes. If that is not all, a last line says where it goes on.
-func (l *lookup) source(s query.Symbol, room int) string {
-	var text strings.Builder
-	number := 0
-	for line := range strings.Lines(l.text(s.Path)) {
-		if number++; number < s.Line {
-			continue
-		}
-		if number > s.EndLine {
-			break
-		}
-		if room -= len(encode(line)) - len(`""`); room < len("… [lines 10000-10000 are left out]") {
-			return text.String() + fmt.Sprintf("… [lines %d-%d are left out]", number, s.EndLine)
-		}
-		text.WriteString(line)
+// scope is what the caller may search, and for how long.
+func (l *lookup) scope() find.Scope {
+	late := func() bool {
+		return l.req.Context.Err() != nil || l.req.forHost && time.Since(l.began) > searchPatience
 	}
-	return strings.TrimSuffix(text.String(), "\n")
+	return find.Scope{Repo: l.req.Repo(), Bundle: l.bundle, Visible: l.maySee, Late: late}
 }

@@ -47,13 +47,13 @@ func getSymbol(l *lookup, args symbolArgs) (SymbolResult, Guidance) {
 		r.Claims, _ = fit(l, sideBytes, r.Claims)
 	}
 	r.Tests, _ = nested(l.window.form, side(l, tests.Page(0, maxItems)))
-	members, source := l.Members(n), l.source(*a.Symbol, longSource)
+	members, source := l.Members(n), l.source(*a.Symbol, 0, longSource)
 	switch isLong := len(source) > shortSource; {
 	case l.window.form == long:
 	case isLong && len(members) > 0:
 		source = ""
 	case isLong:
-		source = l.source(*a.Symbol, shortSource)
+		source = l.source(*a.Symbol, 0, shortSource)
 	case l.short && source != "":
 		members = slices.DeleteFunc(slices.Clone(members), func(m query.Node) bool { return encloses(*a.Symbol, l.Symbol(m)) })
 	}

@@ -23,13 +23,13 @@ type conformanceResult struct {
 }
 
 type dimension struct {
-	ID     string  `json:"id"`
-	Score  int     `json:"score"`
-	Status string  `json:"status" doc:"pass, fail or n/a"`
-	Checks []check `json:"checks"`
+	ID     string       `json:"id"`
+	Score  int          `json:"score"`
+	Status string       `json:"status" doc:"pass, fail or n/a"`
+	Checks []shownCheck `json:"checks"`
 }
 
-type check struct {
+type shownCheck struct {
 	ID        string `json:"id"`
 	Status    string `json:"status" doc:"pass, fail or n/a"`
 	Undecided bool   `json:"undecided,omitempty" doc:"an n/a check that applies, but that the files cannot answer"`
@@ -60,7 +60,7 @@ func conformance(req *Request, args reportArgs) (conformanceResult, Guidance, er
 	var all []dimensionCheck
 	failed := 0
 	for i, d := range c.Dimensions {
-		result.Dimensions = append(result.Dimensions, dimension{d.ID, d.Score, d.Status, []check{}})
+		result.Dimensions = append(result.Dimensions, dimension{d.ID, d.Score, d.Status, []shownCheck{}})
 		for _, ch := range d.Checks {
 			all = append(all, dimensionCheck{ch, i})
 			if ch.Status == assess.Fail {
@@ -71,8 +71,8 @@ func conformance(req *Request, args reportArgs) (conformanceResult, Guidance, er
 	slices.SortStableFunc(all, func(a, b dimensionCheck) int {
 		return cmp.Or(slices.Index(statusOrder, a.Status)-slices.Index(statusOrder, b.Status), b.Weight-a.Weight, a.Level-b.Level)
 	})
-	var shown []check
-	shown, result.page = paginate(req.window, all, func(p dimensionCheck) check { return p.view(req.window.form) })
+	var shown []shownCheck
+	shown, result.page = paginate(req.window, all, func(p dimensionCheck) shownCheck { return p.view(req.window.form) })
 	for _, ch := range shown {
 		d := &result.Dimensions[ch.dimension]
 		d.Checks = append(d.Checks, ch)
@@ -85,8 +85,8 @@ func conformance(req *Request, args reportArgs) (conformanceResult, Guidance, er
 }
 
 // view spends an answer's bytes on the checks that fail.
-func (p dimensionCheck) view(f form) check {
-	ch := check{ID: p.ID, Status: p.Status, Undecided: p.Undecided, cited: cite(brief, p.Evidence), dimension: p.dimension}
+func (p dimensionCheck) view(f form) shownCheck {
+	ch := shownCheck{ID: p.ID, Status: p.Status, Undecided: p.Undecided, cited: cite(brief, p.Evidence), dimension: p.dimension}
 	if p.Status == assess.Fail || p.Undecided || f == long {
 		ch.Message, ch.cited, ch.Fix = p.Message, cite(f, p.Evidence), p.Fix
 	}

@@ -120,7 +120,7 @@ func TestResourcesAreReadToolsThatNeedNoArgument(t *testing.T) {
 	for _, r := range reg.Resources() {
 		uris = append(uris, strings.TrimPrefix(r.URI, "cortexbuild://"))
 	}
-	if got := strings.Join(uris, " "); got != "surface conformance context_gaps drift proposals remediations eval code_repo_describe code_relations_search "+
+	if got := strings.Join(uris, " "); got != "surface conformance context_gaps drift proposals remediations eval code_repo_describe code_relations_search code_change_impact "+
 		"lessons_surface lessons_stats lessons/decisions lessons/rejections lessons/core lessons/stats" {
 		t.Errorf("resources: %s", got)
 	}

@@ -45,7 +45,10 @@ func leftOut(tag reflect.StructTag, field reflect.Value) bool {
 	if usual, has := tag.Lookup("usual"); has {
 		return fmt.Sprint(field) == usual
 	}
-	if strings.Contains(tag.Get("json"), ",omit") {
+	if strings.Contains(tag.Get("json"), ",omitzero") && field.IsZero() {
+		return true
+	}
+	if strings.Contains(tag.Get("json"), ",omitempty") {
 		isList := field.Kind() == reflect.Slice || field.Kind() == reflect.Map
 		if field.IsZero() || isList && field.Len() == 0 {
 			return true

@@ -46,7 +46,7 @@ const maxRereads = 16
 // OutlineOf returns the definitions in a file's text, which has LF line ends. It reads no other
 // file and checks no types. It returns nil if no language takes the path, or the text is too large.
 func OutlineOf(path, text string) *Outline {
-	f := readAlone(path, text)
+	f := RecordsOf(path, text)
 	if f == nil {
 		return nil
 	}
@@ -90,7 +90,8 @@ func listsMembers(language string, kind graph.Kind) bool {
 	return kind == graph.Type && language == "go"
 }
 
-func readAlone(path, text string) (file *graph.File) {
+// RecordsOf is OutlineOf as records: the symbols with their keys and spans.
+func RecordsOf(path, text string) (file *graph.File) {
 	defer func() { _ = recover() }() // as when indexing, a scanner's fault costs only this file
 	language := FrontEnd(path)
 	if language == nil || len(text) > maxSource {

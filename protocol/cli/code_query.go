@@ -3,11 +3,16 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/check"
 	"cortexbuild.local/cortexbuild/artefacts/code"
+	"cortexbuild.local/cortexbuild/artefacts/code/change"
 	"cortexbuild.local/cortexbuild/artefacts/code/claims"
+	"cortexbuild.local/cortexbuild/artefacts/code/find"
 	"cortexbuild.local/cortexbuild/artefacts/code/query"
 	"cortexbuild.local/cortexbuild/tools"
 )
@@ -20,8 +25,8 @@ var (
 
 // codeQueries are the code tools, asked from the shell.
 var codeQueries = []*command{
-	codeQuery("context", "code_context", "task", "Find the few symbols that matter for a task", `"retry failed uploads"`,
-		languageOption, option{"budget", "N", "bytes of results, up to 12000"}),
+	codeQuery("context", "code_context", "task", "Find the code for a task, an error or a diff", `"retry failed uploads"`,
+		languageOption, option{"budget", "N", "bytes of results, up to 12000"}).readingStdin(),
 	codeQuery("describe", "code_repo_describe", "", "Say what the index holds", ""),
 	codeQuery("files", "code_files_search", "query", "Find source files by name", "rates", append(pageOptions, languageOption)...),
 	codeQuery("search", "code_symbols_search", "query", "Find symbols by name", "parseConfig",
@@ -33,7 +38,8 @@ var codeQueries = []*command{
 	codeQuery("calls", "code_callgraph_neighborhood", "node_id", "List a symbol's callers and callees", "Store.Get --direction callers",
 		append(pageOptions, depthOption, option{"direction", "D", "callers, callees or both"})...),
 	codeQuery("tests", "code_tests_for_symbol", "symbol_id", "List the tests that reach a symbol", "Store.Get", pageOptions...),
-	codeQuery("impact", "code_change_impact", "symbol_id", "List what a change could break, and the tests to run", "store/db.go --depth 3", append(pageOptions, depthOption)...),
+	codeQuery("impact", "code_change_impact", "symbol_id", "List what a change could break, and the tests to run", "--since main",
+		append(pageOptions, depthOption, option{"since", "REF", "take all changes since the merge base with REF; with no symbol either, those not committed"})...).optional(),
 }
 
 // codeQuery makes a command of a tool. Its words are the argument named by key, and each flag is the argument of that name.
@@ -48,6 +54,35 @@ func codeQuery(name, tool, key, summary, example string, options ...option) *com
 	}
 }
 
+// maxTask is the bytes of a task on standard input: what the server takes in one request.
+const maxTask = 4 << 20
+
+// readingStdin lets a command's task be "-".
+func (c *command) readingStdin() *command {
+	run := c.run
+	c.details += " With - as the task, it reads an\nissue, a stack trace or a diff from standard input."
+	c.run = func(c *call) error {
+		if slices.Equal(c.args, []string{"-"}) {
+			task, err := io.ReadAll(io.LimitReader(c.stdin, maxTask+1))
+			if err != nil {
+				return err
+			}
+			if len(task) > maxTask {
+				return usagef("the task is over 4 MiB; pass the part that matters")
+			}
+			c.args = []string{artefacts.Text(task)}
+		}
+		return run(c)
+	}
+	return c
+}
+
+// optional lets a command's argument be left out.
+func (c *command) optional() *command {
+	c.args = "[" + c.args + "]"
+	return c
+}
+
 // aboutSymbol is the answer of a tool that is asked about one symbol.
 type aboutSymbol interface {
 	Subject() (symbol *query.Symbol, candidates []query.Symbol)
@@ -60,7 +95,10 @@ func (c *call) askCode(args map[string]any) error {
 	c.ctx = tools.WithProgress(c.ctx, indexOptions(c).Progress)
 	result, err := c.ask(args)
 	clearProgress(c)
-	if errors.As(err, new(tools.Missing)) {
+	if missing := new(tools.Missing); errors.As(err, missing) {
+		if missing.Artefact != code.Dir {
+			return change.ErrNoGit
+		}
 		return fmt.Errorf(`%w; pass --repo-root DIR, or run "cortexbuild init" to start here`, code.ErrNotIndexed)
 	} else if err != nil {
 		return err
@@ -72,7 +110,7 @@ func (c *call) askCode(args map[string]any) error {
 	}
 	if about, ok := result.Analysis.(aboutSymbol); ok {
 		symbol, _ := about.Subject()
-		return findingsIf(symbol == nil)
+		return findingsIf(symbol == nil && len(c.args) > 0)
 	}
 	return nil
 }
@@ -88,11 +126,14 @@ func (c *call) printCodeAnswer(result tools.Result) {
 	}
 	switch r := result.Analysis.(type) {
 	case tools.ContextResult:
-		section(c, "Symbols", r.Symbols, symbolLine)
+		section(c, "Files", r.Files, matchLine)
+		section(c, "Symbols", r.Symbols, func(s tools.ContextSymbol) string { return symbolLine(s.Symbol) })
+		for _, s := range r.Symbols {
+			c.printSource("Source of "+s.ID, s.Source)
+		}
 		section(c, "Tests", r.Tests, func(t tools.ContextTest) string { return placeLine(t.Path, t.Line, keyOf(t.ID)) })
 		c.printServedClaims(r.Claims, r.Closed)
-		section(c, "Rules", r.Rules, func(r tools.ContextRule) string { return r.Path + "  " + r.Description })
-		section(c, "Lessons", r.Lessons, lessonLine)
+		c.printGuidance(r.Rules, r.Lessons)
 	case tools.DescribeResult:
 		section(c, "Languages", r.Languages, shareLine)
 		section(c, "Largest folders", r.Folders, shareLine)
@@ -101,9 +142,7 @@ func (c *call) printCodeAnswer(result tools.Result) {
 	case tools.SymbolsResult:
 		section(c, "Symbols", r.Symbols, symbolLine)
 	case tools.SymbolResult:
-		if r.Source != "" {
-			section(c, "Source", strings.Split(r.Source, "\n"), func(line string) string { return strings.ReplaceAll(line, "\t", "    ") })
-		}
+		c.printSource("Source", r.Source)
 		section(c, "Members", r.Members, symbolLine)
 		section(c, "Tests", r.Tests, testLine)
 		c.printServedClaims(r.Claims, r.Closed)
@@ -114,13 +153,37 @@ func (c *call) printCodeAnswer(result tools.Result) {
 	case tools.TestsResult:
 		section(c, "Tests", r.Tests, testLine)
 	case tools.ImpactResult:
+		section(c, "Changed", r.Changed, func(e change.Edit) string { return fmt.Sprintf("%-7s  %s", e.Change, e.ID) })
 		section(c, "Dependants", r.Impacted, dependantLine)
 		section(c, "Tests", r.Tests, testLine)
+		section(c, "Broken instructions", r.Broken, func(f check.Finding) string { return placeLine(f.Path, f.Line, f.Message) })
+		c.printGuidance(r.Rules, r.Lessons)
+	}
+	if r, ok := result.Analysis.(interface{ ToRun() []find.TestFile }); ok {
+		section(c, "Test files", r.ToRun(), func(t find.TestFile) string { return strings.TrimSpace(t.Path + " (" + t.Reason + ")  " + t.Command) })
 	}
 	if r, ok := result.Analysis.(interface{ Mentioned() []query.Mention }); ok {
 		section(c, "Mentions", r.Mentioned(), func(m query.Mention) string { return strings.TrimSuffix(placeLine(m.Path, m.Line, m.In), ": ") })
 	}
 	c.printNextPage(result.Analysis)
+}
+
+func (c *call) printGuidance(rules []tools.ContextRule, lessons []tools.ContextLesson) {
+	section(c, "Rules", rules, func(r tools.ContextRule) string { return r.Path + "  " + r.Description })
+	section(c, "Lessons", lessons, lessonLine)
+}
+
+func (c *call) printSource(title, source string) {
+	if source != "" {
+		section(c, title, strings.Split(source, "\n"), func(line string) string { return strings.ReplaceAll(line, "\t", "    ") })
+	}
+}
+
+func matchLine(f tools.ContextFile) string {
+	if f.Line == 0 {
+		return f.Path
+	}
+	return strings.TrimSuffix(placeLine(f.Path, f.Line, f.Text), ": ")
 }
 
 func (c *call) printServedClaims(served []claims.Claim, gateClosed string) {

@@ -39,7 +39,6 @@ func BenchmarkWarm(b *testing.B) {
 		{"neighborhood", func() int { return len(g.Neighborhood(sprintf, 2, Both).Calls.Page(0, page)) }},
 		{"tests", func() int { return len(g.Tests(sprintf).Page(0, page)) }},
 		{"impact", func() int { return len(g.Impact(sprintf, 2).Impacted.Page(0, page)) }},
-		{"context", func() int { return len(g.Context("net/http: close idle connections when the server shuts down", "")) }},
 	} {
 		b.Run(q.name, func(b *testing.B) {
 			if q.ask() == 0 {

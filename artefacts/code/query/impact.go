@@ -1,5 +1,10 @@
 package query
 
+import (
+	"math"
+	"slices"
+)
+
 // testDepth is how many steps away a test is still looked for.
 const testDepth = 3
 
@@ -7,6 +12,9 @@ const testDepth = 3
 type Impact struct {
 	Impacted List[Dependant] // its dependants, other than tests; at each distance, those in test files last
 	Tests    List[Dependant] // the tests to run
+
+	// Reach is, by path, how much of a file's test code leads to the change. A direct use counts 1, and each step more quarters it.
+	Reach map[string]float64
 }
 
 // Tests returns the tests that reach a node: those that use it directly, and then those up to three steps away.
@@ -14,13 +22,20 @@ func (g *Graph) Tests(n Node) List[Dependant] { return g.Impact(n, 0).Tests }
 
 // Impact returns what depends on a node, to a depth. It follows resolved relations only, and only towards the
 // dependant. A type or a file stands for all that it defines.
-func (g *Graph) Impact(n Node, depth int) Impact {
-	steps := g.dependants(n, max(depth, testDepth))
+func (g *Graph) Impact(n Node, depth int) Impact { return g.ImpactOfAll([]Node{n}, depth) }
+
+// ImpactOfAll is Impact for several nodes that change together. None of them is among the dependants.
+func (g *Graph) ImpactOfAll(nodes []Node, depth int) Impact {
+	steps, reach := g.dependants(nodes, max(depth, testDepth)), map[string]float64{}
 	var impacted, helpers, tests []*step
 	listed := g.set(nil)
 	for i := range steps {
 		s := &steps[i]
-		switch test := g.testAround(s.from); {
+		test := g.testAround(s.from)
+		if test != none || g.file(s.from).Test {
+			reach[g.file(s.from).Path] += math.Pow(0.25, float64(s.distance-1))
+		}
+		switch {
 		case test != none && !listed[test]:
 			s.from, listed[test], tests = test, true, append(tests, s)
 		case test != none || int(s.distance) > depth:
@@ -34,9 +49,29 @@ func (g *Graph) Impact(n Node, depth int) Impact {
 		}
 	}
 	record := func(s *step) Dependant {
-		return Dependant{g.Symbol(s.from), int(s.distance), predicates[s.predicate], g.ID(s.to), statuses[s.status], g.evidence(s.edge), s.to == n}
+		return Dependant{g.Symbol(s.from), int(s.distance), predicates[s.predicate], g.ID(s.to), statuses[s.status], g.evidence(s.edge), len(nodes) == 1 && s.to == nodes[0]}
 	}
-	return Impact{listOf(impacted, record), listOf(tests, record)}
+	return Impact{listOf(impacted, record), listOf(tests, record), reach}
+}
+
+// Users returns the files that use any symbol of some files.
+func (g *Graph) Users(paths []string) map[string]bool {
+	users := map[string]bool{}
+	for _, path := range paths {
+		for _, file := range g.usedBy()[path] {
+			users[g.files[file].Path] = true
+		}
+	}
+	return users
+}
+
+// withinAll is within for several nodes. It gives each node once.
+func (g *Graph) withinAll(nodes []Node) (all []Node) {
+	for _, n := range nodes {
+		all = append(all, g.within(n)...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 // step is the edge by which a dependant was reached, with the status of the whole way.
@@ -45,9 +80,9 @@ type step struct {
 	distance int32
 }
 
-// dependants walks from a node to what depends on it, breadth first.
-func (g *Graph) dependants(n Node, depth int) (found []step) {
-	own := g.within(n)
+// dependants walks from some nodes to what depends on them, breadth first.
+func (g *Graph) dependants(nodes []Node, depth int) (found []step) {
+	own := g.withinAll(nodes)
 	seen := g.set(own)
 	var frontier, doubtful []step
 	for _, at := range own {

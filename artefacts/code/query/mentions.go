@@ -26,8 +26,10 @@ type Mention struct {
 	Path string `json:"path"`
 	Line int    `json:"line"`
 	In   string `json:"in,omitempty" doc:"the key of the symbol around it"`
+	Name string `json:"name,omitempty" doc:"for a diff: which name it holds"`
 
 	rank int
+	name string
 }
 
 // The ranks of a mention, likeliest to be a use first.
@@ -40,9 +42,21 @@ const (
 
 // Mentions returns up to MaxMentions places that hold a node's name, in the files that visible allows.
 // For a file, the names are its own and those that it defines.
-func (g *Graph) Mentions(repo *artefacts.Repo, n Node, visible func(*code.Text) bool) (found []Mention) {
-	names, own := g.namesOf(n), g.set(g.within(n))
-	for texts := range slices.Chunk(code.Holding(repo, g.textsNear(n, visible), names), mentionBatch) {
+func (g *Graph) Mentions(repo *artefacts.Repo, n Node, visible func(*code.Text) bool) []Mention {
+	return g.mentions(repo, g.namesOf(n), g.set(g.within(n)), g.textsNear(g.file(n).Path, visible))
+}
+
+// MentionsOfNames is Mentions for the first of some names, which need not be defined any more. It starts beside a path.
+func (g *Graph) MentionsOfNames(repo *artefacts.Repo, names []string, path string, visible func(*code.Text) bool) []Mention {
+	found := g.mentions(repo, names[:min(len(names), maxMentionNames)], g.set(nil), g.textsNear(path, visible))
+	for i := range found {
+		found[i].Name = found[i].name
+	}
+	return found
+}
+
+func (g *Graph) mentions(repo *artefacts.Repo, names []string, own []bool, all []*code.Text) (found []Mention) {
+	for texts := range slices.Chunk(code.Holding(repo, all, names), mentionBatch) {
 		byFile := make([][]Mention, len(texts))
 		parallel.Range(len(texts), func(i int) { byFile[i] = g.unexplained(texts[i], texts[i].Find(repo, names), own) })
 		if found = append(found, slices.Concat(byFile...)...); len(found) >= MaxMentions {
@@ -67,10 +81,10 @@ func (g *Graph) namesOf(n Node) []string {
 	return names
 }
 
-// textsNear returns the code in a node's folder, then the other code, and then the rest.
-func (g *Graph) textsNear(n Node, visible func(*code.Text) bool) []*code.Text {
+// textsNear returns the code in a file's folder, then the other code, and then the rest.
+func (g *Graph) textsNear(file string, visible func(*code.Text) bool) []*code.Text {
 	var near, far, rest []*code.Text
-	folder, _ := path.Split(g.file(n).Path)
+	folder, _ := path.Split(file)
 	for _, t := range g.bundle.Texts {
 		switch dir, _ := path.Split(t.Path); {
 		case !visible(t):
@@ -93,7 +107,7 @@ func (g *Graph) unexplained(t *code.Text, hits []code.Hit, own []bool) (found []
 	known := g.explain(t.Path, hits)
 	slices.SortStableFunc(hits, byLine)
 	for _, h := range hits {
-		m, in := Mention{Path: t.Path, Line: h.Line, rank: inCode}, known.around(h.Line)
+		m, in := Mention{Path: t.Path, Line: h.Line, rank: inCode, name: h.Name}, known.around(h.Line)
 		switch {
 		case in != none && own[in], len(found) > 0 && found[len(found)-1].Line == h.Line:
 			continue

@@ -14,7 +14,6 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/code"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 	"cortexbuild.local/cortexbuild/artefacts/internal/parallel"
-	"cortexbuild.local/cortexbuild/artefacts/internal/search"
 )
 
 // A Graph is a bundle with its indexes. It is safe for concurrent use.
@@ -31,7 +30,6 @@ type Graph struct {
 	usedBy    func() map[string][]int // the files that name a symbol of another, by that one's pathPart
 	hierarchy func() *hierarchy
 	edges     func() []edge
-	terms     func() *search.Index
 	describe  func() Description
 }
 
@@ -83,7 +81,6 @@ func New(bundle *code.Bundle, earlier *Graph) *Graph {
 	g.usedBy = sync.OnceValue(g.indexUsedBy)
 	g.hierarchy = sync.OnceValue(g.indexHierarchy)
 	g.edges = sync.OnceValue(g.allEdges)
-	g.terms = sync.OnceValue(g.indexTerms)
 	g.describe = sync.OnceValue(g.count)
 	return g
 }
@@ -193,6 +190,15 @@ func (s *source) joinedNames() string {
 func (g *Graph) byPath(path string) (file int, ok bool) {
 	return slices.BinarySearchFunc(g.files, path, func(f *graph.File, path string) int { return strings.Compare(f.Path, path) })
 }
+
+// Node returns the node that has exactly this id.
+func (g *Graph) Node(id string) (n Node, found bool) {
+	n = g.byID(id)
+	return n, n != none
+}
+
+// keyOf returns an id without its path. Any other text it returns whole.
+func keyOf(id string) string { return id[strings.IndexByte(id, '#')+1:] }
 
 // byID returns the node that has an id, or none. Both a path and a key may hold a "#".
 func (g *Graph) byID(id string) Node {

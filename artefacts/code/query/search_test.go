@@ -55,27 +55,3 @@ func TestSearchFiles(t *testing.T) {
 	}
 	expect(t, "language", g.SearchFiles("io", "java"), "")
 }
-
-func TestContext(t *testing.T) {
-	g := graphOf(t, shop)
-	for task, want := range map[string]string{
-		"Fix the retries when loading times out": "store/db.go#readFile",
-		"readfile is slow":                       "store/db.go#readFile",
-		"log the requests of customers":          "api/serve.go#Serve",
-		"Memory.Get returns the wrong value":     "store/db.go#Memory.Get",
-		"db":                                     "store/db.go",
-	} {
-		if found := g.Context(task, ""); len(found) == 0 || g.ID(found[0]) != want {
-			t.Errorf("%s: got %v", task, g.Symbols(found).Page(0, 3))
-		}
-	}
-	expect(t, "another language", g.Symbols(g.Context("readFile", "python")), "")
-}
-
-func TestContextOfNothingIsNothing(t *testing.T) {
-	g := graphOf(t, shop+"\n// Add is for the sum of a list.\nfunc Add() {}\n")
-	for _, task := range []string{"", "?", "zebra quantum", "add a zebra to the zoo", "teleport a quantum zebra to disk", "for the"} {
-		expect(t, task, g.Symbols(g.Context(task, "")), "")
-	}
-	expect(t, "a name", g.Symbols(g.Context("fix Add", "")), "store/db_test.go#Add")
-}

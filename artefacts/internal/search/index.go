@@ -10,7 +10,6 @@ import (
 type Index struct {
 	terms     map[string]Term
 	postings  [][]posting // by term
-	holders   []int32     // by term: how many documents have it
 	documents int
 }
 
@@ -37,6 +36,11 @@ func (p Params) Half(length, meanLength float64) float64 {
 	return p.K1 * (1 - p.B + p.B*length/meanLength)
 }
 
+// Rarity is BM25's weight for a term that so many of the documents hold.
+func Rarity(holders, documents int) float64 {
+	return math.Log1p((float64(documents-holders) + 0.5) / (float64(holders) + 0.5))
+}
+
 // Term returns a stem's number, which it makes if need be.
 func (x *Index) Term(stem string) Term {
 	term, ok := x.terms[stem]
@@ -45,7 +49,7 @@ func (x *Index) Term(stem string) Term {
 			x.terms = map[string]Term{}
 		}
 		term = Term(len(x.postings))
-		x.terms[stem], x.postings, x.holders = term, append(x.postings, nil), append(x.holders, 0)
+		x.terms[stem], x.postings = term, append(x.postings, nil)
 	}
 	return term
 }
@@ -59,25 +63,15 @@ func (x *Index) Find(stem string) (Term, bool) {
 // Add records a document under an id of the caller's choice. half is from Params.Half.
 func (x *Index) Add(id int, terms Bag, half float64) {
 	x.documents++
-	for term := range terms {
-		x.holders[term]++
-	}
-	x.AddPart(id, terms, half)
-}
-
-// AddPart records a part of a document, which is scored like one but does not make its terms more common.
-func (x *Index) AddPart(id int, terms Bag, half float64) {
 	for term, weight := range terms {
 		x.postings[term] = append(x.postings[term], posting{int32(id), float32(weight / (weight + half))})
 	}
 }
 
-// Score adds to scores, by id, how well each document and part fits a query.
+// Score adds to scores, by id, how well each document fits a query.
 func (x *Index) Score(query Bag, scores []float32) {
 	for _, term := range slices.Sorted(maps.Keys(query)) { // as the order of a sum can decide a tie
-		holders := float64(x.holders[term])
-		rarity := math.Log1p((float64(x.documents) - holders + 0.5) / (holders + 0.5))
-		weight := float32(query[term] * rarity)
+		weight := float32(query[term] * Rarity(len(x.postings[term]), x.documents))
 		for _, p := range x.postings[term] {
 			scores[p.id] += weight * p.weight
 		}

@@ -41,10 +41,9 @@ func TestScoresAreBM25(t *testing.T) {
 	params := Params{K1: 1.2, B: 0.75}
 	x.Add(0, Bag{rare: 2, common: 1}, params.Half(3, 2))
 	x.Add(1, Bag{common: 1}, params.Half(1, 2))
-	x.AddPart(2, Bag{rare: 1}, 1)
-	scores := make([]float32, 3)
+	scores := make([]float32, 2)
 	x.Score(Bag{rare: 1, common: 1}, scores)
-	for i, want := range []float64{math.Log(2)*2/3.65 + math.Log(1.2)/2.65, math.Log(1.2) / 1.75, math.Log(2) / 2} {
+	for i, want := range []float64{math.Log(2)*2/3.65 + math.Log(1.2)/2.65, math.Log(1.2) / 1.75} {
 		if math.Abs(float64(scores[i])-want) > 1e-6 {
 			t.Errorf("document %d scores %v, want %v", i, scores[i], want)
 		}
