@@ -71,6 +71,7 @@ var topics = []struct {
 	}},
 	{"Personas", []fact{
 		{"Personas.Folder", "Reads %s"},
+		{"Personas.Others", "Also offers the personas of %s"},
 		{"Personas.Required", "Drops one that lacks any of %s"},
 		{"Personas.Only", "Drops one with a key that is not among %s"},
 		{"Personas.StrictYAML", "Drops one whose front matter is not YAML"},

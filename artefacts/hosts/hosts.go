@@ -166,7 +166,8 @@ type Globs struct {
 // Personas is the files that define a host's subagents.
 type Personas struct {
 	Folder
-	Fixed    string // front matter that we give every persona, unless it came from this host
+	Fixed    string   // front matter that we give every persona, unless it came from this host
+	Others   []string // the hosts whose personas it offers too, unless it has one of that name
 	Required []string
 	Only     []string            // if set, it refuses any other key
 	Name     string              // a regular expression for the names that it documents

@@ -80,6 +80,7 @@ var copilot = &Host{
 	},
 	Personas: Personas{
 		Folder:   Folder{".github/agents", []string{".agent.md", ".md"}},
+		Others:   []string{"claude"},
 		Fixed:    "include-custom-instructions: true",
 		Required: []string{"description"},
 		Choices:  map[string][]string{"target": {"vscode", "github-copilot"}},

@@ -94,14 +94,42 @@ func (s *session) offered(found []File) []Loaded {
 	}
 	listedIn := s.listed()
 	for _, f := range found {
-		switch {
-		case f.Kind == RuleSource && listedIn[f.Path] != "" && s.concerns(f.Path):
+		if listedIn[f.Path] != "" && s.concerns(f.Path) {
 			add(f.Path, listedIn[f.Path])
-		case s.takes(f):
-			add(f.Path, "")
 		}
 	}
+	if found == nil {
+		return files
+	}
+	personas, commands := []hosts.Folder{s.host.Personas.Folder}, []hosts.Folder{s.host.Commands.Folder}
+	for _, id := range s.host.Personas.Others {
+		personas = append(personas, hosts.Get(id).Personas.Folder)
+	}
+	for _, id := range s.host.Skills.Commands {
+		commands = append(commands, hosts.Get(id).Commands.Folder)
+	}
+	for _, name := range slices.Concat(s.byStem(personas), s.byStem(commands)) {
+		add(name, "")
+	}
 	return files
+}
+
+// byStem returns the first file of each name in some folders, from the root down to where the host started.
+func (s *session) byStem(folders []hosts.Folder) (names []string) {
+	seen := map[string]bool{}
+	for _, home := range foldersTo(s.From) {
+		for _, folder := range folders {
+			if folder.Dir != "" {
+				folder.Dir = path.Join(home, folder.Dir)
+			}
+			for _, name := range filesIn(s.repo, folder) {
+				if stem := folder.Stem(name); !seen[stem] && s.counts(name) {
+					names, seen[stem] = append(names, name), true
+				}
+			}
+		}
+	}
+	return names
 }
 
 // listed returns, for each source that the loaded text points to, the file that does.
@@ -123,14 +151,6 @@ func (s *session) concerns(source string) bool {
 	}
 	globs := Globs(doc.Get("globs"))
 	return len(globs) == 0 || slices.ContainsFunc(s.Files, func(name string) bool { return Covers(globs, name) })
-}
-
-// takes reports whether a file is a persona or command that the host offers.
-func (s *session) takes(f File) bool {
-	h := s.host
-	persona := f.Kind == PersonaFile && f.Host == h.Name
-	command := f.Kind == Command && (f.Host == h.Name || slices.Contains(h.Skills.Commands, f.Host))
-	return within(f.Home(), s.From) && (persona || command)
 }
 
 // unreached returns the files with text that the host does not get, whatever it

@@ -78,6 +78,7 @@ func TestExplain(t *testing.T) {
 		{"codex", ".", "", ".agents/skills/g/a/SKILL.md=<a> .codex/skills/b/SKILL.md=<a>", ".codex/skills/b/SKILL.md .agents/skills/g/a/SKILL.md twice:.agents/skills/g/a/SKILL.md"},
 		{"copilot", ".", "", ".agents/skills/a/SKILL.md=A .claude/skills/a/SKILL.md=<a> .claude/commands/c.md=C", ".claude/commands/c.md .claude/skills/a/SKILL.md"},
 		{"claude", ".", "p/x", "p/.claude/skills/a/SKILL.md=A p/.claude/skills/a/AGENTS.md=B .gemini/commands/c.toml=prompt='C'", "p/.claude/skills/a/SKILL.md lost:.gemini/commands/c.toml"},
+		{"copilot", ".", "", ".gitignore=.github .github/agents/a.agent.md=A .claude/agents/a.md=A .claude/agents/b.md=B", ".github/agents/a.agent.md .claude/agents/b.md"},
 		{"opencode", ".", "a/x e/x", nested, "AGENTS.md a/AGENTS.md<a/ e/CLAUDE.md<fallback lost:.claude/CLAUDE.md"},
 		{"opencode", "a", "", "CLAUDE.md=Text a/AGENTS.md=A", "a/AGENTS.md lost:CLAUDE.md"},
 	} {

@@ -66,8 +66,21 @@ func (r *Reader) passages(name string) []passage {
 // Says reports whether a file holds more than comments, headings and imports.
 func (r *Reader) Says(name string) bool { return len(r.passages(name)) > 0 }
 
-// Overlap reports whether two files have text in common.
-func (r *Reader) Overlap(a, b string) bool { return len(r.repeats([]Loaded{{Path: a}, {Path: b}})) > 0 }
+// Lacking counts the paragraphs of a file that none of some others has, and all of its paragraphs.
+func (r *Reader) Lacking(name string, others []string) (lacking, all int) {
+	has := map[string]bool{}
+	for _, other := range others {
+		for _, p := range r.passages(other) {
+			has[p.key] = true
+		}
+	}
+	for _, p := range r.passages(name) {
+		if all++; !has[p.key] {
+			lacking++
+		}
+	}
+	return lacking, all
+}
 
 // Repeat is text that a host gets twice, and where it starts in each file. An import may bring one file twice.
 type Repeat struct {

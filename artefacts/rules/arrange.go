@@ -7,11 +7,15 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
-	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
 
 // An arrangement chooses the always-on files for each rule, so that each host
 // gets it once. Hosts read one another's files, so the choice depends on who else is there.
+// Each host takes the first row that applies:
+//
+//	it reads a file that already has the rule    nothing more
+//	AGENTS.md has the rule, and it can import    a line in its own file that imports AGENTS.md
+//	otherwise                                    a copy, in the file that ownFile chooses
 type arrangement struct {
 	*plan
 	used      []*hosts.Host        // the configured hosts, and those that a rule names
@@ -117,86 +121,15 @@ func (a *arrangement) ownFile(s *Source, h *hosts.Host, barred []string) string 
 		names []string
 		fits  func(string) bool
 	}{
-		{s.filesOf(h.Name), free},
-		{slices.Concat(imported, own), alone},
-		{slices.Concat(own, []string{h.Always.Private}), free},
+		{s.filesOf(h.Name), free},                              // where it was
+		{slices.Concat(imported, own), alone},                  // where no other host looks
+		{slices.Concat(own, []string{h.Always.Private}), free}, // where no other host gets it twice
 	} {
 		if i := slices.IndexFunc(choice.names, choice.fits); i >= 0 {
 			return choice.names[i]
 		}
 	}
 	return own[0] // twice is better than never
-}
-
-// readers returns the hosts in use that load a file by any of its names.
-func (a *arrangement) readers(name string) []string {
-	ids, known := a.readersOf[name]
-	if known {
-		return ids
-	}
-	owner, kind := instructions.Rendered(name)
-	for _, h := range a.used {
-		reads := h.Name == owner || slices.Contains(h.Rules.Others, owner)
-		if kind == instructions.Always {
-			names := slices.Concat(h.Always.Own, h.Always.Others)
-			reads = name == h.Always.Private || slices.ContainsFunc(names, func(other string) bool { return a.sameFile(name, other) })
-		}
-		if reads {
-			ids = append(ids, h.Name)
-		}
-	}
-	a.readersOf[name] = ids
-	return ids
-}
-
-// loadedBy returns the hosts that loaded some files when they were imported:
-// by name, for want of their own, or through an @import.
-func (a *arrangement) loadedBy(files []string) (ids []string) {
-	files = slices.Clone(files)
-	for i := 0; i < len(files); i++ {
-		name := files[i]
-		ids = append(ids, a.readers(name)...)
-		for _, h := range a.used {
-			hadOwn := slices.ContainsFunc(h.Always.Own, func(own string) bool { return a.origins[own] })
-			// With a shared rule, AGENTS.md is every host's.
-			if name == h.Always.Fallback && !hadOwn || name == agentsFile && a.shared {
-				ids = append(ids, h.Name)
-			}
-		}
-		for _, s := range a.importers[name] {
-			ids = append(ids, s.Hosts...)
-			files = append(files, slices.DeleteFunc(slices.Clone(s.from), func(from string) bool { return slices.Contains(files, from) })...)
-		}
-	}
-	return union(ids)
-}
-
-// forwards reports whether an import in the file at name only brings text that its readers are now given directly.
-func (p *plan) forwards(name, target string) bool {
-	owner, _ := instructions.Rendered(name)
-	wanted := target == agentsFile && hosts.Get(owner).Imports.Pointer != ""
-	managed := p.origins[target] || target == agentsFile && !listed(p.config.Unmanaged, target)
-	return p.arranged && !wanted && managed && isAlwaysFile(target)
-}
-
-// onlyForwards reports whether a rule is nothing but such imports.
-func (p *plan) onlyForwards(s *Source) bool {
-	targets := instructions.ImportsOf(s.firstFile(), s.Body)
-	return len(targets) > 0 && len(targets) == len(strings.Fields(s.Body)) &&
-		!slices.ContainsFunc(targets, func(target string) bool { return !p.forwards(s.firstFile(), target) })
-}
-
-// withoutForwarding turns such imports in a file's text into plain names.
-func (p *plan) withoutForwarding(name, text string) string {
-	if !p.arranged || !strings.Contains(text, "@") {
-		return text
-	}
-	for _, ref := range slices.Backward(markdown.Refs(text)) {
-		if ref.Kind == markdown.Import && p.forwards(name, path.Join(instructions.ImportDir(name), ref.Text)) {
-			text = text[:ref.Start-len("@")] + text[ref.Start:]
-		}
-	}
-	return text
 }
 
 // finish adds what is no rule's own: the lines that import a file, and the copy of AGENTS.md.

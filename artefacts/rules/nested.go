@@ -120,8 +120,8 @@ func (f *folder) vacant(name string) bool {
 	return (err != nil || banner != "") && f.holds[name] == nil
 }
 
-// missing returns the files whose text the host does not get. One that has text in common with
-// a file that it does get is another version of that, and is not missed.
+// missing returns the files whose text the host does not get. If it gets most of
+// one from another file, the two are rival versions, and are not joined.
 func (f *folder) missing(h *hosts.Host) (missing []string) {
 	var has []string
 	for _, name := range h.Always.Nested {
@@ -131,9 +131,11 @@ func (f *folder) missing(h *hosts.Host) (missing []string) {
 		}
 	}
 	for _, name := range f.written {
-		same := func(other string) bool { return other == name || f.reader.Overlap(other, name) }
-		if f.reader.Says(name) && !slices.ContainsFunc(slices.Concat(has, missing), same) {
+		switch lacking, all := f.reader.Lacking(name, slices.Concat(has, missing)); {
+		case 2*lacking > all:
 			missing = append(missing, name)
+		case lacking > 0:
+			f.warn("%s gets another version of %s, without %s; keep one file in that folder, and render copies it", h.Title, name, artefacts.Count(lacking, "paragraph"))
 		}
 	}
 	return missing

@@ -38,8 +38,8 @@ func (im *Import) share(ids []string) error {
 		switch {
 		case len(s.from) == 0 || len(s.Hosts) == 0 || len(all) == len(s.Hosts):
 			continue
-		case s.onDemand:
-			im.leave(s.from[0], "imported but not shared, as it loads only on request")
+		case s.onDemand && s.Description == "":
+			im.leave(s.from[0], "imported but not shared, as it loads only on request, and no description says when")
 			continue
 		case s.AlwaysOn() && slices.ContainsFunc(all, func(id string) bool { return hosts.Get(id).Imports.Pointer == "" }):
 			// One of them reads AGENTS.md, so a copy for each would be loaded twice.
@@ -49,7 +49,7 @@ func (im *Import) share(ids []string) error {
 		had[s], s.Hosts, s.changed = s.Hosts, all, true
 	}
 	for _, s := range candidates {
-		if s.changed && !s.AlwaysOn() && !s.onDemand && slices.Equal(s.Hosts, p.hosts) {
+		if s.changed && !s.AlwaysOn() && slices.Equal(s.Hosts, p.hosts) {
 			s.Hosts = nil
 		}
 	}

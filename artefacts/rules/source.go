@@ -7,6 +7,7 @@
 //	source.go    reads the sources
 //	packs.go     adds those of the packs, which pack_jobs.go copies in
 //	plan.go      decides which sources make up which host file
+//	arrange.go   chooses the always-on files, by readers.go; nested.go those of subfolders
 //	skills.go    adds the copies of skills
 //	compose.go   joins them, with links.go and include.go for what they refer to
 //	document.go  writes one host file, and says what one means
