@@ -32,7 +32,7 @@ var languages = []language{
 }
 
 // edition rises when the front ends give other records for the same text. Stored records of another edition are redone.
-const edition = 1
+const edition = 2
 
 // ResolvesCalls is false for a source of which only definitions, imports and tests are recorded.
 func ResolvesCalls(path string) bool {

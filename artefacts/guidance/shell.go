@@ -13,7 +13,7 @@ import (
 // A Touch is a file that an agent's tool read or wrote.
 type Touch struct {
 	Path    string
-	By      string // the tool, or the program that a shell ran
+	By      string // the tool; or the program, if a shell did nothing but print this file
 	Written bool
 }
 
@@ -27,8 +27,8 @@ var (
 // Touched returns the files that a shell script, started in dir, names to print or to write, and whether it may
 // have changed any file. It expands nothing, so it takes only the words that name a file of the repository.
 func (g Guide) Touched(script, dir string) (touches []Touch, mayChange bool) {
-	entered := dir
-	for _, call := range project.Trace(script, ".") {
+	entered, calls := dir, project.Trace(script, ".")
+	for _, call := range calls {
 		program, args := path.Base(call.Words[0]), call.Words[1:]
 		if call.Moves() && len(args) > 0 && filepath.IsAbs(args[0]) {
 			entered = args[0]
@@ -38,7 +38,7 @@ func (g Guide) Touched(script, dir string) (touches []Touch, mayChange bool) {
 				// A host may give the folder in which the script ended.
 				file := cmp.Or(g.file(path.Join(entered, call.Dir), name), g.file(dir, name))
 				if file != "" {
-					touches, mayChange = append(touches, Touch{file, program, written}), mayChange || written
+					touches, mayChange = append(touches, Touch{Path: file, Written: written}), mayChange || written
 				}
 			}
 		}
@@ -54,6 +54,9 @@ func (g Guide) Touched(script, dir string) (touches []Touch, mayChange bool) {
 		default:
 			mayChange = mayChange || !slices.Contains(lookers, program)
 		}
+	}
+	if len(calls) == 1 && len(touches) == 1 && !mayChange {
+		touches[0].By = calls[0].Words[0]
 	}
 	return touches, mayChange
 }

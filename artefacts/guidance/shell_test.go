@@ -17,11 +17,11 @@ func TestTouched(t *testing.T) {
 	defer repo.Close()
 	for script, want := range map[string]string{
 		"cat a missing d 2>/dev/null":      "[{a cat false}] false",
-		"cd d && nl -ba 'b c' | sed -n 1p": "[{d/b c nl false}] false",
-		"cd 'ROOT/d'; head b\\ c":          "[{d/b c head false}] false",
+		"cd d && nl -ba 'b c' | sed -n 1p": "[{d/b c  false}] false",
+		"cd 'ROOT/d'; head b\\ c":          "[{d/b c  false}] false",
 		"rg a a; git diff a":               "[] false",
-		"echo x >> a 2>&1":                 "[{a echo true}] true",
-		"sed -Ei s/x/y/ a":                 "[{a sed true}] true",
+		"echo x >> a 2>&1":                 "[{a  true}] true",
+		"sed -Ei s/x/y/ a":                 "[{a  true}] true",
 		"git mv a e":                       "[] true",
 		"make <<E\ncat a\nE":               "[] true",
 	} {

@@ -51,7 +51,7 @@ var claudeEvents = Events{
 	// A command that moves a file and then fails has the second event only.
 	AfterTool: []string{"PostToolUse", "PostToolUseFailure"}, Finish: "Stop",
 	Tools:   []string{"Read", "Edit", "Write", "MultiEdit", "NotebookEdit", "Bash", "PowerShell"},
-	Loading: []string{"Read", "Edit", "Write", "MultiEdit", "NotebookEdit", "cat"}, OnlyAtRoot: true,
+	Loading: []string{"Read", "Edit", "Write", "MultiEdit", "NotebookEdit", "cat", "head", "sed"}, OnlyAtRoot: true,
 	Off:     Off{[]string{".claude/settings.local.json", ".claude/settings.json", "~/.claude/settings.json"}, "disableAllHooks", "true"},
 	HomeEnv: "CLAUDE_CONFIG_DIR",
 }

@@ -128,7 +128,8 @@ func (r *run) rendered(touched []guidance.Touch) (notes []note) {
 		if sourcesOf == nil {
 			sourcesOf = rules.Rendered(r.guide.Repo)
 		}
-		if sources := sourcesOf[t.Path]; sources != nil {
+		real, _ := r.guide.Repo.Resolve(t.Path) // CLAUDE.md is often a link
+		if sources := sourcesOf[real]; sources != nil {
 			text := fmt.Sprintf(`%s is rendered from %s. Run "cortexbuild import" to keep your edit; or edit the source, and run "cortexbuild render".`,
 				field(t.Path), field(strings.Join(sources, ", ")))
 			notes = append(notes, note{rank: renderedRank, key: "rendered " + t.Path, text: text})

@@ -133,6 +133,17 @@ func TestHookTellsEachThingOnce(t *testing.T) {
 	})
 }
 
+func TestHookAtTheEndOfOpenCodeOnATerminal(t *testing.T) {
+	t.Parallel()
+	r := hookedRepo(t, opencode)
+	got := opencode.run(t, r, task{
+		steps: []step{opencode.shell("rm src/routes.ts")}, args: []string{"--prompt", prompt}, keys: []key{{"untrue", ""}, {"broke", ""}, {"", ""}, {"", ""}},
+	})
+	if len(got.Turns) != 3 || strings.Count(got.last(), "broke these instructions") != 1 {
+		t.Errorf("%d turns, and on the screen:\n%s", len(got.Turns), got.Output)
+	}
+}
+
 func TestHookOfClaudeInCopilot(t *testing.T) {
 	for name, installed := range map[string][]*host{"alone": {claude}, "beside its own": {claude, copilot}} {
 		t.Run(name, func(t *testing.T) {

@@ -73,7 +73,7 @@ func (p *parser) annotations(h *head, i, hi int) int {
 // modifier returns the token after the modifier at i, or i if the word there is a name or a keyword.
 func (p *parser) modifier(i int) int {
 	text, next := p.keyword(i), i+1
-	if !p.modifiers[text] {
+	if !p.modifiers[text] || p.sectionModifiers && p.token(next).first {
 		return i
 	}
 	if p.at(next) == "(" && p.is(next+1, "set", "unsafe", "safe") { // private(set)

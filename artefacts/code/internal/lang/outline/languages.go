@@ -62,7 +62,7 @@ var Ruby = &Language{
 	name: "ruby", extensions: lang.Set(".rb .rake"),
 	comments: []string{"#"}, nameBytes: "@$", special: (*scanner).rubySpecial,
 	quotes:   []quote{{mark: `"`, hole: "#{", long: true}, {mark: "`", hole: "#{", long: true}, {mark: "'", long: true}},
-	lineEnds: true, capitalConstants: true,
+	lineEnds: true, capitalConstants: true, sectionModifiers: true,
 	modifiers: lang.Set("private protected public module_function private_class_method memoize helper_method"),
 	keywords:  map[string]graph.Kind{"class": graph.Class, "module": graph.Module, "def": graph.Function},
 	definers: map[string]graph.Kind{

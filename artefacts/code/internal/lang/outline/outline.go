@@ -40,6 +40,7 @@ type Language struct {
 	definers    map[string]graph.Kind // functions that define what their arguments name
 
 	capitalConstants bool // assigning to a name with a capital defines a constant
+	sectionModifiers bool // a modifier that ends its line is a statement
 	bareProperties   bool // a property has modifiers, and no keyword
 
 	namespace string     // the keyword that names the file's package
