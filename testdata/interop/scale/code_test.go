@@ -116,9 +116,9 @@ func BenchmarkLiveCode(b *testing.B) {
 	}
 }
 
-// BenchmarkIndexBesideCodegraph indexes Go's net from nothing.
+// BenchmarkIndexBesideCodegraph indexes Go's net from nothing. It needs Linux on x86-64.
 func BenchmarkIndexBesideCodegraph(b *testing.B) {
-	codegraph, err := filepath.Abs("node_modules/.bin/codegraph")
+	codegraph, err := filepath.Abs("node_modules/@colbymchenry/codegraph-linux-x64/bin/codegraph")
 	check(b, err)
 	binary, root := build(b), goSource(b, "net")
 	check(b, os.WriteFile(filepath.Join(root, "go.mod"), []byte("module net\n"), 0o666))

@@ -1,4 +1,4 @@
-// Package scale times the built binary: beside rulesync in render_test.go, and against itself on a
+// Package scale times the built binary: beside rulesync in render_test.go, ripgrep and codegraph in code_test.go, and against itself on a
 // repository ten times as large in growth_test.go. It holds only benchmarks, which fail if a
 // command did not do its work, and never because of a time.
 //
