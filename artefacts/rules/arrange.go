@@ -29,10 +29,11 @@ type arrangement struct {
 // arranges reports whether text may leave the files that it was imported from.
 // Until a rule adds to some host's always-on files, or the config asks, no byte changes.
 func (p *plan) arranges() bool {
-	return p.config.Arrange || slices.ContainsFunc(p.sources.Rules, func(s *Source) bool {
+	addsText := func(s *Source) bool {
 		adds := func(id string) bool { return len(s.filesOf(id)) == 0 && !s.hasRuleFile(hosts.Get(id)) }
 		return s.Body != "" && (len(s.Hosts) == 0 || slices.ContainsFunc(s.Hosts, adds))
-	})
+	}
+	return p.config.Arrange || slices.ContainsFunc(p.sources.Rules, addsText)
 }
 
 func newArrangement(p *plan) *arrangement {
