@@ -50,7 +50,7 @@ func serve(b *testing.B, binary, root string) server {
 
 // call returns the time until a whole answer, which must hold want.
 func (s server) call(tool, arguments, want string) time.Duration {
-	for start := time.Now(); ; {
+	for start := time.Now(); ; time.Sleep(time.Second) {
 		fmt.Fprintf(s.requests, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":{%s}}}`+"\n", tool, arguments)
 		reply, err := s.replies.ReadString('\n')
 		check(s.B, err)
