@@ -40,10 +40,10 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 	if _, err := namedBuiltins(personas, sources.Personas); err != nil {
 		return nil, fmt.Errorf("--personas names an %w", err)
 	}
-	was := config
+	was, hasServers := config, repo.Initialised() && repo.Exists(servers.Path)
 	forAll := slices.ContainsFunc(slices.Concat(sources.Rules, sources.Personas), func(s *Source) bool { return len(s.Hosts) == 0 })
 	switch {
-	case len(share) > 0 && (forAll || repo.Exists(servers.Path)):
+	case len(share) > 0 && (forAll || hasServers):
 		// Those sources go to the configured hosts, none of which may lose them.
 		old, err := configuredHosts(config)
 		if err != nil {

@@ -85,7 +85,7 @@ func (g *gathering) keep(c servers.Config, entry *data.Node) {
 	ours, theirs, own := c.Differences(s, entry)
 	if ours != nil {
 		from := cmp.Or(g.origins[s.Name], s.Path)
-		g.leave(name, fmt.Sprintf("it keeps %s, while other hosts get %s from %s", wiring.Line(theirs), wiring.Line(ours), from))
+		g.leave(name, fmt.Sprintf("it keeps %s, where %s, which other hosts follow, has %s", wiring.Line(theirs), from, wiring.Line(ours)))
 	}
 	if len(own) > 0 {
 		g.leave(name, "only that host has the setting "+strings.Join(own, ", "))

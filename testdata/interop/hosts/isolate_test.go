@@ -122,7 +122,9 @@ func inside() error {
 		return err
 	}
 	m := &model{steps: j.Steps}
-	go http.Serve(listener, m)
+	http.Handle("/", m)
+	serveEchoes()
+	go http.Serve(listener, nil)
 
 	ctx, cancel := context.WithTimeout(context.Background(), hung)
 	defer cancel()

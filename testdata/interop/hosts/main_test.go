@@ -10,6 +10,7 @@
 package hosts
 
 import (
+	"context"
 	"encoding/json"
 	"log"
 	"os"
@@ -19,6 +20,7 @@ import (
 	"testing"
 
 	"cortexbuild.local/cortexbuild/testdata/fixture"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 var (
@@ -27,8 +29,12 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	if len(os.Args) == 2 && os.Args[1] == insideArg {
-		if err := inside(); err != nil {
+	roles := map[string]func() error{
+		insideArg: inside,
+		echoArg:   func() error { return echoServer("stdio").Run(context.Background(), &mcp.StdioTransport{}) },
+	}
+	if role := roles[os.Args[len(os.Args)-1]]; role != nil && len(os.Args) == 2 {
+		if err := role(); err != nil {
 			log.Fatal(err)
 		}
 		return

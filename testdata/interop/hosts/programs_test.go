@@ -31,7 +31,7 @@ const (
 
 var claude = &host{
 	name: "claude", program: "@anthropic-ai/claude-code-linux-x64/claude",
-	args: []string{"-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash,Read,Edit,Write,Skill,mcp__cortexbuild"},
+	args: []string{"-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash,Read,Edit,Write,Skill,mcp__cortexbuild,mcp__near,mcp__far,mcp__old"},
 	env: []string{
 		"ANTHROPIC_BASE_URL=" + modelURL, "ANTHROPIC_API_KEY=" + mockKey,
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1",
