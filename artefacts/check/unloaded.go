@@ -58,7 +58,7 @@ func isInstruction(name string) bool {
 // mayBePage reports whether a file such as docs/agents.md may be a page about agents: its folder is no project's.
 func (r *run) mayBePage(name string) bool {
 	dir := path.Dir(name)
-	if dir == "." || dir == ".claude" || strings.Contains("/"+name, "/skills/") || strings.HasPrefix(name, ".github/") {
+	if dir == "." || dir == ".claude" || strings.Contains(rightName(name), "instructions.md") || path.Base(rightName(name)) == "SKILL.md" {
 		return false
 	}
 	isManifest := func(file string) bool {
