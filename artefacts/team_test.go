@@ -30,7 +30,10 @@ func TestRandomHistoriesLoseNothing(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			tm := newTeam(t, seed)
-			for range 40 {
+			for range 2 { // later, a conflict may have every import refused
+				tm.editFreshRender()
+			}
+			for range 36 {
 				tm.step()
 			}
 		})

@@ -16,7 +16,7 @@ func (o *output) compose(p *plan) error {
 		o.parts = append(o.parts, part{text: o.pointer})
 	}
 	for _, s := range o.sources {
-		o.parts = append(o.parts, p.partOf(o, s))
+		o.parts = append(o.parts, p.newPart(o, s))
 	}
 	if len(o.listed) > 0 {
 		o.parts = append(o.parts, part{text: o.list()})

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -24,8 +23,8 @@ type inclusion struct {
 	first, end int
 }
 
-// partOf returns a source's text as the hosts that read a file need it.
-func (p *plan) partOf(o *output, s *Source) part {
+// newPart returns a source's text as the hosts that read a file need it.
+func (p *plan) newPart(o *output, s *Source) part {
 	name := o.nameFor(s)
 	to, text := baseOf(name), p.bodyAt(s, name)
 	if o.twin != nil {
@@ -130,7 +129,7 @@ func (p *plan) nameImports(text string, at base) string {
 // breaksWords reports whether a file reaches a host that takes every @word for an import.
 func (p *plan) breaksWords(o *output) bool {
 	readers := []string{o.layout.host}
-	if o == p.byName[agentsFile] || cmp.Or(o.twin, o).name == agentsFile {
+	if o == p.byName[agentsFile] || o.twin != nil {
 		readers = p.usedHosts()
 	}
 	return o.layout.plain() && slices.ContainsFunc(readers, func(id string) bool { return hosts.Get(id).Imports.BreaksWords })

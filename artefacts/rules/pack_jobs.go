@@ -141,16 +141,18 @@ func copyPack(repo *artefacts.Repo, p *packs.Pack, dir string) (*PackChange, err
 	old, _ := newPackReader(repo).items(p, packs.Servers) // if they cannot be read, each is new
 	c.Warnings = append(c.Warnings, offer.Warnings...)
 	names := union(slices.Collect(maps.Keys(offer.Files)), p.OnDisk(repo))
-	rest := slices.DeleteFunc(slices.Clone(names), offer.Runs)
-	running := slices.DeleteFunc(names, func(name string) bool { return !offer.Runs(name) })
-	for i, name := range slices.Concat(running, rest) {
-		before := len(c.Steps)
-		if err := c.offerFile(repo, p, offer, name); err != nil {
-			return nil, err
+	for _, runs := range []bool{true, false} {
+		for _, name := range names {
+			if offer.Runs(name) == runs {
+				err = cmp.Or(err, c.offerFile(repo, p, offer, name))
+			}
 		}
-		if i < len(running) && len(c.Steps) > before {
-			c.Runs = append(c.Runs, p.Path(name))
+		if runs {
+			c.Runs = append(c.Runs, c.paths()...)
 		}
+	}
+	if err != nil {
+		return nil, err
 	}
 	if offer.Digest != p.Digest { // a later commit with the same files is no update
 		files := c.paths()

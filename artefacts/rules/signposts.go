@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -80,14 +79,15 @@ func (p *plan) pointsTo(s *Source, text string) []string {
 		}
 		for _, m := range alwaysName.FindAllStringSubmatch(paragraph, -1) {
 			if inWords {
-				names = append(names, path.Clean(m[1]))
+				names = append(names, m[1])
 			}
 		}
 	}
 	return slices.DeleteFunc(union(names), func(name string) bool {
 		host, _ := instructions.Rendered(name)
 		there := p.origins[name] || p.repo.Exists(name)
-		return host == "" || !there || len(s.filesOf(host)) > 0 || slices.Contains(s.from, agentsFile) && p.defersToAgents(name)
+		pointsBack := slices.Contains(s.from, agentsFile) && p.defersToAgents(name)
+		return host == "" || !there || len(s.filesOf(host)) > 0 || pointsBack
 	})
 }
 
