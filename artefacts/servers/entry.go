@@ -29,6 +29,7 @@ func (c Config) read(entry *data.Node) (common, own *data.Node) {
 	for _, n := range entry.Members() {
 		switch {
 		case n.Kind == data.Null || n.Key == "" || n.Key == "type":
+		case entry.Get(n.Key) != n: // the last of a repeated key counts
 		case n.Key == "command" && e.CommandList && len(n.Items) > 0:
 			words := mapTexts(n, c.sourceText).Strings()
 			common = wiring.Host{}.WithCommand(common, words[0], words[1:])

@@ -133,6 +133,7 @@ func TestGatheringAndCarryingLoseNothing(t *testing.T) {
 
 func FuzzEntry(f *testing.F) {
 	f.Add(uint(0), `{"command": "a", "args": ["${B:-c}"]}`, `{"url": "u", "headers": {"A": "${B}"}}`)
+	f.Add(uint(0), `{"command": "a", "args": ["b"], "args": []}`, `{"url": "u"}`)
 	f.Add(uint(4), `{"command": "a", "env_vars": ["B"]}`, `{"url": "u", "bearer_token_env_var": "T"}`)
 	f.Fuzz(func(t *testing.T, which uint, before, after string) {
 		entry, errA := data.ParseJSON(before)
