@@ -1,10 +1,9 @@
 // Package cli is the command line: flags, help and output for people.
 //
-// Begin with the commands table and Run in this file. Each group of commands
+// Begin with the sections table and Run in this file. Each group of commands
 // has a file of its own, and call.go holds what a running command can use.
 // ask.go answers a command with a tool, and output.go is the only way out.
-// Help, completion and the reference page
-// are all derived from the table.
+// Help, completion and the reference page are all derived from the table.
 package cli
 
 import (
@@ -16,31 +15,17 @@ import (
 	"strings"
 )
 
-// commands is the whole command line, in the order that help lists it:
-// first what produces artefacts, then what serves them.
-var commands = []*command{
-	initCommand,
-	importCommand,
-	renderCommand,
-	driftCommand,
-	explainCommand,
-	packCommands,
-	ejectCommand,
-	checkCommand,
-	assessCommand,
-	remediateCommands,
-	evalCommands,
-	reportCommand,
-	codeCommands,
-	lessonsCommands,
-	mcpCommands,
-	hookCommands,
-	a2aCommands,
-	authCommands,
-	completionCommands,
-	infoCommand,
-	selfTestCommand,
-	versionCommand,
+// sections is the whole command line, as help lists it.
+var sections = []struct {
+	title    string
+	commands []*command
+}{
+	{"Everyday commands", []*command{checkCommand, explainCommand, initCommand, renderCommand, importCommand}},
+	{"Keep instructions true", []*command{assessCommand, remediateCommands, reportCommand, lessonsCommands, evalCommands}},
+	{"Write once for every host", []*command{driftCommand, packCommands, ejectCommand}},
+	{"Give an agent the code", []*command{mcpCommands, codeCommands, hookCommands}},
+	{"Serve a team", []*command{authCommands, a2aCommands}},
+	{"This program", []*command{infoCommand, completionCommands, selfTestCommand, versionCommand}},
 }
 
 // A command either runs or is a group of other commands.

@@ -18,7 +18,7 @@ const maxWarningsShown = 10
 
 var codeCommands = &command{
 	name:    "code",
-	summary: "Index the source code, and ask about it",
+	summary: "Find the code for a task, its callers, and what a change touched",
 	sub:     append([]*command{codeIndexCommand, codeGuidanceCommand, codeClaimCommands, codeReviewCommands}, codeQueries...),
 }
 

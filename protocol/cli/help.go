@@ -10,15 +10,19 @@ import (
 
 // program is the group that holds every command.
 func program() *command {
+	var all []*command
+	for _, section := range sections {
+		all = append(all, section.commands...)
+	}
 	return &command{
 		name:    "cortexbuild",
 		summary: "Keep a repository's knowledge for AI coding agents true, and serve it over MCP",
 		examples: []string{
-			"cortexbuild init  # adopt this repository",
-			"cortexbuild mcp call surface  # see what an agent is told",
-			"cortexbuild mcp serve --repo-root /path/to/repo  # what an MCP host runs",
+			"cortexbuild check --since origin/main  # what this branch made untrue",
+			"cortexbuild explain --host claude  # what that host loads",
+			"cortexbuild mcp install --host claude  # let it ask about the code",
 		},
-		sub: commands,
+		sub: all,
 	}
 }
 
@@ -62,7 +66,9 @@ func writeHelp(out io.Writer, path []string, cmd *command) {
 		fmt.Fprintf(w, "\n%s\n", cmd.details)
 	}
 	examples := cmd.examples
-	if cmd.run == nil {
+	if len(path) == 1 {
+		writeSections(w)
+	} else if cmd.run == nil {
 		fmt.Fprint(w, "\nCommands:\n")
 		for p, leaf := range leaves(nil, cmd) {
 			fmt.Fprintf(w, "  %s\t%s\n", strings.Join(p[1:], " "), leaf.summary)
@@ -81,5 +87,14 @@ func writeHelp(out io.Writer, path []string, cmd *command) {
 	}
 	if cmd.run == nil {
 		fmt.Fprintf(w, "\nRun \"%s COMMAND --help\" for more about one command.\n", strings.Join(path, " "))
+	}
+}
+
+func writeSections(w io.Writer) {
+	for _, section := range sections {
+		fmt.Fprintf(w, "\n%s:\n", section.title)
+		for _, cmd := range section.commands {
+			fmt.Fprintf(w, "  %-10s  %s\n", cmd.name, cmd.summary)
+		}
 	}
 }

@@ -60,7 +60,6 @@ var exitCodes = map[string]int{
 
 // TestManual runs each line of the manual's sh and console blocks that calls the program, page by page and in order.
 func TestManual(t *testing.T) {
-	pages, _ := filepath.Glob("../../docs/*.md")
 	repo, err := os.ReadFile("testdata/manual.txtar")
 	if err != nil {
 		t.Fatal(err)
@@ -72,7 +71,7 @@ func TestManual(t *testing.T) {
 	}
 	bash.env = append(bash.env, "CHECKOUT="+checkout, "GOCACHE="+strings.TrimSpace(string(cache)), "GOPROXY=off")
 	ran, compared := 0, 0
-	for _, page := range append(pages, "../../README.md") {
+	for _, page := range manualPages() {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)
@@ -193,4 +192,29 @@ func TestManualIsReadAsAShellWould(t *testing.T) {
 	if !showsOutput("a\n…\nd\n", "a\nb\nc\nd\n") || showsOutput("a\n", "a\nb\n") || showsOutput("a.\n", "ab\n") {
 		t.Error("outputs are not compared exactly, but for …")
 	}
+}
+
+func TestManualsLinksLeadSomewhere(t *testing.T) {
+	link, code := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, page := range append(manualPages(), "../../CHANGELOG.md") {
+		text, _ := os.ReadFile(page)
+		for _, m := range link.FindAllStringSubmatch(code.ReplaceAllString(string(text), "code"), -1) {
+			target, err := os.ReadFile(filepath.Join(filepath.Dir(page), cmp.Or(m[1], filepath.Base(page))))
+			found := err == nil && m[2] == ""
+			for line := range strings.Lines(string(target)) {
+				title := strings.TrimSpace(punctuation.ReplaceAllString(strings.ToLower(line), ""))
+				found = found || strings.HasPrefix(line, "#") && strings.ReplaceAll(title, " ", "-") == m[2]
+			}
+			if !found {
+				t.Errorf("%s: %s leads nowhere", page, m[0][1:])
+			}
+		}
+	}
+}
+
+func manualPages() []string {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	references, _ := filepath.Glob("../../docs/reference/*.md")
+	return slices.Concat(pages, references, []string{"../../README.md"})
 }

@@ -30,7 +30,7 @@ var httpOptions = []option{
 
 var mcpCommands = &command{
 	name:    "mcp",
-	summary: "Serve the repository to an MCP host, or see what a host would see",
+	summary: "Connect a host, run the MCP server, or see what a host would see",
 	sub: []*command{{
 		name:    "serve",
 		summary: "Run the MCP server on standard input and output, or over HTTP",
