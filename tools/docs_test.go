@@ -11,10 +11,10 @@ import (
 	"text/tabwriter"
 )
 
-var update = flag.Bool("update", false, "rewrite the generated part of docs/tools.md")
+var update = flag.Bool("update", false, "rewrite the generated part of docs/reference/tools.md")
 
 const (
-	referencePage = "../docs/tools.md"
+	referencePage = "../docs/reference/tools.md"
 	generatedMark = "<!-- The rest of this page is generated: go test ./tools -run Reference -update -->\n"
 )
 
@@ -29,7 +29,7 @@ func TestReferencePageIsCurrent(t *testing.T) {
 	if *update {
 		must(t, os.WriteFile(referencePage, []byte(want), 0o666))
 	} else if string(page) != want {
-		t.Error("docs/tools.md is out of date; run: go test ./tools -run Reference -update")
+		t.Error("docs/reference/tools.md is out of date; run: go test ./tools -run Reference -update")
 	}
 }
 

@@ -46,6 +46,6 @@ func (t *Tool) Choices(argument string) []string {
 }
 
 // OutputSchema describes every tool's result. It is only the envelope, because
-// a host sends each listed schema to the model; docs/tools.md has the full shapes.
+// a host sends each listed schema to the model; docs/reference/tools.md has the full shapes.
 const OutputSchema = `{"type":"object","properties":{"analysis":{"type":"object"},` +
 	`"agent_guidance":{"type":"object"},"provenance":{"type":"object"}},"required":["analysis","agent_guidance","provenance"]}`

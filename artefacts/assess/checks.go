@@ -18,7 +18,7 @@ type criterion struct {
 	asks, fix     string
 }
 
-// dimensions is every check, in the order of the report and of docs/scoring.md.
+// dimensions is every check, in the order of the report and of docs/reference/checks.md.
 var dimensions = []struct {
 	id       string
 	criteria []criterion

@@ -12,7 +12,7 @@ import (
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
-var update = flag.Bool("update", false, "rewrite the generated part of docs/scoring.md")
+var update = flag.Bool("update", false, "rewrite the generated part of docs/reference/checks.md")
 
 func TestLevelsAreClimbedInOrder(t *testing.T) {
 	files := goApp + archive("app_test.go", "package app", "README.md", "Run `go install .`", "LICENSE", advice, ".gitignore", "/app")
@@ -147,7 +147,7 @@ func TestBranchesThatEachAssessedMerge(t *testing.T) {
 }
 
 func TestScoringPageIsCurrent(t *testing.T) {
-	const page, marker = "../../docs/scoring.md", "<!-- Generated from here on: go test ./artefacts/assess -update -->\n"
+	const page, marker = "../../docs/reference/checks.md", "<!-- Generated from here on: go test ./artefacts/assess -update -->\n"
 	old, err := os.ReadFile(page)
 	if err != nil {
 		t.Fatal(err)
@@ -155,7 +155,7 @@ func TestScoringPageIsCurrent(t *testing.T) {
 	text, _, _ := strings.Cut(string(old), marker)
 	text += marker
 	for _, d := range dimensions {
-		text += "\n### " + d.id + "\n\n| Check | Level | Weight | Priority | Passes when |\n|---|---|---|---|---|\n"
+		text += "\n## " + d.id + "\n\n| Check | Level | Weight | Priority | Passes when |\n|---|---|---|---|---|\n"
 		for _, c := range d.criteria {
 			text += fmt.Sprintf("| `%s` | %d | %d | %s | %s |\n", c.id, c.level, c.weight, strings.Trim(fmt.Sprint(c.priority), "0"), c.asks)
 		}
@@ -165,6 +165,6 @@ func TestScoringPageIsCurrent(t *testing.T) {
 			t.Fatal(err)
 		}
 	} else if text != string(old) {
-		t.Error("docs/scoring.md is out of date; run go test ./artefacts/assess -update")
+		t.Error("docs/reference/checks.md is out of date; run go test ./artefacts/assess -update")
 	}
 }

@@ -39,7 +39,7 @@ func terminal(state string) bool {
 	return phaseAfter[state] == phaseDone || phaseAfter[state] == phaseError
 }
 
-// timeouts holds a conversation's times. docs/limits.md states them.
+// timeouts holds a conversation's times.
 type timeouts struct {
 	firstPoll, lastPoll time.Duration // the pause between polls doubles from one to the other
 	linger              time.Duration // for a stream to close by itself once the task has settled

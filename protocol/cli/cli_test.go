@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "rewrite the generated part of docs/cli.md")
+var update = flag.Bool("update", false, "rewrite the generated part of docs/reference/cli.md")
 
 func noEnv(string) string { return "" }
 
@@ -101,7 +101,7 @@ func TestLostOutputIsAFailure(t *testing.T) {
 }
 
 func TestReferenceIsCurrent(t *testing.T) {
-	const page, marker = "../../docs/cli.md", "<!-- The rest is generated: go test ./protocol/cli -run Reference -update -->\n"
+	const page, marker = "../../docs/reference/cli.md", "<!-- The rest is generated: go test ./protocol/cli -run Reference -update -->\n"
 	text, err := os.ReadFile(page)
 	if err != nil {
 		t.Fatal(err)
@@ -113,7 +113,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 			t.Fatal(err)
 		}
 	} else if string(text) != want {
-		t.Error("docs/cli.md is out of date; run go test ./protocol/cli -run Reference -update")
+		t.Error("docs/reference/cli.md is out of date; run go test ./protocol/cli -run Reference -update")
 	}
 }
 

@@ -16,21 +16,28 @@ import (
 
 const movedStore = "mkdir src && mv store src && printf '# Shop\\n\\nQueries live in `src/old/db.go`.\\n' > AGENTS.md"
 
+// committed is where every page begins: a clone, beside an organisation's rules.
+const committed = `git init -q -b main && git config user.name Test && git config user.email test@example.com &&
+	git add -A && git commit -qm Begin && git update-ref refs/remotes/origin/main HEAD &&
+	mkdir -p ../agent-rules/rules && echo 'Sign each commit.' > ../agent-rules/rules/signing.md && `
+
+const renamedOnABranch = `mkdir -p .cursor/rules && printf -- '---\nalwaysApply: true\n---\nNever log a price.\n' > .cursor/rules/prices.mdc &&
+	git checkout -qb topic && git mv store/db.go store/prices.go && git commit -qm Rename`
+
 // setUps prepare the repository of testdata/manual.txtar for a page. The default is "cortexbuild init".
 var setUps = map[string]string{
 	"getting-started.md": "true",
 	"check.md":           movedStore,
-	"README.md":          movedStore,
+	"README.md":          renamedOnABranch,
 	"cli.md":             "cortexbuild mcp install --host cursor",
 }
 
 // notRun gives the reason why a line that holds this text is only parsed.
 var notRun = map[string]string{
-	"--http ":               "it serves until it is stopped",
-	"check --since origin/": "it needs a remote",
-	"--watch":               "it watches until it is stopped",
-	"validate https://":     "it needs the network",
-	"completion zsh)":       "it needs zsh, in which TestZshCompletion runs it",
+	"--http ":           "it serves until it is stopped",
+	"--watch":           "it watches until it is stopped",
+	"validate https://": "it needs the network",
+	"completion zsh)":   "it needs zsh, in which TestZshCompletion runs it",
 }
 
 // standIns replace what a reader would: a place on their machine, or an id that an earlier command printed.
@@ -42,6 +49,7 @@ var standIns = strings.NewReplacer(
 	"c-5d41402abc4b", firstID("code review list --tier 4"),
 	"lesson-DIGEST", `$(cortexbuild remediate list | grep -o '^lesson-[^ ]*')`,
 	"20260102-090000-5f3a9c1e", firstID("lessons surface --type miss"),
+	"MISS-ID", firstID("lessons surface --type miss"),
 	"3f9c2a71b0de", firstID("auth keys list"),
 )
 
@@ -51,15 +59,18 @@ func firstID(command string) string {
 
 // exitCodes lists the lines that rightly end in another code than 0, after their page's name.
 var exitCodes = map[string]int{
-	"check.md: cortexbuild check":                  exitFailure, // its set-up has a stale path
-	"README.md: cortexbuild check":                 exitFailure,
-	"check.md: exec cortexbuild check":             exitFailure,
-	"cli.md: cortexbuild assess --min-level 3":     exitFailure, // the repository is at level 1
-	"scoring.md: cortexbuild assess --min-level 3": exitFailure,
+	"check.md: cortexbuild check":                 exitFailure, // its set-up has a stale path
+	"README.md: cortexbuild check --since main":   exitFailure,
+	"check.md: exec cortexbuild check":            exitFailure,
+	"cli.md: cortexbuild assess --min-level 3":    exitFailure, // the repository is at level 1
+	"assess.md: cortexbuild assess --min-level 3": exitFailure,
 }
 
 // TestManual runs each line of the manual's sh and console blocks that calls the program, page by page and in order.
 func TestManual(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip(err)
+	}
 	repo, err := os.ReadFile("testdata/manual.txtar")
 	if err != nil {
 		t.Fatal(err)
@@ -81,7 +92,7 @@ func TestManual(t *testing.T) {
 			continue
 		}
 		dir := fixture.Dir(t, string(repo))
-		if out, code := bash.run(dir, cmp.Or(setUps[page], "cortexbuild init")); code != 0 {
+		if out, code := bash.run(dir, committed+cmp.Or(setUps[page], "cortexbuild init")); code != 0 {
 			t.Fatalf("setting up %s: %s", page, out)
 		}
 		for _, l := range lines {

@@ -82,7 +82,7 @@ func replay(t *testing.T, comment string) error {
 
 func TestThisReleaseHasAFixture(t *testing.T) {
 	if releases["v"+artefacts.Version] == "" {
-		t.Errorf("v%s has no fixture; see docs/install.md", artefacts.Version)
+		t.Errorf("v%s has no fixture; see docs/contributing.md", artefacts.Version)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// limits bounds what clients can make the server hold or wait for. docs/http.md states each one.
+// limits bounds what clients can make the server hold or wait for. docs/limits.md states those that a client can meet.
 type limits struct {
 	maxHeader, maxBody           int // bytes
 	maxRequests, maxRequestsEach int // in flight: in all, and for one caller

@@ -65,7 +65,7 @@ func (c *cluster) startReplica(t *testing.T, i int) {
 }
 
 func (c *cluster) startNginx(t *testing.T) {
-	site := find(t, "(?s)```nginx\n(.*?)```", read(t, "../../../docs/replicas.md"))
+	site := find(t, "(?s)```nginx\n(.*?)```", read(t, "../../../docs/http.md"))
 	site = strings.NewReplacer("127.0.0.1:8080", c.front, "127.0.0.1:8081", c.addresses[0], "127.0.0.1:8082", c.addresses[1]).Replace(site)
 	check(t, os.WriteFile(filepath.Join(c.dir, "cortexbuild.conf"), []byte(site), 0o600))
 	check(t, os.WriteFile(filepath.Join(c.dir, "nginx.conf"), []byte(private), 0o600))

@@ -1,4 +1,4 @@
-// Package load runs two replicas behind nginx, configured by docs/replicas.md, and restarts one of them.
+// Package load runs two replicas behind nginx, configured by docs/http.md, and restarts one of them.
 // It needs Linux and nginx, and runs only when CORTEXBUILD_LOAD is set.
 //
 // Begin with TestReplicas. cluster_test.go starts the processes, and client_test.go calls them.
