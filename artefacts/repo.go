@@ -27,7 +27,7 @@ const (
 	Dir     = ".cortexbuild"
 	codeDir = Dir + "/code"
 	// Version is the product's version.
-	Version = "0.1.0"
+	Version = "0.2.0"
 
 	// MaxFileSize is the largest file that is read or written, in bytes. Each is held whole in memory.
 	MaxFileSize = 64 << 20

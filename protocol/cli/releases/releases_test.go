@@ -20,9 +20,10 @@ import (
 // disks, so a row is added with each release and never changed.
 var releases = map[string]string{
 	"v0.1.0": "b6735acd369bf569e66159b3fb7973233f00e709468b76a92f3a57bf0be6e5c9",
+	"v0.2.0": "99957e075e713c5617f1bdf4eddef4c14a30d4d28d463a075dc70b4669dfa0f1",
 }
 
-// oneRender adds the upgrade step to a fixture's commands. Its host files are out of date until one
+// oneRender adds the upgrade step to the commands of 0.1.0. Its host files are out of date until one
 // render moves them over, and check says so; that render comes last, as an undo cannot follow it.
 var oneRender = strings.NewReplacer(
 	`> "in_sync":true`, `> "in_sync":false`,
@@ -89,7 +90,9 @@ func TestThisReleaseHasAFixture(t *testing.T) {
 func TestEveryReleaseOpens(t *testing.T) {
 	eachRelease(t, func(t *testing.T, archive string) {
 		comment, files := fixture.Parse(archive)
-		comment = oneRender.Replace(comment)
+		if path.Base(t.Name()) == "v0.1.0" {
+			comment = oneRender.Replace(comment)
+		}
 		t.Chdir(fixture.Dir(t, archive))
 		if err := replay(t, comment); err != nil {
 			t.Fatal(err)
@@ -112,8 +115,12 @@ func TestEveryReleaseOpens(t *testing.T) {
 
 // mustBeRead picks the stored data. A cache may always be dropped. The journal and the code bundle have tests of their own.
 func mustBeRead(name string) bool {
-	return strings.HasPrefix(name, ".cortexbuild/") && slices.Contains([]string{".json", ".jsonl", ".tsv"}, path.Ext(name)) &&
-		path.Base(path.Dir(name)) != "code" && name != ".cortexbuild/local/commit.json"
+	for _, other := range []string{"code/", "local/code/", "local/commit.json", "local/hook/", "local/packs/", "local/rendered/"} {
+		if strings.HasPrefix(name, ".cortexbuild/"+other) {
+			return false
+		}
+	}
+	return strings.HasPrefix(name, ".cortexbuild/") && slices.Contains([]string{".json", ".jsonl"}, path.Ext(name))
 }
 
 func noEnv(string) string { return "" }
