@@ -115,8 +115,7 @@ func (tm *team) step() {
 	case n < 14:
 		tm.run("import", n == 13)
 	case n < 17:
-		tm.git("add " + pick(tm, []string{"-A", "-A", artefacts.Dir, instructions.RulesDir, "AGENTS.md"}))
-		tm.git("commit -qm work")
+		tm.commit(pick(tm, []string{"-A", "-A", artefacts.Dir, instructions.RulesDir, "AGENTS.md"}))
 	case n < 18:
 		branch := pick(tm, []string{"main", "side"})
 		_ = tm.git("checkout -q "+branch) || tm.git("checkout -qb "+branch)
@@ -227,6 +226,15 @@ func (tm *team) addOrRemoveRule() {
 		matter := pick(tm, []string{"", "---\nglobs: lib/**\n---\n"})
 		fixture.Write(tm, tm.dir, fmt.Sprintf("-- %s --\n%s- word%dx\n", name, matter, tm.written))
 	}
+}
+
+// commit never takes a render without the edit behind it: in another clone, nothing could tell that from a hand edit.
+func (tm *team) commit(part string) {
+	if part == "AGENTS.md" && fixture.Git(tm, tm.dir, "status --porcelain "+instructions.RulesDir) != "" {
+		return
+	}
+	tm.git("add " + part)
+	tm.git("commit -qm work")
 }
 
 // replaceLine makes sure that some import has text to back up, however few histories are played.
