@@ -89,6 +89,12 @@ func (r *Repo) Tracked(name string) bool {
 	return c.tracks(path.Clean(name))
 }
 
+// Untracked reports whether there is a clone, and it does not track the file name.
+func (r *Repo) Untracked(name string) bool {
+	c, _ := r.readClone()
+	return c.hasGit && !c.tracks(path.Clean(name))
+}
+
 // NotCheckedOut reports whether name is a tracked file that a sparse checkout
 // leaves off the disk, or a folder that holds one.
 func (r *Repo) NotCheckedOut(name string) bool {

@@ -164,8 +164,4 @@ func TestContextShowsNothingPrivate(t *testing.T) {
 			t.Errorf("%s can be found: %s", hidden, own.JSON)
 		}
 	}
-	tool, _ := reg.Lookup("code_context")
-	shared, err := reg.Call(WithCaller(t.Context(), Caller{ID: "ann"}), tool, testRevision, []byte(`{"task": "untrackedsource"}`))
-	must(t, err)
-	holds(t, shared.JSON, `"files":[]`)
 }

@@ -33,7 +33,7 @@ func (l *lookup) impactOfDiff(since string, depth int) (r ImpactResult, g Guidan
 	if err != nil {
 		return r, g, err
 	}
-	diff, err := change.Since(repo, tree, l.bundle, ref, l.maySee)
+	diff, err := change.Since(repo, tree, l.bundle, ref)
 	if errors.Is(err, change.ErrNoGit) {
 		return r, g, Missing{Artefact: ".git/HEAD", CreateWith: "git init",
 			subject: "There is no git history to compare with", instead: "Pass symbol_id to name a symbol or a file instead."}
@@ -44,7 +44,11 @@ func (l *lookup) impactOfDiff(since string, depth int) (r ImpactResult, g Guidan
 	var next []string
 	if checked, err := check.Since(repo, tree, ref, check.Options{}); err != nil {
 		next = append(next, "The instructions could not be checked: "+err.Error())
-	} else if r.Broken, r.BrokenTotal = side(l, checked.Findings), len(checked.Findings); r.BrokenTotal > 0 {
+	} else {
+		broken := slices.DeleteFunc(checked.Findings, func(f check.Finding) bool { return !l.req.guide().Quotable(f.Path) })
+		r.Broken, r.BrokenTotal = side(l, broken), len(broken)
+	}
+	if r.BrokenTotal > 0 {
 		next = append(next, "Correct the broken_instructions.")
 	}
 	r.mentioned = l.mentionsOfDiff(diff)
@@ -79,7 +83,7 @@ func (l *lookup) mentionsOfDiff(diff *change.Diff) mentioned {
 	var all []query.Mention
 	for _, how := range []string{change.Removed, change.Edited} {
 		if names := diff.Names(how); len(names) > 0 {
-			all = append(all, l.MentionsOfNames(l.req.Repo(), names, diff.Paths[0], l.maySee)...)
+			all = append(all, l.MentionsOfNames(l.req.Repo(), names, diff.Paths[0])...)
 		}
 	}
 	all = all[:min(len(all), query.MaxMentions)]

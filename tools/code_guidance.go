@@ -57,7 +57,7 @@ type GuidanceResult struct {
 }
 
 func (r *Request) guide() guidance.Guide {
-	return guidance.Guide{Repo: r.Repo(), Store: r.reg.lessons, Memory: &r.reg.memory}
+	return guidance.Guide{Repo: r.Repo(), Store: r.reg.lessons, Memory: &r.reg.memory, Shared: r.isShared()}
 }
 
 func codeGuidance(req *Request, args guidanceArgs) (GuidanceResult, Guidance, error) {

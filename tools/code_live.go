@@ -23,6 +23,7 @@ const (
 // codeState is what a registry remembers of the code between calls.
 type codeState struct {
 	live     *code.Live
+	tracked  *code.Live // for a shared server, whose callers get only what git tracks
 	patience time.Duration
 	text     find.Index
 
@@ -86,7 +87,11 @@ func newLookup(req *Request) (*lookup, error) {
 	if req.forHost {
 		patience = state.patience
 	}
-	bundle, err := state.live.Bundle(req.Context, patience, code.Options{Progress: req.Progress()})
+	live := state.live
+	if req.isShared() {
+		live = state.tracked
+	}
+	bundle, err := live.Bundle(req.Context, patience, code.Options{Progress: req.Progress()})
 	if errors.Is(err, code.ErrNotIndexed) {
 		absent.Reason = err.Error() + "; start the server with --repo-root and the repository's absolute path"
 		return nil, absent
@@ -110,14 +115,11 @@ func (l *lookup) guide(summary string, next ...string) Guidance {
 	return Guidance{Summary: summary + ".", Cite: "Cite path:line.", Next: next}
 }
 
-// maySee reports whether the caller may search or be shown a file. On a shared server, that is only what git tracks.
-func (l *lookup) maySee(t *code.Text) bool { return t.Tracked || !l.req.isShared() }
-
 // text returns a file as the caller may be shown it: masked, and without the doc comments
 // that review withholds. It is "" if the caller may not see the file.
 func (l *lookup) text(path string) string {
 	t := l.bundle.Text(path)
-	if t == nil || !l.maySee(t) {
+	if t == nil {
 		return ""
 	}
 	text := t.Read(l.req.Repo())
@@ -132,5 +134,5 @@ func (l *lookup) scope() find.Scope {
 	late := func() bool {
 		return l.req.Context.Err() != nil || l.req.forHost && time.Since(l.began) > searchPatience
 	}
-	return find.Scope{Repo: l.req.Repo(), Bundle: l.bundle, Visible: l.maySee, Late: late}
+	return find.Scope{Repo: l.req.Repo(), Bundle: l.bundle, Late: late}
 }

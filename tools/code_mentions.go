@@ -22,7 +22,7 @@ func (m mentioned) Mentioned() []query.Mention { return m.Mentions }
 func noMentions() mentioned { return mentioned{Mentions: []query.Mention{}} }
 
 func (l *lookup) mentionsOf(n query.Node) mentioned {
-	all := l.Mentions(l.req.Repo(), n, l.maySee)
+	all := l.Mentions(l.req.Repo(), n)
 	m := mentioned{Unresolved: l.Unresolved(n), Mentions: side(l, all), MentionsTotal: len(all), outside: l.CalledFromOutside(n)}
 	if s := l.Symbol(n); !code.ResolvesCalls(s.Path) {
 		m.outlined = s.Language

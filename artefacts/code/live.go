@@ -26,7 +26,8 @@ var ErrNotIndexed = errors.New("nothing is indexed in a home folder, or in one t
 
 // Live is an index in memory. It reads nothing before its first use, and is safe for concurrent use.
 type Live struct {
-	repo *artefacts.Repo
+	repo        *artefacts.Repo
+	trackedOnly bool
 
 	mu            sync.Mutex
 	running, next *refresh // next starts when running ends
@@ -49,6 +50,9 @@ type refresh struct {
 
 // NewLive returns the live index of a repository.
 func NewLive(repo *artefacts.Repo) *Live { return &Live{repo: repo} }
+
+// NewTracked is NewLive for only the files that git tracks.
+func NewTracked(repo *artefacts.Repo) *Live { return &Live{repo: repo, trackedOnly: true} }
 
 // Bundle returns the code as it is now. If patience is not zero and a refresh has taken that long,
 // it returns a Partial bundle instead. The refresh goes on then, as it does when ctx ends.
@@ -124,6 +128,7 @@ func (l *Live) refresh(r *refresh) (b *Bundle, err error) {
 		}
 		curbMemory()
 		l.index, l.survey = headStart(l.repo)
+		l.survey.trackedOnly = l.trackedOnly
 	}
 	changed, err := l.survey.look(l.repo)
 	if err != nil {

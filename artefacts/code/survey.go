@@ -22,6 +22,8 @@ type survey struct {
 	listing artefacts.Memo[[]listed]
 	known   map[string]*Text // what earlier looks, or the cache, saw
 	view
+
+	trackedOnly bool
 }
 
 // view is what one look saw. It is replaced, never changed.
@@ -32,9 +34,8 @@ type view struct {
 
 // listed is what a file's name, and git, say of it.
 type listed struct {
-	Path    string
-	Tracked bool
-	Code    bool // it is in a programming language
+	Path string
+	Code bool // it is in a programming language
 
 	claims     claims
 	searchable bool
@@ -56,7 +57,7 @@ func (l listed) claimed() bool { return l.claims != 0 }
 
 // look brings the view up to date, and reports whether it may have changed.
 func (s *survey) look(repo *artefacts.Repo) (changed bool, err error) {
-	listing, err := s.listing.Get(repo, 0, listFiles)
+	listing, err := s.listing.Get(repo, 0, s.listFiles)
 	if err != nil {
 		return false, err
 	}
@@ -113,8 +114,8 @@ func (l listed) rank() (rank int) {
 	return rank
 }
 
-// listFiles returns the files that a language claims or whose text may be searched, sorted.
-func listFiles(repo *artefacts.Repo) ([]listed, error) {
+// listFiles returns the files that a language claims or whose text may be searched, sorted. No env file or key file is one.
+func (s *survey) listFiles(repo *artefacts.Repo) ([]listed, error) {
 	tree, err := repo.Walk()
 	if err != nil {
 		return nil, err
@@ -127,10 +128,13 @@ func listFiles(repo *artefacts.Repo) ([]listed, error) {
 		if !utf8.ValidString(name) {
 			return
 		}
-		f := listed{Path: name, Tracked: allCount || tree.Tracked(name), Code: filekind.IsSource(name) || isSource(name)}
+		tracked := allCount || tree.Tracked(name)
+		if filekind.IsPrivate(name) || s.trackedOnly && !tracked {
+			return
+		}
+		f := listed{Path: name, Code: filekind.IsSource(name) || isSource(name)}
 		f.claims = claimsOn(name)
-		shared := f.Tracked || f.Code
-		f.searchable = shared && !filekind.IsPrivate(name) && !strings.Contains("/"+name, "/"+artefacts.Dir+"/")
+		f.searchable = (tracked || f.Code) && !strings.Contains("/"+name, "/"+artefacts.Dir+"/")
 		files[i] = f
 	})
 	files = slices.DeleteFunc(files, func(f listed) bool { return !f.claimed() && !f.searchable })

@@ -24,7 +24,7 @@ func TestIgnoredConfigsCountIfAConfigLoadsThem(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer repo.Close()
-	files, err := listFiles(repo)
+	files, err := new(survey).listFiles(repo)
 	var got []string
 	for _, f := range files {
 		if f.claimed() {

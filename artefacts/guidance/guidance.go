@@ -23,6 +23,7 @@ type Guide struct {
 	Repo   *artefacts.Repo
 	Store  *lessons.Store
 	Memory *Memory
+	Shared bool // the caller may be someone other than the clone's owner
 }
 
 // Lessons returns the first lessons for the files, under their present and former names, and how many there are.

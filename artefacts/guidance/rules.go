@@ -31,7 +31,7 @@ type scope struct {
 }
 
 // Rules returns the rules for the files: the subfolders' own, the nearest first, and then the root's.
-// One that cannot be read is left out, as check reports it; so is one that git ignores.
+// One that cannot be read is left out, as check reports it; so is one that is not Quotable.
 func (g Guide) Rules(paths []string) (found []Rule) {
 	reader := instructions.NewReaderOfFew(g.Repo)
 	add := func(home string, scopes []scope) {
@@ -40,7 +40,7 @@ func (g Guide) Rules(paths []string) (found []Rule) {
 				rest, inside := strings.CutPrefix(name, home)
 				return inside && instructions.Covers(s.Globs, rest)
 			}
-			if !slices.ContainsFunc(paths, covers) || !g.Repo.Quotable(s.Path) {
+			if !slices.ContainsFunc(paths, covers) || !g.Quotable(s.Path) {
 				continue
 			}
 			if r := ruleOf(s.under(home), reader.Text(s.Path)); r.Text != "" {
@@ -55,6 +55,16 @@ func (g Guide) Rules(paths []string) (found []Rule) {
 	}
 	add("", g.rootScopes())
 	return found
+}
+
+// Quotable reports whether the caller may be told what an instruction file says. A link or an import may lead to an env file.
+func (g Guide) Quotable(name string) bool {
+	real, _ := g.Repo.Resolve(name)
+	isSource := strings.HasPrefix(name, artefacts.Dir+"/")
+	if g.Shared && !isSource && g.Repo.Untracked(real) {
+		return false
+	}
+	return g.Repo.Quotable(name) && !filekind.IsPrivate(real)
 }
 
 // under spells the globs of a subfolder's rule from the root.

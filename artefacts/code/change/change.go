@@ -54,8 +54,8 @@ type Diff struct {
 	Lines string   // those added and removed, to search with; the old ones may never be shown
 }
 
-// Since compares the files with the merge base of HEAD and a ref. It leaves out .cortexbuild/, and the files that visible refuses.
-func Since(repo *artefacts.Repo, tree *artefacts.Tree, bundle *code.Bundle, ref string, visible func(*code.Text) bool) (*Diff, error) {
+// Since compares the files with the merge base of HEAD and a ref. It leaves out .cortexbuild/, and new files whose text the bundle lacks.
+func Since(repo *artefacts.Repo, tree *artefacts.Tree, bundle *code.Bundle, ref string) (*Diff, error) {
 	clone, _, err := repo.Git()
 	if err != nil {
 		return nil, err
@@ -76,7 +76,7 @@ func Since(repo *artefacts.Repo, tree *artefacts.Tree, bundle *code.Bundle, ref 
 	var lines strings.Builder
 	for _, c := range changes {
 		name, text := c.Path(), bundle.Text(c.Path())
-		hidden := !c.Deleted() && (text == nil || !visible(text))
+		hidden := !c.Deleted() && text == nil
 		if strings.HasPrefix(name, artefacts.Dir+"/") || hidden && c.Added() {
 			continue
 		}

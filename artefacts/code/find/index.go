@@ -45,15 +45,14 @@ type entry struct {
 
 // A Scope is the files to search.
 type Scope struct {
-	Repo    *artefacts.Repo
-	Bundle  *code.Bundle
-	Visible func(*code.Text) bool
-	Late    func() bool // the caller can wait no longer for files to be read
+	Repo   *artefacts.Repo
+	Bundle *code.Bundle
+	Late   func() bool // the caller can wait no longer for files to be read
 }
 
 // documents returns those of the entries that keep wants, and how many were left unread for lack of time.
 func (x *Index) documents(in Scope, keep func(*entry) bool) (docs []*document, unread int) {
-	entries := slices.DeleteFunc(slices.Clone(x.entriesOf(in.Bundle)), func(e *entry) bool { return !keep(e) || !in.Visible(e.Text) })
+	entries := slices.DeleteFunc(slices.Clone(x.entriesOf(in.Bundle)), func(e *entry) bool { return !keep(e) })
 	parallel.Each(entries, func(e *entry) {
 		if e.doc.Load() == nil && !in.Late() {
 			e.doc.Store(newDocument(e.Path, e.Read(in.Repo), e.outline))

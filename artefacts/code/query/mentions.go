@@ -40,15 +40,15 @@ const (
 	inComment
 )
 
-// Mentions returns up to MaxMentions places that hold a node's name, in the files that visible allows.
+// Mentions returns up to MaxMentions places that hold a node's name.
 // For a file, the names are its own and those that it defines.
-func (g *Graph) Mentions(repo *artefacts.Repo, n Node, visible func(*code.Text) bool) []Mention {
-	return g.mentions(repo, g.namesOf(n), g.set(g.within(n)), g.textsNear(g.file(n).Path, visible))
+func (g *Graph) Mentions(repo *artefacts.Repo, n Node) []Mention {
+	return g.mentions(repo, g.namesOf(n), g.set(g.within(n)), g.textsNear(g.file(n).Path))
 }
 
 // MentionsOfNames is Mentions for the first of some names, which need not be defined any more. It starts beside a path.
-func (g *Graph) MentionsOfNames(repo *artefacts.Repo, names []string, path string, visible func(*code.Text) bool) []Mention {
-	found := g.mentions(repo, names[:min(len(names), maxMentionNames)], g.set(nil), g.textsNear(path, visible))
+func (g *Graph) MentionsOfNames(repo *artefacts.Repo, names []string, path string) []Mention {
+	found := g.mentions(repo, names[:min(len(names), maxMentionNames)], g.set(nil), g.textsNear(path))
 	for i := range found {
 		found[i].Name = found[i].name
 	}
@@ -82,12 +82,11 @@ func (g *Graph) namesOf(n Node) []string {
 }
 
 // textsNear returns the code in a file's folder, then the other code, and then the rest.
-func (g *Graph) textsNear(file string, visible func(*code.Text) bool) []*code.Text {
+func (g *Graph) textsNear(file string) []*code.Text {
 	var near, far, rest []*code.Text
 	folder, _ := path.Split(file)
 	for _, t := range g.bundle.Texts {
 		switch dir, _ := path.Split(t.Path); {
-		case !visible(t):
 		case !t.Code:
 			rest = append(rest, t)
 		case dir == folder:

@@ -104,10 +104,9 @@ func (r *run) lastCommitBefore() string {
 
 // broken returns the lines of instructions that the changes since a commit have made untrue. Each is told once for each occasion.
 func (r *run) broken(since, occasion string) (notes []note, err error) {
-	repo := r.guide.Repo
-	findings, err := check.Broken(repo, since)
+	findings, err := check.Broken(r.guide.Repo, since)
 	for _, f := range findings {
-		if !repo.Quotable(f.Path) {
+		if !r.guide.Quotable(f.Path) {
 			continue
 		}
 		text := fmt.Sprintf("%s:%d is now untrue: %s.", f.Path, f.Line, f.Message)
