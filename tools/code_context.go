@@ -18,10 +18,9 @@ const (
 )
 
 const (
-	sourcedSymbols = 4   // the best, which come with their source
-	leastSource    = 250 // bytes; less would show nothing
-	shownLine      = 120 // bytes of a line that matched
-	testedSymbols  = 3   // the best, of which a test is named
+	maxLikely   = 4   // symbols that come with their source, a test and their claims
+	leastSource = 250 // bytes; less would show nothing
+	shownLine   = 120 // bytes of a line that matched
 )
 
 type contextArgs struct {
@@ -50,7 +49,7 @@ type ContextResult struct {
 // ContextFile is a file that fits the task.
 type ContextFile struct {
 	find.File
-	Text string `json:"text,omitempty" doc:"that line, unless a source below has it"`
+	Text string `json:"text,omitempty" doc:"that line, for the likeliest files, unless a source below has it"`
 }
 
 // ContextSymbol is a symbol that fits the task.
@@ -101,15 +100,16 @@ func codeContext(l *lookup, args contextArgs) (ContextResult, Guidance) {
 	found := guidanceFor(l.req, paths, shortRule)
 	r.Rules = spend(b, 3, found.rules)
 	r.Lessons, r.Damaged = spend(b, 3, found.lessons), found.damaged
-	r.Tests = spend(b, 8, l.nearestTests(r.Symbols))
+	likely := likelySymbols(r)
+	r.Tests = spend(b, 8, l.nearestTests(likely))
 	var symbols []query.Symbol
-	for _, s := range r.Symbols {
+	for _, s := range likely {
 		symbols = append(symbols, s.Symbol)
 	}
 	r.gated = l.claimsOf(symbols...)
 	r.Claims = spend(b, 4, r.Claims)
 	r.Cut = b.cut + found.moreLessons
-	l.addSources(&r, b.room)
+	l.addSources(r.Files, likely, b.room)
 	return r, l.contextGuidance(r, found.advice(r.Rules, r.Lessons))
 }
 
@@ -117,8 +117,8 @@ func codeContext(l *lookup, args contextArgs) (ContextResult, Guidance) {
 func (l *lookup) matched(m find.Match) (files []ContextFile, symbols []ContextSymbol) {
 	for _, f := range m.Files {
 		file := ContextFile{File: f}
-		if lines := strings.SplitN(l.text(f.Path), "\n", f.Line+1); 0 < f.Line && f.Line <= len(lines) {
-			file.Text = excerpt(strings.TrimSpace(lines[f.Line-1]), shownLine)
+		if f.Likely && f.Line > 0 {
+			file.Text = excerpt(lineAt(l.text(f.Path), f.Line), shownLine)
 		}
 		files = append(files, file)
 	}
@@ -130,8 +130,29 @@ func (l *lookup) matched(m find.Match) (files []ContextFile, symbols []ContextSy
 	return files, symbols
 }
 
+func lineAt(text string, number int) string {
+	for line := range strings.Lines(text) {
+		if number--; number == 0 {
+			return strings.TrimSpace(line)
+		}
+	}
+	return ""
+}
+
+// likelySymbols returns the start of an answer's symbols: those that are worth more bytes than a signature.
+func likelySymbols(r ContextResult) []ContextSymbol {
+	n, most := 0, min(len(r.Symbols), maxLikely)
+	if r.Weak {
+		most = min(most, 1)
+	}
+	for n < most && r.Symbols[n].match.Likely {
+		n++
+	}
+	return r.Symbols[:n]
+}
+
 func (l *lookup) nearestTests(symbols []ContextSymbol) (tests []ContextTest) {
-	for _, s := range symbols[:min(len(symbols), testedSymbols)] {
+	for _, s := range symbols {
 		for _, t := range l.Tests(s.node).Page(0, 1) {
 			if !slices.ContainsFunc(tests, func(have ContextTest) bool { return have.ID == t.ID }) {
 				tests = append(tests, ContextTest{t.ID, t.Name, t.Path, t.Line, s.ID})
@@ -141,16 +162,9 @@ func (l *lookup) nearestTests(symbols []ContextSymbol) (tests []ContextTest) {
 	return tests
 }
 
-// addSources gives each of the best symbols up to two thirds of the room that is left, and the last all of it.
-func (l *lookup) addSources(r *ContextResult, room int) {
+// addSources gives each of the likely symbols up to two thirds of the room that is left, and the last all of it.
+func (l *lookup) addSources(files []ContextFile, best []ContextSymbol, room int) {
 	l.req.window.wholeStrings = true
-	best := r.Symbols[:min(len(r.Symbols), sourcedSymbols)]
-	if unlikely := slices.IndexFunc(best, func(s ContextSymbol) bool { return !s.match.Likely }); unlikely >= 0 {
-		best = best[:unlikely]
-	}
-	if r.Weak {
-		best, room = best[:min(len(best), 1)], room/2
-	}
 	for i := range best {
 		s, share := &best[i], room*2/3
 		if i == len(best)-1 {
@@ -164,9 +178,9 @@ func (l *lookup) addSources(r *ContextResult, room int) {
 		}
 		s.Source = l.source(s.Symbol, s.match.Line, share-len(`,"source":""`))
 		room -= len(`,"source":`) + len(encode(s.Source))
-		for j, f := range r.Files {
+		for j, f := range files {
 			if f.Path == s.Path && strings.Contains(s.Source, f.Text) {
-				r.Files[j].Text = ""
+				files[j].Text = ""
 			}
 		}
 	}

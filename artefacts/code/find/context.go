@@ -36,13 +36,15 @@ type Match struct {
 type File struct {
 	Path string `json:"path"`
 	Line int    `json:"line,omitempty" doc:"where the text matches best"`
+
+	Likely bool `json:"-"` // it is the best or hardly behind, or the task names or quotes it
 }
 
 // Symbol is a symbol that fits, and the line of it that fits best.
 type Symbol struct {
 	ID     string
 	Line   int
-	Likely bool // it is the best, or hardly behind
+	Likely bool // it and its file are the best, or hardly behind
 }
 
 // Context returns the few files and symbols that matter most for a task: words, a name, an
@@ -68,14 +70,15 @@ func bestMatch(q *query, docs []*document, past history) (m Match) {
 	}
 	files := r.shortlist(ranked)
 	m.Weak = !slices.ContainsFunc(files, func(c *candidate) bool { return c.isMeant() || r.coverage(c) >= leastCoverage })
+	isLikely := func(c *candidate) bool { return c.late == 0 && c.score > files[0].score-likelyMargin || c == files[0] }
 	for _, c := range files {
-		m.Files = append(m.Files, File{c.path, r.lineIn(c)})
+		m.Files = append(m.Files, File{c.path, r.lineIn(c), isLikely(c) || c.isMeant()})
 	}
 	symbols := r.rankSymbols(files)
 	slices.SortStableFunc(symbols, func(a, b *definition) int { return cmp.Compare(a.file.late, b.file.late) })
 	for _, d := range symbols {
 		if len(m.Symbols) < maxSymbols && d.score > symbols[0].score-symbolMargin {
-			likely := d.score > symbols[0].score-likelyMargin && d.file.late == symbols[0].file.late
+			likely := isLikely(d.file) && d.score > symbols[0].score-likelyMargin
 			m.Symbols = append(m.Symbols, Symbol{graph.ID(d.file.path, d.Key), cmp.Or(d.line, r.bestLine(d.hits)), likely})
 		}
 	}

@@ -55,7 +55,7 @@ func TestAnyQuoteLeadsToItsLine(t *testing.T) {
 	}
 	docs := documentsOf(texts)
 	for range 50 {
-		want := File{fmt.Sprint("f", random.IntN(8), ".go"), 1 + random.IntN(100)}
+		want := File{fmt.Sprint("f", random.IntN(8), ".go"), 1 + random.IntN(100), true}
 		task := strings.Split(texts[want.Path], "\n")[want.Line-1]
 		if got := bestMatch(newQuery(task), docs, history{}).Files[0]; got != want {
 			t.Errorf("%s: got %v, want %v", task, got, want)

@@ -34,7 +34,7 @@ func (t term) then(next term) term { return (t*hashPrime ^ next) * hashPrime }
 // names yields the names and words of a text. "max_retries", "api/v2" and "a.b" are one name each.
 func names(text string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(text, func(r rune) bool {
-		return !search.InWord(r) && r != '_' && r != '-' && r != '.' && r != '/'
+		return !search.InWord(r) && !strings.ContainsRune("_-./", r)
 	})
 }
 

@@ -56,6 +56,7 @@ type TestFile struct {
 
 // Tests returns the best few files of tests that something ties to a change, and how many there are.
 func (x *Index) Tests(in Scope, c Change, most int) (found []TestFile, total int) {
+	in.Late = func() bool { return false } // a list with gaps would read as all that there is to run
 	docs, _ := x.documents(in, func(e *entry) bool { return e.runs })
 	words, _ := newQuery("\n"+c.Words).bm25(len(docs), func(i int) *bag { return &docs[i].body }, bodyRanking)
 	words = relative(words)
