@@ -83,6 +83,15 @@ func TestNamedAfter(t *testing.T) {
 	}
 }
 
+func TestFilesWithNoKnownTestGoByTheirPath(t *testing.T) {
+	for name, want := range map[string]bool{"tests/regression.rs": true, "test/cart_test.exs": true,
+		"tests/util.rs": false, "tests/conftest.py": false, "test/test_helper.rb": false, "testdata/a_test.go": false} {
+		if holdsTests(name, nil) != want {
+			t.Errorf("%s: want %v", name, want)
+		}
+	}
+}
+
 func FuzzMatch(f *testing.F) {
 	f.Add("--- a/a.py\n@@ -9999999,1 @@\nFile \"a.py\", line 2, in `f`", "def f():\n    return 'in f'\n")
 	f.Add("the the the", "the the\n\nthe")

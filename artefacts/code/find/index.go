@@ -4,7 +4,7 @@
 // A file is kept as a document, and a task becomes a query. Each thing that speaks for
 // a file is a sign, and its score is a weighted sum of those. files.go skims every
 // document and has the best read word by word (passages.go); symbols.go and tests.go
-// rank in the same way. The weights were fitted to real commits: see docs/code.md.
+// rank in the same way. The weights were fitted to real commits: see docs/code-languages.md.
 package find
 
 import (

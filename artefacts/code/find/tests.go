@@ -94,7 +94,8 @@ func holdsTests(name string, outline *graph.File) bool {
 		return true
 	}
 	isNamedSo := filekind.Language(name) != "" && filekind.IsTest(path.Base(name))
-	return isNamedSo && !helperName.MatchString(path.Base(name))
+	isCargoTest := path.Ext(name) == ".rs" && path.Base(path.Dir(name)) == "tests" // its tests may come from a macro
+	return (isNamedSo || isCargoTest) && !helperName.MatchString(path.Base(name))
 }
 
 var helperName = lazy.Compile(`(?i)helper|util|setup|support|fixture|^export_test\.go$`)
