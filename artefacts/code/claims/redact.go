@@ -46,25 +46,28 @@ func findDoc(lines []string, s subject) (at, column int) {
 	if len(doc) == 0 {
 		return -1, 0
 	}
+	markup, _, _ := strings.Cut(s.symbol.Doc, doc[0]) // such as {@ or ", which does not open the comment
 	for distance := range docsReach {
 		for _, at := range []int{s.symbol.Line - 1 - distance, s.symbol.Line - 1 + distance} {
 			if at < 0 || at >= min(len(lines), s.symbol.EndLine) {
 				continue
 			}
-			if column := strings.Index(lines[at], doc[0]); column >= 0 && startsDoc(lines[at:], doc) {
-				return at, column
+			before, _, found := strings.Cut(lines[at], doc[0])
+			before = strings.TrimSuffix(before, markup)
+			if found && mayPrecedeDoc(before) && startsDoc(lines[at:], doc) {
+				return at, len(before)
 			}
 		}
 	}
 	return -1, 0
 }
 
+// mayPrecedeDoc is false for the start of a line of code.
+func mayPrecedeDoc(text string) bool { return opener.MatchString(text) || len(wordsOf(text)) == 0 }
+
 // startsDoc reports whether the first words of a doc follow in order, from the first line on. Markup may stand between them.
 func startsDoc(lines, doc []string) bool {
 	doc = doc[:min(len(doc), docWords)]
-	if mark := opener.FindStringIndex(lines[0]); mark == nil && strings.Index(strings.TrimLeft(lines[0], " \t*"), doc[0]) > 1 {
-		return false // a line of code
-	}
 	for _, word := range wordsOf(strings.Join(lines[:min(len(lines), docWords)], " ")) {
 		if len(doc) > 0 && word == doc[0] {
 			doc = doc[1:]
