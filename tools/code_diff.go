@@ -52,6 +52,9 @@ func (l *lookup) impactOfDiff(since string, depth int) (r ImpactResult, g Guidan
 		next = append(next, "Correct the broken_instructions.")
 	}
 	r.mentioned = l.mentionsOfDiff(diff)
+	if r.MentionsTotal > 0 && len(diff.Names(change.Removed)) > 0 {
+		next = append(next, "Check the mentions: what still uses a removed symbol is there, and is not counted as a dependant.")
+	}
 	words := strings.Join(slices.Concat(diff.Names(change.Removed), diff.Names(change.Edited)), " ") + "\n" + diff.Lines
 	impact := l.ImpactOfAll(l.nodesOf(diff.Edits), depth)
 	next = append(next, l.addImpact(&r, impact, find.Change{Paths: diff.Paths, Edited: true, Words: words})...)
@@ -60,7 +63,7 @@ func (l *lookup) impactOfDiff(since string, depth int) (r ImpactResult, g Guidan
 	}
 	summary := fmt.Sprintf("The changes to %s reach %s", artefacts.Count(len(diff.Paths), "file"), r.reach())
 	if r.MentionsTotal > 0 {
-		summary += "; unresolved lines hold their names (mentions)"
+		summary += "; their names are on " + r.lines()
 	}
 	if r.BrokenTotal > 0 {
 		summary += "; they broke " + artefacts.Count(r.BrokenTotal, "instruction")

@@ -88,6 +88,13 @@ func TestImpactOfADiff(t *testing.T) {
 	}
 }
 
+func TestImpactOfARemovalLeadsWithTheProductsCallers(t *testing.T) {
+	reg, dir := committed(t, "-- a.go --\npackage a\nfunc gone() {}\n-- a_test.go --\npackage a\nfunc helper() { gone() }\n"+
+		"-- z.go --\npackage a\nfunc user() { gone() }\n")
+	must(t, os.Remove(filepath.Join(dir, "a.go")))
+	holds(t, call(t, reg, "code_change_impact", "").JSON, `"mentions":[{"path":"z.go"`, "their names are on 2 unresolved lines", "Check the mentions")
+}
+
 func TestImpactSinceTheMergeBase(t *testing.T) {
 	reg, dir := committed(t, billing)
 	fixture.Git(t, dir, "branch topic")

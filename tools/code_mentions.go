@@ -39,10 +39,8 @@ func (m mentioned) qualify(callers int) (text string) {
 		text = "; calls in " + m.outlined + " are not resolved"
 	}
 	switch {
-	case m.MentionsTotal == query.MaxMentions:
-		text += "; its name is on at least " + artefacts.Count(m.MentionsTotal, "unresolved line") + " (mentions)"
 	case m.MentionsTotal > 0:
-		text += "; its name is on " + artefacts.Count(m.MentionsTotal, "unresolved line") + " (mentions)"
+		text += "; its name is on " + m.lines()
 	case m.Unresolved > 0:
 		text += namesakes(m.Unresolved)
 	case callers == 0:
@@ -50,6 +48,15 @@ func (m mentioned) qualify(callers int) (text string) {
 	}
 	if callers == 0 && m.outside != "" {
 		text += "; " + m.outside
+	}
+	return text
+}
+
+// lines counts the mentions, for a summary.
+func (m mentioned) lines() string {
+	text := artefacts.Count(m.MentionsTotal, "unresolved line") + " (mentions)"
+	if m.MentionsTotal == query.MaxMentions {
+		return "at least " + text
 	}
 	return text
 }

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -28,8 +29,9 @@ type Mention struct {
 	In   string `json:"in,omitempty" doc:"the key of the symbol around it"`
 	Name string `json:"name,omitempty" doc:"for a diff: which name it holds"`
 
-	rank int
-	name string
+	rank   int
+	inTest bool
+	name   string
 }
 
 // The ranks of a mention, likeliest to be a use first.
@@ -64,7 +66,7 @@ func (g *Graph) mentions(repo *artefacts.Repo, names []string, own []bool, all [
 			break
 		}
 	}
-	slices.SortStableFunc(found, func(a, b Mention) int { return a.rank - b.rank })
+	slices.SortStableFunc(found, func(a, b Mention) int { return cmp.Or(a.rank-b.rank, falseFirst(a.inTest, b.inTest)) })
 	return found
 }
 
@@ -122,6 +124,7 @@ func (g *Graph) unexplained(t *code.Text, hits []code.Hit, own []bool) (found []
 		if in != none && !g.isFile(in) {
 			m.In = g.symbol(in).Key
 		}
+		m.inTest = in != none && g.forTests(in)
 		found = append(found, m)
 	}
 	return found
