@@ -154,7 +154,9 @@ func showLessons(req *Request, args showArgs) (showResult, Guidance, error) {
 	if err != nil {
 		return showResult{}, Guidance{}, err
 	}
-	r := showResult{storeState: p, matches: searchLessons(log, args.filter(), req.window),
+	filter := args.filter()
+	filter.Former = req.guide().FormerNames(args.File)
+	r := showResult{storeState: p, matches: searchLessons(log, filter, req.window),
 		NotLogged: "this call only reads; logging takes --allow write, and a caller who may write"}
 	return r, r.guidance(), nil
 }

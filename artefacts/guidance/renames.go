@@ -18,6 +18,18 @@ const (
 	maxSearch  = time.Second
 )
 
+// FormerNames returns the names that lessons gave a file before it was renamed. The Guide may have no Repo.
+func (g Guide) FormerNames(file string) []string {
+	if file == "" || g.Repo == nil {
+		return nil
+	}
+	skim, err := g.Store.Skim(g.Repo.Dir())
+	if err != nil {
+		return nil
+	}
+	return g.formerNames([]string{file}, skim.Named)
+}
+
 // formerNames returns the names under which lessons may know the files. named is what the lessons name.
 // History only adds lessons, so what cannot be read of it is passed over.
 func (g Guide) formerNames(paths []string, named iter.Seq[string]) (former []string) {

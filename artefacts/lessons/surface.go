@@ -12,8 +12,9 @@ const DefaultLimit = 10
 // Filter chooses records. Every part that is set must hold, except that a
 // decision also surfaces when Surface or File holds a word of its AppliesWhen.
 type Filter struct {
-	Surface string // equal to the record's
-	File    string // a substring of the record's Files
+	Surface string   // equal to the record's
+	File    string   // a substring of the record's Files
+	Former  []string // File's earlier names, each of which will do in its place
 	Type    string
 	Query   string // plain words, of which the record must have one
 	Limit   int    // 0 means DefaultLimit
@@ -50,6 +51,8 @@ func (f *Filter) matches(r *Record, context string) bool {
 	if f.Type != "" && r.Type != f.Type {
 		return false
 	}
-	return (f.Surface == "" || r.Surface == f.Surface) && strings.Contains(r.Files, f.File) ||
+	names := func(file string) bool { return strings.Contains(r.Files, file) }
+	namesFile := names(f.File) || slices.ContainsFunc(f.Former, names)
+	return (f.Surface == "" || r.Surface == f.Surface) && namesFile ||
 		slices.ContainsFunc(r.keywords, func(k string) bool { return strings.Contains(context, k) })
 }

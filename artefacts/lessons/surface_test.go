@@ -16,7 +16,7 @@ func TestSurface(t *testing.T) {
 			line(Core, "c2", 5, `"description":"Old","surface":"auth"`)+
 			line(retirement, "r", 0, `"retires":"c2"`))
 	log := must(store.Load())
-	for f, want := range map[Filter]string{
+	for f, want := range map[*Filter]string{
 		{}:                                   "c1 d m2 m1",
 		{Limit: 2}:                           "c1 d",
 		{Surface: "auth"}:                    "c1 m1",
@@ -34,7 +34,7 @@ func TestSurface(t *testing.T) {
 		{Query: "the"}:                       "m1",
 		{Query: "nothing like the old ones"}: "",
 	} {
-		equal(t, fmt.Sprintf("%+v", f), ids(log.surface(f)), want)
+		equal(t, fmt.Sprintf("%+v", f), ids(log.surface(*f)), want)
 	}
 	for file, want := range map[string]string{
 		"src/auth/token.go": "m1 c1", "x/clock.go": "m1 c1", "auth/new.go": "c1 m1", "author.go": "", "lock.go": "", "token.go": "",

@@ -63,5 +63,9 @@ func showGuidance(c *call, _ *artefacts.Repo) error {
 }
 
 func lessonLine(l tools.ContextLesson) string {
-	return l.Type + " " + l.ID + "  " + strings.Join(strings.Fields(l.Description), " ")
+	text := l.Description
+	if l.Corrected != "" {
+		text += " (instead: " + l.Corrected + ")"
+	}
+	return l.Type + " " + l.ID + "  " + strings.Join(strings.Fields(text), " ")
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/guidance"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
 )
 
@@ -148,6 +149,8 @@ func surfaceLessons(c *call) error {
 	}
 	filter := lessons.Filter{Surface: c.flag("surface"), File: c.flag("file"), Type: c.flag("type"),
 		Query: strings.Join(append(c.args, c.flags["query"]...), " "), Limit: limit}
+	repo, _ := c.repo() // with CMA_DIR there may be none
+	filter.Former = guidance.Guide{Repo: repo, Store: store, Memory: new(guidance.Memory)}.FormerNames(filter.File)
 	matched, total := log.Search(filter)
 	logged := !c.on("no-log")
 	if logged {
