@@ -95,7 +95,7 @@ func TestEveryAnswerEqualsThatOfAFreshIndex(t *testing.T) {
 	}
 	w, err := artefacts.OpenWriter(repo.Dir())
 	check(t, err)
-	_, err = code.Index(w, code.Options{})
+	_, err = code.Index(w, nil)
 	check(t, cmp.Or(err, w.Close()))
 	running, stop := connect(t, repo)
 	defer stop()

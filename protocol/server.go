@@ -2,6 +2,7 @@
 //
 // Begin with route.go, which decides what a message asks for and under which revision; server.go then appends
 // the reply. Neither keeps state or knows a transport. They read two tables, in revision.go and methods.go.
+// lists.go encodes what is listed, and progress.go tells a client of a long wait.
 // stdio.go is one transport, and guard.go decides whom it serves. exchange.go is the way in for any other.
 package protocol
 

@@ -113,7 +113,8 @@ func (l *lookup) claimsOf(symbols ...query.Symbol) gated {
 		g.Closed = err.Error()
 	}
 	for _, s := range symbols {
-		file, symbol := l.Records(l.Lookup(s.ID)[0])
+		n, _ := l.Node(s.ID) // it came from this graph
+		file, symbol := l.Records(n)
 		passed, withheld := gate.For(l.req.Repo(), file, symbol)
 		g.Claims, g.Withheld = append(g.Claims, passed...), g.Withheld+withheld
 	}

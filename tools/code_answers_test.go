@@ -138,7 +138,7 @@ func TestSourceLeavesOutARejectedDocComment(t *testing.T) {
 			t.Errorf("%s before review: %q", name, got)
 		}
 		write(t, dir, func(w *artefacts.Writer) error {
-			bundle, err := code.NewLive(w.Repo).Bundle(t.Context(), 0, code.Options{})
+			bundle, err := code.NewLive(w.Repo).Bundle(t.Context(), 0, nil)
 			must(t, err)
 			entries, err := claims.List(w.Repo, bundle.Files)
 			for _, e := range entries {

@@ -78,7 +78,7 @@ type budget struct {
 
 // spend keeps the first items that fit in one of so many equal shares of what is left.
 func spend[T any](b *budget, shares int, items []T) []T {
-	kept, used := fit(&lookup{short: b.short}, b.room/shares, items)
+	kept, used := fit(b.short, b.room/shares, items)
 	b.room, b.cut = b.room-used, b.cut+len(items)-len(kept)
 	return kept
 }

@@ -84,7 +84,7 @@ func (l *lookup) addImpact(r *ImpactResult, impact query.Impact, c find.Change) 
 
 // shorten drops the end of one of a short answer's lists, down to so many items, until the first dependants have room.
 func shorten[T any](l *lookup, r *ImpactResult, list *[]T, least int) {
-	for l.short && len(*list) > least && l.size(r) > shortPage-dependantBytes {
+	for l.short && len(*list) > least && sizeOf(l.short, r) > shortPage-dependantBytes {
 		*list = (*list)[:len(*list)-1]
 	}
 }

@@ -13,19 +13,19 @@ import (
 )
 
 const (
-	// indexPatience is how long a host waits for an index. It leaves time to answer within 20 s.
-	indexPatience = 17 * time.Second
-	// searchPatience is when a call stops reading files for a search.
-	searchPatience = 19 * time.Second
-	shownPending   = 20 // paths in unindexed_changes
+	// indexTimeout is how long a host waits for an index. It leaves time to answer within 20 s.
+	indexTimeout = 17 * time.Second
+	// searchTimeout is when a call stops reading files for a search.
+	searchTimeout = 19 * time.Second
+	shownPending  = 20 // paths in unindexed_changes
 )
 
 // codeState is what a registry remembers of the code between calls.
 type codeState struct {
-	live     *code.Live
-	tracked  *code.Live // for a shared server, whose callers get only what git tracks
-	patience time.Duration
-	text     find.Index
+	live    *code.Live
+	tracked *code.Live // for a shared server, whose callers get only what git tracks
+	timeout time.Duration
+	text    find.Index
 
 	mu    sync.Mutex
 	graph *query.Graph
@@ -83,15 +83,15 @@ func newLookup(req *Request) (*lookup, error) {
 		return nil, absent
 	}
 	began := time.Now()
-	state, patience := &req.reg.code, time.Duration(0)
+	state, timeout := &req.reg.code, time.Duration(0)
 	if req.forHost {
-		patience = state.patience
+		timeout = state.timeout
 	}
 	live := state.live
 	if req.isShared() {
 		live = state.tracked
 	}
-	bundle, err := live.Bundle(req.Context, patience, code.Options{Progress: req.Progress()})
+	bundle, err := live.Bundle(req.Context, timeout, req.Progress())
 	if errors.Is(err, code.ErrNotIndexed) {
 		absent.Reason = err.Error() + "; start the server with --repo-root and the repository's absolute path"
 		return nil, absent
@@ -132,7 +132,7 @@ func (l *lookup) text(path string) string {
 // scope is what the caller may search, and for how long.
 func (l *lookup) scope() find.Scope {
 	late := func() bool {
-		return l.req.Context.Err() != nil || l.req.forHost && time.Since(l.began) > searchPatience
+		return l.req.Context.Err() != nil || l.req.forHost && time.Since(l.began) > searchTimeout
 	}
 	return find.Scope{Repo: l.req.Repo(), Bundle: l.bundle, Late: late}
 }

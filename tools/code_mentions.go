@@ -27,7 +27,7 @@ func (l *lookup) mentionsOf(n query.Node) mentioned {
 	if s := l.Symbol(n); !code.ResolvesCalls(s.Path) {
 		m.outlined = s.Language
 		if l.short { // they are then the answer's main list
-			m.Mentions, _ = fit(l, shortPage/2, all)
+			m.Mentions, _ = fit(l.short, shortPage/2, all)
 		}
 	}
 	return m

@@ -20,27 +20,6 @@ type detailed struct {
 
 func (d detailed) window() window { return paging{Detail: d.Detail}.window() }
 
-// size returns the bytes that a value will take in the answer.
-func (l *lookup) size(v any) int {
-	if l.short {
-		v = shortForm{v}
-	}
-	return len(encode(v))
-}
-
-// fit returns the first items that fit in some bytes, and the bytes that they use.
-func fit[T any](l *lookup, room int, items []T) ([]T, int) {
-	used := 0
-	for i, item := range items {
-		size := l.size(item) + len(",")
-		if used+size > room {
-			return items[:i], used
-		}
-		used += size
-	}
-	return orEmpty(items), used
-}
-
 // pageOf returns the page of a list that was asked for. Without a limit it has up to most
 // items, and leaves room for beside, which is the rest of the answer.
 func pageOf[T any](l *lookup, list query.List[T], most int, beside any) ([]T, page) {
@@ -56,11 +35,11 @@ func pageOf[T any](l *lookup, list query.List[T], most int, beside any) ([]T, pa
 		shown = list.Page(w.offset, w.limit)
 	} else {
 		shown = list.Page(w.offset, most)
-		room -= l.size(beside)
-		if all, _ := fit(l, room+pagingAdvice, shown); w.offset+len(all) >= list.Len() {
+		room -= sizeOf(l.short, beside)
+		if all, _ := fit(l.short, room+pagingAdvice, shown); w.offset+len(all) >= list.Len() {
 			room += pagingAdvice
 		}
-		fitting, _ := fit(l, room, shown)
+		fitting, _ := fit(l.short, room, shown)
 		shown = shown[:max(len(fitting), min(len(shown), fewestItems))]
 	}
 	if end := w.offset + len(shown); end < list.Len() {
@@ -78,6 +57,6 @@ func side[T any](l *lookup, items []T) []T {
 	case l.window.form == long:
 		room = forms[long].pageBytes
 	}
-	shown, _ := fit(l, room, items)
+	shown, _ := fit(l.short, room, items)
 	return orEmpty(items[:max(len(shown), min(len(items), 1))])
 }

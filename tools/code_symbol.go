@@ -44,7 +44,7 @@ func getSymbol(l *lookup, args symbolArgs) (SymbolResult, Guidance) {
 	calls, tests := l.Neighborhood(n, 1, query.Both), l.Tests(n)
 	r.gated, r.Callers, r.Callees, r.Unresolved, r.TestsTotal = l.claimsOf(*a.Symbol), calls.Callers, calls.Callees, l.Unresolved(n), tests.Len()
 	if l.window.form != long {
-		r.Claims, _ = fit(l, sideBytes, r.Claims)
+		r.Claims, _ = fit(l.short, sideBytes, r.Claims)
 	}
 	r.Tests, _ = nested(l.window.form, side(l, tests.Page(0, maxItems)))
 	members, source := l.Members(n), l.source(*a.Symbol, 0, longSource)

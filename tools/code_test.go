@@ -45,12 +45,12 @@ func TestNoToolOrResourceReturnsARejectedClaim(t *testing.T) {
 	w, err := artefacts.OpenWriter(dir)
 	must(t, err)
 	defer w.Close()
-	_, err = code.Index(w, code.Options{})
+	_, err = code.Index(w, nil)
 	must(t, err)
 	if n := everything(); n != 2 {
 		t.Fatalf("before review, %d answers hold the claim; want code_symbols_get and code_context", n)
 	}
-	bundle, err := code.NewLive(w.Repo).Bundle(t.Context(), 0, code.Options{})
+	bundle, err := code.NewLive(w.Repo).Bundle(t.Context(), 0, nil)
 	must(t, err)
 	entries, err := claims.List(w.Repo, bundle.Files)
 	must(t, err)
@@ -69,7 +69,7 @@ func BenchmarkCodeCall(b *testing.B) {
 	}
 	reg, dir := serve(b, source)
 	write(b, dir, func(w *artefacts.Writer) error {
-		_, err := code.Index(w, code.Options{})
+		_, err := code.Index(w, nil)
 		return err
 	})
 	for name, args := range map[string]string{"code_symbols_search": `{"query":"price"}`, "code_change_impact": `{"symbol_id":"price"}`} {
@@ -79,5 +79,13 @@ func BenchmarkCodeCall(b *testing.B) {
 				call(b, reg, name, args)
 			}
 		})
+	}
+}
+
+func TestGetsSymbolWhosePathStartsWithSpace(t *testing.T) {
+	reg, dir := serve(t, "-- .cortexbuild/rules/a.md --\n")
+	write(t, dir, func(w *artefacts.Writer) error { return w.Replace(" till.py", []byte("def price():\n    pass\n")) })
+	if got := string(call(t, reg, "code_symbols_get", `{"symbol_id":"price"}`).JSON); !strings.Contains(got, `" till.py#price"`) {
+		t.Errorf("got %s", got)
 	}
 }

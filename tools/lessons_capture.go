@@ -127,6 +127,6 @@ func distill(req *Request, a distillArgs) (r DistillResult, g Guidance, err erro
 		return r, p.guide(nil, "Retired "+artefacts.Count(len(r.Retired), "learning")), err
 	}
 	pairs := log.Recurring()
-	r.Recurring, _ = take(forms[normal].pageBytes, pairs)
+	r.Recurring, _ = fit(false, forms[normal].pageBytes, pairs)
 	return r, p.guide(nil, "Found "+artefacts.Count(len(pairs), "recurring failure")), nil
 }

@@ -37,7 +37,6 @@ type window struct {
 	limit, offset int
 	wholeStrings  bool // the handler has sized them, so they may be over maxString
 	none          bool // it shows only how long the list is
-	spent         int  // bytes that the rest of the answer takes from the page
 }
 
 // paging is embedded in the arguments of a tool that answers with a list. limit and offset explain themselves, and hosts pay for each word.
@@ -75,7 +74,7 @@ func (p page) more(tool string) []string {
 // paginate returns the items that w shows, each passed through view. A limit is met
 // exactly. Without one the page is filled by size, with at least one item, so that paging ends.
 func paginate[T, V any](w window, items []T, view func(T) V) ([]V, page) {
-	shown, room := []V{}, forms[w.form].pageBytes-w.spent
+	shown, room := []V{}, forms[w.form].pageBytes
 	for i := w.offset; i < len(items) && !w.none; i++ {
 		v := view(items[i])
 		size := len(encode(v))
@@ -92,11 +91,19 @@ func paginate[T, V any](w window, items []T, view func(T) V) ([]V, page) {
 	return shown, page{Total: len(items)}
 }
 
-// take returns the first items that fit in some bytes, and the bytes that they use.
-func take[T any](room int, items []T) ([]T, int) {
+// sizeOf returns the bytes that a value will take in an answer, which may be in the short form.
+func sizeOf(short bool, v any) int {
+	if short {
+		v = shortForm{v}
+	}
+	return len(encode(v))
+}
+
+// fit returns the first items that fit in some bytes, and the bytes that they use.
+func fit[T any](short bool, room int, items []T) ([]T, int) {
 	used := 0
 	for i, item := range items {
-		size := len(encode(item)) + len(",")
+		size := sizeOf(short, item) + len(",")
 		if used+size > room {
 			return items[:i], used
 		}

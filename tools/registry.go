@@ -42,7 +42,7 @@ type Registry struct {
 // With a nil repo, answers say how to name one.
 func New(repo *artefacts.Repo, opts Options, all []*Tool) (*Registry, error) {
 	r := &Registry{repo: repo, opts: opts, byName: map[string]*Tool{}}
-	r.code.live, r.code.tracked, r.code.patience = code.NewLive(repo), code.NewTracked(repo), indexPatience
+	r.code.live, r.code.tracked, r.code.timeout = code.NewLive(repo), code.NewTracked(repo), indexTimeout
 	if repo != nil || opts.LessonsDir != "" {
 		r.lessons = lessons.For(repo, opts.LessonsDir)
 	}

@@ -14,7 +14,7 @@ const (
 )
 
 type surfaceArgs struct {
-	Detail bool `json:"detail" doc:"Long form"`
+	detailed
 	freshness
 }
 

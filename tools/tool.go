@@ -1,12 +1,13 @@
 // Package tools is the static registry: the tools, resources and prompts that
 // MCP, the command line and the Agent Card all offer.
 //
-// Begin at Define, which makes a tool from a typed handler, and at repo.go,
-// which lists the tools of one toolset. Registry.Run checks the arguments
-// (arguments.go) and returns the handler's typed result. Registry.Call also cuts
-// (cut.go) and encodes it (payload.go), for a host. Handlers
-// read through sources (source.go), which lets the registry keep an encoded
-// answer until a file behind it changes (cache.go).
+// Begin at Define, which makes a tool from a typed handler. repo.go, code.go and lessons.go each list
+// one toolset; the files code_*.go and lessons_*.go hold the handlers of the last two.
+//
+// Registry.Run checks the arguments (arguments.go) and returns the handler's typed result, whose lists
+// are paged (page.go). Registry.Call also cuts (cut.go), shortens (short.go) and encodes it (payload.go),
+// for a host. Handlers read through sources (source.go), which lets the registry keep an encoded answer
+// until a file behind it changes (cache.go). Those about code ask the live index instead (code_live.go).
 package tools
 
 import (

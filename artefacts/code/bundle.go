@@ -1,13 +1,14 @@
-// Package code indexes a repository's source. Begin with Live, which gives a
-// Bundle of the files as they are now and writes nothing, and with Index, which
-// stores a bundle as a head start for it.
+// Package code indexes a repository's source. Begin with Live (live.go), which gives a
+// Bundle of the files as they are now and writes nothing, and with Index (index.go), which
+// stores a bundle as a head start for it. watch.go repeats Index after each change.
 //
-// languages.go lists what can be indexed, survey.go finds the files and what
-// changed in them, pass.go and job.go redo what must be redone, encode.go
-// describes the text of the records, and store.go how they are kept on disk.
+// languages.go lists what can be indexed. listing.go finds the files, survey.go what changed
+// in them, and text.go reads one. pass.go and job.go redo what must be redone. encode.go and
+// decode.go are the text of the records; store.go and cache.go keep them on disk.
+// words.go searches the files for a name. alone.go and outline.go read one file with no index.
 //
-// The sub-packages do the rest: graph defines the records, each language
-// produces them, query answers questions, and claims guards what people review.
+// The sub-packages do the rest: graph defines the records, each language produces them, query
+// answers questions, find ranks for a task, change reads a diff, and claims guards what people review.
 package code
 
 import (

@@ -74,8 +74,8 @@ func (c *cache) index(s *stored) *index {
 	return x
 }
 
-// headStart returns what the disk has to begin from. A bundle that is absent, damaged or too new gives an empty index.
-func headStart(repo *artefacts.Repo) (*index, *survey) {
+// loadIndex returns what the disk has to begin from. A bundle that is absent, damaged or too new gives an empty index.
+func loadIndex(repo *artefacts.Repo) (*index, *survey) {
 	var c *cache
 	var reading sync.WaitGroup
 	reading.Go(func() { c = readCache(repo) })

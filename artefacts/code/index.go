@@ -9,11 +9,8 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
 )
 
-// Options are the choices of one index.
-type Options struct {
-	// Progress, if set, is called as files are indexed, by one goroutine at a time. The total may grow.
-	Progress func(done, total int)
-}
+// Progress is called as files are indexed, by one goroutine at a time. The total may grow. It may be nil.
+type Progress func(done, total int)
 
 // Summary describes the bundle after an index.
 type Summary struct {
@@ -36,7 +33,7 @@ type Warning struct {
 
 // Index brings the stored bundle up to date, redoing only what may have changed. It
 // rebuilds a damaged bundle, and refuses one of a newer format.
-func Index(w *artefacts.Writer, options Options) (*Summary, error) {
+func Index(w *artefacts.Writer, progress Progress) (*Summary, error) {
 	old, err := load(w.Repo)
 	if errors.Is(err, artefacts.ErrNewerFormat) {
 		return nil, err
@@ -45,7 +42,7 @@ func Index(w *artefacts.Writer, options Options) (*Summary, error) {
 	if err != nil {
 		c.Shards = nil // it describes a bundle that is not there
 	}
-	p, err := passOver(w.Repo, old, c, options)
+	p, err := runPass(w.Repo, old, c, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -55,9 +52,9 @@ func Index(w *artefacts.Writer, options Options) (*Summary, error) {
 	return p.summary(), nil
 }
 
-// passOver runs a pass that keeps only those stored records which this build made in this clone.
-func passOver(repo *artefacts.Repo, old *stored, c *cache, options Options) (*pass, error) {
-	curbMemory()
+// runPass runs a pass that keeps only those stored records which this build made in this clone.
+func runPass(repo *artefacts.Repo, old *stored, c *cache, progress Progress) (*pass, error) {
+	limitMemory()
 	before := &index{}
 	if c.goesWith(old.manifest) && c.Build == build() {
 		before = c.index(old)
@@ -66,7 +63,7 @@ func passOver(repo *artefacts.Repo, old *stored, c *cache, options Options) (*pa
 	if _, err := s.look(repo); err != nil {
 		return nil, err
 	}
-	p := newPass(repo, before, s.view, options.Progress)
+	p := newPass(repo, before, s.view, progress)
 	p.run()
 	return p, nil
 }
@@ -112,12 +109,12 @@ func (p *pass) summary() *Summary {
 
 // Check returns the source files whose records Index would add, change or remove, sorted. It writes nothing.
 // The error is ErrAbsent if no bundle is stored, and an *artefacts.Error if it is damaged or of a newer format.
-func Check(repo *artefacts.Repo, options Options) ([]string, error) {
+func Check(repo *artefacts.Repo, progress Progress) ([]string, error) {
 	old, err := load(repo)
 	if err != nil {
 		return nil, err
 	}
-	p, err := passOver(repo, old, readCache(repo), options)
+	p, err := runPass(repo, old, readCache(repo), progress)
 	if err != nil {
 		return nil, err
 	}

@@ -67,7 +67,7 @@ func TestIncrementalEqualsFull(t *testing.T) {
 			}
 		}
 		before := p.stored()
-		outdated, err := Check(p.Repo, Options{})
+		outdated, err := Check(p.Repo, nil)
 		must(t, err)
 		p.index()
 		after := p.stored()
@@ -76,7 +76,7 @@ func TestIncrementalEqualsFull(t *testing.T) {
 			t.Fatalf("round %d: Check said %q, and the bundle being the same is %v", round, outdated, same)
 		}
 		// Without the cache, Check indexes everything.
-		outdated, err = Check(p.With([]artefacts.Change{{Path: cachePath, Remove: true}}), Options{})
+		outdated, err = Check(p.With([]artefacts.Change{{Path: cachePath, Remove: true}}), nil)
 		if err != nil || len(outdated) > 0 {
 			t.Fatalf("round %d: a full index differs in %q: %v", round, outdated, err)
 		}
@@ -173,7 +173,7 @@ func TestDamageIsNamedAndRebuilt(t *testing.T) {
 			p.remove(c.path)
 		}
 		_, loadErr := load(p.Repo)
-		_, checkErr := Check(p.Repo, Options{})
+		_, checkErr := Check(p.Repo, nil)
 		for _, err := range []error{loadErr, checkErr} {
 			if text := fmt.Sprint(err); !strings.HasPrefix(text, c.path+c.want) || !strings.HasSuffix(text, rebuild) {
 				t.Errorf("got %v, want %s", err, c.want)
@@ -191,7 +191,7 @@ func TestANewerFormatIsKept(t *testing.T) {
 		t.Errorf("with no bundle: %v", err)
 	}
 	p.write(manifestPath, `{"format": 2}`)
-	if _, err := lockAndIndex(p.Dir(), Options{}); !errors.Is(err, artefacts.ErrNewerFormat) || len(p.stored()) != 1 {
+	if _, err := lockAndIndex(p.Dir(), nil); !errors.Is(err, artefacts.ErrNewerFormat) || len(p.stored()) != 1 {
 		t.Errorf("got %v and %q", err, p.stored())
 	}
 }
@@ -219,7 +219,7 @@ func TestWatch(t *testing.T) {
 		func() { p.remove(artefacts.ConfigPath); p.remove("a.toy") },
 		stop,
 	}
-	must(t, Watch(ctx, p.Repo, Options{}, func(s *Summary, err error) {
+	must(t, Watch(ctx, p.Repo, nil, func(s *Summary, err error) {
 		if err != nil {
 			got = append(got, "error")
 		} else {
@@ -234,7 +234,7 @@ func TestWatch(t *testing.T) {
 func BenchmarkIndex(b *testing.B) {
 	p := corpus(b)
 	for b.Loop() {
-		_, err := passOver(p.Repo, &stored{manifest: &manifest{}}, &cache{}, Options{})
+		_, err := runPass(p.Repo, &stored{manifest: &manifest{}}, &cache{}, nil)
 		must(b, err)
 	}
 }

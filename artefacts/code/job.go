@@ -24,7 +24,7 @@ type job struct {
 	moved    []string // files that appeared, went or changed shape
 }
 
-func (p *pass) plan(l language, own claims) *job {
+func (p *pass) plan(l language, own languageSet) *job {
 	j := &job{pass: p, language: l}
 	all := p.before.redo
 	for _, name := range p.gone {
@@ -34,7 +34,7 @@ func (p *pass) plan(l language, own claims) *job {
 	}
 	var changed []string
 	for _, t := range p.files {
-		if t.claims&own == 0 {
+		if t.languages&own == 0 {
 			continue
 		}
 		name := t.Path
@@ -138,7 +138,7 @@ func (j *job) index(names []string) {
 		j.index(rest[len(rest)/2:])
 	} else if len(rest) == 1 {
 		warning := fmt.Sprintf("line 1: the scanner failed (%v); please report it", fault)
-		if j.torn[rest[0]] {
+		if j.changedMidRead[rest[0]] {
 			warning = "line 1: the file changed while it was read"
 		}
 		j.emit(&graph.File{Path: rest[0], Language: j.language.name, Needs: []string{graph.Everything}, Warning: warning})
@@ -199,7 +199,7 @@ func (j *job) Read(name string) (string, error) {
 	if (was.Stamp == "" || j.repo.Stamp(name).Text != was.Stamp) && contentOf(text, skipped) != was.content {
 		j.mu.Lock()
 		defer j.mu.Unlock()
-		j.torn[name] = true
+		j.changedMidRead[name] = true
 	}
 	if skipped != "" {
 		return "", errors.New(skipped)

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -54,9 +53,9 @@ func NewLive(repo *artefacts.Repo) *Live { return &Live{repo: repo} }
 // NewTracked is NewLive for only the files that git tracks.
 func NewTracked(repo *artefacts.Repo) *Live { return &Live{repo: repo, trackedOnly: true} }
 
-// Bundle returns the code as it is now. If patience is not zero and a refresh has taken that long,
+// Bundle returns the code as it is now. If timeout is not zero and a refresh has taken that long,
 // it returns a Partial bundle instead. The refresh goes on then, as it does when ctx ends.
-func (l *Live) Bundle(ctx context.Context, patience time.Duration, options Options) (*Bundle, error) {
+func (l *Live) Bundle(ctx context.Context, timeout time.Duration, progress Progress) (*Bundle, error) {
 	wanted, running := l.ask()
 	// Time counts from the start of the refresh, so that calls which queue up do not each wait their full share.
 	since := running.began
@@ -72,11 +71,11 @@ func (l *Live) Bundle(ctx context.Context, patience time.Duration, options Optio
 			tick.Reset(progressEvery)
 		}
 		p := running.pass.Load()
-		if patience > 0 && time.Since(since) >= patience {
+		if timeout > 0 && time.Since(since) >= timeout {
 			return p.partial(), nil
 		}
-		if options.Progress != nil {
-			options.Progress(p.counts())
+		if progress != nil {
+			progress(p.counts())
 		}
 		select {
 		case <-running.done:
@@ -126,15 +125,15 @@ func (l *Live) refresh(r *refresh) (b *Bundle, err error) {
 		if !isRepository(l.repo) {
 			return nil, ErrNotIndexed
 		}
-		curbMemory()
-		l.index, l.survey = headStart(l.repo)
+		limitMemory()
+		l.index, l.survey = loadIndex(l.repo)
 		l.survey.trackedOnly = l.trackedOnly
 	}
 	changed, err := l.survey.look(l.repo)
 	if err != nil {
 		return nil, err
 	}
-	if changed || l.bundle == nil || l.index.torn {
+	if changed || l.bundle == nil || l.index.changedMidRead {
 		l.bundle = nil // in case the pass fails
 		p := newPass(l.repo, l.index, l.survey.view, nil)
 		r.pass.Store(p)
@@ -159,7 +158,7 @@ func isRepository(repo *artefacts.Repo) bool {
 			return false
 		}
 	}
-	return slices.ContainsFunc([]string{artefacts.Dir, ".git"}, repo.Exists) || hasGit(repo)
+	return repo.Exists(artefacts.Dir) || repo.Exists(".git") || hasGit(repo)
 }
 
 func hasGit(repo *artefacts.Repo) bool {

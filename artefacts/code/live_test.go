@@ -57,7 +57,7 @@ func TestASlowIndexAnswersWithWhatItHas(t *testing.T) {
 	var b *Bundle
 	for b == nil || len(b.Sources) < 2 { // on a slow machine, it may not yet have come to the file that holds it up
 		var err error
-		b, err = l.Bundle(t.Context(), 2*progressEvery, Options{Progress: func(int, int) { reports.Add(1) }})
+		b, err = l.Bundle(t.Context(), 2*progressEvery, func(int, int) { reports.Add(1) })
 		must(t, err)
 	}
 	if !b.Partial || len(b.Sources) != 2 || reports.Load() == 0 {
@@ -73,7 +73,7 @@ func TestASlowIndexAnswersWithWhatItHas(t *testing.T) {
 func TestAHomeFolderOrAStrayOneIsNotIndexed(t *testing.T) {
 	p := newProject(t, toy{}, chain)
 	refused := func() bool {
-		_, err := NewLive(p.Repo).Bundle(t.Context(), 0, Options{})
+		_, err := NewLive(p.Repo).Bundle(t.Context(), 0, nil)
 		return errors.Is(err, ErrNotIndexed)
 	}
 	for home, want := range map[string]bool{p.Dir(): true, p.abs("lib"): true, t.TempDir(): false} {
@@ -102,9 +102,9 @@ func TestWhatMayBeSearched(t *testing.T) {
 }
 
 func TestOverTheCapsTheProjectsOwnCodeIsKept(t *testing.T) {
-	files := []*Text{{listed: listed{Path: "a.md"}, size: maxSource}, {listed: listed{Path: "vendor/v.toy", claims: 1}, size: maxSource}}
+	files := []*Text{{listed: listed{Path: "a.md"}, size: maxSource}, {listed: listed{Path: "vendor/v.toy", languages: 1}, size: maxSource}}
 	for range maxBytes/maxSource - 1 {
-		files = append(files, &Text{listed: listed{Path: "z.toy", claims: 1}, size: maxSource})
+		files = append(files, &Text{listed: listed{Path: "z.toy", languages: 1}, size: maxSource})
 	}
 	if kept, capped := withinCaps(files); capped != 1 || kept[0].Path != "a.md" || kept[1].Path != "z.toy" {
 		t.Errorf("dropped %d, and kept %s and %s", capped, kept[0].Path, kept[1].Path)

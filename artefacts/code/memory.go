@@ -8,11 +8,11 @@ import (
 	"sync"
 )
 
-// roomyMemory is how much the process may take before the collector is made to work harder.
-const roomyMemory = 800 << 20
+// leastMemoryLimit is how much the process may take before the collector is made to work harder.
+const leastMemoryLimit = 800 << 20
 
-// curbMemory stops a large heap from doubling between collections. A user's GOMEMLIMIT is left to rule.
-var curbMemory = sync.OnceFunc(func() {
+// limitMemory stops a large heap from doubling between collections. A user's GOMEMLIMIT is left to rule.
+var limitMemory = sync.OnceFunc(func() {
 	if debug.SetMemoryLimit(-1) == math.MaxInt64 {
 		followHeap()
 	}
@@ -23,6 +23,6 @@ var curbMemory = sync.OnceFunc(func() {
 func followHeap() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(max(roomyMemory, int64(live[0].Value.Uint64())/3*4))
+	debug.SetMemoryLimit(max(leastMemoryLimit, int64(live[0].Value.Uint64())/3*4))
 	runtime.AddCleanup(new(*int), func(struct{}) { followHeap() }, struct{}{})
 }

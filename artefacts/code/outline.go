@@ -1,7 +1,6 @@
 package code
 
 import (
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -88,30 +87,4 @@ func listsMembers(language string, kind graph.Kind) bool {
 		return language != "java"
 	}
 	return kind == graph.Type && language == "go"
-}
-
-// RecordsOf is OutlineOf as records: the symbols with their keys and spans.
-func RecordsOf(path, text string) (file *graph.File) {
-	defer func() { _ = recover() }() // as when indexing, a scanner's fault costs only this file
-	language := FrontEnd(path)
-	if language == nil || len(text) > maxSource {
-		return nil
-	}
-	if l, ok := language.(graph.Outliner); ok {
-		return l.Outline(path, text)
-	}
-	language.Index(oneFile{path, text}, []string{path}, func(f *graph.File) { file = f })
-	return file
-}
-
-// oneFile is a graph.Tree.
-type oneFile struct{ path, text string }
-
-func (f oneFile) Files() []string { return []string{f.path} }
-
-func (f oneFile) Read(path string) (string, error) {
-	if path != f.path {
-		return "", fs.ErrNotExist
-	}
-	return f.text, nil
 }

@@ -9,9 +9,9 @@ import (
 
 // An index is what is known of each source and config. It is replaced, never changed.
 type index struct {
-	entries map[string]*entry
-	redo    bool // other front ends made its records, which serve only until a pass has replaced them
-	torn    bool // a file changed while it was made
+	entries        map[string]*entry
+	redo           bool // other front ends made its records, which serve only until a pass has replaced them
+	changedMidRead bool // a file changed while it was made
 
 	sessions map[string]graph.Session // by language; the next pass takes them over
 }
@@ -34,7 +34,7 @@ type entry struct {
 type pass struct {
 	view
 	repo     *artefacts.Repo
-	progress func(done, total int)
+	progress Progress
 	before   *index
 	paths    []string             // the sources and configs, sorted
 	gone     []string             // those that the index before had, and that are no longer there
@@ -42,17 +42,17 @@ type pass struct {
 	jobs     []*job
 	sessions map[string]graph.Session
 
-	mu          sync.Mutex // guards the rest
-	entries     map[string]*entry
-	wanted      map[string]bool // true until the file's records arrive
-	torn        map[string]bool // files that changed during the pass
-	done, total int
+	mu             sync.Mutex // guards the rest
+	entries        map[string]*entry
+	wanted         map[string]bool // true until the file's records arrive
+	changedMidRead map[string]bool // files that changed during the pass
+	done, total    int
 }
 
-func newPass(repo *artefacts.Repo, before *index, v view, progress func(done, total int)) *pass {
+func newPass(repo *artefacts.Repo, before *index, v view, progress Progress) *pass {
 	p := &pass{
 		view: v, repo: repo, progress: progress, before: before, seen: make(map[string]fileState, len(v.files)),
-		entries: make(map[string]*entry, len(v.files)), wanted: map[string]bool{}, torn: map[string]bool{},
+		entries: make(map[string]*entry, len(v.files)), wanted: map[string]bool{}, changedMidRead: map[string]bool{},
 	}
 	p.sessions, before.sessions = before.sessions, nil
 	if p.sessions == nil {
@@ -87,12 +87,12 @@ func (p *pass) run() *index {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for name := range p.torn {
+	for name := range p.changedMidRead {
 		// What was made of it matches no known text, so the next pass must redo it and its dependants.
 		p.entries[name].fileState, p.entries[name].Shape = fileState{}, ""
 		clear(p.sessions)
 	}
-	return &index{entries: p.entries, torn: len(p.torn) > 0, sessions: p.sessions}
+	return &index{entries: p.entries, changedMidRead: len(p.changedMidRead) > 0, sessions: p.sessions}
 }
 
 // bundle returns what the pass has so far.

@@ -105,7 +105,7 @@ func (p project) remove(name string) { must(p, os.RemoveAll(p.abs(name))) }
 
 func (p project) index() *Summary {
 	p.Helper()
-	summary, err := lockAndIndex(p.Dir(), Options{})
+	summary, err := lockAndIndex(p.Dir(), nil)
 	must(p, err)
 	return summary
 }
@@ -126,14 +126,14 @@ func (p project) records() (files []*graph.File) {
 // now returns what a live index has.
 func (p project) now(l *Live) *Bundle {
 	p.Helper()
-	b, err := l.Bundle(p.Context(), 0, Options{})
+	b, err := l.Bundle(p.Context(), 0, nil)
 	must(p, err)
 	return b
 }
 
 func (p project) outdated() []string {
 	p.Helper()
-	paths, err := Check(p.Repo, Options{})
+	paths, err := Check(p.Repo, nil)
 	must(p, err)
 	return paths
 }

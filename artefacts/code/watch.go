@@ -17,7 +17,7 @@ const (
 // Watch indexes now and after every change, until ctx ends. It holds the write
 // lock only while indexing. A failure of the first index ends it; each other
 // outcome goes to report, a lasting failure only once.
-func Watch(ctx context.Context, repo *artefacts.Repo, options Options, report func(*Summary, error)) error {
+func Watch(ctx context.Context, repo *artefacts.Repo, progress Progress, report func(*Summary, error)) error {
 	s := readCache(repo).survey()
 	var indexed map[string]content
 	var committed, failure string
@@ -30,7 +30,7 @@ func Watch(ctx context.Context, repo *artefacts.Repo, options Options, report fu
 		current := indexed != nil && same && failure == ""
 		if err == nil && !current {
 			var summary *Summary
-			if summary, err = lockAndIndex(repo.Dir(), options); err == nil {
+			if summary, err = lockAndIndex(repo.Dir(), progress); err == nil {
 				indexed, committed, failure = now, repo.Stamp(manifestPath).Text, ""
 				report(summary, nil)
 			}
@@ -60,11 +60,11 @@ func (v view) contents() map[string]content {
 	return contents
 }
 
-func lockAndIndex(dir string, options Options) (*Summary, error) {
+func lockAndIndex(dir string, progress Progress) (*Summary, error) {
 	w, err := artefacts.OpenWriter(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer w.Close()
-	return Index(w, options)
+	return Index(w, progress)
 }

@@ -2,9 +2,9 @@ package evals
 
 import (
 	"errors"
+	"maps"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -77,12 +77,25 @@ func History(repo *artefacts.Repo) ([]Summary, error) {
 	return history, nil
 }
 
+// BySuite parts a history into the runs of each suite, ordered by the suite's name.
+func BySuite(history []Summary) (suites [][]Summary) {
+	runs := map[string][]Summary{}
+	for _, run := range history {
+		runs[run.Suite] = append(runs[run.Suite], run)
+	}
+	for _, name := range slices.Sorted(maps.Keys(runs)) {
+		suites = append(suites, runs[name])
+	}
+	return suites
+}
+
 // Status returns the latest run of each suite, ordered by the suite's name.
-func Status(repo *artefacts.Repo) ([]Summary, error) {
+func Status(repo *artefacts.Repo) (latest []Summary, err error) {
 	history, err := History(repo)
-	slices.Reverse(history)
-	slices.SortStableFunc(history, func(a, b Summary) int { return strings.Compare(a.Suite, b.Suite) })
-	return slices.CompactFunc(history, func(a, b Summary) bool { return a.Suite == b.Suite }), err
+	for _, runs := range BySuite(history) {
+		latest = append(latest, runs[len(runs)-1])
+	}
+	return latest, err
 }
 
 // tidy gives a stored run, which anyone may have edited, the form of a parsed one.

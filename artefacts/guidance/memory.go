@@ -9,7 +9,7 @@ import (
 
 // Memory keeps what is slow to find out. A server holds one, and a hook stores it between runs. The zero value is ready.
 type Memory struct {
-	Load func() []byte // gives what News last returned; it may be nil
+	Load func() []byte // gives what Encode last returned; it may be nil
 
 	mu      sync.Mutex
 	known   *known
@@ -45,8 +45,8 @@ func (m *Memory) learn(change func(*known)) {
 	m.learned = m.learned || len(m.known.Scopes)+len(m.known.Renamed) > 0
 }
 
-// News returns the memory for storing, or nil if it has learned nothing worth that.
-func (m *Memory) News() []byte {
+// Encode returns the memory for storing, or nil if it has learned nothing worth that.
+func (m *Memory) Encode() []byte {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if !m.learned {

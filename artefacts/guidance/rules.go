@@ -204,8 +204,8 @@ func ruleOf(s scope, text string) Rule {
 	return r
 }
 
-// Sift parts the rules that are for a host into those that it lacks and those that it loads by itself.
-func (g Guide) Sift(all []Rule, h *hosts.Host, q instructions.Question) (lacks, loads []Rule) {
+// SplitByLoaded parts the rules that are for a host into those that it lacks and those that it loads by itself.
+func (g Guide) SplitByLoaded(all []Rule, h *hosts.Host, q instructions.Question) (lacks, loads []Rule) {
 	all = slices.DeleteFunc(slices.Clone(all), func(r Rule) bool { return len(r.Hosts) > 0 && !slices.Contains(r.Hosts, h.Name) })
 	if len(all) == 0 {
 		return nil, nil

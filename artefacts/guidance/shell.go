@@ -18,10 +18,10 @@ type Touch struct {
 }
 
 var (
-	// printers show the files that they are given.
-	printers = strings.Fields("cat bat head tail nl less more sed awk Get-Content")
-	// lookers are the other commands after which no instruction can have broken.
-	lookers = strings.Fields("cd pwd echo ls tree rg grep wc sort uniq cut diff git:status git:diff git:log git:show git:grep git:blame git:ls-files")
+	// printingCommands show the files that they are given.
+	printingCommands = strings.Fields("cat bat head tail nl less more sed awk Get-Content")
+	// readOnlyCommands are the other commands after which no instruction can have broken.
+	readOnlyCommands = strings.Fields("cd pwd echo ls tree rg grep wc sort uniq cut diff git:status git:diff git:log git:show git:grep git:blame git:ls-files")
 )
 
 // Touched returns the files that a shell script, started in dir, names to print or to write, and whether it may
@@ -47,12 +47,12 @@ func (g Guide) Touched(script, dir string) (touches []Touch, mayChange bool) {
 		switch {
 		case inPlace, program == "tee":
 			add(args, true)
-		case slices.Contains(printers, program):
+		case slices.Contains(printingCommands, program):
 			add(args, false)
 		case program == "git" && len(args) > 0:
-			mayChange = mayChange || !slices.Contains(lookers, "git:"+args[0])
+			mayChange = mayChange || !slices.Contains(readOnlyCommands, "git:"+args[0])
 		default:
-			mayChange = mayChange || !slices.Contains(lookers, program)
+			mayChange = mayChange || !slices.Contains(readOnlyCommands, program)
 		}
 	}
 	if len(calls) == 1 && len(touches) == 1 && !mayChange {

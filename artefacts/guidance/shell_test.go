@@ -31,3 +31,20 @@ func TestTouched(t *testing.T) {
 		}
 	}
 }
+
+func FuzzTouched(f *testing.F) {
+	repo, err := artefacts.Open(fixture.Dir(f, "-- a --\n-- d/b --\n"))
+	if err != nil {
+		f.Fatal(err)
+	}
+	defer repo.Close()
+	f.Add("cd d && sed -i s/x/y/ b ../a > ../a; cat <<E\na\nE")
+	f.Fuzz(func(t *testing.T, script string) {
+		touches, mayChange := Guide{Repo: repo}.Touched(script, repo.Dir())
+		for _, touch := range touches {
+			if !repo.Exists(touch.Path) || touch.Written && !mayChange {
+				t.Errorf("gave %v, and that it may change a file: %v", touch, mayChange)
+			}
+		}
+	})
+}

@@ -1,6 +1,9 @@
 // Package lessons keeps misses, decisions, rejections, preventions and distilled
-// learnings, in the files of the cma tool. Begin with Store: Load gives a Log to
-// search and count, and Writer is the only way to add to it.
+// learnings, in the files of the cma tool. Begin with Store, and with record.go for one line of it.
+//
+// Load gives a Log (log.go) to search (surface.go, rank.go) and to count (stats.go, pairs.go, evidence.go).
+// Skim (skim.go) reads just enough to find the lessons for a file (files.go).
+// Writer (writer.go, append.go) is the only way to add to a store.
 package lessons
 
 import (

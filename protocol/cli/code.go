@@ -47,9 +47,9 @@ func indexCode(c *call) error {
 	case c.on("check") && c.on("watch"):
 		return usagef("--check writes nothing, so it cannot go with --watch")
 	case c.on("check"):
-		return checkIndex(c)
+		return with((*call).repo, checkIndex)(c)
 	case c.on("watch"):
-		return watchIndex(c)
+		return with((*call).repo, watchIndex)(c)
 	}
 	summary, err := runIndex(c)
 	if err != nil {
@@ -63,15 +63,11 @@ func runIndex(c *call) (*code.Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	return code.Index(w, indexOptions(c))
+	return code.Index(w, progressLine(c))
 }
 
-func checkIndex(c *call) error {
-	repo, err := c.repo()
-	if err != nil {
-		return err
-	}
-	outdated, err := code.Check(repo, indexOptions(c))
+func checkIndex(c *call, repo *artefacts.Repo) error {
+	outdated, err := code.Check(repo, progressLine(c))
 	switch {
 	case errors.Is(err, code.ErrAbsent):
 		return fmt.Errorf(`%w in %s/; run "cortexbuild code index"`, err, code.Dir)
@@ -90,15 +86,11 @@ func checkIndex(c *call) error {
 	return findingsIf(len(outdated) > 0)
 }
 
-func watchIndex(c *call) error {
-	repo, err := c.repo()
-	if err != nil {
-		return err
-	}
+func watchIndex(c *call, repo *artefacts.Repo) error {
 	ctx, stop := untilSignal(c.ctx)
 	defer stop()
 	fmt.Fprintln(c.stderr, "Watching for changes; press Ctrl-C to stop.")
-	return code.Watch(ctx, repo, indexOptions(c), func(summary *code.Summary, err error) {
+	return code.Watch(ctx, repo, progressLine(c), func(summary *code.Summary, err error) {
 		if err != nil {
 			c.printError(err)
 		} else if printIndex(c, summary) != nil {
@@ -117,19 +109,20 @@ func showsProgress(c *call) bool {
 	return err == nil && info.Mode()&os.ModeCharDevice != 0
 }
 
-func indexOptions(c *call) code.Options {
+// progressLine returns what draws the count of indexed files, or nil.
+func progressLine(c *call) code.Progress {
 	if !showsProgress(c) {
-		return code.Options{}
+		return nil
 	}
 	var drawn time.Time
-	return code.Options{Progress: func(done, total int) {
+	return func(done, total int) {
 		if done == total {
 			clearProgress(c)
 		} else if time.Since(drawn) > 100*time.Millisecond {
 			drawn = time.Now()
 			fmt.Fprintf(c.stderr.Writer, "\rIndexing %d of %d files", done, total)
 		}
-	}}
+	}
 }
 
 func clearProgress(c *call) {
@@ -152,7 +145,7 @@ func printIndex(c *call, s *code.Summary) error {
 		return c.printJSON(s)
 	}
 	for _, w := range s.Warnings[:min(len(s.Warnings), maxWarningsShown)] {
-		fmt.Fprintf(c.stderr, "warning: %s: %s\n", w.Path, w.Message)
+		c.warnf("%s: %s", w.Path, w.Message)
 	}
 	if more := len(s.Warnings) - maxWarningsShown; more > 0 {
 		fmt.Fprintf(c.stderr, "and %d more; \"cortexbuild code index --json\" lists every warning\n", more)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -57,15 +56,7 @@ func showGuidance(c *call, _ *artefacts.Repo) error {
 		c.printf("\n%d more did not fit; ask about fewer paths, or run \"cortexbuild lessons surface\".\n", r.Cut)
 	}
 	if r.Unread != "" {
-		fmt.Fprintln(c.stderr, "warning: no lesson is shown:", r.Unread)
+		c.warnf("no lesson is shown: %v", r.Unread)
 	}
 	return nil
-}
-
-func lessonLine(l tools.ContextLesson) string {
-	text := l.Description
-	if l.Corrected != "" {
-		text += " (instead: " + l.Corrected + ")"
-	}
-	return l.Type + " " + l.ID + "  " + strings.Join(strings.Fields(text), " ")
 }

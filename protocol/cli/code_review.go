@@ -135,7 +135,7 @@ func (c *call) currentBundle() (*artefacts.Repo, *code.Bundle, error) {
 		return nil, nil, err
 	}
 	defer clearProgress(c)
-	bundle, err := code.NewLive(repo).Bundle(c.ctx, 0, indexOptions(c))
+	bundle, err := code.NewLive(repo).Bundle(c.ctx, 0, progressLine(c))
 	return repo, bundle, err
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/evals"
 )
 
@@ -35,7 +36,7 @@ compared with the last of its suite. Failing cases do not fail this command.`,
 		summary:  "Show the recorded runs, and the cases that newly fail",
 		options:  []option{{"suite", "NAME", "show only this suite"}, jsonOption},
 		examples: []string{"cortexbuild eval trend", "cortexbuild eval trend --suite unit --json"},
-		run:      evalTrend,
+		run:      with((*call).repo, evalTrend),
 	}},
 }
 
@@ -97,29 +98,22 @@ func unreadableResults(name string, err error) error {
 	return fmt.Errorf("%s: %w; name a results file, or - for standard input", name, err)
 }
 
-func evalTrend(c *call) error {
-	repo, err := c.repo()
-	if err != nil {
-		return err
-	}
+func evalTrend(c *call, repo *artefacts.Repo) error {
 	history, err := evals.History(repo)
 	if err != nil {
 		return err
 	}
-	bySuite := map[string][]evals.Summary{}
-	var suites []string
-	for _, s := range history {
-		if bySuite[s.Suite] == nil {
-			suites = append(suites, s.Suite)
-		}
-		bySuite[s.Suite] = append(bySuite[s.Suite], s)
-	}
-	slices.Sort(suites)
+	suites := evals.BySuite(history)
 	if only := c.flag("suite"); only != "" && len(history) > 0 {
-		if bySuite[only] == nil {
-			return fmt.Errorf("no run of suite %q is recorded; the suites are %s", only, strings.Join(suites, ", "))
+		var names []string
+		for _, runs := range suites {
+			names = append(names, runs[0].Suite)
 		}
-		suites, history = []string{only}, bySuite[only]
+		i := slices.Index(names, only)
+		if i < 0 {
+			return fmt.Errorf("no run of suite %q is recorded; the suites are %s", only, strings.Join(names, ", "))
+		}
+		suites, history = suites[i:i+1], suites[i]
 	}
 	if c.on("json") {
 		return c.printJSON(struct {
@@ -129,11 +123,11 @@ func evalTrend(c *call) error {
 	if len(history) == 0 {
 		c.printf("No runs are recorded. Add one with \"cortexbuild eval record FILE\".\n")
 	}
-	for i, suite := range suites {
+	for i, runs := range suites {
 		if i > 0 {
 			c.printf("\n")
 		}
-		c.printSuite(bySuite[suite])
+		c.printSuite(runs)
 	}
 	return nil
 }

@@ -114,17 +114,9 @@ func printExplanation(c *call, h *hosts.Host, e instructions.Explanation) error 
 			return err
 		}
 	}
-	if len(e.Twice) > 0 {
-		c.printf("\nTwice:\n")
-	}
-	for _, r := range e.Twice {
-		c.printf("  %s:%d and %s:%d (%s)\n", r.First.Path, r.First.Line, r.Second.Path, r.Second.Line, artefacts.Count(r.Lines, "line"))
-	}
-	if len(e.Unreached) > 0 {
-		c.printf("\nNever reaches it:\n")
-	}
-	for _, u := range e.Unreached {
-		c.printf("  %s:%d: %s\n", u.Path, u.Line, u.Why)
-	}
+	section(c, "Twice", e.Twice, func(r instructions.Repeat) string {
+		return fmt.Sprintf("%s:%d and %s:%d (%s)", r.First.Path, r.First.Line, r.Second.Path, r.Second.Line, artefacts.Count(r.Lines, "line"))
+	})
+	section(c, "Never reaches it", e.Unreached, func(u instructions.Unreached) string { return placeLine(u.Path, u.Line, u.Why) })
 	return nil
 }

@@ -56,14 +56,11 @@ func hookedNames() (names []string) {
 }
 
 func changeHook(c *call, change func(wiring.Hook, *artefacts.Repo) (wiring.Result, error)) error {
-	names, known := c.list("host"), strings.Join(hookedNames(), ", ")
-	if len(names) != 1 {
-		return usagef("--host needs one of %s", known)
+	i, err := c.oneHost(hookedNames())
+	if err != nil {
+		return err
 	}
-	h := hosts.Get(strings.ToLower(names[0]))
-	if h.Events.File == "" {
-		return usagef("--host %q is not one of %s%s", names[0], known, suggestion(names[0], hookedNames()))
-	}
+	h := hosts.Hooked()[i]
 	repo, err := c.repo()
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -44,18 +45,22 @@ func hostNames() (names []string) {
 	return names
 }
 
-// host returns the one that --host names.
-func (c *call) host() (wiring.Host, error) {
-	names, known := c.list("host"), strings.Join(hostNames(), ", ")
+// oneHost returns the index of the one among known that --host names.
+func (c *call) oneHost(known []string) (int, error) {
+	names := c.list("host")
 	if len(names) != 1 {
-		return wiring.Host{}, usagef("--host needs one of %s", known)
+		return 0, usagef("--host needs one of %s", strings.Join(known, ", "))
 	}
-	for _, h := range wiring.Hosts {
-		if strings.EqualFold(h.Name, names[0]) {
-			return h, nil
-		}
+	i := slices.Index(known, strings.ToLower(names[0]))
+	if i < 0 {
+		return 0, usagef("--host %q is not one of %s%s", names[0], strings.Join(known, ", "), suggestion(names[0], known))
 	}
-	return wiring.Host{}, usagef("--host %q is not one of %s%s", names[0], known, suggestion(names[0], hostNames()))
+	return i, nil
+}
+
+func (c *call) host() (wiring.Host, error) {
+	i, err := c.oneHost(hostNames())
+	return wiring.Hosts[i], err
 }
 
 // hostAndRepo returns what install and uninstall act on.
@@ -100,10 +105,10 @@ func install(c *call) error {
 	}
 	warnOfPath(c, r.Command)
 	if !h.PerUser() && filepath.IsAbs(r.Root) {
-		fmt.Fprintf(c.stderr, "warning: %s holds an absolute path, as the entry sets \"cwd\"; remove both, or leave the entry out of commits\n", r.File)
+		c.warnf("%s holds an absolute path, as the entry sets \"cwd\"; remove both, or leave the entry out of commits", r.File)
 	}
-	for _, warning := range wiring.Hidden(repo) {
-		fmt.Fprintln(c.stderr, "warning:", warning)
+	for _, hidden := range wiring.Hidden(repo) {
+		c.warnf("%v", hidden)
 	}
 	if err := printWiring(c, r); err != nil || c.on("json") {
 		return err
@@ -116,9 +121,9 @@ func warnOfPath(c *call, command string) {
 	switch found, _ := doctor.FindProgram(command, c.getenv("PATH"), ""); {
 	case command == "" || strings.Contains(command, "$") || found != "":
 	case filepath.IsAbs(command):
-		fmt.Fprintf(c.stderr, "warning: %s is not a program, so the host cannot start it; correct the entry's command\n", command)
+		c.warnf("%s is not a program, so the host cannot start it; correct the entry's command", command)
 	case filepath.Base(command) == command:
-		fmt.Fprintf(c.stderr, "warning: %s is not on PATH, so the host cannot start it; add its folder to PATH\n", command)
+		c.warnf("%s is not on PATH, so the host cannot start it; add its folder to PATH", command)
 	}
 }
 

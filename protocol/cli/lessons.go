@@ -156,7 +156,7 @@ func surfaceLessons(c *call) error {
 	if logged {
 		if err := store.Writer().LogSurface(filter, matched, time.Now()); err != nil {
 			logged = false
-			fmt.Fprintln(c.stderr, "warning: no surface event was logged:", err)
+			c.warnf("no surface event was logged: %v", err)
 		}
 	}
 	if c.on("json") {
@@ -169,7 +169,7 @@ func surfaceLessons(c *call) error {
 		}{matched, len(matched), total, log.Damaged, logged})
 	}
 	if log.Damaged > 0 {
-		fmt.Fprintln(c.stderr, "warning: skipped", artefacts.Count(log.Damaged, "damaged line"))
+		c.warnf("skipped %v", artefacts.Count(log.Damaged, "damaged line"))
 	}
 	c.printLessons(matched)
 	if total == 0 {

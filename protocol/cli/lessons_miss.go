@@ -26,7 +26,7 @@ func recordMiss(c *call) error {
 	if command := c.getenv("CMA_FM_CLASSIFIER"); command != "" && !c.on("fm") {
 		tag, err := classify(c.ctx, command, c.args[0], classifierLimit)
 		if err != nil {
-			fmt.Fprintf(c.stderr, "warning: CMA_FM_CLASSIFIER failed, so the miss has no failure mode: %v\n", err)
+			c.warnf("CMA_FM_CLASSIFIER failed, so the miss has no failure mode: %v", err)
 		}
 		args["fm"] = tag
 	}

@@ -50,6 +50,17 @@ func (c *call) printTable(rows [][]string) error {
 // newTable aligns the tab-separated cells that are written to it, once it is flushed. It is for our own text.
 func newTable(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
 
+// warnf prints one line of warning to stderr.
+func (c *call) warnf(format string, args ...any) {
+	fmt.Fprintln(c.stderr, "warning:", fmt.Sprintf(format, args...))
+}
+
+func (c *call) warnEach(warnings []string) {
+	for _, warning := range warnings {
+		c.warnf("%s", warning)
+	}
+}
+
 // printError prints err to stderr.
 func (c *call) printError(err error) {
 	for line := range strings.SplitSeq(artefacts.ErrorText(err), "\n") {

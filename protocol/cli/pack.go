@@ -81,7 +81,7 @@ func changePack(c *call, plan func(*artefacts.Repo) (*rules.PackChange, error)) 
 }
 
 func printPackChange(c *call, change *rules.PackChange) {
-	printWarnings(c, change.Job)
+	c.warnEach(change.Job.Warnings)
 	if len(change.Steps) == 0 {
 		c.printf("The pack %s is up to date.\n", change.Pack.Name)
 		return

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -106,9 +105,7 @@ func printRemedy(c *call, job *remediate.Job, outcome string) error {
 	if c.on("json") {
 		return c.printJSON(job)
 	}
-	for _, warning := range job.Warnings {
-		fmt.Fprintln(c.stderr, "warning:", warning)
-	}
+	c.warnEach(job.Warnings)
 	for _, file := range job.Files {
 		if outcome == "" {
 			c.printLines(file.Diff)

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
@@ -82,18 +80,12 @@ func applyJob(c *call, plan func(*artefacts.Repo) (*rules.Job, error)) (*rules.J
 }
 
 func printJob(c *call, job *rules.Job, idle string) {
-	printWarnings(c, job)
+	c.warnEach(job.Warnings)
 	for _, step := range job.Steps {
 		printStep(c, step, c.on("dry-run"))
 	}
 	if len(job.Steps) == 0 {
 		c.printf("%s\n", idle)
-	}
-}
-
-func printWarnings(c *call, job *rules.Job) {
-	for _, warning := range job.Warnings {
-		fmt.Fprintln(c.stderr, "warning:", warning)
 	}
 }
 

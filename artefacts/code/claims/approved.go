@@ -3,7 +3,6 @@ package claims
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
@@ -15,7 +14,7 @@ func (g *Gate) ApprovedIn(repo *artefacts.Repo, name string, read func() *graph.
 	approvals := map[string][]Review{} // by symbol id
 	for _, id := range slices.Sorted(maps.Keys(g.reviews)) {
 		i := slices.IndexFunc(g.reviews[id], func(r Review) bool { return r.Decision == Approve })
-		if i >= 0 && strings.HasPrefix(g.reviews[id][i].Symbol+"#", name+"#") {
+		if i >= 0 && graph.IsWithin(g.reviews[id][i].Symbol, name) {
 			r := g.reviews[id][i]
 			approvals[r.Symbol] = append(approvals[r.Symbol], r)
 		}

@@ -217,7 +217,7 @@ func FuzzBinding(f *testing.F) {
 	f.Add("", 0, -1)
 	f.Fuzz(func(t *testing.T, text string, line, end int) {
 		lines := strings.Split(text, "\n")
-		s := newSubject(&graph.File{}, &graph.Symbol{Key: "f", Line: line % 1000, EndLine: end % 1000})
+		s := newSubject(&graph.File{}, &graph.Symbol{Key: "f", Line: line % 1000, EndLine: end % 1000}, nil)
 		if !bind(lines, s).holds(func() ([]string, error) { return lines, nil }, s) && 0 < s.symbol.Line && s.symbol.Line <= len(lines) {
 			t.Error("unchanged code is not found")
 		}
@@ -232,6 +232,19 @@ func FuzzLogs(f *testing.F) {
 		s.write(ClaimsPath, text)
 		if _, err := List(s.w.Repo, slices.Values([]*graph.File{s.file})); err != nil && s.served() != nil {
 			t.Errorf("claims are served despite %v", err)
+		}
+	})
+}
+
+// A closed gate withholds every doc comment, so each text is searched for one.
+func FuzzRedact(f *testing.F) {
+	f.Add(source, "Checks the PIN.", 5)
+	f.Add("/*\n * Pays.\n */ int pay();\n", "Pays.", 3)
+	f.Fuzz(func(t *testing.T, text, doc string, line int) {
+		file := &graph.File{Path: "a", Symbols: []graph.Symbol{{Key: "a", Doc: doc, Line: line, EndLine: line + 2}}}
+		got := (&Gate{err: errors.New("closed")}).Redact(nil, file, text)
+		if len(got) > len(text) || strings.Count(got, "\n") != strings.Count(text, "\n") {
+			t.Errorf("gave %q, which is longer or has other line numbers", got)
 		}
 	})
 }

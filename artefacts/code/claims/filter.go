@@ -2,7 +2,8 @@ package claims
 
 import (
 	"slices"
-	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 )
 
 // A Filter chooses among the entries of List. A field that is not set chooses all.
@@ -21,6 +22,6 @@ func (f Filter) Select(entries []Entry) []Entry {
 		case f.Tier != 0 && e.Tier != f.Tier:
 			return true
 		}
-		return f.About != "" && !strings.HasPrefix(e.Symbols[0]+"#", f.About+"#")
+		return f.About != "" && !graph.IsWithin(e.Symbols[0], f.About)
 	})
 }

@@ -1,8 +1,9 @@
 // Package claims holds what is said about code, and people's decisions on it.
 //
-// Begin with Gate.For, the only source of claims for an agent. mine.go derives
-// claims from the bundle's records, log.go reads what people added and decided,
-// binding.go ties an approval to the code, and review.go is the reviewer's side.
+// Begin with Gate.For, the source of claims for an agent; approved.go is the same for one file with no index,
+// and redact.go takes withheld doc comments out of source text. mine.go derives claims from the bundle's
+// records, log.go reads what people added and decided, and binding.go ties an approval to the code.
+// review.go and filter.go are the reviewer's side.
 package claims
 
 import (
@@ -70,7 +71,7 @@ func (g *Gate) Err() error { return g.err }
 // first. It reads the source file only if one of them has an approval to test.
 func (g *Gate) For(repo *artefacts.Repo, file *graph.File, symbol *graph.Symbol) (passed []Claim, withheld int) {
 	passed = []Claim{}
-	for _, e := range g.entries(newSubject(file, symbol), linesOf(repo, file)) {
+	for _, e := range g.entries(newSubject(file, symbol, factsOf(file)), linesOf(repo, file)) {
 		if e.Served {
 			passed = append(passed, e.Claim)
 		} else {

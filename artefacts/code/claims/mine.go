@@ -8,6 +8,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
+	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 )
 
 // The kinds of claim.
@@ -30,21 +31,17 @@ type subject struct {
 	facts  []graph.Relation // those of its relations that claims are mined from
 }
 
-func newSubject(file *graph.File, symbol *graph.Symbol) subject {
-	return subjectWith(file, symbol, factsOf(file))
-}
-
 // subjectsOf returns a file, and then each of its symbols.
 func subjectsOf(file *graph.File) []subject {
 	facts := factsOf(file)
-	all := []subject{subjectWith(file, nil, facts)}
+	all := []subject{newSubject(file, nil, facts)}
 	for i := range file.Symbols {
-		all = append(all, subjectWith(file, &file.Symbols[i], facts))
+		all = append(all, newSubject(file, &file.Symbols[i], facts))
 	}
 	return all
 }
 
-func subjectWith(file *graph.File, symbol *graph.Symbol, facts map[string][]graph.Relation) subject {
+func newSubject(file *graph.File, symbol *graph.Symbol, facts map[string][]graph.Relation) subject {
 	if symbol == nil {
 		return subject{file.Path, file, &graph.Symbol{Name: file.Path, Doc: file.Doc, Line: 1, EndLine: max(1, file.Lines)}, facts[""]}
 	}
@@ -124,8 +121,4 @@ func (s subject) isGuard() bool {
 }
 
 // oneLine makes wrapping no change to a text, and keeps control characters off terminals.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r)
-	}), " ")
-}
+func oneLine(text string) string { return tidy.OneLine(strings.ToValidUTF8(text, "\uFFFD")) }

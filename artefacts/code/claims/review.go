@@ -89,11 +89,11 @@ func (e *Entry) urgency() int {
 // Add records a tier 4 claim about a symbol, or about the file if symbol is nil.
 // Adding the same claim again changes nothing.
 func Add(w *artefacts.Writer, file *graph.File, symbol *graph.Symbol, text string, now time.Time) (Entry, error) {
-	text, err := tidy("the claim", text)
+	text, err := checkedText("the claim", text)
 	if err != nil {
 		return Entry{}, err
 	}
-	g, s := Open(w.Repo), newSubject(file, symbol)
+	g, s := Open(w.Repo), newSubject(file, symbol, factsOf(file))
 	if g.err != nil {
 		return Entry{}, g.err
 	}
@@ -109,7 +109,7 @@ func Add(w *artefacts.Writer, file *graph.File, symbol *graph.Symbol, text strin
 // Decide records a decision on an entry of List, and returns the entry as it then stands.
 // For an approval, the records that were listed must match the file on disk.
 func Decide(w *artefacts.Writer, e Entry, decision Decision, reason string, now time.Time) (Entry, error) {
-	reason, err := tidy("the reason", reason)
+	reason, err := checkedText("the reason", reason)
 	if err != nil {
 		return Entry{}, err
 	}
@@ -143,7 +143,7 @@ func rejudge(repo *artefacts.Repo, c Claim, s subject) (Entry, error) {
 	return e, g.err
 }
 
-func tidy(what, text string) (string, error) {
+func checkedText(what, text string) (string, error) {
 	text = oneLine(text)
 	if n := utf8.RuneCountInString(text); n == 0 || n > maxText {
 		return "", fmt.Errorf("%s has %d characters; write between 1 and %d", what, n, maxText)

@@ -2,6 +2,8 @@
 // source file, and the interface that produces them. Begin with Language.
 package graph
 
+import "strings"
+
 // A Language turns source files into records. Each is one package.
 type Language interface {
 	// Claims says what a file is to the language, by its path alone.
@@ -126,6 +128,12 @@ const (
 
 // ID returns a symbol's id. A file's id is its path.
 func ID(path, key string) string { return path + "#" + key }
+
+// KeyOf returns an id without its path. Any other text it returns whole.
+func KeyOf(id string) string { return id[strings.IndexByte(id, '#')+1:] }
+
+// IsWithin reports whether an id is outer, or that of a symbol in the file outer.
+func IsWithin(id, outer string) bool { return strings.HasPrefix(id+"#", outer+"#") }
 
 // Relation is one fact about two things, seen at one line of the file.
 type Relation struct {

@@ -1,9 +1,6 @@
 package query
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // testDepth is how many steps away a test is still looked for.
 const testDepth = 3
@@ -63,15 +60,6 @@ func (g *Graph) Users(paths []string) map[string]bool {
 		}
 	}
 	return users
-}
-
-// withinAll is within for several nodes. It gives each node once.
-func (g *Graph) withinAll(nodes []Node) (all []Node) {
-	for _, n := range nodes {
-		all = append(all, g.within(n)...)
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
 }
 
 // step is the edge by which a dependant was reached, with the status of the whole way.

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
-	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code"
@@ -31,7 +29,6 @@ type Mention struct {
 
 	rank   int
 	inTest bool
-	name   string
 }
 
 // The ranks of a mention, likeliest to be a use first.
@@ -45,16 +42,16 @@ const (
 // Mentions returns up to MaxMentions places that hold a node's name.
 // For a file, the names are its own and those that it defines.
 func (g *Graph) Mentions(repo *artefacts.Repo, n Node) []Mention {
-	return g.mentions(repo, g.namesOf(n), g.set(g.within(n)), g.textsNear(g.file(n).Path))
+	found := g.mentions(repo, g.namesOf(n), g.set(g.within(n)), g.textsNear(g.file(n).Path))
+	for i := range found {
+		found[i].Name = "" // the question implies it
+	}
+	return found
 }
 
 // MentionsOfNames is Mentions for the first of some names, which need not be defined any more. It starts beside a path.
 func (g *Graph) MentionsOfNames(repo *artefacts.Repo, names []string, path string) []Mention {
-	found := g.mentions(repo, names[:min(len(names), maxMentionNames)], g.set(nil), g.textsNear(path))
-	for i := range found {
-		found[i].Name = found[i].name
-	}
-	return found
+	return g.mentions(repo, names[:min(len(names), maxMentionNames)], g.set(nil), g.textsNear(path))
 }
 
 func (g *Graph) mentions(repo *artefacts.Repo, names []string, own []bool, all []*code.Text) (found []Mention) {
@@ -108,7 +105,7 @@ func (g *Graph) unexplained(t *code.Text, hits []code.Hit, own []bool) (found []
 	known := g.explain(t.Path, hits)
 	slices.SortStableFunc(hits, byLine)
 	for _, h := range hits {
-		m, in := Mention{Path: t.Path, Line: h.Line, rank: inCode, name: h.Name}, known.around(h.Line)
+		m, in := Mention{Path: t.Path, Line: h.Line, Name: h.Name, rank: inCode}, known.around(h.Line)
 		switch {
 		case in != none && own[in], len(found) > 0 && found[len(found)-1].Line == h.Line:
 			continue
@@ -175,7 +172,7 @@ func (g *Graph) explain(path string, hits []code.Hit) explained {
 		}
 	}
 	for _, l := range g.sources[file].linked().all {
-		at := nameAt{lastName(bare(keyOf(l.to))), int(l.line)}
+		at := nameAt{lastName(bare(graph.KeyOf(l.to))), int(l.line)}
 		switch {
 		case l.predicate == imports && l.status != unresolved:
 			e.imports[at.line] = true
@@ -192,51 +189,3 @@ func (g *Graph) explain(path string, hits []code.Hit) explained {
 }
 
 func byLine(a, b code.Hit) int { return a.Line - b.Line }
-
-// OtherUses counts the resolved uses of a node, from outside it, that are not calls: as a value, a type or a base.
-func (g *Graph) OtherUses(n Node) (count int) {
-	nodes := g.within(n)
-	own := g.set(nodes)
-	for _, at := range nodes {
-		for _, e := range g.users(at) {
-			if e.predicate != calls && !own[e.from] {
-				count++
-			}
-		}
-	}
-	return count
-}
-
-// CalledFromOutside returns why a runtime, a framework or another project may use a node with no
-// line of this repository naming it, or "" if nothing suggests that.
-func (g *Graph) CalledFromOutside(n Node) string {
-	s := g.symbol(n)
-	has := func(n Node, predicate uint8) bool {
-		return slices.ContainsFunc(g.storedFrom(n), func(e edge) bool { return e.predicate == predicate })
-	}
-	switch {
-	case s == nil:
-		return "a file may be run or loaded by its path"
-	case s.Test:
-		return "a test runner starts it"
-	case has(n, decoratedBy):
-		return "its decorator may register it"
-	case slices.Contains([]string{"main", "Main", "init"}, s.Name), strings.HasPrefix(s.Name, "__") && strings.HasSuffix(s.Name, "__"):
-		return "the runtime calls it"
-	case isMember(s) && has(g.parent(n), inheritsFrom):
-		return "it may override a method of its base"
-	case !isPrivate(g.file(n), s):
-		return "code outside the repository may use it"
-	}
-	return ""
-}
-
-// isPrivate is true only where the language's rule is plain from the name or the signature.
-func isPrivate(f *graph.File, s *graph.Symbol) bool {
-	if f.Language == "go" {
-		return strings.IndexFunc(s.Name, unicode.IsUpper) != 0
-	}
-	hidden := strings.HasPrefix(s.Name, "#") || strings.HasPrefix(s.Name, "_") && !isMember(s)
-	modifiers, _, _ := strings.Cut(s.Signature, "(")
-	return hidden || slices.Contains(strings.Fields(modifiers), "private")
-}

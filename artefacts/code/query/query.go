@@ -1,9 +1,13 @@
 // Package query answers questions about a code bundle: where a thing is, who
 // calls it, which tests reach it and what a change to it could break.
 //
-// Begin with New. Lookup turns what a user typed into a Node, which the other
-// questions take. Each index is built by the first question that needs it, and
-// as a rule for one file, so that an edit leaves those of the others as they are.
+// Begin with New. Lookup (lookup.go) turns what a user typed into a Node, which the questions take:
+// search.go, relations.go, neighborhood.go, impact.go, mentions.go, unseen.go, members.go and describe.go.
+// records.go has their answers. They follow the stored relations (links.go), and those
+// inferred from types (implement.go, dispatch.go).
+//
+// Each index is built by the first question that needs it, and as a rule for one
+// file, so that an edit leaves those of the others as they are.
 package query
 
 import (
@@ -197,9 +201,6 @@ func (g *Graph) Node(id string) (n Node, found bool) {
 	return n, n != none
 }
 
-// keyOf returns an id without its path. Any other text it returns whole.
-func keyOf(id string) string { return id[strings.IndexByte(id, '#')+1:] }
-
 // byID returns the node that has an id, or none. Both a path and a key may hold a "#".
 func (g *Graph) byID(id string) Node {
 	for i := range len(id) {
@@ -216,4 +217,13 @@ func (g *Graph) byID(id string) Node {
 		return g.first[file]
 	}
 	return none
+}
+
+// set returns a mark for every node, set for those given.
+func (g *Graph) set(nodes []Node) []bool {
+	marks := make([]bool, len(g.fileOf))
+	for _, n := range nodes {
+		marks[n] = true
+	}
+	return marks
 }

@@ -54,11 +54,11 @@ func expect[T any](t *testing.T, what string, list List[T], want string) {
 		case File:
 			got = append(got, r.Path)
 		case Relation:
-			got = append(got, fmt.Sprintf("%s %s %s %s", keyOf(r.Subject), r.Predicate, keyOf(r.Object), r.Status))
+			got = append(got, fmt.Sprintf("%s %s %s %s", graph.KeyOf(r.Subject), r.Predicate, graph.KeyOf(r.Object), r.Status))
 		case Call:
-			got = append(got, fmt.Sprintf("%d %s>%s", r.Distance, keyOf(r.Subject), keyOf(r.Object)))
+			got = append(got, fmt.Sprintf("%d %s>%s", r.Distance, graph.KeyOf(r.Subject), graph.KeyOf(r.Object)))
 		case Dependant:
-			got = append(got, fmt.Sprintf("%d %s %s", r.Distance, keyOf(r.ID), r.Status))
+			got = append(got, fmt.Sprintf("%d %s %s", r.Distance, graph.KeyOf(r.ID), r.Status))
 		}
 	}
 	if got := strings.Join(got, "; "); got != want {

@@ -2,7 +2,6 @@ package query
 
 import (
 	"path"
-	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
@@ -91,7 +90,7 @@ func (d *Dependant) Shorten() {
 }
 
 func besideID(e artefacts.Evidence, id string) artefacts.Evidence {
-	if strings.HasPrefix(id+"#", e.Path+"#") {
+	if graph.IsWithin(id, e.Path) {
 		e.Path = ""
 	}
 	return e

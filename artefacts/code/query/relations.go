@@ -2,7 +2,6 @@ package query
 
 import (
 	"slices"
-	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 	"cortexbuild.local/cortexbuild/artefacts/internal/parallel"
@@ -51,7 +50,7 @@ func (g *Graph) Relations(f Filter) List[Relation] {
 func isNamed(e edge, name string) bool { return e.to == none && endsWith(e.name, name, ".:") }
 
 func (g *Graph) edgesToName(name string) (edges []edge) {
-	files := g.holding(lastName(keyOf(name)))
+	files := g.holding(lastName(graph.KeyOf(name)))
 	parallel.Each(files, func(i int) { g.sources[i].linked() })
 	for _, i := range files {
 		for _, l := range g.sources[i].linked().all {
@@ -122,68 +121,4 @@ func (g *Graph) testedBy(edges []edge) (back []edge) {
 		}
 	}
 	return back
-}
-
-// Unresolved returns how many unresolved calls, in a symbol's language, have its name: callers that it may have, unseen.
-func (g *Graph) Unresolved(n Node) (count int) {
-	s := g.symbol(n)
-	if s == nil {
-		return 0
-	}
-	for i, f := range g.files {
-		if family(f) == family(g.file(n)) {
-			count += g.sources[i].UnresolvedCalls(s.Name)
-		}
-	}
-	return count
-}
-
-// family names the languages that can call each other.
-func family(f *graph.File) string {
-	if f.Language == "typescript" {
-		return "javascript"
-	}
-	return f.Language
-}
-
-// Members returns what is declared directly in a file or a symbol. The list must not be changed.
-func (g *Graph) Members(n Node) []Node {
-	file := int(g.fileOf[n])
-	return g.members[file].get(func() map[Node][]Node {
-		members, symbols := map[Node][]Node{}, graph.ID(g.files[file].Path, "")
-		for _, i := range g.naming(file) { // a Go method may be in another file than its type
-			for j, s := range g.files[i].Symbols {
-				if i == file || strings.HasPrefix(s.Parent, symbols) {
-					m := g.first[i] + 1 + Node(j)
-					members[g.parent(m)] = append(members[g.parent(m)], m)
-				}
-			}
-		}
-		return members
-	})[n]
-}
-
-// within returns a node and all that it defines, at any depth.
-func (g *Graph) within(n Node) []Node {
-	nodes := []Node{n}
-	if g.isFile(n) { // by position, as a Go method may be in another file than its type
-		for range g.file(n).Symbols {
-			nodes = append(nodes, n+Node(len(nodes)))
-		}
-		return nodes
-	}
-	for i := 0; i < len(nodes); i++ {
-		// A symbol has one parent, so only n can come round again.
-		nodes = append(nodes, slices.DeleteFunc(slices.Clone(g.Members(nodes[i])), func(m Node) bool { return m == n })...)
-	}
-	return nodes
-}
-
-// set returns a mark for every node, set for those given.
-func (g *Graph) set(nodes []Node) []bool {
-	marks := make([]bool, len(g.fileOf))
-	for _, n := range nodes {
-		marks[n] = true
-	}
-	return marks
 }

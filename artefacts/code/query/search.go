@@ -28,13 +28,14 @@ type folded struct {
 // entry is one name's part of the text: its qualifiers from start, then its own name, up to end.
 type entry struct{ start, name, end int32 }
 
-func fold(text string) string {
-	var b strings.Builder
+func lowerWords(text string) (words []string) {
 	for word := range search.Words(text) {
-		b.WriteString(strings.ToLower(word))
+		words = append(words, strings.ToLower(word))
 	}
-	return b.String()
+	return words
 }
+
+func fold(text string) string { return strings.Join(lowerWords(text), "") }
 
 func foldAll(count int, spell func(int) (qualifiers, name string)) folded {
 	var f folded
@@ -116,10 +117,7 @@ type match struct {
 // names gives a file's folded names, and the node of the first.
 func (g *Graph) search(query string, typed []Node, keep func(Node) bool, names func(file int) (*folded, Node)) []Node {
 	found := slices.DeleteFunc(typed, func(n Node) bool { return !keep(n) })
-	var terms []string
-	for word := range search.Words(query) {
-		terms = append(terms, strings.ToLower(word))
-	}
+	terms := lowerWords(query)
 	if terms == nil {
 		return found
 	}

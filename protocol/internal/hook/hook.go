@@ -172,11 +172,11 @@ func (r *run) gather(searches []search) ([]note, error) {
 func (r *run) tell(notes []note, form form, finishing bool) ([]byte, error) {
 	notes = r.state.untold(notes)
 	shown, left := form.fit(notes)
-	settled := slices.Concat(shown, slices.DeleteFunc(slices.Clone(notes), func(n note) bool { return n.text != "" }))
+	handled := slices.Concat(shown, slices.DeleteFunc(slices.Clone(notes), func(n note) bool { return n.text != "" }))
 	if finishing {
-		settled = notes // the rest of the list must not hold the agent back again
+		handled = notes // the rest of the list must not hold the agent back again
 	}
-	won, err := r.state.claim(settled)
+	won, err := r.state.claim(handled)
 	if err != nil && finishing {
 		return nil, err
 	} else if err == nil { // otherwise a warning matters more than its repeating

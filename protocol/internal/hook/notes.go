@@ -167,7 +167,7 @@ func (r *run) rules(paths []string, touched []guidance.Touch) (notes []note) {
 			q.Files = append(q.Files, t.Path)
 		}
 	}
-	lacks, loads := r.guide.Sift(r.guide.Rules(paths), r.host, q)
+	lacks, loads := r.guide.SplitByLoaded(r.guide.Rules(paths), r.host, q)
 	for _, rule := range lacks {
 		// The agent has just seen all of a rule that is one of the files.
 		if slices.Contains(paths, rule.Path) {

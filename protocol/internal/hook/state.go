@@ -66,8 +66,8 @@ func (s *state) read(name string) []byte {
 	return content
 }
 
-// tellers returns, for each note's key, the run that was first to claim it; and whether there is room for more.
-func (s *state) tellers() (first map[string]string, room bool) {
+// firstClaims returns, for each note's key, the run that was first to claim it; and whether there is room for more.
+func (s *state) firstClaims() (first map[string]string, room bool) {
 	content, first := s.read(s.told), map[string]string{}
 	for line := range strings.Lines(string(content)) {
 		key, run, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -81,7 +81,7 @@ func (s *state) untold(notes []note) []note {
 	if len(notes) == 0 {
 		return nil
 	}
-	told, room := s.tellers()
+	told, room := s.firstClaims()
 	return slices.DeleteFunc(notes, func(n note) bool {
 		had := told[short(n.key)] != ""
 		told[short(n.key)] = "this run"
@@ -108,7 +108,7 @@ func (s *state) claim(notes []note) (won map[string]bool, err error) {
 	if err := s.append(s.told, lines); err != nil {
 		return nil, err
 	}
-	first, _ := s.tellers()
+	first, _ := s.firstClaims()
 	won = map[string]bool{}
 	for _, n := range notes {
 		won[n.key] = first[short(n.key)] == run
@@ -168,7 +168,7 @@ func (s *state) logSurfaced(notes []note) error {
 }
 
 func (s *state) saveMemory() error {
-	if content := s.memory.News(); content != nil && len(content) <= maxMemory {
+	if content := s.memory.Encode(); content != nil && len(content) <= maxMemory {
 		return s.replace(memoryFile, content)
 	}
 	return nil

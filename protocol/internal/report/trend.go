@@ -2,8 +2,6 @@ package report
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts/evals"
 )
@@ -38,12 +36,8 @@ type tick struct {
 
 // trends returns a plot for each suite, by name.
 func trends(history []evals.Summary) (all []trend) {
-	suites := map[string][]evals.Summary{}
-	for _, run := range history {
-		suites[run.Suite] = append(suites[run.Suite], run)
-	}
-	for _, name := range slices.Sorted(maps.Keys(suites)) {
-		all = append(all, plot(suites[name]))
+	for _, runs := range evals.BySuite(history) {
+		all = append(all, plot(runs))
 	}
 	return all
 }

@@ -38,13 +38,13 @@ func (p *parser) isMacro(i int) bool {
 // A cStatement is the landmarks of a declaration. Each is a token, or -1.
 type cStatement struct {
 	definition
-	tag      int // struct, class, union or enum
-	typeBody int
-	function int // the first token of the name before the parameters
-	macro    int // likewise, if that name may as well be a macro
-	block    int // the function's body
-	isType   bool
-	isAlien  bool // what it names is defined elsewhere
+	tag        int // struct, class, union or enum
+	typeBody   int
+	function   int // the first token of the name before the parameters
+	macro      int // likewise, if that name may as well be a macro
+	block      int // the function's body
+	isType     bool
+	isExternal bool // what it names is defined elsewhere
 }
 
 // declaration reads one statement of C or C++, and returns where it ends.
@@ -77,7 +77,7 @@ func (p *parser) declaration(lo, hi int, in scope) int {
 		p.cFunction(s, in)
 	case s.typeBody >= 0:
 		p.cType(s, in)
-	case s.isAlien:
+	case s.isExternal:
 	case s.function >= 0 && !s.isType && (in.kind != "" || p.is(s.body-1, "default", "delete")):
 		p.cFunction(s, in)
 	default:
@@ -134,7 +134,7 @@ func (p *parser) landmarks(i, hi int, in scope) cStatement {
 		case text == "typedef":
 			s.isType = true
 		case text == "extern" || text == "friend":
-			s.isAlien = true
+			s.isExternal = true
 		case p.keywords[text] != "" && s.tag < 0 && !named:
 			s.tag = i
 		case text == "(" && s.function < 0 && !initialising:
@@ -148,7 +148,7 @@ func (p *parser) landmarks(i, hi int, in scope) cStatement {
 			return s
 		}
 	}
-	s.isAlien = s.isAlien && !assigned
+	s.isExternal = s.isExternal && !assigned
 	s.body, s.end = i, min(i+1, hi)
 	return s
 }
