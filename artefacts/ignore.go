@@ -139,6 +139,12 @@ func (r *Repo) gitIgnores(c *clone, name string, isDir bool) bool {
 	return false
 }
 
+// IgnoredInEveryClone reports whether the root's .gitignore leaves out a file. Unlike Ignored, it
+// leaves one person's settings aside, so what is rendered can depend on it.
+func (r *Repo) IgnoredInEveryClone(name string) bool {
+	return !r.Tracked(name) && filter{}.enter(r, "").rules.excludePath(name, false)
+}
+
 // configRules returns what the configuration leaves out, tracked or not, with what is never listed.
 func configRules(r *Repo) (ignoreRules, error) {
 	config, err := r.Config()

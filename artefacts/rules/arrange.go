@@ -113,7 +113,7 @@ func (a *arrangement) ownFile(s *Source, h *hosts.Host, barred []string) string 
 		taken := h == a.mirror && name == h.Always.Own[0]
 		return name != "" && !taken && !slices.ContainsFunc(others(name), func(id string) bool { return slices.Contains(barred, id) })
 	}
-	own := h.Always.Own
+	own := a.committable(h.Always.Own)
 	if h.Always.Legacy || h == a.mirror {
 		own = []string{h.Rules.Path(s.Name)}
 	}
@@ -131,6 +131,14 @@ func (a *arrangement) ownFile(s *Source, h *hosts.Host, barred []string) string 
 		}
 	}
 	return own[0] // twice is better than never
+}
+
+// committable leaves out those of a host's files that no other clone would get, if the first can stand in for them.
+func (a *arrangement) committable(own []string) []string {
+	if len(own) < 2 || listed(a.config.Unmanaged, own[0]) || a.repo.IgnoredInEveryClone(own[0]) {
+		return own
+	}
+	return slices.DeleteFunc(slices.Clone(own), a.repo.IgnoredInEveryClone)
 }
 
 // finish adds what is no rule's own: the lines that import a file, and the copy of AGENTS.md.

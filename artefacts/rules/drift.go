@@ -16,7 +16,7 @@ import (
 // The states of a host file that is not in sync.
 const (
 	Missing   = "missing"
-	Outdated  = "outdated" // its source changed
+	Outdated  = "outdated" // it is an earlier render
 	Edited    = "edited"   // it was changed by hand
 	Conflict  = "conflict" // both, or a file that we never wrote is where one should go
 	Orphaned  = "orphaned" // its source is gone
@@ -127,11 +127,15 @@ func (st *status) report(m *memory) FileState {
 
 // next returns the text that render would give the file.
 func (st *status) next() string {
-	if st.doc == nil || st.disk == nil || st.disk.body == "" || st.exact() {
+	blank := st.disk == nil || st.disk.body == "" || st.isStub()
+	if st.doc == nil || blank || st.exact() {
 		return st.text
 	}
 	return st.layout.encode(st.layout.over(st.doc, st.disk))
 }
+
+// isStub reports whether the file only imports the one that it is to be a copy of.
+func (st *status) isStub() bool { return onlyImports(st.name, st.was, st.origin) }
 
 // exact reports whether a file must be written as planned, and not laid out as it is on disk.
 func (o *output) exact() bool { return o.twin != nil || o.layout == skillLayout }

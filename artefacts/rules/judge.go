@@ -50,7 +50,7 @@ func (m *memory) judge(st *status) {
 		if wrongMode || st.twin != nil && st.was != st.text {
 			st.state = Outdated
 		}
-	case m.unedited(st):
+	case m.unedited(st), st.isStub():
 		st.state, st.ours = Outdated, true
 	case st.disk != nil && m.managed(st):
 		st.state = m.judgeEdit(st)

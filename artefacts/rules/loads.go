@@ -64,6 +64,7 @@ func (p *plan) checkCap(h *hosts.Host, after *instructions.Reader) error {
 
 func (p *plan) repeatRemedy(h *hosts.Host, r instructions.Repeat, mendable bool) string {
 	first, second := p.byName[r.First.Path], p.byName[r.Second.Path]
+	private := p.ignoredHome(first, second)
 	switch {
 	case r.First.Path != r.Second.Path && p.sameFile(r.First.Path, r.Second.Path):
 		return "one is a link to the other; delete the link, and render gives each host a file that it loads once"
@@ -71,12 +72,28 @@ func (p *plan) repeatRemedy(h *hosts.Host, r instructions.Repeat, mendable bool)
 		return `"cortexbuild remediate apply ` + ArrangePlan + `" gives each host each rule once`
 	case first != nil && second != nil && first.twin == second:
 		return "it loads only one of two exact copies, and an import is spelled differently in each; give the import a line of its own, or make it a link"
+	case private != "":
+		return "the copy is for another host, as git ignores " + private + "; stop ignoring that file, and render moves the copy there"
 	case r.First.Path == r.Second.Path && h.Always.Renamed.File != "":
 		return fmt.Sprintf("if %s in %s names it, take it out there", h.Always.Renamed.Key, h.Always.Renamed.File)
 	case r.First.Path == r.Second.Path:
 		return "remove the import that brings it again"
 	}
 	return `keep the text in one rule; with no "hosts" line, it reaches every host once`
+}
+
+// ignoredHome returns the file that would hold one of two outputs' common rules, if git did not ignore it; or "".
+func (p *plan) ignoredHome(a, b *output) string {
+	if a == nil || b == nil || !slices.ContainsFunc(a.sources, func(s *Source) bool { return slices.Contains(b.sources, s) }) {
+		return ""
+	}
+	for _, h := range hosts.All {
+		own := h.Always.Own
+		if len(own) > 1 && (a.name == own[0] || b.name == own[0]) && p.repo.IgnoredInEveryClone(own[1]) {
+			return own[1]
+		}
+	}
+	return ""
 }
 
 // largestRules lists the rules that weigh most in AGENTS.md, with the line that would take each out of it.

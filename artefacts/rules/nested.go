@@ -41,6 +41,7 @@ type folder struct {
 	dir     string
 	written []string            // the files that people wrote
 	holds   map[string][]string // by planned file: those of written that it gives
+	stub    string              // a file that only imports AGENTS.md, and gives way to a copy
 }
 
 // placeNested plans the files that bring nested instructions to every host.
@@ -62,11 +63,12 @@ func (p *plan) placeNested() error {
 			continue
 		}
 		if folders[dir] == nil {
-			folders[dir] = &folder{p, reader, dir, nil, map[string][]string{}}
+			folders[dir] = &folder{plan: p, reader: reader, dir: dir, holds: map[string][]string{}}
 		}
 		folders[dir].written = append(folders[dir].written, file.Path)
 	}
 	for _, dir := range slices.Sorted(maps.Keys(folders)) {
+		folders[dir].findStub()
 		// AGENTS.md comes first, since it serves several hosts.
 		for _, shared := range []bool{true, false} {
 			for _, id := range p.hosts {
@@ -79,6 +81,26 @@ func (p *plan) placeNested() error {
 		}
 	}
 	return p.keepFallbacks(reader)
+}
+
+// findStub sets aside a file that only imports the folder's AGENTS.md, if its host would not expand that when started further down.
+func (f *folder) findStub() {
+	shared := path.Join(f.dir, agentsFile)
+	for _, h := range hosts.All {
+		name := path.Join(f.dir, h.Always.Nested[0])
+		i := slices.Index(f.written, name)
+		if !h.Imports.BelowStart || i < 0 || !slices.Contains(f.written, shared) {
+			continue
+		}
+		if real, _ := f.paths.RealPath(name); real == name && onlyImports(name, f.reader.Text(name), shared) {
+			f.stub, f.written = name, slices.Delete(f.written, i, i+1)
+		}
+	}
+}
+
+// onlyImports reports whether the text of a file is one import of target, and nothing else.
+func onlyImports(name, text, target string) bool {
+	return len(strings.Fields(text)) == 1 && slices.Contains(instructions.ImportsOf(name, text), target)
 }
 
 // serve plans one file that gives a host what it lacks in the folder.
@@ -113,11 +135,11 @@ func (f *folder) serve(h *hosts.Host) error {
 	return nil
 }
 
-// vacant reports whether a file is absent or ours, and not yet planned.
+// vacant reports whether a file is absent, ours or the stub, and not yet planned.
 func (f *folder) vacant(name string) bool {
 	_, err := f.repo.Lstat(name)
 	_, banner := cutBanner(f.reader.Text(name))
-	return (err != nil || banner != "") && f.holds[name] == nil
+	return (err != nil || banner != "" || name == f.stub) && f.holds[name] == nil
 }
 
 // missing returns the files whose text the host does not get. If it gets most of

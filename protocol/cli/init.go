@@ -63,23 +63,32 @@ func initRepo(c *call) error {
 			Code *code.Summary `json:"code"`
 		}{setup, indexed})
 	}
-	printSetup(c, setup)
+	drift, err := rules.Drift(c.locked.Repo)
+	if err != nil {
+		return err
+	}
+	when := "now"
+	if !drift.InSync {
+		when = "until you render"
+	}
+	printSetup(c, setup, when)
 	got := reports.Conformance
-	c.printf("\nConformance %d/100, level %d of 5 (%s); \"cortexbuild assess\" lists what failed.\n", got.Score, got.Level, got.LevelName)
+	c.printf("\nConformance %d/100 %s, level %d of 5 (%s); \"cortexbuild assess\" lists what failed.\n", got.Score, when, got.Level, got.LevelName)
 	if err := printIndex(c, indexed); err != nil {
 		return err
 	}
-	return printNext(c)
+	printNext(c, drift.InSync)
+	return nil
 }
 
-func printSetup(c *call, setup *rules.Setup) {
+func printSetup(c *call, setup *rules.Setup, when string) {
 	if len(setup.Imported) > 0 {
 		c.printf("Imported into %s/: %s\n", artefacts.Dir, some(setup.Imported))
 	} else {
 		c.printf("Found no instructions to import that %s/ does not have.\n", artefacts.Dir)
 	}
 	printLeft(c, setup.Left)
-	c.printf("\nAlways-on text that each host loads now (\"cortexbuild explain --host HOST\" says more):\n")
+	c.printf("\nAlways-on text that each host loads %s (\"cortexbuild explain --host HOST\" says more):\n", when)
 	for i, load := range setup.Loads {
 		c.printf("  %-8s %6d bytes", load.Host, load.Bytes)
 		if len(load.Files) > 0 {
@@ -118,17 +127,12 @@ func printLeft(c *call, left []rules.Left) {
 	}
 }
 
-func printNext(c *call) error {
-	report, err := rules.Drift(c.locked.Repo)
-	if err != nil {
-		return err
-	}
+func printNext(c *call, inSync bool) {
 	c.printf("\nNext:\n")
-	if report.InSync {
+	if inSync {
 		c.printf("  edit or add a rule in %s/, then run \"cortexbuild render\"\n", instructions.RulesDir)
 	} else {
-		c.printf("  run \"cortexbuild render --dry-run\" to see the host files change, then \"cortexbuild render\"\n")
+		c.printf("  run \"cortexbuild render --dry-run\" to see the host files change, then \"cortexbuild render\" and \"cortexbuild assess\"\n")
 	}
-	c.printf("  run \"cortexbuild mcp install --host HOST\" to let an agent ask about the repository\n  commit %s/\n", artefacts.Dir)
-	return nil
+	c.printf("  run \"cortexbuild mcp install --host HOST\" to let an agent ask about the repository\n  commit %s/ and any host file that changed\n", artefacts.Dir)
 }

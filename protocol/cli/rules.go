@@ -106,7 +106,7 @@ func printStep(c *call, step rules.Step, withDiff bool) {
 // driftRemedies says what to do about each state.
 var driftRemedies = map[string]string{
 	rules.Missing:   `run "cortexbuild render"`,
-	rules.Outdated:  `its source changed; run "cortexbuild render"`,
+	rules.Outdated:  `it is an earlier render; run "cortexbuild render"`,
 	rules.Edited:    `edited by hand; run "cortexbuild import" to keep the edit`,
 	rules.Conflict:  `it and its source each have changes of their own; run "cortexbuild import"`,
 	rules.Orphaned:  `its source is gone, or now goes elsewhere; run "cortexbuild render"`,
