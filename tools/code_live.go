@@ -60,7 +60,6 @@ type lookup struct {
 	indexed
 	bundle *code.Bundle
 	req    *Request
-	window window
 	began  time.Time
 	short  bool // the answer will be encoded as a shortForm
 }
@@ -93,14 +92,14 @@ func newLookup(req *Request) (*lookup, error) {
 	}
 	bundle, err := live.Bundle(req.Context, timeout, req.Progress())
 	if errors.Is(err, code.ErrNotIndexed) {
-		absent.Reason = err.Error() + "; start the server with --repo-root and the repository's absolute path"
+		absent.Reason = err.Error() + giveRoot
 		return nil, absent
 	}
 	if err != nil {
 		return nil, err
 	}
 	pending := unindexed{len(bundle.Pending), orEmpty(bundle.Pending[:min(len(bundle.Pending), shownPending)])}
-	return &lookup{state.graphOf(bundle), indexed{true, bundle.Partial, pending, bundle.Capped}, bundle, req, req.window, began, req.wantsShort()}, nil
+	return &lookup{state.graphOf(bundle), indexed{true, bundle.Partial, pending, bundle.Capped}, bundle, req, began, req.wantsShort()}, nil
 }
 
 // guide adds what every answer about code must say.

@@ -23,7 +23,7 @@ func (d detailed) window() window { return paging{Detail: d.Detail}.window() }
 // pageOf returns the page of a list that was asked for. Without a limit it has up to most
 // items, and leaves room for beside, which is the rest of the answer.
 func pageOf[T any](l *lookup, list query.List[T], most int, beside any) ([]T, page) {
-	w, room := l.window, forms[l.window.form].pageBytes
+	w, room := l.req.window, forms[l.req.window.form].pageBytes
 	if l.short {
 		room = shortPage
 	}
@@ -42,10 +42,7 @@ func pageOf[T any](l *lookup, list query.List[T], most int, beside any) ([]T, pa
 		fitting, _ := fit(l.short, room, shown)
 		shown = shown[:max(len(fitting), min(len(shown), fewestItems))]
 	}
-	if end := w.offset + len(shown); end < list.Len() {
-		return shown, page{list.Len(), end}
-	}
-	return shown, page{Total: list.Len()}
+	return shown, pageEnding(w.offset+len(shown), list.Len())
 }
 
 // side returns the start of a list that is not paged.
@@ -54,7 +51,7 @@ func side[T any](l *lookup, items []T) []T {
 	switch {
 	case l.short:
 		room = shortSide
-	case l.window.form == long:
+	case l.req.window.form == long:
 		room = forms[long].pageBytes
 	}
 	shown, _ := fit(l.short, room, items)

@@ -43,13 +43,13 @@ func getSymbol(l *lookup, args symbolArgs) (SymbolResult, Guidance) {
 	}
 	calls, tests := l.Neighborhood(n, 1, query.Both), l.Tests(n)
 	r.gated, r.Callers, r.Callees, r.Unresolved, r.TestsTotal = l.claimsOf(*a.Symbol), calls.Callers, calls.Callees, l.Unresolved(n), tests.Len()
-	if l.window.form != long {
+	if l.req.window.form != long {
 		r.Claims, _ = fit(l.short, sideBytes, r.Claims)
 	}
-	r.Tests, _ = nested(l.window.form, side(l, tests.Page(0, maxItems)))
+	r.Tests, _ = nested(l.req.window.form, side(l, tests.Page(0, maxItems)))
 	members, source := l.Members(n), l.source(*a.Symbol, 0, longSource)
 	switch isLong := len(source) > shortSource; {
-	case l.window.form == long:
+	case l.req.window.form == long:
 	case isLong && len(members) > 0:
 		source = ""
 	case isLong:

@@ -36,7 +36,7 @@ func changeTo(s query.Symbol) find.Change {
 func (l *lookup) testFiles(impact query.Impact, c find.Change) toRun {
 	c.Reach, c.Users = impact.Reach, l.Users(c.Paths)
 	most := shownTestFiles
-	if l.window.form == long {
+	if l.req.window.form == long {
 		most = maxItems
 	}
 	files, total := l.req.reg.code.text.Tests(l.scope(), c, most)

@@ -123,10 +123,7 @@ func searchLessons(log *lessons.Log, f lessons.Filter, w window) (m matches) {
 	f.Limit = w.offset + cmp.Or(w.limit, lessons.DefaultLimit)
 	records, total := log.Search(f)
 	m.Matched, _ = paginate(w, records, same)
-	m.MatchedCount, m.Total = len(m.Matched), total
-	if end := w.offset + m.MatchedCount; end < total {
-		m.NextOffset = end
-	}
+	m.MatchedCount, m.page = len(m.Matched), pageEnding(w.offset+len(m.Matched), total)
 	return m
 }
 

@@ -5,7 +5,10 @@ import (
 	"path"
 )
 
-const noRepository = "no repository was found; start the server with --repo-root and the repository's absolute path"
+const (
+	giveRoot     = "; start the server with --repo-root and the repository's absolute path"
+	noRepository = "no repository was found" + giveRoot
+)
 
 // Missing is the answer for an artefact that does not exist. Handlers return it
 // as an error, but it reaches the caller as a normal result.

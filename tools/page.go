@@ -60,6 +60,14 @@ type page struct {
 	NextOffset int `json:"next_offset,omitempty" doc:"the offset of the next page; absent on the last"`
 }
 
+// pageEnding returns the page that stops before item end of a list.
+func pageEnding(end, total int) page {
+	if end < total {
+		return page{total, end}
+	}
+	return page{Total: total}
+}
+
 // Next returns the offset of the next page, or 0 on the last.
 func (p page) Next() int { return p.NextOffset }
 

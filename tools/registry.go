@@ -75,9 +75,7 @@ func (r *Registry) checkOptions(all []*Tool) error {
 	}
 	var toolsets []string
 	for _, t := range all {
-		if !slices.Contains(toolsets, t.Toolset) {
-			toolsets = append(toolsets, t.Toolset)
-		}
+		toolsets = appendNew(toolsets, t.Toolset)
 	}
 	for _, name := range r.opts.Toolsets {
 		in := func(t *Tool) bool { return t.Toolset == name }

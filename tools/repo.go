@@ -1,7 +1,5 @@
 package tools
 
-import "slices"
-
 // repoTools is the toolset that says how a repository stands.
 func repoTools() []*Tool {
 	read := readTools("repo")
@@ -21,13 +19,4 @@ func repoTools() []*Tool {
 		Define(read("eval", "Eval results",
 			"The latest recorded eval run: its score, the change since the run before, and cases that newly fail."), eval),
 	}
-}
-
-func appendNew(list []string, items ...string) []string {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,4 +32,13 @@ func unknown(name string, known []string) string {
 // askToRun words every suggestion of a command that writes.
 func askToRun(command, purpose string) string {
 	return fmt.Sprintf("Ask the user before running `%s` to %s; it writes files.", command, purpose)
+}
+
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }

@@ -69,13 +69,15 @@ func bestMatch(q *query, docs []*document, past history) (m Match) {
 		return m
 	}
 	files := r.shortlist(ranked)
-	m.Weak = !slices.ContainsFunc(files, func(c *candidate) bool { return c.isMeant() || r.coverage(c) >= leastCoverage })
-	isLikely := func(c *candidate) bool { return c.late == 0 && c.score > files[0].score-likelyMargin || c == files[0] }
+	m.Weak = !slices.ContainsFunc(files, func(c *candidate) bool { return c.isSingledOut() || r.coverage(c) >= leastCoverage })
+	isLikely := func(c *candidate) bool {
+		return !c.listedLast && c.score > files[0].score-likelyMargin || c == files[0]
+	}
 	for _, c := range files {
-		m.Files = append(m.Files, File{c.path, r.lineIn(c), isLikely(c) || c.isMeant()})
+		m.Files = append(m.Files, File{c.path, r.lineIn(c), isLikely(c) || c.isSingledOut()})
 	}
 	symbols := r.rankSymbols(files)
-	slices.SortStableFunc(symbols, func(a, b *definition) int { return cmp.Compare(a.file.late, b.file.late) })
+	slices.SortStableFunc(symbols, func(a, b *definition) int { return lastAfterRest(a.file, b.file) })
 	for _, d := range symbols {
 		if len(m.Symbols) < maxSymbols && d.score > symbols[0].score-symbolMargin {
 			likely := isLikely(d.file) && d.score > symbols[0].score-likelyMargin
@@ -93,15 +95,17 @@ func (r *reader) shortlist(ranked []*candidate) (files []*candidate) {
 			files = append(files, c)
 		}
 	}
-	isSide := func(c *candidate) bool { return c.kind == test || c.kind == sample }
-	fits := func(c *candidate) bool { return c.isMeant() || r.coverage(c) >= 0.5 }
-	othersFit := slices.ContainsFunc(files, func(c *candidate) bool { return !isSide(c) && fits(c) })
+	isTestOrSample := func(c *candidate) bool { return c.kind == test || c.kind == sample }
+	fits := func(c *candidate) bool { return c.isSingledOut() || r.coverage(c) >= 0.5 }
+	othersFit := slices.ContainsFunc(files, func(c *candidate) bool { return !isTestOrSample(c) && fits(c) })
 	for _, c := range files {
-		c.late = oneIf(isSide(c) && (othersFit || !c.isMeant()))
+		c.listedLast = isTestOrSample(c) && (othersFit || !c.isSingledOut())
 	}
-	slices.SortStableFunc(files, func(a, b *candidate) int { return cmp.Compare(a.late, b.late) })
+	slices.SortStableFunc(files, lastAfterRest)
 	return files
 }
+
+func lastAfterRest(a, b *candidate) int { return cmp.Compare(oneIf(a.listedLast), oneIf(b.listedLast)) }
 
 // lineIn returns the line of a file that the task gives, or quotes, or else has most words of.
 func (r *reader) lineIn(c *candidate) int {

@@ -38,14 +38,14 @@ func newDocument(name, text string, outline *graph.File) *document {
 	}
 	d.owners = graph.Owners(d.symbols, text)
 	for _, s := range d.symbols {
-		defined[exactly(s.Name)]++
+		defined[wholeTerm(s.Name)]++
 	}
 	d.body, d.defined, d.place = body.bag(), defined.bag(), bagOf(strings.TrimSuffix(name, path.Ext(name)))
 	return d
 }
 
-// exactly returns the term of a whole name, as it is spelt.
-func exactly(name string) term {
+// wholeTerm returns the term of a whole name, as it is spelt.
+func wholeTerm(name string) term {
 	t := term(0)
 	for _, c := range []byte(name) {
 		t = t.then(term(c))
@@ -63,7 +63,7 @@ const (
 	prose
 	test
 	sample
-	carried // vendored, generated, or the input of a test
+	notAuthored // vendored, generated, or the input of a test
 	kinds
 )
 
@@ -76,7 +76,7 @@ func kindOf(name, text string, outline *graph.File) kind {
 	signed := strings.Contains(header, "generated") && strings.Contains(header, "do not edit")
 	switch {
 	case filekind.In(dir, filekind.Vendored|filekind.Fixture), filekind.IsGenerated(name), filekind.IsLockfile(name), signed:
-		return carried
+		return notAuthored
 	case filekind.In(dir, filekind.Sample):
 		return sample
 	case filekind.IsProse(name):

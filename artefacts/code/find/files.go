@@ -10,7 +10,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/internal/search"
 )
 
-// The signs that a file is the one.
+// The signals that a file is the one.
 const (
 	byBody     = iota // BM25, like the next four
 	byPath            // its folders and its name
@@ -24,13 +24,13 @@ const (
 	byName            // the task spells a name that it defines
 	byFileName        // the task has the words of its name
 	byQuote           // it holds the task word for word
-	fileSigns
+	fileSignals
 )
 
 var (
-	fileWeights = [fileSigns]float64{byBody: 1, byPath: 1.1, byItsTest: 0.7, byPassage: 2, byFileName: 0.7, bySymbol: 1.2,
+	fileWeights = [fileSignals]float64{byBody: 1, byPath: 1.1, byItsTest: 0.7, byPassage: 2, byFileName: 0.7, bySymbol: 1.2,
 		bySubjects: 1.6, byRecency: 1.2, byPlace: 2, byFrame: 3.5, byName: 2.5, byQuote: 5.5}
-	kindWeights = [kinds]float64{aside: -0.3, config: -3.4, prose: -3.8, test: -5.3, sample: -3, carried: -3.5}
+	kindWeights = [kinds]float64{aside: -0.3, config: -3.4, prose: -3.8, test: -5.3, sample: -3, notAuthored: -3.5}
 
 	bodyRanking = search.Params{K1: 2, B: 0.75}
 	pathRanking = search.Params{K1: 1, B: 0.4}
@@ -43,25 +43,25 @@ const (
 	quotePower = 3  // a part of the task, word for word, says much less than all of it
 )
 
-// A candidate is a file, and the signs that it is the one.
+// A candidate is a file, and the signals that it is the one.
 type candidate struct {
 	reading
 	mention
 	passage     []hit
 	definitions []*definition
-	signs       [fileSigns]float64
+	signals     [fileSignals]float64
 	score       float64
-	late        float64 // 1 if it is listed after the rest
+	listedLast  bool // it comes after the rest
 }
 
-// isMeant reports whether the task gives the file's path or a name that only it defines, or is a quote from it.
-func (c *candidate) isMeant() bool {
-	return c.share == 1 || c.signs[byName] >= math.Log1p(1) || c.signs[byQuote] > 0.5
+// isSingledOut reports whether the task gives the file's path or a name that only it defines, or is a quote from it.
+func (c *candidate) isSingledOut() bool {
+	return c.share == 1 || c.signals[byName] >= math.Log1p(1) || c.signals[byQuote] > 0.5
 }
 
-func dot(signs, weights []float64) (sum float64) {
-	for i, sign := range signs {
-		sum += sign * weights[i]
+func dot(signals, weights []float64) (sum float64) {
+	for i, signal := range signals {
+		sum += signal * weights[i]
 	}
 	return sum
 }
@@ -71,26 +71,26 @@ func rankFiles(q *query, docs []*document, past history) ([]*candidate, *reader)
 	all, rarity := skim(q, docs, past)
 	r := newReader(q, rarity)
 	rest := sortFiles(all)[min(len(all), closeReads):]
-	slices.SortStableFunc(rest, func(a, b *candidate) int { return cmp.Compare(b.signs[byBody], a.signs[byBody]) })
+	slices.SortStableFunc(rest, func(a, b *candidate) int { return cmp.Compare(b.signals[byBody], a.signals[byBody]) })
 	best := all[:min(len(all), closeReads+otherReads)]
 	for _, c := range best {
 		c.reading = r.read(c.document)
-		c.passage, c.signs[byPassage] = r.bestPassage(c.reading)
+		c.passage, c.signals[byPassage] = r.bestPassage(c.reading)
 		c.definitions = r.definitions(c)
 		for _, d := range c.definitions {
-			c.signs[bySymbol] = max(c.signs[bySymbol], d.fit)
+			c.signals[bySymbol] = max(c.signals[bySymbol], d.fit)
 		}
 		if len(c.symbols) == 0 {
-			c.signs[bySymbol] = c.signs[byPassage]
+			c.signals[bySymbol] = c.signals[byPassage]
 		}
-		c.signs[byQuote] = math.Pow(c.quote.worth/max(r.whole, math.SmallestNonzeroFloat64), quotePower)
-		c.signs[byFileName] = r.share(strings.TrimSuffix(path.Base(c.path), path.Ext(c.path)))
+		c.signals[byQuote] = math.Pow(c.quote.worth/max(r.whole, math.SmallestNonzeroFloat64), quotePower)
+		c.signals[byFileName] = r.share(strings.TrimSuffix(path.Base(c.path), path.Ext(c.path)))
 	}
-	againstCode(best, byPassage, bySymbol)
+	scaleByProduct(best, byPassage, bySymbol)
 	return sortFiles(best), r
 }
 
-// skim returns the documents that have anything of a task, with the signs that their bags give.
+// skim returns the documents that have anything of a task, with the signals that their bags give.
 func skim(q *query, docs []*document, past history) (found []*candidate, rarity []float64) {
 	bodies, rarity := q.bm25(len(docs), func(i int) *bag { return &docs[i].body }, bodyRanking)
 	paths, _ := q.bm25(len(docs), func(i int) *bag { return &docs[i].place }, pathRanking)
@@ -107,40 +107,40 @@ func skim(q *query, docs []*document, past history) (found []*candidate, rarity 
 			continue
 		}
 		c := &candidate{reading: reading{document: d}, mention: mentioned[d]}
-		c.signs = [fileSigns]float64{byBody: bodies[i], byPath: paths[i], byName: math.Log1p(named[i]), byPlace: c.share,
+		c.signals = [fileSignals]float64{byBody: bodies[i], byPath: paths[i], byName: math.Log1p(named[i]), byPlace: c.share,
 			bySubjects: math.Log1p(alike[d.path]), byRecency: recency[d.path]}
 		if len(c.lines) > 0 {
-			c.signs[byFrame] = c.share
+			c.signals[byFrame] = c.share
 		}
 		if d.kind == product {
-			c.signs[byItsTest] = tested[d.subject]
+			c.signals[byItsTest] = tested[d.subject]
 		}
 		found = append(found, c)
 	}
-	againstCode(found, byBody, byPath, byItsTest)
+	scaleByProduct(found, byBody, byPath, byItsTest)
 	return found, rarity
 }
 
-// againstCode divides some signs by their best in the product's code. So a document
+// scaleByProduct divides some signals by their best in the product's code. So a document
 // or a test comes first by fitting much better than any code does, and not just a little.
-func againstCode(files []*candidate, signs ...int) {
-	for _, sign := range signs {
+func scaleByProduct(files []*candidate, signals ...int) {
+	for _, signal := range signals {
 		unit := math.SmallestNonzeroFloat64
 		for _, c := range files {
 			if c.kind == product {
-				unit = max(unit, c.signs[sign])
+				unit = max(unit, c.signals[signal])
 			}
-			unit = max(unit, c.signs[sign]/maxLead)
+			unit = max(unit, c.signals[signal]/maxLead)
 		}
 		for _, c := range files {
-			c.signs[sign] /= unit
+			c.signals[signal] /= unit
 		}
 	}
 }
 
 func sortFiles(files []*candidate) []*candidate {
 	for _, c := range files {
-		c.score = dot(c.signs[:], fileWeights[:]) + kindWeights[c.kind]
+		c.score = dot(c.signals[:], fileWeights[:]) + kindWeights[c.kind]
 	}
 	slices.SortFunc(files, func(a, b *candidate) int {
 		if a.score == b.score {
@@ -155,7 +155,7 @@ func sortFiles(files []*candidate) []*candidate {
 func definers(names []string, docs []*document) []float64 {
 	q := &query{slots: map[term]int32{}}
 	for _, name := range names {
-		q.weigh(exactly(name), 1)
+		q.addWeight(wholeTerm(name), 1)
 	}
 	shares := make([]float64, len(docs))
 	matches, holders := q.matches(len(docs), func(i int) *bag { return &docs[i].defined })

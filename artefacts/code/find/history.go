@@ -79,7 +79,7 @@ func (h history) evidence(q *query) (alike, recency map[string]float64) {
 		paths := h.commits[age].paths
 		for _, name := range paths {
 			alike[name] += score * score / math.Sqrt(float64(len(paths)))
-			recency[name] = max(recency[name], fading(age, recentCommits))
+			recency[name] = max(recency[name], decay(age, recentCommits))
 		}
 	}
 	return alike, recency
@@ -88,10 +88,10 @@ func (h history) evidence(q *query) (alike, recency map[string]float64) {
 // companions returns, by path, the greatest share of the commits to one of some sorted paths that changed it too.
 // Files that were committed together only once have none.
 func (h history) companions(paths []string) map[string]float64 {
-	const doubt = 0.3 // keeps a few old commits from making a share of 1
+	const smoothing = 0.3 // keeps a few old commits from making a share of 1
 	both, times := map[[2]string]float64{}, map[[2]string]int{}
 	for age, c := range h.commits {
-		worth := fading(age, lastingCommits) / math.Sqrt(float64(len(c.paths)))
+		worth := decay(age, lastingCommits) / math.Sqrt(float64(len(c.paths)))
 		for _, one := range c.paths {
 			if _, wanted := slices.BinarySearch(paths, one); !wanted {
 				continue
@@ -105,10 +105,10 @@ func (h history) companions(paths []string) map[string]float64 {
 	shares := map[string]float64{}
 	for pair, count := range both {
 		if one, other := pair[0], pair[1]; times[pair] > 1 {
-			shares[other] = max(shares[other], count/(both[[2]string{one, one}]+doubt))
+			shares[other] = max(shares[other], count/(both[[2]string{one, one}]+smoothing))
 		}
 	}
 	return shares
 }
 
-func fading(age int, half float64) float64 { return half / (half + float64(age)) }
+func decay(age int, half float64) float64 { return half / (half + float64(age)) }

@@ -1,10 +1,11 @@
 // Package find ranks a repository's files and symbols: for a task in any words
-// (Index.Context), and as the tests of a change (Index.Tests).
+// (Index.Context, in context.go), and as the tests of a change (Index.Tests, in tests.go).
 //
-// A file is kept as a document, and a task becomes a query. Each thing that speaks for
-// a file is a sign, and its score is a weighted sum of those. files.go skims every
-// document and has the best read word by word (passages.go); symbols.go and tests.go
-// rank in the same way. The weights were fitted to real commits: see docs/code-languages.md.
+// A file is kept as a document (document.go), and a task becomes a query (query.go), both made of
+// terms (terms.go). Each thing that speaks for a file is a signal, and its score is a weighted sum of those.
+// files.go skims every document and has the best read word by word (passages.go); symbols.go and tests.go
+// rank in the same way. Further signals come from the paths in a task (places.go), from commits (history.go)
+// and from what a test is named after (namesakes.go). The weights were fitted to real commits: see docs/code-languages.md.
 package find
 
 import (
@@ -72,17 +73,14 @@ func (x *Index) entriesOf(bundle *code.Bundle) []*entry {
 	if bundle == x.bundle {
 		return x.entries
 	}
-	earlier, sources := make(map[*code.Text]*entry, len(x.entries)), make(map[string]*code.Source, len(bundle.Sources))
+	earlier := make(map[*code.Text]*entry, len(x.entries))
 	for _, e := range x.entries {
 		earlier[e.Text] = e
-	}
-	for _, s := range bundle.Sources {
-		sources[s.Path] = s
 	}
 	x.bundle, x.entries = bundle, make([]*entry, len(bundle.Texts))
 	for i, t := range bundle.Texts {
 		e := &entry{Text: t}
-		if s := sources[t.Path]; s != nil {
+		if s := bundle.Source(t.Path); s != nil {
 			e.outline, e.digest = s.Outline(), s.Digest
 		}
 		if old := earlier[t]; old != nil && old.digest == e.digest {

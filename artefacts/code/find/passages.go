@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	passageLines = 30
-	meanPassage  = 150 // words
-	maxEchoes    = 8   // places in a task from which a quote may start with the same two words
+	passageLines   = 30
+	meanPassage    = 150 // words
+	maxQuoteStarts = 8   // places in a task from which a quote may start with the same two words
 )
 
 var passageRanking = search.Params{K1: 1, B: 0.5}
@@ -48,7 +48,7 @@ func newReader(q *query, rarity []float64) *reader {
 	}
 	for i := 1; i < len(q.words); i++ {
 		a, b := q.words[i-1], q.words[i]
-		if pair := [2]int32{a, b}; len(r.pairs[pair]) < maxEchoes {
+		if pair := [2]int32{a, b}; len(r.pairs[pair]) < maxQuoteStarts {
 			r.pairs[pair] = append(r.pairs[pair], int32(i-1))
 		}
 		// Bags count two words only within a name, so those of prose would all seem rare.

@@ -47,18 +47,18 @@ func (q *query) add(text string, weight float64) {
 			if search.IsFiller(word) {
 				own = 0
 			}
-			q.words = append(q.words, q.weigh(termOf(word), own))
+			q.words = append(q.words, q.addWeight(termOf(word), own))
 			if previous != "" && own > 0 {
-				q.weigh(termOf(previous).then(termOf(word)), weight*pair)
-				q.weigh(termOf(previous+word), own*pairInProse) // "work tree" finds "worktree"
+				q.addWeight(termOf(previous).then(termOf(word)), weight*pair)
+				q.addWeight(termOf(previous+word), own*pairInProse) // "work tree" finds "worktree"
 			}
 			previous, pair = word, pairInName
 		}
 	}
 }
 
-// weigh adds to a term's weight, and returns its slot.
-func (q *query) weigh(t term, weight float64) int32 {
+// addWeight adds to a term's weight, and returns its slot.
+func (q *query) addWeight(t term, weight float64) int32 {
 	slot, known := q.slots[t]
 	if !known {
 		slot = int32(len(q.terms))

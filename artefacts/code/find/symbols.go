@@ -8,7 +8,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 )
 
-// The signs that a symbol is the one.
+// The signals that a symbol is the one.
 const (
 	ofFile     = iota // how far its file's score is behind the best
 	ofFit             // BM25 of its own lines, against the best symbol's
@@ -19,22 +19,22 @@ const (
 	ofQuote           // it holds the task word for word
 	ofSize
 	ofValue // it is no function
-	symbolSigns
+	symbolSignals
 )
 
-var symbolWeights = [symbolSigns]float64{ofFile: 0.9, ofFit: 2.3, ofFitHere: 3.1, ofName: 0.6, ofSpelling: 1.3,
+var symbolWeights = [symbolSignals]float64{ofFile: 0.9, ofFit: 2.3, ofFitHere: 3.1, ofName: 0.6, ofSpelling: 1.3,
 	ofFrame: 7, ofQuote: 4, ofSize: 0.6, ofValue: -1.8}
 
-// A definition is a symbol, and the signs that it is the one.
+// A definition is a symbol, and the signals that it is the one.
 type definition struct {
 	*graph.Symbol
-	file  *candidate
-	hits  []hit // on its own lines, which those of its members are not
-	words int
-	fit   float64
-	line  int // one of it that the task gives; otherwise 0
-	signs [symbolSigns]float64
-	score float64
+	file    *candidate
+	hits    []hit // on its own lines, which those of its members are not
+	words   int
+	fit     float64
+	line    int // one of it that the task gives; otherwise 0
+	signals [symbolSignals]float64
+	score   float64
 }
 
 // definitions returns the symbols of a file that have anything of the task.
@@ -54,7 +54,7 @@ func (r *reader) definitions(c *candidate) (found []*definition) {
 	}
 	for _, line := range c.lines {
 		if line <= len(c.owners) {
-			at(line-1).line, at(line - 1).signs[ofFrame] = line, c.share
+			at(line-1).line, at(line - 1).signals[ofFrame] = line, c.share
 		}
 	}
 	for line, owner := range c.owners {
@@ -77,18 +77,18 @@ func (r *reader) rankSymbols(files []*candidate) (found []*definition) {
 			bestHere = max(bestHere, d.fit)
 		}
 		for _, d := range f.definitions {
-			d.signs[ofFitHere] = d.fit / bestHere
+			d.signals[ofFitHere] = d.fit / bestHere
 		}
 		found, bestFit, bestFile = append(found, f.definitions...), max(bestFit, bestHere), max(bestFile, f.score)
 	}
 	for _, d := range found {
 		_, spelt := slices.BinarySearch(r.names, d.Name)
-		d.signs[ofFile], d.signs[ofFit], d.signs[ofSize] = d.file.score-bestFile, d.fit/bestFit, math.Log1p(float64(d.words))
-		d.signs[ofName], d.signs[ofSpelling], d.signs[ofValue] = r.share(d.Name), oneIf(spelt), oneIf(!isFunction(d.Kind))
+		d.signals[ofFile], d.signals[ofFit], d.signals[ofSize] = d.file.score-bestFile, d.fit/bestFit, math.Log1p(float64(d.words))
+		d.signals[ofName], d.signals[ofSpelling], d.signals[ofValue] = r.share(d.Name), oneIf(spelt), oneIf(!isFunction(d.Kind))
 		if q := d.file.quote; q.words > 0 && len(between(d.hits, q.line, q.line+1)) > 0 {
-			d.signs[ofQuote] = d.file.signs[byQuote]
+			d.signals[ofQuote] = d.file.signals[byQuote]
 		}
-		d.score = dot(d.signs[:], symbolWeights[:])
+		d.score = dot(d.signals[:], symbolWeights[:])
 	}
 	slices.SortStableFunc(found, func(a, b *definition) int { return cmp.Compare(b.score, a.score) })
 	return found

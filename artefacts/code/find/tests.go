@@ -13,7 +13,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 )
 
-// The signs that a file of tests should be run.
+// The signals that a file of tests should be run.
 const (
 	testEdited    = iota // it is part of the change
 	testReaches          // its code leads to what changed
@@ -24,16 +24,16 @@ const (
 	testWords            // it has the words of the change
 	testBeside           // it is in such a file's folder, or in its twin among the tests
 	testSize
-	testSigns
+	testSignals
 )
 
-var testWeights = [testSigns]float64{testEdited: 20, testReaches: 0.5, testNamed: 2, testNamedLike: 0.8, testUses: 1.1,
+var testWeights = [testSignals]float64{testEdited: 20, testReaches: 0.5, testNamed: 2, testNamedLike: 0.8, testUses: 1.1,
 	testTogether: 4, testWords: 4.5, testBeside: 0.8, testSize: -0.3}
 
-// testReasons are the signs that are enough to list a file. The rest only order the list.
+// testReasons are the signals that are enough to list a file. The rest only order the list.
 var testReasons = []struct {
-	sign int
-	name string
+	signal int
+	name   string
 }{{testEdited, "changed"}, {testReaches, "graph"}, {testNamed, "name"}, {testUses, "import"}, {testNamedLike, "name"}, {testTogether, "history"}}
 
 // A Change is what tests are wanted for.
@@ -63,11 +63,11 @@ func (x *Index) Tests(in Scope, c Change, most int) (found []TestFile, total int
 	together, names := x.history(in.Repo).companions(c.Paths), newNamesakes(c.Paths)
 	for i, d := range docs {
 		_, isChanged := slices.BinarySearch(c.Paths, d.path)
-		signs := [testSigns]float64{testEdited: oneIf(c.Edited && isChanged), testReaches: math.Log1p(c.Reach[d.path]), testUses: oneIf(c.Users[d.path]),
+		signals := [testSignals]float64{testEdited: oneIf(c.Edited && isChanged), testReaches: math.Log1p(c.Reach[d.path]), testUses: oneIf(c.Users[d.path]),
 			testTogether: together[d.path], testWords: words[i], testSize: math.Log1p(float64(len(d.starts)))}
-		signs[testNamed], signs[testNamedLike], signs[testBeside] = names.compare(d)
-		if reason := reasonOf(signs); reason != "" {
-			found = append(found, TestFile{Path: d.path, Reason: reason, score: dot(signs[:], testWeights[:])})
+		signals[testNamed], signals[testNamedLike], signals[testBeside] = names.compare(d)
+		if reason := reasonOf(signals); reason != "" {
+			found = append(found, TestFile{Path: d.path, Reason: reason, score: dot(signals[:], testWeights[:])})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b TestFile) int { return cmp.Compare(b.score, a.score) })
@@ -76,9 +76,9 @@ func (x *Index) Tests(in Scope, c Change, most int) (found []TestFile, total int
 	return best, len(found)
 }
 
-func reasonOf(signs [testSigns]float64) string {
+func reasonOf(signals [testSignals]float64) string {
 	for _, r := range testReasons {
-		if signs[r.sign] > 0 {
+		if signals[r.signal] > 0 {
 			return r.name
 		}
 	}
