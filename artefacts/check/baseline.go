@@ -42,8 +42,8 @@ func NewBaseline(findings []Finding) *Baseline {
 	return &Baseline{1, slices.CompactFunc(keys, func(a, b key) bool { return a == b && !a.counted() })}
 }
 
-// ParseBaseline reads a stored Baseline, or the check's own JSON output, which has no format.
-func ParseBaseline(name, text string) (*Baseline, error) {
+// parseBaseline reads a stored Baseline, or the check's own JSON output, which has no format.
+func parseBaseline(name, text string) (*Baseline, error) {
 	const remedy = `make one with "cortexbuild check --write-baseline FILE"`
 	b := &Baseline{}
 	if json.Unmarshal([]byte(text), b) != nil || b.Format != 0 {

@@ -34,7 +34,7 @@ func DefaultBaseline(repo *artefacts.Repo) (*Baseline, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return ParseBaseline(name, text)
+	return parseBaseline(name, text)
 }
 
 // readBaseline also returns the file's text, if it could be read.
@@ -48,7 +48,7 @@ func readBaseline(name string) (b *Baseline, text string, err error) {
 		return nil, "", fmt.Errorf("%s is larger than the limit of %d MiB; name another file", name, maxBaselineBytes>>20)
 	}
 	text = artefacts.Text(content)
-	b, err = ParseBaseline(name, text)
+	b, err = parseBaseline(name, text)
 	return b, text, err
 }
 

@@ -25,7 +25,7 @@ func TestBaselineIgnoresOrderAndLines(t *testing.T) {
 		if again := artefacts.EncodeJSON(NewBaseline(findings)); !bytes.Equal(stored, again) {
 			t.Fatalf("got %s, then %s", stored, again)
 		}
-		b, err := ParseBaseline("b.json", string(stored))
+		b, err := parseBaseline("b.json", string(stored))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -50,11 +50,11 @@ func FuzzParseBaseline(f *testing.F) {
 	f.Add(`{"findings": [{"rule": "path", "path": "a", "line": 3}]}`)
 	f.Add(`{"format": 2}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		b, err := ParseBaseline("b.json", text)
+		b, err := parseBaseline("b.json", text)
 		if err != nil {
 			return
 		}
-		again, err := ParseBaseline("b.json", string(artefacts.EncodeJSON(b)))
+		again, err := parseBaseline("b.json", string(artefacts.EncodeJSON(b)))
 		if err != nil || !slices.Equal(again.Findings, b.Findings) {
 			t.Errorf("%v is read back as %v, %v", b, again, err)
 		}

@@ -7,6 +7,8 @@
 //  2. Resolve. A reference is looked for in a snapshot: today's files, or by the same code an earlier
 //     commit's. internal/history finds the commit after which it no longer resolved.
 //  3. Decide. One table (verdict.go) turns that evidence into an error, a warning or nothing.
+//
+// rules.go lists the rules, silence.go and baseline.go leave findings out, and excerpt.go and sarif.go show them.
 package check
 
 // The severities of a Finding.

@@ -17,12 +17,13 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/tasks"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/versions"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // kinds each extract one kind of reference. Versions stay last.
 var kinds = []func(*ref.Document) []ref.Reference{
-	links.Extract, scopes.Extract, paths.Extract, paths.ExtractPersonal, tasks.Extract, names.Extract, agents.Extract, versions.Extract,
+	links.Extract, scopes.Extract, paths.Extract, tasks.Extract, names.Extract, agents.Extract, versions.Extract,
 }
 
 // verify reports the references that do not resolve: it extracts, resolves, asks history, and decides.
@@ -80,12 +81,7 @@ func (r *run) judge(c *history.Case, today *snapshot.Snapshot) (Finding, bool) {
 		return Finding{}, false
 	}
 	if c.Loss != nil {
-		// A name with no folder is still right of a file that has only moved, and of any folder that has it.
-		isLone := !strings.Contains(strings.TrimSuffix(c.Subject, "/"), "/")
-		_, kind := instructions.Rendered(c.Subject)
-		inAnyFolder := strings.HasSuffix(c.Subject, "/") || kind == instructions.Always
-		stillRight := e.loose && isLone && (c.Loss.Replaced || inAnyFolder)
-		e.had, e.named = true, c.Loss.Text != "" && !stillRight
+		e.named = c.Loss.Text != "" && !(e.loose && mayBeAnywhere(c))
 		if c.Loss.Was.Path != "" {
 			e.Places = []string{c.Loss.Was.Path}
 		}
@@ -107,6 +103,15 @@ func (r *run) judge(c *history.Case, today *snapshot.Snapshot) (Finding, bool) {
 		tell(&f, c)
 	}
 	return f, true
+}
+
+// mayBeAnywhere reports whether a subject does not say where it is, and so stays right of what is now found elsewhere.
+func mayBeAnywhere(c *history.Case) bool {
+	if strings.Contains(strings.TrimSuffix(c.Subject, "/"), "/") {
+		return strings.HasPrefix(path.Ext(c.Subject), ".h") && filekind.Language(c.Subject) == "c" // a header starts from any include folder
+	}
+	_, kind := instructions.Rendered(c.Subject)
+	return c.Loss.Replaced || strings.HasSuffix(c.Subject, "/") || kind == instructions.Always
 }
 
 // tell adds what history knows to a finding. The message names no commit, so that stored reports outlast a rebase.
@@ -142,7 +147,7 @@ func (r *run) unseen(name string, today *snapshot.Snapshot) bool {
 			return true
 		}
 	}
-	inSubmodule := slices.ContainsFunc(r.tree.Submodules, func(dir string) bool { return strings.HasPrefix(name+"/", dir+"/") || strings.HasPrefix(dir, name+"/") })
-	ignored := r.repo.Ignored(name, false) || path.Ext(name) == "" && r.repo.Ignored(name, true)
+	inSubmodule := slices.ContainsFunc(r.tree.Submodules, func(dir string) bool { return snapshot.Within(name, dir) || snapshot.Within(dir, name) })
+	ignored := r.repo.Ignored(name, false) || !ref.IsFileName(name) && r.repo.Ignored(name+"/any", false)
 	return inSubmodule || ignored || !today.Exists(name) && r.repo.Exists(name)
 }

@@ -149,7 +149,11 @@ func (r *run) reportable() []Finding {
 	for _, f := range all {
 		id := identity{f.key(), f.Line, f.Column}
 		if f.Reason == "doubtful" {
-			id.line, id.column = 0, 0 // a doubt is worth raising once in a file
+			// A doubt is worth raising once in a file, and once for the copies of a skill.
+			id.line, id.column = 0, 0
+			id.Path = f.Path[max(0, strings.Index(f.Path, "/skills/")):]
+		} else if f.Rule == "symbol" {
+			id.Subject, id.column = "", f.Column+len(f.Subject) // a member and its last name are one fault
 		}
 		if !seen[id] {
 			kept, seen[id] = append(kept, f), true
@@ -170,7 +174,7 @@ func sortFindings(findings []Finding) {
 
 // within reports whether name is at or under one of paths, or there are none.
 func within(paths []string, name string) bool {
-	return len(paths) == 0 || slices.ContainsFunc(paths, func(p string) bool { return p == "." || strings.HasPrefix(name+"/", p+"/") })
+	return len(paths) == 0 || slices.ContainsFunc(paths, func(p string) bool { return p == "." || snapshot.Within(name, p) })
 }
 
 // unreadable reports a file that is needed to verify something, so that the run cannot pass without it.

@@ -14,8 +14,7 @@ type evidence struct {
 	inRule  bool // the text describes this repository, where a skill or a persona may be written for any
 	unseen  bool // git ignores its place, or that is in a submodule or a build's output
 	loose   bool
-	had     bool // an earlier commit had it
-	named   bool // the instruction named it then
+	named   bool // an earlier commit had it, and the instruction named it then
 	excused bool // its sentence has changed since, and holds a cue
 }
 
@@ -46,8 +45,8 @@ var verdicts = []verdict{
 		func(e evidence) bool { return e.inRule && e.InParent }},
 	{"moved", Error, "it is a file with a folder, set as code in a rule, and one file elsewhere has or had its name",
 		func(e evidence) bool { return e.inRule && e.Namesake }},
-	{"doubtful", Warning, "its first folder exists, a near name does, an earlier commit had it, or it is a skill's or persona's and its list is complete",
-		func(e evidence) bool { return e.Near || e.had || e.Unlisted }},
+	{"doubtful", Warning, "it is a path in a rule or a file set as code, and its first folder exists or did; something like it exists; or its list is complete",
+		func(e evidence) bool { return e.Near || e.Unlisted }},
 }
 
 // decide returns the zero verdict if no row holds.

@@ -52,7 +52,8 @@ func (w *watch) cluesIn(s *step, inCode bool) map[ref.Clue]bool {
 	}
 	var code []git.Change
 	for _, c := range s.changes {
-		if inCode && snapshot.HoldsCode(c.Path()) {
+		// Vendored code declares nothing of ours, and could use up maxScannedBytes.
+		if inCode && snapshot.HoldsCode(c.Path()) && !filekind.In(path.Dir(c.Path()), filekind.Vendored) {
 			code = append(code, c)
 		}
 		name := c.Old.Path

@@ -156,6 +156,9 @@ func (h *History) index(docs map[string]*ref.Document) {
 	for _, f := range instructions.Find(&artefacts.Tree{Files: slices.Sorted(maps.Keys(touched))}) {
 		h.files = append(h.files, f.Path)
 	}
+	for _, s := range h.steps {
+		h.files = append(h.files, h.formerNames(s, docs)...)
+	}
 	slices.Sort(h.files)
 	h.files = slices.Compact(h.files)
 }

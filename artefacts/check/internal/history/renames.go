@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
+	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/git"
 )
 
@@ -13,7 +16,7 @@ func (h *History) follow(name string, age int) string {
 		return ""
 	}
 	for _, s := range slices.Backward(h.steps[:age+1]) {
-		deletes := func(c git.Change) bool { return c.Deleted() && isWithin(c.Old.Path, name) }
+		deletes := func(c git.Change) bool { return c.Deleted() && snapshot.Within(c.Old.Path, name) }
 		if !slices.ContainsFunc(s.changes, deletes) || h.after(s).Exists(name) {
 			continue
 		}
@@ -24,9 +27,17 @@ func (h *History) follow(name string, age int) string {
 	return ""
 }
 
-func isWithin(name, dir string) bool {
-	rest, ok := strings.CutPrefix(name, dir)
-	return ok && (rest == "" || rest[0] == '/')
+// formerNames returns the names, which no host may know, that a step changed to those of today's instructions.
+func (h *History) formerNames(s *step, docs map[string]*ref.Document) (names []string) {
+	if !slices.ContainsFunc(s.changes, func(c git.Change) bool { return c.Added() && docs[c.New.Path] != nil }) {
+		return nil
+	}
+	for _, c := range s.changes {
+		if c.Deleted() && filekind.IsDocument(c.Old.Path) && docs[h.renamedIn(s, c.Old.Path)] != nil {
+			names = append(names, c.Old.Path)
+		}
+	}
+	return names
 }
 
 // renamedIn returns where a step moved a file, or most of a folder's files.
@@ -41,7 +52,7 @@ func (h *History) renamedIn(s *step, name string) string {
 	}
 	votes, files, best := map[string]int{}, 0, ""
 	for _, c := range s.renamed {
-		if !isWithin(c.Old.Path, name) {
+		if !snapshot.Within(c.Old.Path, name) {
 			continue
 		}
 		files++

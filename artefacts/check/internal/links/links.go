@@ -12,7 +12,6 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
-	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
@@ -118,7 +117,7 @@ func (t *target) Explain(s *snapshot.Snapshot) ref.Fault {
 	f := ref.Fault{Message: t.written + " does not exist", Places: t.Places(), Placeholder: ref.IsPlaceholder(t.Name)}
 	to, _ := t.Namesake(s)
 	// Other targets are stand-ins such as "url", pages of a web site, people and packages.
-	isFile := filekind.IsSource(t.Name) || filekind.IsSettings(t.Name) || filekind.IsData(t.Name)
+	isFile := ref.IsFileName(t.Name)
 	inKnownFolder := slices.ContainsFunc(f.Places, func(name string) bool { return path.Dir(name) != t.Bases[0] && s.Had(path.Dir(name)) })
 	inKnownFolder = inKnownFolder && strings.Contains(t.Name, "/")
 	switch {

@@ -29,7 +29,7 @@ func members(span ref.Word) []ref.Reference {
 		return found
 	}
 	m := qualified.FindStringSubmatch(span.Text)
-	if m == nil || filekind.IsSource(m[1]) || filekind.IsSettings(m[1]) || filekind.IsData(m[1]) {
+	if m == nil || ref.IsFileName(m[1]) {
 		return nil
 	}
 	c := &member{owner: m[2], name: m[3], written: m[1], isCall: m[4] != "" || strings.Contains(m[1], "::")}

@@ -1,4 +1,4 @@
-// Package names finds the identifiers, flags and variables in code spans and samples, and members such as
+// Package names finds the identifiers, flags and variables in a text, and members such as
 // store.Open (members.go). Most names are other people's, so one counts only if this repository declared it.
 package names
 
@@ -20,17 +20,15 @@ var (
 	identifier = lazy.Compile(`^[A-Za-z_]\w{3,80}$`)
 	// compound is an identifier of several words, which no sentence would hold by chance.
 	compound = lazy.Compile(`[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z0-9]`)
-	// bold is how lists of components set a name.
-	bold     = lazy.Compile(`\*\*(\w+):?\*\*`)
 	flag     = lazy.Compile(`^--[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
 	variable = lazy.Compile(`^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$`)
 )
 
-// Extract returns the names that a document sets as code.
+// Extract returns the names that a document holds.
 func Extract(d *ref.Document) (found []ref.Reference) {
 	for span := range d.Spans() {
 		found = append(found, members(span)...)
-		found = append(found, namesIn(span, false)...)
+		found = append(found, namesIn(span, inSpan)...)
 	}
 	for _, b := range d.Blocks {
 		if isDraft := slices.Contains([]string{"markdown", "md", "diff"}, b.Language); isDraft {
@@ -38,28 +36,40 @@ func Extract(d *ref.Document) (found []ref.Reference) {
 		}
 		if b.IsCode() {
 			sample := ref.Word{Text: d.Text[b.Start:b.End], Offset: b.Start}
-			found = slices.Concat(found, inFiles(sample), calls(sample), namesIn(sample, true))
+			found = slices.Concat(found, inFiles(sample), calls(sample), namesIn(sample, inSample))
 			continue
 		}
-		for _, m := range bold.FindAllStringSubmatchIndex(d.Text[b.Start:b.End], -1) {
-			if w := (ref.Word{Text: d.Text[b.Start+m[2] : b.Start+m[3]], Offset: b.Start + m[2]}); compound.MatchString(w.Text) {
-				found = append(found, namesIn(w, false)...)
-			}
+		for _, stretch := range d.Prose(b) {
+			found = append(found, namesIn(stretch, inProse)...)
 		}
 	}
 	return found
 }
 
-func namesIn(text ref.Word, inSample bool) (found []ref.Reference) {
+// A place is how the text sets a name.
+type place int
+
+const (
+	inProse place = iota
+	inSample
+	inSpan
+)
+
+// namesIn returns the flags and compound names in a text, and any name that fills a span.
+func namesIn(text ref.Word, at place) (found []ref.Reference) {
 	whole := strings.Trim(text.Text, "()@:#.$")
 	for run := range text.Fields(`_-./\`) {
+		isPlainWord := run.Text != whole && run.Text[1:] == strings.ToLower(run.Text[1:]) && !strings.ContainsAny(run.Text, "_-")
+		if isPlainWord {
+			continue // most are, and this spares them the patterns
+		}
 		if isPath := strings.ContainsAny(run.Text, `/\`) || filekind.IsSource(run.Text) || filekind.IsSettings(run.Text); isPath {
 			continue
 		}
 		for w := range run.Fields("_-") {
-			isName := identifier.MatchString(w.Text) && (w.Text == whole || compound.MatchString(w.Text))
+			isName := (at == inSpan && w.Text == whole || compound.MatchString(w.Text)) && identifier.MatchString(w.Text)
 			if isName || flag.MatchString(w.Text) {
-				n := &name{text: w.Text, spellings: spellingsOf(w.Text), inSample: inSample}
+				n := &name{text: w.Text, spellings: spellingsOf(w.Text), inSample: at == inSample}
 				found = append(found, ref.Reference{Rule: "symbol", Subject: w.Text, Offset: w.Offset, Clues: inCode(n.spellings...), Claim: n})
 			}
 		}

@@ -5,7 +5,6 @@ package paths
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
@@ -159,16 +158,12 @@ func (x *extraction) add(w ref.Word, c claim) {
 	if !isNamed || !plainPath.MatchString(name) || strings.Contains(name, "//") || strings.Trim(name, "./") == "" {
 		return
 	}
-	b, _ := x.BlockAt(w.Offset)
-	c.doc, c.written, c.section = x.Document, w.Text, b.Folder
+	c.doc, c.written = x.Document, w.Text
 	c.Path = New(path.Join(c.under, name), nil)
 	c.Path.Folder, c.Path.Anchored = strings.HasSuffix(name, "/"), c.under == "" && (strings.HasPrefix(name, "../") || c.isRoute())
 	x.taken[end], x.taken[w.Offset+len(w.Text)] = true, true
 	x.found = append(x.found, ref.Reference{Rule: "path", Subject: w.Text, Offset: w.Offset, Clues: c.Clues(), Claim: &c})
 }
 
-// hasExtension reports whether a name ends as files do, and not as a method or a domain does.
-func hasExtension(name string) bool {
-	known := []func(string) bool{filekind.IsSource, filekind.IsSettings, filekind.IsData}
-	return path.Ext(name) != path.Base(name) && slices.ContainsFunc(known, func(is func(string) bool) bool { return is(name) })
-}
+// hasExtension reports whether a name is a file's, and more than its extension.
+func hasExtension(name string) bool { return path.Ext(name) != path.Base(name) && ref.IsFileName(name) }

@@ -15,7 +15,6 @@ type claim struct {
 	Path
 	doc     *ref.Document
 	written string
-	section string // the folder that its heading names
 	form    form
 	step    *ref.Step // the command that it is given to
 	prefix  bool      // the start of a name will do
@@ -115,9 +114,6 @@ func (c *claim) Explain(s *snapshot.Snapshot) ref.Fault {
 	if c.under != "" && c.under != "." {
 		f.Message += " in " + c.under
 	}
-	if c.section != "" {
-		f.Places = New(c.section+c.Name, c.doc.Bases).Places()
-	}
 	var nearest Path
 	depth, base := -1, ""
 	for _, p := range readings {
@@ -137,12 +133,9 @@ func (c *claim) Explain(s *snapshot.Snapshot) ref.Fault {
 	shaped := hasExtension(c.Name) || c.Folder || c.form == asInput || strings.HasPrefix(c.Name, ".")
 	firm := shaped && c.form >= asCode && len(parts) > 1
 	f.InParent = firm && depth == len(parts)-1
-	known := depth > 0 && (shaped || c.form >= asCode)
-	if c.under != "" {
-		// A folder that is missing stands for all that is drawn in it, and a procedure draws any project.
-		known = known && c.doc.IsRule && depth == len(parts)-1
-	}
-	f.Near = known || slices.ContainsFunc(f.Places, s.Former().Exists)
+	// A procedure may be written for any project, and the folders that it names are mostly ones to fill.
+	meant := c.doc.IsRule && shaped || firm && hasExtension(c.Name)
+	f.Near = meant && depth > 0 && c.under == "" // in a listing, a missing folder stands for all that is drawn in it
 	if !hasExtension(c.Name) {
 		return f
 	}
@@ -152,7 +145,7 @@ func (c *claim) Explain(s *snapshot.Snapshot) ref.Fault {
 	isSystems := depth == 0 && outsideStart.MatchString(c.written)
 	hasOne := to != "" || onlyGone
 	f.Namesake = hasOne && firm && !isSystems && c.under == ""
-	f.Near, f.Suggestion = f.Near || onlyGone && c.form >= asCode, to
+	f.Suggestion = to
 	// A file of that name in a folder above is more often another one, as a second README is.
 	was := path.Join(base, nearest.Name)
 	above := path.Dir(to) == "." || strings.HasPrefix(was, path.Dir(to)+"/")

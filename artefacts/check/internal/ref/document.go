@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
-	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
 
@@ -42,8 +42,7 @@ type Block struct {
 	markdown.Block
 	Refs       []markdown.Ref
 	Start, End int
-	Folder     string // the one that its heading names, or ""
-	lead       int    // the block that introduces it, or -1
+	lead       int // the block that introduces it, or -1
 }
 
 // A Word is a piece of the text.
@@ -55,8 +54,6 @@ type Word struct {
 // maxBases bounds the work for each path of a rule with many globs.
 const maxBases = 12
 
-var titledFolder = lazy.Compile(`([\w.-]+/)+\B`)
-
 // Parse reads a text with LF line ends.
 func Parse(text string, in Setting) *Document {
 	d := &Document{Setting: in, Text: text}
@@ -64,14 +61,10 @@ func Parse(text string, in Setting) *Document {
 		d.Matter = text[:len(text)-len(doc.Body)]
 		d.Text = blank(d.Matter) + doc.Body
 	}
-	folder := ""
-	for _, b := range markdown.Blocks(mendFences(d.Text)) {
+	for _, b := range markdown.Blocks(d.Text) {
 		if len(b.Lines) > 0 && b.Kind != markdown.Comment {
 			last := b.Lines[len(b.Lines)-1]
-			if b.Kind == markdown.Heading {
-				folder = titledFolder.FindString(last.Text)
-			}
-			d.Blocks = append(d.Blocks, Block{b, b.Refs(d.Text), b.Lines[0].Start, last.Start + len(last.Text), folder, d.leadOf(b)})
+			d.Blocks = append(d.Blocks, Block{b, b.Refs(d.Text), b.Lines[0].Start, last.Start + len(last.Text), d.leadOf(b)})
 		}
 	}
 	bases := []string{in.Home}
@@ -195,6 +188,11 @@ func Stem(name string) string {
 		return base[:dot+1]
 	}
 	return base
+}
+
+// IsFileName reports whether a name ends as files do, and not as a method or a domain does.
+func IsFileName(name string) bool {
+	return filekind.IsSource(name) || filekind.IsSettings(name) || filekind.IsData(name)
 }
 
 // Outside reports whether a clean path leaves the repository.

@@ -5,7 +5,6 @@
 //	document.go  an instruction's text, in blocks and words
 //	sentence.go  the sentence around a reference, its cues, and placeholders
 //	shell.go     the commands in code spans and fences
-//	fences.go    fences as their writer meant them
 package ref
 
 import (
@@ -69,7 +68,7 @@ type Fault struct {
 	Unlisted bool // the complete list of such things lacks it
 	InParent bool // it is set as code, and what would hold it exists or did
 	Namesake bool // it is set as code, and a file elsewhere has or had its name
-	Near     bool // something like it exists or did
+	Near     bool // something like it exists, or its first folder does or did
 }
 
 // A Clue is a change that may have broken a claim. History resolves a claim only where one of its clues is seen.

@@ -119,7 +119,7 @@ func (s *Snapshot) Named(base string) []string {
 		s.byName = map[string][]string{}
 		previous := ""
 		for _, file := range s.Listed.Files {
-			for name := file; name != "" && !isUnder(previous, name); name = name[:max(strings.LastIndexByte(name, '/'), 0)] {
+			for name := file; name != "" && !Within(previous, name); name = name[:max(strings.LastIndexByte(name, '/'), 0)] {
 				key := strings.ToLower(path.Base(name))
 				s.byName[key] = append(s.byName[key], name)
 			}
@@ -129,8 +129,10 @@ func (s *Snapshot) Named(base string) []string {
 	return s.byName[strings.ToLower(base)]
 }
 
-func isUnder(name, dir string) bool {
-	return strings.HasPrefix(name, dir) && strings.HasPrefix(name[len(dir):], "/")
+// Within reports whether name is dir, or lies under it.
+func Within(name, dir string) bool {
+	rest, ok := strings.CutPrefix(name, dir)
+	return ok && (rest == "" || rest[0] == '/')
 }
 
 // EndingIn returns a listed file or folder whose path ends in these names, or "".

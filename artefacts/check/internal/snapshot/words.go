@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
+	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
 // wordBytes marks the bytes of an identifier.
@@ -64,20 +64,21 @@ func (w *WordSet) Add(word string) {
 	}
 }
 
-// In returns how often a text holds each word of the set. A binary file holds none.
-func (w *WordSet) In(text string) (found map[string]int) {
+// In returns how often a text holds each word of the set. A binary file holds none, and nor does a line of comment,
+// which often outlives the name that it is about.
+func (w *WordSet) In(text string) map[string]int {
 	if strings.Contains(text, "\x00") {
 		return nil
 	}
-	for word := range Words(text) {
-		if w.lengths[word[0]]&(1<<(len(word)%64)) == 0 {
+	found := map[string]int{}
+	for line := range strings.Lines(text) {
+		if line = strings.TrimLeft(line, " \t"); strings.HasPrefix(line, "// ") || strings.HasPrefix(line, "# ") {
 			continue
 		}
-		if own, ok := w.words[word]; ok {
-			if found == nil {
-				found = map[string]int{}
+		for word := range Words(line) {
+			if w.lengths[word[0]]&(1<<(len(word)%64)) != 0 && w.words[word] != "" {
+				found[w.words[word]]++
 			}
-			found[own]++
 		}
 	}
 	return found
@@ -103,12 +104,17 @@ func Count(text, word string) (n int) {
 // HasWord reports whether Count is more than zero.
 func HasWord(text, word string) bool { return Count(text, word) > 0 }
 
-// HoldsCode reports whether a name in this file shows that the name is still in use. Prose and
-// stored data do not, and a baseline or a report would hold the very names that are gone.
+// aboutCode matches the files that only speak of code, besides Markdown: a host's rules, pages of a manual,
+// and baselines and reports, which would hold the very names that are gone.
+var aboutCode = lazy.Compile(`(^|/)\.\w+rules$|(^|/)docs?/.*\.html$|baseline.*\.json$|^\.cortexbuild/`)
+
+// HoldsCode reports whether a name in this file shows that the name is still in use. Prose and stored data do not.
 func HoldsCode(name string) bool {
-	isProse := filekind.IsDocument(name) && path.Base(name) != "CMakeLists.txt" || path.Base(name) == ".cursorrules"
-	isRecord := strings.HasPrefix(name, artefacts.Dir+"/") || strings.Contains(name, "baseline") && path.Ext(name) == ".json"
-	return !isProse && !isRecord && (!filekind.IsData(name) || path.Ext(name) == ".txt")
+	if filekind.Language(name) != "" {
+		return true
+	}
+	isProse := filekind.IsDocument(name) && path.Base(name) != "CMakeLists.txt" || aboutCode.MatchString(name)
+	return !isProse && (!filekind.IsData(name) || path.Ext(name) == ".txt")
 }
 
 // Search finds the files that hold each of the words, reading every file once for all of them.

@@ -136,25 +136,3 @@ func hasMavenModule(s *snapshot.Snapshot, name string) bool {
 	}
 	return slices.ContainsFunc(s.Named("pom.xml"), func(file string) bool { return strings.Contains(s.Text(file), "<artifactId>"+id+"<") })
 }
-
-// python claims the module of python -m, where its package is one of this repository's.
-func (c command) python() (found []ref.Reference) {
-	from := c.after("python", "python3")
-	if from == 0 || len(c.Words) < from+2 || c.Words[from] != "-m" {
-		return nil
-	}
-	module := c.Words[from+1]
-	name := strings.ReplaceAll(module, ".", "/")
-	top, _, _ := strings.Cut(name, "/")
-	find := func(s *snapshot.Snapshot) ref.State {
-		return state(s.EndingIn(name+".py") != "" || s.EndingIn(name+"/__main__.py") != "")
-	}
-	isOurs := func(s *snapshot.Snapshot) bool {
-		return top != name && (s.Has(top+"/__init__.py") || s.Has("src/"+top+"/__init__.py"))
-	}
-	found = c.refer(from+1, module, &member{c, module, "there is no module %s to run", find, isOurs}, ref.Clue{Kind: ref.Deleted, Text: ref.Stem(name + ".")})
-	for i := range found {
-		found[i].Rule = "path"
-	}
-	return found
-}

@@ -26,7 +26,7 @@ type command struct {
 func Extract(d *ref.Document) (found []ref.Reference) {
 	for _, step := range d.Steps {
 		c := command{step, d}
-		found = slices.Concat(found, c.tasks(), c.manager(), c.cargo(), c.gradle(), c.maven(), c.python())
+		found = slices.Concat(found, c.tasks(), c.manager(), c.cargo(), c.gradle(), c.maven())
 	}
 	return found
 }

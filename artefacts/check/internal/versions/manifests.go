@@ -78,8 +78,7 @@ type manifestsKey struct{}
 func manifestsOf(s *snapshot.Snapshot) []manifest {
 	return snapshot.Memo(s, manifestsKey{}, func() (all []manifest) {
 		for _, file := range s.Listed.Files {
-			isManifest := slices.Contains(manifests, path.Base(file)) || slices.Contains(manifests, path.Ext(file))
-			if !isManifest || filekind.In(path.Dir(file), filekind.Vendored|filekind.Fixture|filekind.Sample) {
+			if !IsManifest(file) || filekind.In(path.Dir(file), filekind.Vendored|filekind.Fixture|filekind.Sample) {
 				continue
 			}
 			text := strings.TrimSpace(s.Text(file))
