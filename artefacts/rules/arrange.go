@@ -75,7 +75,9 @@ func (a *arrangement) filesFor(s *Source, named []string) []string {
 		audience = slices.Concat(named, a.loadedBy(s.from))
 	}
 	followsCopy := signpost && a.shared && !a.pointsInWords(s) // into the file that has its host's copy of the shared text
-	if goesToShared(s, audience) && !listed(a.config.Unmanaged, agentsFile) {
+	// The mirror's only other place is a rule file, which it would load in full, unasked.
+	listedInMirror := !s.AlwaysOn() && a.mirror != nil && slices.Contains(named, a.mirror.Name)
+	if (goesToShared(s, audience) || listedInMirror) && !listed(a.config.Unmanaged, agentsFile) {
 		add(agentsFile)
 	}
 	for _, id := range audience {
