@@ -24,7 +24,7 @@ func TestRefusesNamesThatDifferOnlyInCase(t *testing.T) {
 }
 
 func TestRefusesToMoveCommittedTextOutOfGit(t *testing.T) {
-	b := newClone(t, "-- CLAUDE.md --\nKeep changes small.\n-- .gitignore --\n.claude/\n")
+	b := newClone(t, "-- CLAUDE.md --\nKeep changes small.\n-- .claude/.gitignore --\n*\n") // this clone's own rule
 	b.init("claude", "copilot")
 	if _, err := Render(b.repo, false); err == nil || !strings.Contains(err.Error(), ".claude/CLAUDE.md, which git ignores") {
 		t.Errorf("got %v", err)
