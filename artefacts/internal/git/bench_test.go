@@ -34,14 +34,6 @@ func largeClone(b *testing.B) clone {
 // BenchmarkAgainstGit opens the clone anew for each answer, and runs git for the same one.
 func BenchmarkAgainstGit(b *testing.B) {
 	c := largeClone(b)
-	fileLogs := func(count int) func(*Repo) {
-		return func(r *Repo) {
-			for i := range count {
-				_, err := story(b, r, fmt.Sprintf("area%d/package0/file%d.go", i, 200*i))
-				check(b, err)
-			}
-		}
-	}
 	for _, task := range []struct {
 		name, git string
 		ours      func(*Repo)
@@ -60,8 +52,6 @@ func BenchmarkAgainstGit(b *testing.B) {
 			_, err = r.Renames(diff(b, r, base.String(), "HEAD"), nil)
 			check(b, err)
 		}},
-		{"file-log", "log --follow --format=%H -- area0/package0/file0.go", fileLogs(1)},
-		{"50-file-logs", "log --format=%H --name-only", fileLogs(50)},
 	} {
 		b.Run(task.name+"/ours", func(b *testing.B) {
 			b.ReportAllocs()

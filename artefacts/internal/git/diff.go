@@ -17,8 +17,6 @@ func (c Change) Renamed() bool { return !c.Added() && !c.Deleted() && c.Old.Path
 // Path returns the path after the change, or the one that was deleted.
 func (c Change) Path() string { return cmp.Or(c.New.Path, c.Old.Path) }
 
-func (c Change) isFolder() bool { return c.Old.Mode == Folder || c.New.Mode == Folder }
-
 // under puts a folder's path, with its slash, before the names.
 func (c Change) under(dir string) Change {
 	if !c.Added() {
@@ -49,7 +47,7 @@ func (r *Repo) appendChanges(all []Change, trees treePair, dir string, b *budget
 		if err := b.list(len(c.Path())); err != nil {
 			return nil, err
 		}
-		if !c.isFolder() {
+		if c.Old.Mode != Folder && c.New.Mode != Folder {
 			all = append(all, c)
 		} else if all, err = r.appendChanges(all, treePair{c.Old.ID, c.New.ID}, c.Path()+"/", b); err != nil {
 			return nil, err

@@ -6,7 +6,7 @@
 //   - What is tracked and ignored now: [Repo.Index] and [Repo.Settings].
 //   - A commit: [Repo.Resolve], [Repo.Commit] and [Repo.MergeBase].
 //   - Its files: [Repo.Tree], then [Tree.Find], [Tree.Files] and [Repo.Blob].
-//   - What changed: [Repo.Diff], [Repo.Log] and [Repo.FileLog].
+//   - What changed: [Repo.Diff], [Repo.Renames] and [Repo.Log].
 //
 // Nothing that is read is trusted. Ids are not checked against content, so objects may form cycles, and every walk
 // has a limit. What cannot be read is an error, never an empty answer: see [ErrShallow] and [ErrPartial].

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 )
 
@@ -151,23 +150,13 @@ func TestRandomHistoriesEqualGits(t *testing.T) {
 				t.Errorf("merge base of %s and %s: got %s, want %s", this, other, base, want)
 			}
 		}
-		for _, name := range []string{"a", "a/b", "pkg/y", "pkg/x", "absent"} {
-			var got []string
-			for edit, err := range r.FileLog(resolve(t, r, "HEAD"), name) {
-				check(t, err)
-				got = append(got, edit.Commit.ID.String())
-				touches, _ := r.Touches(edit.Commit, name)
-				equal(t, "touches "+name, touches, true)
-			}
-			equal(t, "commits of "+name, strings.Join(got, "\n"), c.git("rev-list", "HEAD", "--", name))
-		}
 		sub := c.in("pkg")
 		sub.sameTree(sub.open(), "HEAD")
 		sub.sameDiff(sub.open(), "c1", "HEAD")
 	}
 }
 
-func TestFindAndList(t *testing.T) {
+func TestFindAndFiles(t *testing.T) {
 	c := newClone(t)
 	c.commit("first", "a/b/c", "", "a/b.c", "", "z", "")
 	tree := treeAt(t, c.open(), "HEAD")
@@ -176,13 +165,11 @@ func TestFindAndList(t *testing.T) {
 		check(t, err)
 		equal(t, name, fmt.Sprint(e.Mode, found), fmt.Sprint(want, want != 0))
 	}
-	listed, err := tree.List("a")
-	check(t, err)
 	files, err := tree.Files("a/b")
 	check(t, err)
 	none, err := Tree{}.Files(".")
 	check(t, err)
-	equal(t, "paths", paths(slices.Concat(listed, files, none)), "b.c b a/b/c")
+	equal(t, "paths", paths(slices.Concat(files, none)), "a/b/c")
 }
 
 func paths(entries []Entry) string {
@@ -212,18 +199,6 @@ func TestRenames(t *testing.T) {
 	equal(t, "uncommitted", status(changes...), "R x y")
 }
 
-// story returns a file's edits, and the error that ended them.
-func story(t testing.TB, r *Repo, name string) (string, error) {
-	var edits []string
-	for edit, err := range r.FileLog(resolve(t, r, "HEAD"), name) {
-		if err != nil {
-			return strings.Join(edits, "; "), err
-		}
-		edits = append(edits, edit.Commit.Subject+": "+status(edit.Change))
-	}
-	return strings.Join(edits, "; "), nil
-}
-
 func renamedTwice(t testing.TB) clone {
 	c := newClone(t)
 	c.commit("add", "pkg/a", prose("a"), "other", "1")
@@ -233,23 +208,6 @@ func renamedTwice(t testing.TB) clone {
 	c.git("mv", "pkg/b", "pkg/c")
 	c.commit("move")
 	return c
-}
-
-func TestFileLogFollowsRenames(t *testing.T) {
-	c := renamedTwice(t)
-	const want = "move: R pkg/b pkg/c; reword: R pkg/a pkg/b; add: A pkg/a"
-	r := c.open()
-	var readers sync.WaitGroup
-	for _, name := range []string{"pkg/c", "pkg/b", "pkg/c", "pkg/b"} {
-		readers.Go(func() {
-			got, err := story(t, r, name)
-			equal(t, name, fmt.Sprint(got, err), want+"<nil>")
-		})
-	}
-	readers.Wait()
-	got, err := story(t, c.in("pkg").open(), "c")
-	check(t, err)
-	equal(t, "from a subfolder", got, strings.ReplaceAll(want, "pkg/", ""))
 }
 
 func TestShallowAndPartialClonesSaySo(t *testing.T) {
@@ -263,16 +221,16 @@ func TestShallowAndPartialClonesSaySo(t *testing.T) {
 	}
 	shallow, blobless, treeless := cloned("--depth=2", "--no-single-branch"), cloned("--filter=blob:none"), cloned("--filter=tree:0")
 
-	got, err := story(t, shallow, "pkg/c")
-	equal(t, "shallow", got, "move: R pkg/b pkg/c")
+	var err error
+	for _, err = range shallow.Log(resolve(t, shallow, "HEAD")) { // the error comes last
+	}
 	wantError(t, err, ErrShallow)
 	_, err = shallow.Resolve("HEAD~2")
 	wantError(t, err, ErrShallow)
 	_, err = shallow.MergeBase(resolve(t, shallow, "HEAD"), resolve(t, shallow, "origin/early"))
 	wantError(t, err, ErrShallow)
 
-	got, err = story(t, blobless, "pkg/c")
-	equal(t, "without blobs", got, "move: R pkg/b pkg/c; reword: A pkg/b")
+	_, err = blobless.Renames(diff(t, blobless, "HEAD~3", "HEAD~2"), nil)
 	wantError(t, err, ErrPartial)
 	_, err = treeAt(t, treeless, "HEAD~2").Files(".")
 	wantError(t, err, ErrPartial)

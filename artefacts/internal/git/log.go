@@ -14,7 +14,6 @@ var ErrUnrelated = errors.New("they share no history")
 // A visit is a commit that a walk has yet to look at.
 type visit struct {
 	Commit
-	path  string // for FileLog, the file's name there
 	order int
 }
 
@@ -28,13 +27,13 @@ type queue struct {
 
 func (r *Repo) newQueue() *queue { return &queue{repo: r, budget: r.newBudget()} }
 
-func (q *queue) add(id ID, path string) error {
+func (q *queue) add(id ID) error {
 	c, err := q.repo.Commit(id)
 	if err = cmp.Or(err, q.budget.list(0)); err != nil {
 		return err
 	}
 	q.added++
-	heap.Push(q, &visit{c, path, q.added})
+	heap.Push(q, &visit{c, q.added})
 	return nil
 }
 
@@ -64,7 +63,7 @@ func (r *Repo) Log(from ...ID) iter.Seq2[Commit, error] {
 		add := func(ids []ID) {
 			for _, id := range ids {
 				if err == nil && !seen[id] {
-					seen[id], err = true, q.add(id, "")
+					seen[id], err = true, q.add(id)
 				}
 			}
 		}
@@ -121,7 +120,7 @@ func commonAncestors(q *queue, a, b ID) (bases []ID, err error) {
 		if marks[id]&behind != 0 {
 			delete(open, id)
 		}
-		err = q.add(id, "")
+		err = q.add(id)
 	}
 	mark(a, fromA)
 	mark(b, fromB)

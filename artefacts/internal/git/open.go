@@ -31,7 +31,6 @@ type Repo struct {
 	commits   cache[ID, Commit]
 	listings  cache[ID, listing]
 	compared  cache[treePair, []Change]
-	renames   cache[treePair, foundRenames]
 }
 
 // Open finds the clone that holds dir. If there is none, the error is ErrNoRepository.

@@ -112,6 +112,7 @@ func TestMissingObjectIsAnError(t *testing.T) {
 	check(t, os.Remove(c.in(".git/objects/"+id[:2]+"/"+id[2:]).dir))
 	_, _, err := treeAt(t, c.open(), "HEAD~1").Find("pkg/b")
 	wantError(t, err, errDamaged)
-	_, err = story(t, c.open(), "pkg/c")
+	r := c.open()
+	_, err = r.Diff(treeAt(t, r, "HEAD~1"), treeAt(t, r, "HEAD"))
 	wantError(t, err, errDamaged)
 }

@@ -18,9 +18,7 @@ const maxConfigFiles = 100
 
 // Settings are what git's configuration says about the files of a work tree.
 type Settings struct {
-	IgnoreCase        bool // names that differ only in case are one file
-	Symlinks          bool // if false, a link is checked out as a file that holds its target
-	PrecomposeUnicode bool // the index has composed names where the disk may have decomposed ones
+	IgnoreCase bool // names that differ only in case are one file
 
 	// Ignores are the lists that apply from outside the opened folder, weakest first:
 	// core.excludesFile, info/exclude, and the .gitignore of each folder above.
@@ -39,11 +37,7 @@ func (r *Repo) Settings() (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
-	s := Settings{
-		IgnoreCase:        c.flag("core.ignorecase", false),
-		Symlinks:          c.flag("core.symlinks", true),
-		PrecomposeUnicode: c.flag("core.precomposeunicode", false),
-	}
+	s := Settings{IgnoreCase: c.flag("core.ignorecase", false)}
 	add := func(dir, text string, failure error) {
 		err = cmp.Or(err, failure)
 		if text != "" {

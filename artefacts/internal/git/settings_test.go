@@ -83,12 +83,11 @@ func TestExcludesFileIsFoundAsGitDoes(t *testing.T) {
 func TestSettingsOfASubfolder(t *testing.T) {
 	c := newClone(t)
 	c.write(".git/info/exclude", "1", ".gitignore", "2", "a/.gitignore", "3", "a/b/.gitignore", "its own")
-	c.git("config", "core.symlinks", "off")
 	c.git("config", "extensions.worktreeConfig", "true")
 	c.git("config", "--worktree", "core.ignoreCase", "yes")
 	s, err := c.in("a/b").open().Settings()
 	check(t, err)
-	equal(t, "settings", fmt.Sprint(s.IgnoreCase, s.Symlinks, s.Ignores), "true false [{ 1} { 2} {a/ 3}]")
+	equal(t, "settings", fmt.Sprint(s.IgnoreCase, s.Ignores), "true [{ 1} { 2} {a/ 3}]")
 
 	c.write(".git/config.worktree", "[core]\n\nnot a setting")
 	if _, err := Open(c.dir, nil); err == nil || !strings.Contains(err.Error(), "config.worktree:3:") {

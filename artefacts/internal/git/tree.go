@@ -51,20 +51,6 @@ func (t Tree) Find(name string) (e Entry, found bool, err error) {
 	return e, true, nil
 }
 
-// List returns what a folder holds directly, each Path a bare name; nothing if there is no such folder.
-func (t Tree) List(dir string) ([]Entry, error) {
-	e, _, err := t.Find(dir)
-	if e.Mode != Folder {
-		return nil, err
-	}
-	l, err := t.repo.listing(e.ID)
-	entries := make([]Entry, len(l))
-	for i, record := range l {
-		entries[i] = record.entry()
-	}
-	return entries, err
-}
-
 // Files returns every file, link and submodule under a folder, "." for all, sorted by their whole paths.
 func (t Tree) Files(dir string) (Index, error) {
 	e, _, err := t.Find(dir)
