@@ -124,7 +124,7 @@ func (r *Repo) noteAbs(abs string) {
 func (w *watch) note(s source) {
 	now := time.Now()
 	s.stamp = s.look()
-	s.unsure = racy(s.stamp.modified, now) || racy(s.stamp.changed, now)
+	s.unsure = s.stamp.tooFresh(now)
 	w.add(s)
 }
 
@@ -149,27 +149,4 @@ func (w *watch) finish() []source {
 	defer w.mu.Unlock()
 	w.index = nil
 	return w.sources
-}
-
-// stamp is what changes when a file does. It is zero for an absent file.
-type stamp struct {
-	kind              uint32
-	isLink            bool
-	size              int64
-	modified, changed int64 // nanoseconds since 1970
-	inode             uint64
-}
-
-// File times advance in ticks, so two writes in one tick can share a stamp.
-const (
-	racyWindow       = 50 * time.Millisecond
-	coarseRacyWindow = 2 * time.Second // where times are whole seconds
-)
-
-func racy(fileTime int64, now time.Time) bool {
-	window := racyWindow
-	if fileTime%int64(time.Second) == 0 {
-		window = coarseRacyWindow
-	}
-	return now.Sub(time.Unix(0, fileTime)).Abs() < window
 }

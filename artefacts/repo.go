@@ -3,15 +3,21 @@
 // made of them. Writer is the only way here to change anything, and its Commit
 // changes several files as one.
 //
-// What may be read is decided here for every command and tool: walk.go lists
-// the files as git does, resolve.go says where a link may lead, and local.go
-// distrusts what git brings into this clone's own folder.
+//	walk.go      lists the files as git does, by clone.go and ignore.go
+//	changes.go   says how they differ from a commit
+//	resolve.go   says where a link may lead, and what may be quoted
+//	local.go     distrusts what git brings into this clone's own folder
+//	overlay.go   reads as if some changes were made
+//	memo.go      caches; reads.go keeps its evidence for a later process
+//	writer.go    locks and replaces; commit.go and rollback.go make several writes one
+//	text.go      decodes and encodes text; config.go, json.go and log.go the stored formats
 //
 // Every name is a slash path from the root.
 package artefacts
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -100,9 +106,9 @@ func (r *Repo) open(name, real string) (*os.File, error) {
 	return f, readFailure(name, err)
 }
 
-// OpenRegular opens a regular file for reading, and gives its size. It sees
+// openRegular opens a regular file for reading, and gives its size. It sees
 // the disk only, not the changes given to With.
-func (r *Repo) OpenRegular(name string) (*os.File, int64, error) {
+func (r *Repo) openRegular(name string) (*os.File, int64, error) {
 	if inGit(name) {
 		return nil, 0, &Error{Path: name, Cause: "lies in .git, which holds no file of the repository", Remedy: "use another path"}
 	}
@@ -139,7 +145,7 @@ func (r *Repo) ReadFile(name string) ([]byte, error) {
 	} else if ok {
 		return c.Data, nil
 	}
-	f, size, err := r.OpenRegular(name)
+	f, size, err := r.openRegular(name)
 	if err != nil {
 		return nil, err
 	}
@@ -155,6 +161,18 @@ func (r *Repo) ReadFile(name string) ([]byte, error) {
 		return nil, tooLarge(name, "is")
 	}
 	return content.Bytes(), nil
+}
+
+// ReadIfPresent is ReadFile, except that an absent file is no error. Only such a file gives nil without one.
+func (r *Repo) ReadIfPresent(name string) ([]byte, error) {
+	content, err := r.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if content == nil && err == nil {
+		return []byte{}, nil
+	}
+	return content, err
 }
 
 // ReadText is ReadFile followed by Text.

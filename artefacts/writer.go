@@ -3,12 +3,10 @@ package artefacts
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path"
-	"strings"
 	"time"
 	"unicode/utf8"
 )
@@ -58,9 +56,6 @@ func openWriter(dir string, wait time.Duration) (*Writer, error) {
 
 // Close releases the lock and the root.
 func (w *Writer) Close() error { return errors.Join(w.lock.Close(), w.Repo.Close()) }
-
-// Prepare creates the files that tell git how to treat Dir, where absent.
-func (w *Writer) Prepare() error { return w.Commit(w.Setup()) }
 
 // Replace gives a file new content in one step: a reader sees the old or the
 // new. It keeps the file's mode, writes through links, and makes parent folders.
@@ -186,50 +181,4 @@ func (w *Writer) discard(real string) {
 			return
 		}
 	}
-}
-
-// Append adds lines to a log in one synced write. If the last line was left
-// unfinished, it is ended first, so that it cannot spoil the new ones.
-func (w *Writer) Append(name string, lines []byte) error {
-	return w.withSetup(name, func() error { return w.append(name, lines) })
-}
-
-func (w *Writer) append(name string, lines []byte) error {
-	real, err := w.target(name, w.Resolve)
-	if err != nil {
-		return err
-	}
-	if err := w.root.MkdirAll(path.Dir(real), 0o777); err != nil {
-		return failure(name, err, writeRemedy)
-	}
-	f, err := w.root.OpenFile(real, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
-		return failure(name, err, writeRemedy)
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return failure(name, err, writeRemedy)
-	}
-	var first [2]byte
-	if n, _ := f.ReadAt(first[:], 0); utf16Order(first[:n]) != nil {
-		// An editor saved the log as UTF-16. Adding UTF-8 would ruin it.
-		text, err := w.ReadToRewrite(name)
-		if err != nil {
-			return err
-		}
-		f.Close()
-		return w.Replace(name, fmt.Appendf(nil, "%s\n%s", strings.TrimSuffix(text, "\n"), lines))
-	}
-	var last [1]byte
-	if n, _ := f.ReadAt(last[:], info.Size()-1); n == 1 && last[0] != '\n' {
-		lines = append([]byte{'\n'}, lines...)
-	}
-	if info.Size()+int64(len(lines)) > MaxFileSize { // none of the log could be read again
-		return tooLarge(name, "would be")
-	}
-	if _, err = f.Write(lines); err != nil {
-		f.Truncate(info.Size()) // leave no half line, where that can be helped
-	}
-	return failure(name, cmp.Or(err, f.Sync()), writeRemedy)
 }

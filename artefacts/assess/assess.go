@@ -2,10 +2,16 @@
 // reports: conformance, context gaps, proposals and remediation plans.
 //
 // Begin at Run, which gathers the facts once and hands them to each report.
-// units.go decides what the project is, reach.go what each host is given, and
-// truth.go brings in the findings of package check. The conformance checks are
-// one table, in checks.go; score.go weighs them. lessons.go and learnings.go make
-// proposals and plans of the stored lessons. stored.go says what is committed.
+//
+//	units.go         decides what the project is; reach.go what each host is given
+//	mentions.go      reads what the instructions say; truth.go what package check finds untrue
+//	checks.go        is the table of checks, which look for the files in signs.go through find.go
+//	outcome.go       words a check's outcome, and score.go makes a score and a level of them
+//	gaps.go          lists what the instructions leave out
+//	proposals.go     makes tasks of all that; lessons.go and learnings.go of the stored lessons
+//	remediations.go  plans the fixes that need no judgement, as the edits of edit.go
+//	stored.go        says what is committed
+//
 // Nothing is executed, and only Reports.Write writes.
 package assess
 

@@ -3,6 +3,7 @@ package assess
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -94,4 +95,10 @@ func insertion(old, text string) Splice {
 		at++
 	}
 	return Splice{at, at, text[at : at+len(text)-len(old)]}
+}
+
+// vacant reports whether nothing, not even a broken link, has that name.
+func (f *facts) vacant(name string) bool {
+	_, err := f.repo.Lstat(name)
+	return errors.Is(err, fs.ErrNotExist)
 }

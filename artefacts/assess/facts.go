@@ -22,7 +22,6 @@ type facts struct {
 	project  *project.Project
 	files    []instructions.File // the repository's own instruction and agent files
 	reader   *instructions.Reader
-	findings []check.Finding
 	checked  *check.Result
 	config   artefacts.Config
 	owners   *rules.Owners
@@ -79,7 +78,6 @@ func gather(repo *artefacts.Repo) (*facts, error) {
 	f.homes = homesOf(f.units)
 	f.instructed = instructedDirs(f)
 	f.checked = check.Run(repo, tree, check.Options{Project: f.project})
-	f.findings = f.checked.Findings
 	if drift, err := rules.Drift(repo); err != nil {
 		f.driftErr = err
 	} else {

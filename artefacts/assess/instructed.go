@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/glob"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
@@ -15,14 +14,10 @@ import (
 func instructedDirs(f *facts) map[string]bool {
 	dirs, packages := map[string]bool{}, slices.Sorted(slices.Values(f.packageDirs()))
 	for _, file := range f.files {
-		scoped := file.Kind == instructions.Scoped || file.Kind == instructions.RuleSource
-		if !scoped && file.Kind != instructions.Always || !f.reader.Says(file.Path) {
+		if !file.Kind.IsRule() || !f.reader.Says(file.Path) {
 			continue
 		}
 		dirs[file.Home()] = true
-		if !scoped {
-			continue
-		}
 		globs, _ := rules.Scope(f.repo, file) // bad front matter is a finding of its own
 		for _, pattern := range globs {
 			for _, pattern := range glob.Expand(pattern) {

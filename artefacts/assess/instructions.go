@@ -117,10 +117,10 @@ func linted(rule, what, holds string, kinds ...instructions.Kind) func(*facts) C
 // lintErrors leaves out warnings, which cannot be decided from the files.
 func (f *facts) lintErrors(names ...string) *faults {
 	x := &faults{}
-	for _, finding := range f.findings {
+	for _, finding := range f.checked.Findings {
 		if slices.Contains(names, finding.Rule) && finding.Severity == check.Error {
 			x.errors = true
-			x.add(finding.Path+": "+strings.TrimSuffix(finding.Message, "."), artefacts.Evidence{Path: finding.Path, Line: max(1, finding.Line)})
+			x.add(finding.Path+": "+strings.TrimSuffix(finding.Message, "."), places(finding)...)
 		}
 	}
 	return x

@@ -61,7 +61,7 @@ func (f *facts) readLessons() {
 func (f *facts) statements() string {
 	var all strings.Builder
 	for _, file := range f.files {
-		if file.Kind != instructions.Always && file.Kind != instructions.Scoped && file.Kind != instructions.RuleSource {
+		if !file.Kind.IsRule() {
 			continue
 		}
 		for _, block := range markdown.Blocks(f.peek(file.Path)) {

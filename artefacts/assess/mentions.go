@@ -7,7 +7,6 @@ import (
 	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
@@ -52,7 +51,7 @@ func (f *facts) mentions() *mentions {
 	}
 	f.told = &mentions{project: f.project, commands: map[string][]artefacts.Evidence{},
 		banned: map[string]bool{}, broken: map[string]bool{}, words: map[string]bool{}, marked: map[string]bool{}, sampled: map[string]bool{}, stems: map[string]bool{}}
-	for _, x := range f.findings {
+	for _, x := range f.checked.Findings {
 		f.told.broken[x.Subject] = f.told.broken[x.Subject] || x.Rule == "command"
 	}
 	seen := map[string]bool{}
@@ -64,7 +63,7 @@ func (f *facts) mentions() *mentions {
 	}
 	for _, nested := range []bool{false, true} { // so that the root's evidence comes first
 		for _, file := range f.files {
-			if file.Nested == nested && (file.Kind == instructions.Always || file.Kind == instructions.Scoped || file.Kind == instructions.RuleSource) {
+			if file.Nested == nested && file.Kind.IsRule() {
 				read(file.Path, file.Home())
 			}
 		}

@@ -105,10 +105,10 @@ func (f *facts) measure(names []string) (lines int, over []Fault) {
 
 // misspelt returns the text that a host would load, but for a wrong name in an import or of the file itself.
 func (f *facts) misspelt(loaded []string) (faults []Fault) {
-	for _, x := range f.findings {
+	for _, x := range f.checked.Findings {
 		switch {
 		case x.Rule == "import" && x.Severity == check.Error && slices.Contains(loaded, x.Path):
-			faults = append(faults, Fault{"does not get " + x.Subject + ", which " + x.Path + " imports", f.places([]check.Finding{x}), half})
+			faults = append(faults, Fault{"does not get " + x.Subject + ", which " + x.Path + " imports", places(x), half})
 		case x.Rule == "unloaded" && !strings.Contains(x.Path, "/skills/"):
 			faults = append(faults, Fault{"does not load " + x.Path + " (" + x.Suggestion + ")", firstLines(x.Path), half})
 		}

@@ -3,7 +3,6 @@ package assess
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/check"
@@ -30,7 +29,7 @@ func conform(f *facts) Conformance {
 		for _, c := range d.criteria {
 			checks = append(checks, c.judge(f))
 		}
-		share := weigh(checks)
+		share := earnedShare(checks)
 		if d.id == truthDimension {
 			share = truth
 		}
@@ -42,12 +41,12 @@ func conform(f *facts) Conformance {
 		report.Dimensions = append(report.Dimensions, Dimension{d.id, percent(share), statusOf(checks), checks})
 	}
 	checks := report.Checks()
-	report.Score, report.Level = percent(truth*weigh(checks)), climb(checks, truth)
+	report.Score, report.Level = percent(truth*earnedShare(checks)), levelReached(checks, truth)
 	if len(f.units) == 0 {
 		report.Summary += fmt.Sprintf(" So the checks on code are n/a, and the level cannot pass %d.", trustLevel)
 		report.Level = min(report.Level, trustLevel)
 	}
-	if slices.ContainsFunc(f.findings, func(x check.Finding) bool { return x.Severity == check.Error }) {
+	if slices.ContainsFunc(f.checked.Findings, func(x check.Finding) bool { return x.Severity == check.Error }) {
 		report.Summary += fmt.Sprintf(` Levels above %d need "cortexbuild check" to find no error.`, trustLevel)
 		report.Level = min(report.Level, trustLevel)
 	}
@@ -77,8 +76,8 @@ func (c Conformance) Checks() []Check {
 	return all
 }
 
-// weigh returns the share of the applicable weight that was earned; 1 if none applies.
-func weigh(checks []Check) float64 {
+// earnedShare returns the share of the applicable weight that was earned; 1 if none applies.
+func earnedShare(checks []Check) float64 {
 	var earned, possible float64
 	for _, c := range checks {
 		earned, possible = earned+c.earned*float64(c.Weight), possible+c.possible*float64(c.Weight)
@@ -104,8 +103,8 @@ func statusOf(checks []Check) string {
 	return NotApplicable
 }
 
-// climb returns the highest level that is reached. From trustLevel on, truth scales what is earned.
-func climb(checks []Check, truth float64) int {
+// levelReached returns the highest level that is reached. From trustLevel on, truth scales what is earned.
+func levelReached(checks []Check, truth float64) int {
 	for level := 2; level <= len(levelNames); level++ {
 		var earned, possible float64
 		for _, c := range checks {
@@ -139,63 +138,4 @@ func unmet(checks []Check, level int) []string {
 		}
 	}
 	return ids
-}
-
-func passed(message string, at ...artefacts.Evidence) Check {
-	return Check{Status: Pass, Message: message, Evidence: at, earned: 1, possible: 1}
-}
-
-func failed(message string, at ...artefacts.Evidence) Check {
-	return Check{Status: Fail, Message: message, Evidence: at, possible: 1}
-}
-
-func skipped(reason string) Check { return Check{Status: NotApplicable, Message: reason} }
-
-func undecided(reason string, at ...artefacts.Evidence) Check {
-	return Check{Status: NotApplicable, Undecided: true, Message: reason, Evidence: at}
-}
-
-// faults collects what one check finds wrong.
-type faults struct {
-	items  []string
-	at     []artefacts.Evidence
-	seen   map[string]bool // the items
-	errors bool            // they are errors of package check
-}
-
-func (x *faults) add(item string, at ...artefacts.Evidence) {
-	if x.seen == nil {
-		x.seen = map[string]bool{}
-	}
-	if !x.seen[item] {
-		x.items, x.seen[item] = append(x.items, item), true
-	}
-	for _, e := range at {
-		if len(x.at) < maxEvidence && !slices.Contains(x.at, e) {
-			x.at = append(x.at, e)
-		}
-	}
-}
-
-// or fails with the faults, listed after a lead-in, or returns clean if there are none.
-func (x *faults) or(lead string, clean Check) Check {
-	if len(x.items) == 0 {
-		return clean
-	}
-	list := strings.Join(x.items[:min(len(x.items), maxListed)], "; ")
-	if more := len(x.items) - maxListed; more > 0 {
-		list += fmt.Sprintf("; and %d more", more)
-	}
-	c := failed(lead+": "+strings.TrimSuffix(list, ".")+".", x.at...)
-	c.hasErrors = x.errors
-	return c
-}
-
-// firstLines cites whole files.
-func firstLines(names ...string) []artefacts.Evidence {
-	var at []artefacts.Evidence
-	for _, name := range names {
-		at = append(at, artefacts.Evidence{Path: name, Line: 1})
-	}
-	return at
 }

@@ -55,7 +55,7 @@ func verified(id, what string) func(*facts) Check {
 func (f *facts) grouped(key func(check.Finding) string) [][]check.Finding {
 	var groups [][]check.Finding
 	index := map[string]int{}
-	for _, x := range f.findings {
+	for _, x := range f.checked.Findings {
 		k := key(x)
 		if k == "" {
 			continue
@@ -88,7 +88,7 @@ func untrueID(x check.Finding) string {
 }
 
 // places cites the findings.
-func (f *facts) places(findings []check.Finding) []artefacts.Evidence {
+func places(findings ...check.Finding) []artefacts.Evidence {
 	var x faults
 	for _, finding := range findings {
 		x.add("", artefacts.Evidence{Path: finding.Path, Line: max(1, finding.Line)})
@@ -122,7 +122,7 @@ func untrueNeeds(f *facts) []need {
 		needs = append(needs, need{gap: Gap{
 			ID: untrueID(x), Kind: untrueGap,
 			Message:  fmt.Sprintf("Do not trust the %s in %s: %s", claims[x.Rule].noun, x.Path, sentence(x.Message)),
-			Evidence: f.places(group), Fix: sentence(fix),
+			Evidence: places(group...), Fix: sentence(fix),
 		}, weight: untrueWeight})
 	}
 	return needs
@@ -140,7 +140,7 @@ func truthTasks(f *facts) []Proposal {
 			rest := slices.Concat(groups[i:]...)
 			tasks = append(tasks, Proposal{
 				ID: untrueTask, Title: "Correct the other untrue statements", Why: fmt.Sprintf("%d more things that the instructions name are wrong.", len(groups)-i),
-				Task: "Correct each untrue statement that context_gaps lists," + how, Priority: 1, Evidence: f.places(rest), Persona: builder,
+				Task: "Correct each untrue statement that context_gaps lists," + how, Priority: 1, Evidence: places(rest...), Persona: builder,
 			})
 			break
 		}
@@ -148,7 +148,7 @@ func truthTasks(f *facts) []Proposal {
 		task := fmt.Sprintf("%s:%d: %s %s at each cited line,%s", x.Path, x.Line, sentence(x.Message), correction(group), how)
 		tasks = append(tasks, Proposal{
 			ID: causeID(x), Title: correction(group), Why: sentence(x.Message), Task: task,
-			Priority: 1, Evidence: f.places(group), Persona: builder, Remediation: causeID(x),
+			Priority: 1, Evidence: places(group...), Persona: builder, Remediation: causeID(x),
 		})
 	}
 	if c := f.lintErrors("unreadable").or("These files cannot be read", Check{}); c.Status == Fail {

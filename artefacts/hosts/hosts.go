@@ -1,9 +1,9 @@
 // Package hosts holds what is known of each coding agent: which files it
 // reads, and how it spells rules, personas and MCP servers.
 //
-// This file explains a record, and records.go has one for each host; mcp.go does both for servers. Other
-// packages ask a record what a host does, and never compare its name, so
-// adding a host is adding a record.
+// This file explains a record, and records.go has one for each host; mcp.go and events.go do
+// both for servers and for hooks. Other packages ask a record what a host does, and never
+// compare its name, so adding a host is adding a record.
 package hosts
 
 import (

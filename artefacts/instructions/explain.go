@@ -1,8 +1,6 @@
 package instructions
 
 import (
-	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -29,22 +27,10 @@ type Explanation struct {
 	Unreached []Unreached `json:"unreached"`
 }
 
-// Unreached is a file whose text, from Line on or in part, a host never gets.
-type Unreached struct {
-	Path string `json:"path"`
-	Line int    `json:"line"`
-	Why  string `json:"why"`
-	// Paragraphs holds the words of each one that is lost. It is empty where a size cap cuts the file.
-	Paragraphs []string `json:"-"`
-}
-
 // Explain says what a host loads. found is the repository's instruction files, as Find
 // gives them; with nil, the answer is only about rules that it loads.
 func (r *Reader) Explain(h *hosts.Host, found []File, q Question) Explanation {
 	s := r.start(h, q)
-	for _, name := range q.Files {
-		s.read(name)
-	}
 	e := Explanation{Host: h.Name, Twice: r.repeats(s.loaded), Unreached: []Unreached{}}
 	if limit := r.cap(h.Always.Cap); limit > 0 {
 		e.Unreached = append(e.Unreached, s.cutOff(limit)...)
@@ -153,90 +139,6 @@ func (s *session) concerns(source string) bool {
 	return len(globs) == 0 || slices.ContainsFunc(s.Files, func(name string) bool { return Covers(globs, name) })
 }
 
-// unreached returns the files with text that the host does not get, whatever it
-// reads below the folder that it started in. It leaves the session having read all of that.
-func (s *session) unreached(found []File) (lost []Unreached) {
-	found = slices.DeleteFunc(slices.Clone(found), func(f File) bool {
-		return InSkill(f.Home()) || !within(f.Home(), s.From) && !within(s.From, f.Home())
-	})
-	for _, f := range found {
-		s.enter(f.Home(), OnFile)
-	}
-	reached := s.reachable(found)
-	for _, i := range s.Imported(found) {
-		if path.Ext(i.Path) == ".md" {
-			found = append(found, File{Path: i.Path, Nested: i.Root.Nested})
-		}
-	}
-	for _, f := range found {
-		isCopy := f.Nested && strings.Contains(s.Text(f.Path), BannerStart) // the file beside it is named
-		if isCopy || slices.Contains([]Kind{MCPConfig, Settings, RuleSource, PersonaSource, Skill}, f.Kind) {
-			continue
-		}
-		u := Unreached{Path: f.Path}
-		for _, p := range s.passages(f.Path) {
-			if !reached[p.key] {
-				u.Line, u.Paragraphs = cmp.Or(u.Line, p.line), append(u.Paragraphs, p.key)
-			}
-		}
-		if u.Line > 0 {
-			u.Why = s.whyNot(f)
-			lost = append(lost, u)
-		}
-	}
-	return append(lost, s.unlistedSkills(found)...)
-}
-
-// reachable returns the passages that the host has, or gets once a rule matches or something is asked for.
-func (s *session) reachable(found []File) map[string]bool {
-	reached := map[string]bool{}
-	s.Files = nil
-	all := slices.Concat(s.loaded, s.offered(found))
-	for _, r := range s.waiting {
-		if slices.ContainsFunc(r.globs, func(g string) bool { return !NeverMatches(s.host.Rules.Globs, g) }) {
-			all = append(all, Loaded{Path: r.path})
-		}
-	}
-	for _, l := range all {
-		for _, p := range s.passages(l.Path) {
-			reached[p.key] = true
-		}
-	}
-	return reached
-}
-
-// whyNot says why the host does not load a file. One with no kind is imported by another.
-func (s *session) whyNot(f File) string {
-	h, name := s.host, path.Base(f.Path)
-	why := "does not read this file"
-	switch {
-	case slices.ContainsFunc(s.waiting, func(r rule) bool { return r.path == f.Path }):
-		why = "matches no file with these globs, as they are spelled"
-	case f.Kind == 0 && h.Imports.BelowStart && !within(s.From, f.Path):
-		why = "imports nothing from outside the folder that it starts in"
-	case f.Kind == 0:
-		why = "does not follow the import that leads here"
-	case f.Kind == Command:
-		why = "does not read this slash command; a skill can reach every host"
-	case f.Kind != Always:
-	case h.Always.OnlyAtStart && !within(f.Home(), s.From):
-		why = "loads a folder's instructions only if it starts there, or below"
-	case h.Imports.BelowStart && s.isImported(f.Path):
-		why = "imports nothing from outside the folder that it starts in"
-	case name == h.Always.Fallback:
-		why = "reads " + name + " only if it has no file of its own"
-	case f.Host == h.Name && h.Always.Override != "":
-		why = "reads " + h.Always.Override + " in its place"
-	case f.Host == h.Name && h.Always.MaxFileBytes > 0:
-		why = fmt.Sprintf("skips a file over %d MiB", h.Always.MaxFileBytes>>20)
-	}
-	return h.Title + " " + why
-}
-
-func (s *session) isImported(name string) bool {
-	return slices.ContainsFunc(s.loaded, func(l Loaded) bool { return slices.Contains(s.imported(l.Path), name) })
-}
-
 // Load is the short form of an Explanation: what a host loads when it starts at the root.
 type Load struct {
 	Host  string   `json:"host"`
@@ -262,4 +164,22 @@ func (r *Reader) Loads(names []string) []Load {
 		loads = append(loads, load)
 	}
 	return loads
+}
+
+// Gets returns a test of whether a host loads a file unasked. It is quick among many rule
+// files, since it reads only those among files, and so answers only for those.
+func (r *Reader) Gets(h *hosts.Host, q Question, files []string) func(name string) bool {
+	q.only = map[string]bool{}
+	for _, name := range files {
+		q.only[name] = true
+	}
+	s := r.start(h, q)
+	for _, l := range s.loaded { // imports too
+		real, _ := r.paths.RealPath(l.Path)
+		s.has[real] = true
+	}
+	return func(name string) bool {
+		real, err := r.paths.RealPath(name)
+		return err == nil && s.has[real]
+	}
 }

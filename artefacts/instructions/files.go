@@ -2,13 +2,15 @@
 // imports, and works out what a host loads. It only reads, and asks package
 // hosts what each host does.
 //
-//	files.go    says what a path is to a host; begin at Find
-//	resolve.go  follows links, and list.go lists folders through them
-//	scope.go    says when a rule file applies, and globs.go to which files
-//	imports.go  follows @imports
-//	load.go     says what a host loads, and cap.go what it drops
-//	skills.go   says which skills it lists
-//	explain.go  adds what arrives twice and what never does; begin at Explain
+//	files.go      says what a path is to a host; begin at Find
+//	resolve.go    follows links; list.go lists folders, and reader.go reads files, through them
+//	scope.go      says when a rule file applies, and globs.go to which files
+//	imports.go    follows @imports
+//	load.go       says what a host loads, and cap.go what it drops
+//	skills.go     says which skills it lists
+//	explain.go    puts those together; begin at Explain
+//	passages.go   finds what arrives twice, in the texts that paragraphs.go cuts up
+//	unreached.go  finds what never arrives
 package instructions
 
 import (
@@ -45,6 +47,9 @@ const (
 	RuleSource
 	PersonaSource
 )
+
+// IsRule reports whether such a file holds rules: it is always on, scoped, or the source of either.
+func (k Kind) IsRule() bool { return k == Always || k == Scoped || k == RuleSource }
 
 // File is one file that instructs or configures an agent.
 type File struct {

@@ -17,25 +17,11 @@ func Covers(patterns []string, name string) bool { return Covering(patterns)(nam
 
 // Covering is Covers for many files.
 func Covering(patterns []string) func(name string) bool {
-	type form struct {
-		glob string
-		out  bool
-	}
-	var forms []form
-	for _, pattern := range startingFromAll(patterns) {
-		rest, out := strings.CutPrefix(pattern, "!")
-		for _, p := range glob.Expand(rest) {
-			for _, full := range fromRoot(hideBrackets(p)) {
-				if pattern != noFolders {
-					forms = append(forms, form{full, out})
-				}
-			}
-		}
-	}
+	forms := wholePathGlobs(patterns)
 	return func(name string) bool {
 		for _, f := range slices.Backward(forms) {
 			if glob.Match(f.glob, name) {
-				return !f.out
+				return f.sign == ""
 			}
 		}
 		return false
@@ -55,19 +41,31 @@ func SameGlobs(a, b []string) bool {
 	return slices.Equal(plainGlobs(a), plainGlobs(b))
 }
 
-func plainGlobs(patterns []string) (all []string) {
+// A signedGlob takes files out if its sign is "!", and otherwise has none.
+type signedGlob struct{ sign, glob string }
+
+// wholePathGlobs spells a source's globs without braces, and for whole paths.
+func wholePathGlobs(patterns []string) (all []signedGlob) {
 	for _, pattern := range startingFromAll(patterns) {
+		if pattern == noFolders {
+			continue
+		}
 		rest := strings.TrimPrefix(pattern, "!")
 		for _, p := range glob.Expand(rest) {
 			for _, full := range fromRoot(hideBrackets(p)) {
-				if strings.HasSuffix(full, "**/*") {
-					full = strings.TrimSuffix(full, "/*")
-				}
-				if pattern != noFolders {
-					all = append(all, pattern[:len(pattern)-len(rest)]+full)
-				}
+				all = append(all, signedGlob{strings.TrimSuffix(pattern, rest), full})
 			}
 		}
+	}
+	return all
+}
+
+func plainGlobs(patterns []string) (all []string) {
+	for _, g := range wholePathGlobs(patterns) {
+		if strings.HasSuffix(g.glob, "**/*") {
+			g.glob = strings.TrimSuffix(g.glob, "/*")
+		}
+		all = append(all, g.sign+g.glob)
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
@@ -99,8 +97,8 @@ func fromRoot(pattern string) []string {
 	return []string{full}
 }
 
-// Matches returns the pattern by which a host gives a rule to an agent that reads a file, or "".
-func Matches(dialect hosts.Globs, patterns []string, name string) string {
+// matchingPattern returns the pattern by which a host gives a rule to an agent that reads a file, or "".
+func matchingPattern(dialect hosts.Globs, patterns []string, name string) string {
 	if dialect.Gitignore {
 		return matchesAsGit(patterns, strings.ToLower(name))
 	}

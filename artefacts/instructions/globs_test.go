@@ -35,7 +35,7 @@ func TestMatchesAsHostsDo(t *testing.T) {
 		{"src/**/*.ts !*.test.ts", "pkg/docs/n.rst", false, true},
 	} {
 		for host, want := range map[string]bool{"claude": c.claude, "copilot": c.copilot} {
-			if got := Matches(hosts.Get(host).Rules.Globs, strings.Fields(c.globs), c.file) != ""; got != want {
+			if got := matchingPattern(hosts.Get(host).Rules.Globs, strings.Fields(c.globs), c.file) != ""; got != want {
 				t.Errorf("%s: %s matches %s: %t", host, c.globs, c.file, got)
 			}
 		}
@@ -57,7 +57,7 @@ func TestATranslationMatchesTheSameFilesOrSaysThatItMatchesMore(t *testing.T) {
 			dialect := hosts.Get(host).Rules.Globs
 			spelled, widened := Translate(dialect, globs)
 			for _, name := range files {
-				want, got := Covers(globs, name), Matches(dialect, spelled, name) != ""
+				want, got := Covers(globs, name), matchingPattern(dialect, spelled, name) != ""
 				if want && !got || got != want && len(widened) == 0 {
 					t.Fatalf("%s: %q became %q, which matches %s: %t", host, globs, spelled, name, got)
 				}
@@ -72,7 +72,7 @@ func FuzzTranslate(f *testing.F) {
 		Covers([]string{pattern}, name)
 		for _, h := range hosts.All {
 			spelled, _ := Translate(h.Rules.Globs, []string{pattern})
-			Matches(h.Rules.Globs, spelled, path.Clean("/" + name)[1:])
+			matchingPattern(h.Rules.Globs, spelled, path.Clean("/" + name)[1:])
 			if !SameGlobs(spelled, spelled) {
 				t.Fatalf("%q differs from itself", spelled)
 			}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
@@ -49,36 +48,6 @@ func Hops(h *hosts.Host, f File) int {
 		return h.Imports.Hops
 	}
 	return 0
-}
-
-// A Reader reads instruction files through their links, each once.
-type Reader struct {
-	repo    *artefacts.Repo
-	paths   *Resolver
-	texts   map[string]string
-	imports map[string][]string
-
-	passagesOf map[string][]passage
-}
-
-// NewReader returns a Reader of repo, which may hold pending changes.
-func NewReader(repo *artefacts.Repo) *Reader { return NewResolver(repo).Reader() }
-
-// Reader returns a Reader that shares what the Resolver has listed.
-func (r *Resolver) Reader() *Reader {
-	return &Reader{r.repo, r, map[string]string{}, map[string][]string{}, map[string][]passage{}}
-}
-
-// Text returns a file's text. A host gets nothing from a file that cannot be read.
-func (r *Reader) Text(name string) string {
-	text, known := r.texts[name]
-	if !known {
-		if real, err := r.paths.RealPath(name); err == nil {
-			text, _ = r.repo.ReadText(real)
-		}
-		r.texts[name] = text
-	}
-	return text
 }
 
 // imported returns the files that a file imports. One that git ignores is one user's own, and is left out.

@@ -49,7 +49,7 @@ type rule struct {
 	globs      []string
 }
 
-// start returns a host's session before any task.
+// start returns a host's session once it has started, and its agent has read the question's files.
 func (r *Reader) start(h *hosts.Host, q Question) *session {
 	q.From = path.Clean(q.From)
 	s := &session{Reader: r, Question: q, host: h, entered: map[string]bool{}, has: map[string]bool{}}
@@ -61,21 +61,24 @@ func (r *Reader) start(h *hosts.Host, q Question) *session {
 	for _, dir := range folders {
 		s.enter(dir, AtStart)
 	}
+	for _, name := range q.Files {
+		s.read(name)
+	}
 	return s
 }
 
 // read adds what the host loads when an agent reads a file.
 func (s *session) read(name string) {
 	for _, dir := range foldersTo(path.Dir(name)) {
-		if within(s.From, dir) {
+		if holds(s.From, dir) {
 			s.enter(dir, OnFile)
 		}
 	}
 	s.waiting = slices.DeleteFunc(s.waiting, func(r rule) bool {
-		if !within(r.home, name) {
+		if !holds(r.home, name) {
 			return false
 		}
-		by := Matches(s.host.Rules.Globs, r.globs, strings.TrimPrefix(name, r.home+"/"))
+		by := matchingPattern(s.host.Rules.Globs, r.globs, strings.TrimPrefix(name, r.home+"/"))
 		if by != "" {
 			s.load(File{Path: r.path, Kind: Scoped}, OnFile, by)
 		}
@@ -83,8 +86,8 @@ func (s *session) read(name string) {
 	})
 }
 
-// within reports whether name is dir, or lies below it.
-func within(dir, name string) bool { return dir == "." || strings.HasPrefix(name+"/", dir+"/") }
+// holds reports whether dir is name, or a folder above it.
+func holds(dir, name string) bool { return dir == "." || strings.HasPrefix(name+"/", dir+"/") }
 
 // enter loads a folder's instructions.
 func (s *session) enter(dir, when string) {
@@ -203,7 +206,7 @@ func (s *session) loadImports(f File, when string) {
 	imports, cut := s.host.Imports, map[string]bool{}
 	for _, i := range s.Follow([]File{f}, func(f File) int { return Hops(s.host, f) }) {
 		real, _ := s.paths.RealPath(i.Path)
-		cut[i.Path] = cut[i.Via] || imports.BelowStart && !within(s.From, real)
+		cut[i.Path] = cut[i.Via] || imports.BelowStart && !holds(s.From, real)
 		if again := imports.Once && s.has[real] || i.Path == f.Path; again || cut[i.Path] {
 			continue
 		}

@@ -108,6 +108,13 @@ func (r *Resolver) RealPath(name string) (string, error) {
 	return RealPath(r.repo, name)
 }
 
+// SameFile reports whether two names stand for one file.
+func (r *Resolver) SameFile(a, b string) bool {
+	realA, err := r.RealPath(a)
+	realB, _ := r.RealPath(b)
+	return err == nil && realA == realB
+}
+
 // list passes over any fault, which RealPath then reports.
 func (r *Resolver) list(dir string) {
 	if real, err := r.RealPath(dir); err != nil || real != dir { // a link may lead to some of a folder's files and not to others

@@ -19,8 +19,8 @@ const SkillFile = "SKILL.md"
 
 // The limits of the Agent Skills specification, in characters.
 const (
-	MaxSkillName        = 64
-	MaxSkillDescription = 1024
+	maxSkillName        = 64
+	maxSkillDescription = 1024
 )
 
 // SkillFolders are the folders in which any host looks for skills, the shared one first.
@@ -57,8 +57,8 @@ func SkillFaults(content []byte) (faults []SkillFault) {
 	add(description == "", hosts.NoDescription, 1, "it has no description")
 	for i, e := range doc.Entries {
 		length := utf8.RuneCountInString(valueOf(doc, e.Key))
-		add(e.Key == "name" && length > MaxSkillName, hosts.LongName, e.Line, "its name is over 64 characters")
-		add(e.Key == "description" && length > MaxSkillDescription, hosts.LongDescription, e.Line, "its description is over 1,024 characters")
+		add(e.Key == "name" && length > maxSkillName, hosts.LongName, e.Line, "its name is over 64 characters")
+		add(e.Key == "description" && length > maxSkillDescription, hosts.LongDescription, e.Line, "its description is over 1,024 characters")
 		syntax := hosts.BadYAML
 		if !strings.HasPrefix(e.Value.Text, "[") && !strings.Contains(e.Key, "-") {
 			syntax = hosts.BareColon // some hosts mend that, but only after a key with no hyphen
@@ -170,7 +170,7 @@ func (s *session) listSkills() (listed []FoundSkill, twice []Repeat) {
 	rules := s.host.Skills
 	var homes []string
 	for dir := range s.entered {
-		if within(dir, s.From) && (dir == s.From || !rules.OnlyHere) || rules.Nested {
+		if holds(dir, s.From) && (dir == s.From || !rules.OnlyHere) || rules.Nested {
 			homes = append(homes, dir)
 		}
 	}
@@ -183,41 +183,13 @@ func (s *session) listSkills() (listed []FoundSkill, twice []Repeat) {
 			case skill.WhyNot(s.host) != "" || !s.counts(skill.File()):
 			case other == "":
 				listed, first[skill.Name] = append(listed, skill), skill.File()
-			case rules.Namesakes && !s.sameFile(other, skill.File()):
+			case rules.Namesakes && !s.paths.SameFile(other, skill.File()):
 				listed = append(listed, skill)
 				twice = append(twice, Repeat{artefacts.Evidence{Path: other, Line: 1}, artefacts.Evidence{Path: skill.File(), Line: 1}, strings.Count(s.Text(other), "\n")})
 			}
 		}
 	}
 	return listed, twice
-}
-
-func (r *Reader) sameFile(a, b string) bool {
-	realA, _ := r.paths.RealPath(a)
-	realB, _ := r.paths.RealPath(b)
-	return realA == realB
-}
-
-// unlistedSkills returns one file for each skill that the host has under no name.
-func (s *session) unlistedSkills(found []File) (lost []Unreached) {
-	listed, _ := s.listSkills()
-	known := map[string]bool{}
-	for _, skill := range listed {
-		known[skill.Name] = true
-	}
-	// The host's own folders go first, as a fault there is the nearest reason.
-	folders := slices.Concat([]string{s.host.Skills.Dir}, s.host.Skills.Others, []string{SkillsDir}, SkillFolders)
-	for _, home := range SkillHomes(found) {
-		for _, skill := range s.Skills(home, folders...) {
-			if known[skill.Name] || !s.counts(skill.File()) {
-				continue
-			}
-			known[skill.Name] = true
-			why := cmp.Or(skill.WhyNot(s.host), "lists a folder's skills only if it starts there")
-			lost = append(lost, Unreached{Path: skill.File(), Line: 1, Why: s.host.Title + " " + why})
-		}
-	}
-	return lost
 }
 
 // SkillHomes returns the root, and each subfolder that has skills of its own.
@@ -232,4 +204,4 @@ func SkillHomes(found []File) []string {
 }
 
 // InSkill reports whether a folder is a skill's, or lies in one.
-func InSkill(dir string) bool { return SkillCopyDir(dir+"/"+SkillFile) != "" || within(SkillsDir, dir) }
+func InSkill(dir string) bool { return SkillCopyDir(dir+"/"+SkillFile) != "" || holds(SkillsDir, dir) }

@@ -30,8 +30,8 @@ const (
 	Servers  = "mcp"
 )
 
-// ServersFile lists a pack's servers.
-const ServersFile = Servers + "/servers.json"
+// serversFile lists a pack's servers.
+const serversFile = Servers + "/servers.json"
 
 var validName = lazy.Compile(`^[a-z0-9][a-z0-9._-]{0,63}$`)
 

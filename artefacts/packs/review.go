@@ -28,7 +28,7 @@ func (o *Offer) Runs(name string) bool {
 		return false
 	case strings.EqualFold(path.Ext(name), ".md"):
 		return startKey().Match(content) || skillCommand().Match(content)
-	case name == ServersFile, slices.Contains(o.Executable, name), bytes.HasPrefix(content, []byte("#!")):
+	case name == serversFile, slices.Contains(o.Executable, name), bytes.HasPrefix(content, []byte("#!")):
 		return true
 	}
 	return strings.Contains(name, "/scripts/") || filekind.IsSource(name) || filekind.IsScript(name) || filekind.IsBuild(name)

@@ -56,7 +56,7 @@ func Take(dir string) (*Offer, error) {
 var templateSuffixes = []string{".example", ".sample", ".template"}
 
 // roots are all that is looked at.
-var roots = []string{Rules, Personas, Skills, ServersFile}
+var roots = []string{Rules, Personas, Skills, serversFile}
 
 func (t *taker) take() error {
 	for _, root := range roots {
@@ -69,7 +69,7 @@ func (t *taker) take() error {
 		}
 	}
 	if len(t.reals) == 0 {
-		return errors.New("nothing is a part of a pack, which has rules/NAME.md, personas/NAME.md, skills/NAME/SKILL.md or " + ServersFile)
+		return errors.New("nothing is a part of a pack, which has rules/NAME.md, personas/NAME.md, skills/NAME/SKILL.md or " + serversFile)
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.reals)) {
 		content, err := t.from.ReadFile(t.reals[name])
@@ -144,7 +144,7 @@ func (t *taker) belongs(name string) bool {
 	if strings.HasPrefix(name, Skills+"/") {
 		return t.inSkill(path.Dir(name))
 	}
-	return name == ServersFile || strings.EqualFold(path.Ext(name), ".md") && !isReadme(name)
+	return name == serversFile || strings.EqualFold(path.Ext(name), ".md") && !isReadme(name)
 }
 
 func (t *taker) inSkill(dir string) bool {

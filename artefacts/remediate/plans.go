@@ -111,7 +111,7 @@ func vet(repo *artefacts.Repo, owners *rules.Owners, e assess.Edit) (string, err
 	if err := owners.Editable(e.Path); err != nil && !onlyArranges(repo, e) {
 		return "", err
 	}
-	raw, err := content(repo, e.Path)
+	raw, err := repo.ReadIfPresent(e.Path)
 	if err != nil {
 		return "", err
 	}

@@ -9,7 +9,6 @@ package remediate
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -59,7 +58,7 @@ func Prepare(repo *artefacts.Repo, ids []string) (*Job, error) {
 		edits, job.Warnings = append(edits, render.Changes()...), render.Warnings
 	}
 	for _, c := range edits {
-		old, err := content(repo, c.Path)
+		old, err := repo.ReadIfPresent(c.Path)
 		if err != nil {
 			return nil, err
 		}
@@ -97,7 +96,7 @@ func Apply(w *artefacts.Writer, ids []string) (*Job, error) {
 			return nil, err
 		}
 		for _, c := range reports.Changes() {
-			if err := newer(w.Repo, c.Path); err != nil {
+			if err := checkNotNewer(w.Repo, c.Path); err != nil {
 				return nil, err
 			}
 			job.changes = append(job.changes, c)
@@ -119,17 +118,8 @@ func readOwners(repo *artefacts.Repo) (*rules.Owners, error) {
 	return rules.ReadOwners(repo, tree), nil
 }
 
-// content returns a file's bytes, which are nil only if it is absent.
-func content(repo *artefacts.Repo, name string) ([]byte, error) {
-	raw, err := repo.ReadFile(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return append([]byte{}, raw...), err
-}
-
-// newer returns an error only if a later release wrote the stored file.
-func newer(repo *artefacts.Repo, name string) error {
+// checkNotNewer returns an error only if a later release wrote the stored file.
+func checkNotNewer(repo *artefacts.Repo, name string) error {
 	if err := repo.ReadJSON(name, "", &struct{}{}); errors.Is(err, artefacts.ErrNewerFormat) {
 		return err
 	}

@@ -48,8 +48,8 @@ func bookkeeping(name string) bool {
 
 func recordPath(n int) string { return fmt.Sprintf("%s/%d.json", journalDir, n) }
 
-// top returns the number of the latest record, or 0.
-func top(repo *artefacts.Repo) (int, error) {
+// latestRecord returns the number of the latest record, or 0.
+func latestRecord(repo *artefacts.Repo) (int, error) {
 	entries, err := repo.ReadDir(journalDir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return 0, nil
@@ -67,14 +67,14 @@ func top(repo *artefacts.Repo) (int, error) {
 func remember(repo *artefacts.Repo, job *Job) (artefacts.Change, error) {
 	r := record{Format: journalFormat, Plans: job.Plans}
 	for _, c := range job.changes {
-		before, err := content(repo, c.Path)
+		before, err := repo.ReadIfPresent(c.Path)
 		if err != nil {
 			return artefacts.Change{}, err
 		}
 		r.Files = append(r.Files, saved{c.Path, before, fingerprint(c.Data)})
 	}
-	n, err := top(repo)
-	for repo.Exists(recordPath(n + 1)) { // it came through git, so top did not see it
+	n, err := latestRecord(repo)
+	for repo.Exists(recordPath(n + 1)) { // it came through git, so latestRecord did not see it
 		n++
 	}
 	return artefacts.Change{Path: recordPath(n + 1), Data: artefacts.EncodeJSON(r)}, err
@@ -82,7 +82,7 @@ func remember(repo *artefacts.Repo, job *Job) (artefacts.Change, error) {
 
 // Undo takes back the latest apply that still stands, all or none.
 func Undo(w *artefacts.Writer) (*Job, error) {
-	n, err := top(w.Repo)
+	n, err := latestRecord(w.Repo)
 	if err != nil {
 		return nil, err
 	}
@@ -111,13 +111,13 @@ func Undo(w *artefacts.Writer) (*Job, error) {
 		if real, _ := w.Resolve(s.Path); real != s.Path || !ours {
 			return nil, &artefacts.Error{Path: name, Cause: fmt.Sprintf("names %q, which is not an instruction file", s.Path), Remedy: forget}
 		}
-		now, err := content(w.Repo, s.Path)
+		now, err := w.ReadIfPresent(s.Path)
 		if err != nil {
 			return nil, err
 		}
 		switch state := fingerprint(now); {
 		case isReport(s.Path): // a later assess is nobody's edit
-			refusals = append(refusals, newer(w.Repo, s.Path))
+			refusals = append(refusals, checkNotNewer(w.Repo, s.Path))
 		case strings.HasPrefix(s.Path, artefacts.LocalDir+"/"): // nor is what a later render noted
 		case state != s.After && state != fingerprint(s.Before):
 			refusals = append(refusals, &artefacts.Error{Path: s.Path, Cause: "has changed since the apply, and undo would discard that", Remedy: "take the change back first, or " + forget})

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -29,7 +28,7 @@ func (p *plan) checkPresent(m *memory) error {
 		}
 	}
 	read := map[string]bool{}
-	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas) {
+	for _, s := range p.sources.all() {
 		read[s.Path] = true
 	}
 	for _, name := range union(names) {

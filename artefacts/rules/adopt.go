@@ -15,38 +15,6 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/packs"
 )
 
-// An Import is a Job that writes only sources and the lock.
-type Import struct {
-	*Job
-	Imported []string `json:"imported"` // host files whose text is now in the sources
-	Left     []Left   `json:"left_alone"`
-
-	plan   *plan
-	memory *memory
-	taken  map[string]*status // the imported files by name, as they are on disk
-	edits  map[edit]change
-
-	takenEntries map[string]bool // likewise the entries of MCP configurations
-}
-
-// Left is some host files that stay as the user's, and why.
-type Left struct {
-	Why   string   `json:"why"`
-	Paths []string `json:"paths"`
-}
-
-func newImport(p *plan, m *memory) *Import {
-	return &Import{Job: newJob(), Imported: []string{}, Left: []Left{}, plan: p, memory: m, taken: map[string]*status{}, edits: map[edit]change{}, takenEntries: map[string]bool{}}
-}
-
-func (im *Import) leave(name, why string) {
-	i := slices.IndexFunc(im.Left, func(l Left) bool { return l.Why == why })
-	if i < 0 {
-		i, im.Left = len(im.Left), append(im.Left, Left{Why: why})
-	}
-	im.Left[i].Paths = append(im.Left[i].Paths, name)
-}
-
 // adopt makes sources of the host files that have none.
 func (im *Import) adopt(statuses []*status) {
 	var plain, single []*status
@@ -98,7 +66,7 @@ func (im *Import) newFiles() []*status {
 		}
 	}
 	var files []*status
-	generator := generatorOf(p.repo)
+	tools := generatorsIn(p.repo)
 	for _, o := range outputs {
 		planned := p.byReal[o.real]
 		locked := slices.ContainsFunc(o.names, func(name string) bool { return im.memory.lock[name] != nil })
@@ -112,7 +80,7 @@ func (im *Import) newFiles() []*status {
 		if planned != nil && f.disk != nil && planned.made(f.disk) {
 			continue // ours, though the lock has lost it
 		}
-		if why := im.whyLeft(f, generator); why != "" {
+		if why := im.whyLeft(f, writerOf(f.name, tools)); why != "" {
 			im.leave(o.name, why)
 		} else {
 			files = append(files, f)
@@ -126,18 +94,19 @@ func (o *output) made(d *document) bool {
 	return d.banner != "" || d.body == o.doc.body || slices.ContainsFunc(o.sources, o.imported)
 }
 
-// whyLeft says why a host file cannot be adopted; "" if it can.
-func (im *Import) whyLeft(f *status, generator func(string) string) string {
+// whyLeft says why a host file cannot be adopted; "" if it can. writer is any other tool that writes it.
+func (im *Import) whyLeft(f *status, writer string) string {
 	p := im.plan
+	needsKeys, isReadme := len(hosts.Get(f.layout.host).Personas.Required) > 0, strings.EqualFold(firstStem(f.name), "readme")
 	switch {
 	case slices.ContainsFunc(append([]string{f.real}, f.names...), func(name string) bool { return listed(p.config.Unmanaged, name) }):
 		return "listed as unmanaged in " + artefacts.ConfigPath
-	case strings.HasPrefix(f.real, artefacts.Dir+"/"):
+	case inOurFolder(f.real):
 		return "a link into " + artefacts.Dir
 	case p.repo.Ignored(f.name, false) || p.repo.Ignored(f.real, false):
 		return "ignored, so perhaps one person's own"
-	case generator(f.name) != "":
-		return "written by " + generator(f.name)
+	case writer != "":
+		return "written by " + writer
 	case f.fault != nil:
 		return cause(f.fault)
 	case f.raw == nil:
@@ -148,7 +117,7 @@ func (im *Import) whyLeft(f *status, generator func(string) string) string {
 		return "empty"
 	case artefacts.ConflictLine(f.was) > 0:
 		return fmt.Sprintf("line %d is a git conflict marker; resolve it, then import", artefacts.ConflictLine(f.was))
-	case f.layout.kind == instructions.PersonaFile && len(f.disk.entries) == 0 && (len(hosts.Get(f.layout.host).Personas.Required) > 0 || strings.EqualFold(firstStem(f.name), "readme")):
+	case f.layout.kind == instructions.PersonaFile && len(f.disk.entries) == 0 && (needsKeys || isReadme):
 		return "not a persona, as it has no front matter"
 	}
 	return ""
@@ -233,6 +202,15 @@ func (s *Source) claim(f *status) {
 	s.changed = true
 }
 
+// addRule adds an always-on rule that is for no host in particular yet.
+func (im *Import) addRule(name, body string) *Source {
+	rules := &im.plan.sources.Rules
+	name = im.freeName(*rules, instructions.RulesDir, name)
+	s := &Source{Name: name, Path: instructions.RulesDir + "/" + name + ".md", Body: body, extra: map[string]string{}, changed: true}
+	*rules = append(*rules, s)
+	return s
+}
+
 // freeName returns name, numbered if a source or any other file has it.
 func (im *Import) freeName(sources []*Source, dir, name string) string {
 	// Hosts would take such a file for instructions about the rules folder itself.
@@ -247,43 +225,4 @@ func (im *Import) freeName(sources []*Source, dir, name string) string {
 		free = fmt.Sprintf("%s-%d", name, n)
 	}
 	return free
-}
-
-// finish plans the writes: each changed source, and a lock in which every
-// imported file is as it stands, so that render knows that it may replace it.
-func (im *Import) finish() (*plan, error) {
-	old := im.plan
-	for _, s := range slices.Concat(old.sources.Rules, old.sources.Personas, old.nested) {
-		if s.changed {
-			if err := im.save(old.repo, s); err != nil {
-				return nil, err
-			}
-		}
-	}
-	sortSources(old.sources.Rules)
-	sortSources(old.sources.Personas)
-	p, err := newPlan(old.repo.With(im.changes), old.config, old.sources)
-	if err != nil {
-		return nil, err
-	}
-	next := maps.Clone(im.memory.lock)
-	for _, o := range p.outputs {
-		if st, err := im.memory.read(o); err == nil && st.meaning == st.fresh {
-			next[o.name] = o.entries()
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(im.taken)) {
-		f := im.taken[name]
-		planned := cmp.Or(p.byReal[f.real], f.output)
-		if planned.doc == nil || planned.layout.meaning(planned.doc) != f.meaning {
-			next[name] = []lockEntry{{name, planned.sourcePaths(), artefacts.Digest(f.meaning)}}
-		}
-		im.Imported = append(im.Imported, name)
-		im.recordImport(im.memory, f, union(f.sourcePaths(), planned.sourcePaths()))
-	}
-	if err := im.lockEntries(next); err != nil {
-		return nil, err
-	}
-	im.saveLock(old.repo, next)
-	return p, cmp.Or(im.checkNotInPack(), im.checkCase(old.repo))
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
-	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
 
 // An arrangement chooses the always-on files for each rule, so that each host
@@ -44,7 +43,7 @@ func newArrangement(p *plan) *arrangement {
 	always := slices.DeleteFunc(slices.Clone(p.sources.Rules), func(s *Source) bool { return !s.AlwaysOn() || s.Body == "" })
 	for _, s := range always {
 		a.shared = a.shared || len(s.Hosts) == 0
-		for _, name := range instructions.ImportsOf(s.firstFile(), s.Body) {
+		for _, name := range s.imports() {
 			a.importers[name] = append(a.importers[name], s)
 		}
 	}
@@ -98,7 +97,7 @@ func (a *arrangement) filesFor(s *Source, named []string) []string {
 	}
 	// A link is one more name for a file, and the text was written for that name.
 	for _, name := range s.from {
-		if slices.ContainsFunc(files, func(file string) bool { return a.sameFile(file, name) }) {
+		if slices.ContainsFunc(files, func(file string) bool { return a.paths.SameFile(file, name) }) {
 			files = append(files, name)
 		}
 	}
@@ -155,7 +154,7 @@ func (a *arrangement) finish() error {
 			return err
 		}
 		for _, name := range a.pointers[h] {
-			imports := func(s *Source) bool { return slices.Contains(instructions.ImportsOf(s.firstFile(), s.Body), name) }
+			imports := func(s *Source) bool { return slices.Contains(s.imports(), name) }
 			if o != nil && a.byName[name] != nil && !slices.ContainsFunc(o.sources, imports) {
 				o.point(h, name)
 			}

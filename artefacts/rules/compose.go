@@ -60,27 +60,6 @@ func (o *output) nameFor(s *Source) string {
 	return o.name
 }
 
-// list points a host to each rule that it cannot load by itself.
-func (o *output) list() string {
-	lines := []string{instructions.ListHeading, instructions.ListIntro}
-	for _, s := range o.listed {
-		lines = append(lines, s.listLine())
-	}
-	return strings.Join(lines, "\n\n") // git takes edits of adjacent lines for a conflict
-}
-
-func (s *Source) listLine() string {
-	text := "- "
-	if len(s.Globs) > 0 {
-		text += codeSpans(s.Globs...) + ": "
-	}
-	text += codeSpans(s.Path)
-	if s.Description != "" {
-		text += " (" + strings.Join(strings.Fields(s.Description), " ") + ")"
-	}
-	return text
-}
-
 // codeSpans quotes texts for Markdown, so that stars stay stars.
 func codeSpans(texts ...string) string {
 	var spans []string

@@ -12,8 +12,8 @@ import (
 
 // Owners of a line, besides the index of a part.
 const (
-	nobody = -1 // it is blank, or was added
-	adrift = -2 // it was added next to text that we generate, or a pack's
+	nobody    = -1 // it is blank, or was added
+	generated = -2 // it is text that we generate or a pack's, or was added next to such text
 )
 
 // divide shares an edited always-on file out among its parts, and returns each
@@ -40,7 +40,7 @@ func (im *Import) divide(st *status, body string) []string {
 			continue
 		case ownerOf[i] >= 0:
 			last, current, adding = ownerOf[i], &bodies[ownerOf[i]], false
-		case inside, adding, current != nil && ownerOf[i] != adrift && !strings.HasPrefix(p.Text, "#"):
+		case inside, adding, current != nil && ownerOf[i] != generated && !strings.HasPrefix(p.Text, "#"):
 		default:
 			current, adding = &im.newRule(st, last, p.Text).Body, true
 		}
@@ -60,7 +60,7 @@ func (st *status) ownedLines(body string) (string, []int) {
 	for i, p := range st.parts {
 		for _, line := range strings.Split(p.text+"\n", "\n") {
 			if fresh, was = append(fresh, line), append(was, i); !p.editable() {
-				was[len(was)-1] = adrift
+				was[len(was)-1] = generated
 			}
 		}
 	}
@@ -75,14 +75,16 @@ func (st *status) ownedLines(body string) (string, []int) {
 		case blank:
 			owner = nobody
 		case gap && owner == nobody:
-			owner = adrift
+			owner = generated
 		}
 		// However the edit left the space between two parts, they get one empty line.
 		n := len(lines)
 		for n > 0 && strings.TrimSpace(lines[n-1]) == "" {
 			n--
 		}
-		if n > 0 && (gap || owner >= 0 && owner != last && (owners[n-1] >= 0 || n < len(lines))) {
+		startsPart := n > 0 && owner >= 0 && owner != last
+		afterPartOrBlank := n > 0 && owners[n-1] >= 0 || n < len(lines)
+		if n > 0 && gap || startsPart && afterPartOrBlank {
 			lines, owners = append(lines[:n], ""), append(owners[:n], nobody)
 		}
 		if owner >= 0 {
@@ -93,7 +95,7 @@ func (st *status) ownedLines(body string) (string, []int) {
 	done := 0
 	for _, h := range append(diff.Lines(fresh, edited), diff.Hunk{A0: len(fresh), A1: len(fresh)}) {
 		for i := done; i < h.A0; i++ {
-			if was[i] == adrift && fresh[i] != "" {
+			if was[i] == generated && fresh[i] != "" {
 				gap = true
 			} else {
 				keep(fresh[i], was[i])
@@ -132,9 +134,7 @@ func (im *Import) newRule(st *status, after int, text string) *Source {
 	if i := slices.IndexFunc(names, func(n string) bool { return before < n && (next == "" || n < next) }); i >= 0 {
 		name = names[i]
 	}
-	rules := &im.plan.sources.Rules
-	s := &Source{Name: im.freeName(*rules, instructions.RulesDir, name), extra: map[string]string{}, changed: true}
-	s.Path = instructions.RulesDir + "/" + s.Name + ".md"
+	s := im.addRule(name, "")
 	shared := slices.ContainsFunc(slices.Concat(st.sources, st.listed), func(s *Source) bool { return len(s.Hosts) == 0 })
 	if !shared || !slices.Contains(st.names, agentsFile) {
 		s.claim(st)
@@ -145,6 +145,5 @@ func (im *Import) newRule(st *status, after int, text string) *Source {
 			}
 		}
 	}
-	*rules = append(*rules, s)
 	return s
 }

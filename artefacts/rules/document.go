@@ -51,6 +51,11 @@ func cutBanner(text string) (rest, banner string) {
 	return text, ""
 }
 
+func hasBanner(text string) bool {
+	_, banner := cutBanner(text)
+	return banner != ""
+}
+
 // trimBody splits the white space from both ends of a text, keeping the first line's indent.
 func trimBody(text string) (lead, body, trail string) {
 	body = strings.TrimRight(text, " \t\n")

@@ -2,8 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -78,12 +76,10 @@ func Drift(repo *artefacts.Repo) (*Report, error) {
 	}
 	report := &Report{InSync: true, Files: []FileState{}}
 	for _, st := range statuses {
-		// What git ignores is absent from every fresh clone.
-		if st.state == "" || st.state == Missing && repo.Ignored(st.real, false) {
-			continue
+		if m.isDrift(st) {
+			report.Files = append(report.Files, st.report(m))
+			report.InSync = report.InSync && st.state == Unmanaged
 		}
-		report.Files = append(report.Files, st.report(m))
-		report.InSync = report.InSync && st.state == Unmanaged
 	}
 	entries, err := p.entryDrift(m)
 	if err != nil {
@@ -182,20 +178,28 @@ func (p *plan) compare(m *memory) ([]*status, error) {
 	return statuses, nil
 }
 
-// read returns a status with no state yet, even with an error.
-func (m *memory) read(o *output) (*status, error) {
+// newStatus returns what the plan and the lock say of an output.
+func (m *memory) newStatus(o *output) *status {
 	st := &status{output: o, locked: m.lock[o.name] != nil}
 	if o.doc != nil {
 		st.fresh = o.layout.meaning(o.doc)
 	}
-	raw, err := m.repo.ReadFile(o.real)
-	if errors.Is(err, fs.ErrNotExist) {
-		return st, nil
-	}
-	if err != nil {
+	return st
+}
+
+// isDrift reports whether a status is worth a report. What git ignores is absent from every fresh clone.
+func (m *memory) isDrift(st *status) bool {
+	return st.state != "" && (st.state != Missing || !m.repo.Ignored(st.real, false))
+}
+
+// read returns a status with no state yet, even with an error.
+func (m *memory) read(o *output) (*status, error) {
+	st := m.newStatus(o)
+	raw, err := m.repo.ReadIfPresent(o.real)
+	if raw == nil {
 		return st, err
 	}
-	st.raw = append([]byte{}, raw...)
+	st.raw = raw
 	if o.layout == skillLayout {
 		st.was = textOf(raw)
 	} else if st.was, st.fault = artefacts.Decode(o.name, raw); st.fault != nil {
@@ -210,7 +214,4 @@ func (m *memory) read(o *output) (*status, error) {
 }
 
 // hasBanner reports whether the file says that we rendered it, even if it cannot be parsed.
-func (st *status) hasBanner() bool {
-	_, banner := cutBanner(artefacts.Text(st.raw))
-	return banner != ""
-}
+func (st *status) hasBanner() bool { return hasBanner(artefacts.Text(st.raw)) }

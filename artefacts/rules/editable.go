@@ -1,9 +1,7 @@
 package rules
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
@@ -13,15 +11,15 @@ import (
 // Owners tells instruction files from other files, and says who writes each.
 // Its methods take paths with their links resolved.
 type Owners struct {
-	repo      *artefacts.Repo
-	names     map[string][]string // the instruction files that lead to each file
-	rendered  map[string][]string
-	generator func(name string) string
+	repo     *artefacts.Repo
+	names    map[string][]string // the instruction files that lead to each file
+	rendered map[string][]string
+	tools    []generator
 }
 
 // ReadOwners reads who writes the repository's instruction files.
 func ReadOwners(repo *artefacts.Repo, tree *artefacts.Tree) *Owners {
-	o := &Owners{repo, map[string][]string{}, Rendered(repo), generatorOf(repo)}
+	o := &Owners{repo, map[string][]string{}, Rendered(repo), generatorsIn(repo)}
 	// The tree does not enter linked folders. One that cannot be listed has nothing to edit.
 	rules, _ := instructions.ListFiles(repo, instructions.RulesDir)
 	personas, _ := instructions.ListFiles(repo, instructions.PersonasDir)
@@ -47,7 +45,8 @@ func instructs(name string) bool {
 // or a source, or a Markdown file that one of those is a link to.
 func (o *Owners) Instructs(real string) bool {
 	resolved, err := instructions.RealPath(o.repo, real)
-	return err == nil && resolved == real && (instructs(real) || o.names[real] != nil && strings.HasPrefix(path.Ext(real), ".md"))
+	linkedTo := o.names[real] != nil && isMarkdown(real)
+	return err == nil && resolved == real && (instructs(real) || linkedTo)
 }
 
 // IsSource reports whether real holds text that is rendered.
@@ -57,7 +56,7 @@ func (o *Owners) IsSource(real string) bool {
 			return true // a nested file or a skill that has copies
 		}
 	}
-	return slices.ContainsFunc(append(o.names[real], real), func(name string) bool { return strings.HasPrefix(name, artefacts.Dir+"/") })
+	return slices.ContainsFunc(append(o.names[real], real), inOurFolder)
 }
 
 // Editable returns why a fix may not change or create real, or nil if it may.
@@ -75,7 +74,7 @@ func (o *Owners) Editable(real string) error {
 		if o.rendered[name] != nil {
 			return &artefacts.Error{Path: real, Cause: "is rendered from a source"}
 		}
-		if tool := o.generator(name); tool != "" {
+		if tool := writerOf(name, o.tools); tool != "" {
 			return &artefacts.Error{Path: real, Cause: "is written by " + tool}
 		}
 	}

@@ -28,7 +28,7 @@ func (im *Import) carry(st *status) error {
 	case st.layout == skillLayout:
 		return im.carrySkillFile(st)
 	case st.origin != "" && (len(st.parts) > 1 || st.pointer != ""):
-		return fmt.Errorf(`%s only brings %s to %s; make the edit there, then run "cortexbuild render --force", which keeps a backup`, st.name, st.origin, st.layout.host)
+		return fmt.Errorf(`%s only brings %s to %s; make the edit there, %s`, st.name, st.origin, st.layout.host, thenForce)
 	case st.origin != "":
 	case st.layout.plain():
 		body, err := st.restoreList()

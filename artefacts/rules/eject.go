@@ -29,7 +29,7 @@ func Eject(repo *artefacts.Repo) (*Job, error) {
 	if err := job.removeHooks(repo); err != nil {
 		return nil, err
 	}
-	homes, sources := map[*Source]string{}, slices.Concat(p.sources.Rules, p.sources.Personas)
+	homes, sources := map[*Source]string{}, p.sources.all()
 	for _, st := range statuses {
 		if st.state == Unmanaged && !st.hasBanner() {
 			continue
@@ -77,7 +77,8 @@ func (j *Job) removeHooks(repo *artefacts.Repo) error {
 // home returns a file outside our folder that has a source's text, planning one if there is none.
 func (p *plan) home(job *Job, s *Source, statuses []*status) string {
 	for _, st := range statuses {
-		if !st.layout.plain() && slices.Contains(st.sources, s) && (st.state == "" || st.state == Edited) && !p.repo.Ignored(st.real, false) {
+		current := st.state == "" || st.state == Edited
+		if !st.layout.plain() && slices.Contains(st.sources, s) && current && !p.repo.Ignored(st.real, false) {
 			return st.name
 		}
 	}

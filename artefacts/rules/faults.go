@@ -8,7 +8,6 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
-	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 )
 
 // ArrangePlan is the id of the remediation that sets "arrange" in the config.
@@ -106,23 +105,4 @@ func howTwice(e instructions.Explanation, r instructions.Repeat) string {
 		}
 	}
 	return fmt.Sprintf("%s:%d has it too", r.First.Path, r.First.Line)
-}
-
-// Arranged returns the text of a config with "arrange" set, and every other byte as it was.
-func Arranged(config string) string { return setKey(config, "arrange", "true") }
-
-// setKey gives a top-level key of a JSON object a value. Text that is no object stays as it is.
-func setKey(text, key, value string) string {
-	root, err := data.ParseJSON(text)
-	if err != nil || root == nil || root.Kind != data.Map {
-		return text
-	}
-	if member := root.Get(key); member != nil {
-		return text[:member.Start] + value + text[member.End:]
-	}
-	if n := len(root.Items); n > 0 {
-		end := root.Items[n-1].End
-		return fmt.Sprintf("%s,\n  %q: %s%s", text[:end], key, value, text[end:])
-	}
-	return fmt.Sprintf("%s\n  %q: %s\n%s", text[:root.Start+1], key, value, text[root.Start+1:])
 }

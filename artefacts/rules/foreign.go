@@ -57,41 +57,43 @@ func foreignBanner(d *document) bool {
 	return bannerComment.MatchString(comments)
 }
 
-// generatorOf returns a function that names the tool that writes a host file, or gives "".
-// A tool owns the always-on files, what its lock names, and the namesakes of its own rules.
-func generatorOf(repo *artefacts.Repo) func(name string) string {
-	var tests []func(string) string
-	for _, g := range generators {
-		sources, _ := instructions.ListFiles(repo, g.sources)
-		if len(sources) == 0 && !repo.Exists(g.config) {
+// A generator is another tool that is in use here.
+type generator struct {
+	name   string
+	stems  map[string]bool // of its own rules
+	locked string          // the text of its lock
+}
+
+func generatorsIn(repo *artefacts.Repo) (used []generator) {
+	for _, known := range generators {
+		sources, _ := instructions.ListFiles(repo, known.sources)
+		if len(sources) == 0 && !repo.Exists(known.config) {
 			continue
 		}
-		stems := map[string]bool{}
+		g := generator{name: known.name, stems: map[string]bool{}}
 		for _, source := range sources {
 			if strings.HasSuffix(source, ".md") {
-				stems[firstStem(source)] = true
+				g.stems[firstStem(source)] = true
 			}
 		}
-		var locked string
-		if g.lock != "" {
-			locked, _ = repo.ReadText(g.lock)
+		if known.lock != "" {
+			g.locked, _ = repo.ReadText(known.lock)
 		}
-		tests = append(tests, func(name string) string {
-			unknown := len(stems) == 0 && locked == "" // then any file may be its own
-			if l := layoutOf(name); l != nil && l.plain() || unknown || stems[firstStem(name)] || strings.Contains(locked, name) {
-				return g.name
-			}
-			return ""
-		})
+		used = append(used, g)
 	}
-	return func(name string) string {
-		for _, test := range tests {
-			if tool := test(name); tool != "" {
-				return tool
-			}
+	return used
+}
+
+// writerOf names the tool that writes a host file, or gives "".
+// A tool owns the always-on files, what its lock names, and the namesakes of its own rules.
+func writerOf(name string, used []generator) string {
+	for _, g := range used {
+		unknown := len(g.stems) == 0 && g.locked == "" // then any file may be its own
+		if isAlwaysFile(name) || unknown || g.stems[firstStem(name)] || strings.Contains(g.locked, name) {
+			return g.name
 		}
-		return ""
 	}
+	return ""
 }
 
 // installed reports whether another tool put a skill in its folder, and will replace it.

@@ -91,7 +91,7 @@ func (h *history) walk(queue []git.ID, seen map[git.ID]bool) (trees []git.Tree, 
 func (p *plan) roots() []string {
 	roots := union([]string{artefacts.ConfigPath, instructions.RulesDir, instructions.PersonasDir, servers.Path, packs.Dir}, p.skillDirs)
 	for _, real := range p.sourceFiles() {
-		if !strings.HasPrefix(real, artefacts.Dir+"/") {
+		if !inOurFolder(real) {
 			roots = append(roots, real)
 		}
 	}

@@ -1,13 +1,45 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
+	"maps"
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
 )
+
+// An Import is a Job that writes only sources and the lock.
+type Import struct {
+	*Job
+	Imported []string `json:"imported"` // host files whose text is now in the sources
+	Left     []Left   `json:"left_alone"`
+
+	plan   *plan
+	memory *memory
+	taken  map[string]*status // the imported files by name, as they are on disk
+	edits  map[edit]change
+
+	takenEntries map[string]bool // likewise the entries of MCP configurations
+}
+
+// Left is some host files that stay as the user's, and why.
+type Left struct {
+	Why   string   `json:"why"`
+	Paths []string `json:"paths"`
+}
+
+func newImport(p *plan, m *memory) *Import {
+	return &Import{Job: newJob(), Imported: []string{}, Left: []Left{}, plan: p, memory: m, taken: map[string]*status{}, edits: map[edit]change{}, takenEntries: map[string]bool{}}
+}
+
+func (im *Import) leave(name, why string) {
+	i := slices.IndexFunc(im.Left, func(l Left) bool { return l.Why == why })
+	if i < 0 {
+		i, im.Left = len(im.Left), append(im.Left, Left{Why: why})
+	}
+	im.Left[i].Paths = append(im.Left[i].Paths, name)
+}
 
 // ImportFiles plans to carry hand edits of rendered files into their sources,
 // and to adopt new host files. If any file conflicts with its source, it refuses as a whole.
@@ -27,7 +59,7 @@ func ImportFiles(repo *artefacts.Repo) (*Import, error) {
 			im.leave(st.name, "an earlier render, which render will replace; to go back to its text, edit the source")
 		case st.state == Orphaned && st.layout == skillLayout && !st.ours:
 			refusals = append(refusals, im.adoptSkillFile(st))
-		case st.state != Edited && st.state != Conflict, st.inTheWay():
+		case st.state != Edited && st.state != Conflict, st.canJoinPlan():
 		case st.fault != nil, st.unsure, st.editedPack() != "", artefacts.ConflictLine(st.was) > 0:
 			refusals = append(refusals, st.refusal(m))
 		case st.state == Conflict:
@@ -51,22 +83,47 @@ func ImportFiles(repo *artefacts.Repo) (*Import, error) {
 	return im, nil
 }
 
-// inTheWay reports whether a planned always-on file is a person's own, whose text can join the plan.
-func (st *status) inTheWay() bool {
-	return !st.locked && st.layout.plain() && (st.disk == nil || st.disk.banner == "") && !slices.ContainsFunc(st.sources, st.imported)
+// canJoinPlan reports whether a planned always-on file is a person's own, whose text can join the plan.
+func (st *status) canJoinPlan() bool {
+	noBanner := st.disk == nil || st.disk.banner == ""
+	return !st.locked && st.layout.plain() && noBanner && !slices.ContainsFunc(st.sources, st.imported)
 }
 
-// conflict shows what changed on each side since the two last agreed.
-func (st *status) conflict(m *memory) error {
-	const remedy = `put what you want to keep in the source, then run "cortexbuild render --force", which keeps a backup`
-	source, fresh := st.report(m).Source, st.next()
-	both := diff.Unified(st.name+" (from "+source+")", st.name+" (on disk)", fresh, st.was)
-	if !st.locked && st.base == "" {
-		return errors.Join(fmt.Errorf("%s differs from %s, and no render of it is recorded; rename one of them to keep both, or %s", st.name, source, remedy), artefacts.Lines(both))
+// finish plans the writes: each changed source, and a lock in which every
+// imported file is as it stands, so that render knows that it may replace it.
+func (im *Import) finish() (*plan, error) {
+	old := im.plan
+	for _, s := range slices.Concat(old.sources.Rules, old.sources.Personas, old.nested) {
+		if s.changed {
+			if err := im.save(old.repo, s); err != nil {
+				return nil, err
+			}
+		}
 	}
-	if base := st.base; base != "" {
-		both = diff.Unified(st.name+" (last rendered)", st.name+" (from "+source+")", base, fresh) +
-			diff.Unified(st.name+" (last rendered)", st.name+" (edited by hand)", base, st.was)
+	sortSources(old.sources.Rules)
+	sortSources(old.sources.Personas)
+	p, err := newPlan(old.repo.With(im.changes), old.config, old.sources)
+	if err != nil {
+		return nil, err
 	}
-	return errors.Join(fmt.Errorf("%s and its source, %s, both changed; %s", st.name, source, remedy), artefacts.Lines(both))
+	next := maps.Clone(im.memory.lock)
+	for _, o := range p.outputs {
+		if st, err := im.memory.read(o); err == nil && st.meaning == st.fresh {
+			next[o.name] = o.entries()
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(im.taken)) {
+		f := im.taken[name]
+		planned := cmp.Or(p.byReal[f.real], f.output)
+		if planned.doc == nil || planned.layout.meaning(planned.doc) != f.meaning {
+			next[name] = []lockEntry{{name, planned.sourcePaths(), artefacts.Digest(f.meaning)}}
+		}
+		im.Imported = append(im.Imported, name)
+		im.recordImport(im.memory, f, union(f.sourcePaths(), planned.sourcePaths()))
+	}
+	if err := im.lockEntries(next); err != nil {
+		return nil, err
+	}
+	im.saveLock(old.repo, next)
+	return p, cmp.Or(im.checkNotInPack(), im.checkCase(old.repo))
 }

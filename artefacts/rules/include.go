@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -89,7 +88,7 @@ func (o *output) holds(file string) bool {
 
 // includable returns the text of a Markdown file that may be copied, or "".
 func (p *plan) includable(file string) string {
-	if !strings.HasPrefix(path.Ext(file), ".md") || !p.repo.Quotable(file) || p.byName[file] != nil {
+	if !isMarkdown(file) || !p.repo.Quotable(file) || p.byName[file] != nil {
 		return ""
 	}
 	text, err := instructions.ReadText(p.repo, file)

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -41,7 +40,7 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 		return nil, fmt.Errorf("--personas names an %w", err)
 	}
 	was, hasServers := config, repo.Initialised() && repo.Exists(servers.Path)
-	forAll := slices.ContainsFunc(slices.Concat(sources.Rules, sources.Personas), func(s *Source) bool { return len(s.Hosts) == 0 })
+	forAll := slices.ContainsFunc(sources.all(), func(s *Source) bool { return len(s.Hosts) == 0 })
 	switch {
 	case len(share) > 0 && (forAll || hasServers):
 		// Those sources go to the configured hosts, none of which may lose them.
@@ -96,42 +95,6 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 		setup.Explained = append(setup.Explained, Explain(repo, reader, hosts.Get(id), found, instructions.Question{}))
 	}
 	return setup, nil
-}
-
-// saveConfig plans a new config, or changes only the lists that differ in one that people have edited.
-func (im *Import) saveConfig(was, config artefacts.Config) error {
-	repo := im.plan.repo
-	if !repo.Initialised() {
-		config.Format = 1
-		im.put(artefacts.ConfigPath, nil, artefacts.EncodeJSON(config), false)
-		return nil
-	}
-	raw, err := repo.ReadFile(artefacts.ConfigPath)
-	if err != nil {
-		return err
-	}
-	old, err := artefacts.Decode(artefacts.ConfigPath, raw)
-	if err != nil {
-		return err
-	}
-	text := old
-	for _, list := range []struct {
-		key      string
-		was, now []string
-	}{{"hosts", was.Hosts, config.Hosts}, {"personas", was.Personas, config.Personas}} {
-		if slices.Equal(union(list.was), union(list.now)) {
-			continue
-		}
-		value, _ := json.Marshal(list.now) // strings always encode
-		text = setKey(text, list.key, string(value))
-	}
-	if config.Arrange != was.Arrange {
-		text = Arranged(text)
-	}
-	if text != old {
-		im.put(artefacts.ConfigPath, raw, artefacts.EncodeLike(text, raw), false)
-	}
-	return nil
 }
 
 // noteOthers lists the instruction files that are never imported.

@@ -66,7 +66,7 @@ func (p *plan) repeatRemedy(h *hosts.Host, r instructions.Repeat, mendable bool)
 	first, second := p.byName[r.First.Path], p.byName[r.Second.Path]
 	private := p.ignoredHome(first, second)
 	switch {
-	case r.First.Path != r.Second.Path && p.sameFile(r.First.Path, r.Second.Path):
+	case r.First.Path != r.Second.Path && p.paths.SameFile(r.First.Path, r.Second.Path):
 		return "one is a link to the other; delete the link, and render gives each host a file that it loads once"
 	case mendable:
 		return `"cortexbuild remediate apply ` + ArrangePlan + `" gives each host each rule once`

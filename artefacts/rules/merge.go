@@ -34,16 +34,15 @@ func (im *Import) adoptPlain(plain, single []*status) (rest []*status) {
 			known = append(known, paragraphTexts(planned.doc.body)...)
 		}
 		texts := slices.DeleteFunc(paragraphTexts(f.disk.body), func(text string) bool { return slices.Contains(known, text) })
-		pieces = weave(pieces, f, texts)
+		pieces = mergeParagraphs(pieces, f, texts)
 	}
 	for _, f := range single {
 		if !f.layout.model(f.disk).AlwaysOn() || !findRun(pieces, f) {
 			rest = append(rest, f)
 		}
 	}
-	rules := &im.plan.sources.Rules
 	number := 0
-	for _, s := range *rules {
+	for _, s := range im.plan.sources.Rules {
 		number = max(number, numberOf(s.Name))
 	}
 	runs := group(pieces)
@@ -51,9 +50,7 @@ func (im *Import) adoptPlain(plain, single []*status) (rest []*status) {
 	width := max(3, len(strconv.Itoa(number+step*len(runs))))
 	for _, run := range runs {
 		number += step
-		s := &Source{Body: run.text, extra: map[string]string{}}
-		s.Name = im.freeName(*rules, instructions.RulesDir, fmt.Sprintf("%0*d-%s", width, number, title(run.text)))
-		s.Path = instructions.RulesDir + "/" + s.Name + ".md"
+		s := im.addRule(fmt.Sprintf("%0*d-%s", width, number, title(run.text)), run.text)
 		for _, f := range run.files {
 			if f.layout.plain() {
 				s.claim(f)
@@ -64,7 +61,6 @@ func (im *Import) adoptPlain(plain, single []*status) (rest []*status) {
 				rest = append(rest, f)
 			}
 		}
-		*rules = append(*rules, s)
 	}
 	return rest
 }
@@ -77,8 +73,8 @@ func paragraphTexts(body string) []string {
 	return texts
 }
 
-// weave adds a file's paragraphs to the pieces, sharing those that come in the same order.
-func weave(pieces []piece, f *status, texts []string) []piece {
+// mergeParagraphs adds a file's paragraphs to the pieces, sharing those that come in the same order.
+func mergeParagraphs(pieces []piece, f *status, texts []string) []piece {
 	var have []string
 	for _, p := range pieces {
 		have = append(have, p.text)
@@ -142,11 +138,6 @@ func group(pieces []piece) []piece {
 
 func importsHostFile(p piece) bool {
 	return slices.ContainsFunc(instructions.ImportsOf(p.files[0].name, p.text), func(name string) bool { return layoutOf(name) != nil })
-}
-
-func isAlwaysFile(name string) bool {
-	l := layoutOf(name)
-	return l != nil && l.plain()
 }
 
 // How much of its first heading or line names a rule, so that the file's name stays readable.

@@ -67,7 +67,7 @@ func (p *plan) repoint(job *Job, m *memory, moves map[string]move) error {
 		return err
 	}
 	sources, instructing := map[string]*Source{}, map[string]bool{}
-	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas) {
+	for _, s := range p.sources.all() {
 		sources[s.Path] = s
 	}
 	for _, f := range instructions.Find(tree) {
@@ -82,7 +82,7 @@ func (p *plan) repoint(job *Job, m *memory, moves map[string]move) error {
 		}
 		raw, _ := p.repo.ReadFile(name) // what cannot be read has no link to mend
 		text, err := artefacts.Decode(name, raw)
-		if _, banner := cutBanner(text); err != nil || banner != "" || foreignBanner(&document{body: text}) {
+		if err != nil || hasBanner(text) || foreignBanner(&document{body: text}) {
 			continue
 		}
 		bases := []base{baseOf(name)}
@@ -128,7 +128,7 @@ func newNames(moves map[string]move, instructing map[string]bool) map[string]str
 
 // isPersonsMarkdown reports whether people write a file: it is no link, no pack's, and nothing that we render.
 func (p *plan) isPersonsMarkdown(name string, m *memory) bool {
-	if !strings.HasPrefix(path.Ext(name), ".md") || m.lock[name] != nil || p.byReal[name] != nil {
+	if !isMarkdown(name) || m.lock[name] != nil || p.byReal[name] != nil {
 		return false
 	}
 	real, err := p.paths.RealPath(name)

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -11,27 +10,6 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
-
-// outputLayout is layoutOf, which also knows the always-on files of subfolders, and the files of skills.
-func outputLayout(name string) *layout {
-	if l := layoutOf(name); l != nil {
-		return l
-	}
-	if !fs.ValidPath(name) || strings.Contains(name, `\`) {
-		return nil
-	}
-	if instructions.SkillCopyDir(name) != "" {
-		return skillLayout
-	}
-	found := instructions.Find(&artefacts.Tree{Files: []string{name}})
-	if len(found) == 0 {
-		return nil
-	}
-	if l := layoutOf(strings.TrimPrefix(name, found[0].Home()+"/")); l != nil && l.plain() {
-		return l
-	}
-	return nil
-}
 
 // A folder is a subfolder with instructions of its own. They stay where people
 // wrote them, and each host that would miss them gets a copy, or a line that imports them.
@@ -58,7 +36,7 @@ func (p *plan) placeNested() error {
 		if !file.Nested || inTool || outputLayout(file.Path) == nil {
 			continue
 		}
-		if _, banner := cutBanner(reader.Text(file.Path)); banner != "" {
+		if hasBanner(reader.Text(file.Path)) {
 			p.copies = append(p.copies, file.Path)
 			continue
 		}
@@ -138,8 +116,7 @@ func (f *folder) serve(h *hosts.Host) error {
 // vacant reports whether a file is absent, ours or the stub, and not yet planned.
 func (f *folder) vacant(name string) bool {
 	_, err := f.repo.Lstat(name)
-	_, banner := cutBanner(f.reader.Text(name))
-	return (err != nil || banner != "" || name == f.stub) && f.holds[name] == nil
+	return (err != nil || hasBanner(f.reader.Text(name)) || name == f.stub) && f.holds[name] == nil
 }
 
 // missing returns the files whose text the host does not get. If it gets most of

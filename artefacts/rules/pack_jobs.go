@@ -159,7 +159,7 @@ func copyPack(repo *artefacts.Repo, p *packs.Pack, dir string) (*PackChange, err
 		if err := c.putInPack(repo, p, packs.PinFile, artefacts.EncodeJSON(offer.Pin), 0); err != nil {
 			return nil, err
 		}
-		c.changes[len(c.changes)-1].Needs, p.Pin = files, offer.Pin
+		c.lastChange().Needs, p.Pin = files, offer.Pin
 	}
 	after := repo.With(c.changes)
 	_, err = readPlan(after)
@@ -196,16 +196,11 @@ func (j *Job) putInPack(repo *artefacts.Repo, p *packs.Pack, name string, conten
 	if real, err := repo.Resolve(file); err != nil || !strings.HasSuffix(real, strings.TrimPrefix(file, artefacts.Dir)) {
 		return &artefacts.Error{Path: file, Cause: "it leads through a link, and a pack holds only copies", Remedy: "remove the link"}
 	}
-	old, err := repo.ReadFile(file)
-	switch {
-	case err == nil:
-		old = append([]byte{}, old...)
-	case !errors.Is(err, fs.ErrNotExist):
+	old, err := repo.ReadIfPresent(file)
+	if err != nil || old == nil && content == nil {
 		return err
-	case content == nil:
-		return nil
 	}
 	j.put(file, old, content, old != nil && name != packs.PinFile && packs.DigestOf(old) != p.Files[name])
-	j.changes[len(j.changes)-1].Mode = mode
+	j.lastChange().Mode = mode
 	return nil
 }

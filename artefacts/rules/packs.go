@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -97,7 +96,7 @@ func (r *packReader) fit(s *Source) (unused string, err error) {
 	covers := instructions.Covering(s.Globs)
 	// What we keep or write is no sign of what the project is made of.
 	matches := func(name string) bool {
-		return covers(name) && !strings.HasPrefix(name, artefacts.Dir+"/") && r.rendered()[name] == nil
+		return covers(name) && !inOurFolder(name) && r.rendered()[name] == nil
 	}
 	if !slices.ContainsFunc(tree.Files, matches) && !slices.ContainsFunc(tree.NotCheckedOut, matches) {
 		return "its globs match no file", nil
@@ -197,12 +196,6 @@ func (st *status) editedPack() string {
 		}
 	}
 	return ""
-}
-
-// packRefusal refuses an edit of a pack's text in the file at name.
-func packRefusal(name, pack string) error {
-	return fmt.Errorf(`%s: the edit is to the pack %s, which is read-only here; make it where the pack comes from, or in a source of your own, `+
-		`then run "cortexbuild render --force", which keeps a backup`, name, pack)
 }
 
 // checkNotInPack fails if an import would write into a pack.

@@ -12,13 +12,13 @@ import (
 )
 
 //go:embed personas/*.md
-var roster embed.FS
+var builtinFiles embed.FS
 
 func builtinPersonas() []*Source {
-	entries, _ := roster.ReadDir("personas")
+	entries, _ := builtinFiles.ReadDir("personas")
 	var personas []*Source
 	for _, e := range entries {
-		text, _ := roster.ReadFile("personas/" + e.Name())
+		text, _ := builtinFiles.ReadFile("personas/" + e.Name())
 		s, err := parseSource(instructions.PersonasDir+"/"+e.Name(), string(text))
 		if err != nil {
 			panic(err) // the roster is part of the binary, and a test reads it

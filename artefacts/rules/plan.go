@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -85,7 +84,8 @@ func readPlan(repo *artefacts.Repo) (*plan, error) {
 }
 
 func newPlan(repo *artefacts.Repo, config artefacts.Config, sources *Sources) (*plan, error) {
-	p := &plan{repo: repo, paths: instructions.NewResolver(repo), config: config, sources: sources, byReal: map[string]*output{}, byName: map[string]*output{}, origins: map[string]bool{}}
+	p := &plan{repo: repo, paths: instructions.NewResolver(repo), config: config, sources: sources,
+		byReal: map[string]*output{}, byName: map[string]*output{}, origins: map[string]bool{}, skillFiles: map[string]*Source{}}
 	for _, s := range sources.Rules {
 		for _, name := range s.from {
 			p.origins[name] = true
@@ -99,7 +99,6 @@ func newPlan(repo *artefacts.Repo, config artefacts.Config, sources *Sources) (*
 	if err != nil {
 		return nil, &artefacts.Error{Path: artefacts.ConfigPath, Cause: `"personas" names an ` + err.Error(), Remedy: "correct or remove it"}
 	}
-	p.skillFiles = map[string]*Source{}
 	p.walk, p.arranged = sync.OnceValues(repo.Walk), p.arranges()
 	a := newArrangement(p)
 	for _, s := range slices.Concat(sources.Rules, sources.Personas, builtins) {
@@ -210,6 +209,8 @@ func (s *Source) filesOf(id string) []string {
 // firstFile returns the file that a source's text was written for.
 func (s *Source) firstFile() string { return cmp.Or(append(slices.Clip(s.from), agentsFile)...) }
 
+func (s *Source) imports() []string { return instructions.ImportsOf(s.firstFile(), s.Body) }
+
 // hasRuleFile reports whether a host gets a rule in a file of its own. If not,
 // it is part of an always-on file, or a line there lists it.
 func (s *Source) hasRuleFile(h *hosts.Host) bool {
@@ -231,12 +232,6 @@ func (p *plan) usedHosts() []string {
 	return ids
 }
 
-func (p *plan) sameFile(a, b string) bool {
-	realA, err := p.paths.RealPath(a)
-	realB, _ := p.paths.RealPath(b)
-	return err == nil && realA == realB
-}
-
 // output returns the file of that name, adding it to the plan; nil if the config keeps us from it.
 func (p *plan) output(name string) (*output, error) {
 	if o, ok := p.byName[name]; ok {
@@ -253,8 +248,8 @@ func (p *plan) output(name string) (*output, error) {
 	case real != name && listed(p.config.Unmanaged, real):
 		p.warn("%s is not rendered, because it is a link to %s, which is unmanaged", name, real)
 		return nil, nil
-	case strings.HasPrefix(real, artefacts.Dir+"/"):
-		return nil, &artefacts.Error{Path: name, Cause: "it is a link to " + real + ", which rendering would overwrite", Remedy: "remove the link"}
+	case inOurFolder(real):
+		return nil, linksToSource(name, real)
 	}
 	o := p.byReal[real]
 	if o == nil {
@@ -267,6 +262,10 @@ func (p *plan) output(name string) (*output, error) {
 	}
 	o.names, o.layout, p.byName[name] = append(o.names, name), o.layout.alsoAt(name), o
 	return o, nil
+}
+
+func linksToSource(name, real string) error {
+	return &artefacts.Error{Path: name, Cause: "it is a link to " + real + ", which rendering would overwrite", Remedy: "remove the link"}
 }
 
 // origin says where a source is, for people.

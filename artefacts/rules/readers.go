@@ -21,7 +21,7 @@ func (a *arrangement) readers(name string) []string {
 		reads := h.Name == owner || slices.Contains(h.Rules.Others, owner)
 		if kind == instructions.Always {
 			names := slices.Concat(h.Always.Own, h.Always.Others)
-			reads = name == h.Always.Private || slices.ContainsFunc(names, func(other string) bool { return a.sameFile(name, other) })
+			reads = name == h.Always.Private || slices.ContainsFunc(names, func(other string) bool { return a.paths.SameFile(name, other) })
 		}
 		if reads {
 			ids = append(ids, h.Name)
@@ -63,7 +63,7 @@ func (p *plan) forwards(name, target string) bool {
 
 // onlyForwards reports whether a rule is nothing but such imports.
 func (p *plan) onlyForwards(s *Source) bool {
-	targets := instructions.ImportsOf(s.firstFile(), s.Body)
+	targets := s.imports()
 	return len(targets) > 0 && len(targets) == len(strings.Fields(s.Body)) &&
 		!slices.ContainsFunc(targets, func(target string) bool { return !p.forwards(s.firstFile(), target) })
 }
@@ -73,10 +73,10 @@ func (p *plan) withoutForwarding(name, text string) string {
 	if !p.arranged || !strings.Contains(text, "@") {
 		return text
 	}
-	for _, ref := range slices.Backward(markdown.Refs(text)) {
+	return respell(text, func(ref markdown.Ref) string {
 		if ref.Kind == markdown.Import && p.forwards(name, path.Join(instructions.ImportDir(name), ref.Text)) {
-			text = text[:ref.Start-len("@")] + text[ref.Start:]
+			return ref.Text
 		}
-	}
-	return text
+		return ""
+	})
 }

@@ -9,94 +9,8 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
-	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
 	"cortexbuild.local/cortexbuild/artefacts/packs"
 )
-
-// backupsDir keeps what a person wrote whenever we replace or remove it.
-const backupsDir = artefacts.LocalDir + "/backups"
-
-// A Job is everything that one command will write, planned in full before any of it is.
-type Job struct {
-	Steps    []Step   `json:"files"`
-	Warnings []string `json:"warnings"`
-
-	changes []artefacts.Change
-}
-
-// Step is one file of a Job, for people.
-type Step struct {
-	Path   string `json:"path"`
-	Action string `json:"action"` // create, update or remove
-	Backup string `json:"backup,omitempty"`
-
-	old, new []byte // nil for a file that does not exist
-}
-
-// Diff returns the step as a patch. What is not text is shown as empty.
-func (s Step) Diff() string {
-	before, _ := artefacts.Decode(s.Path, s.old)
-	after, _ := artefacts.Decode(s.Path, s.new)
-	return patch(s.Path, before, after, s.old != nil, s.new != nil)
-}
-
-// patch returns a diff that git can apply, given whether the file exists before and after.
-func patch(name, before, after string, existed, exists bool) string {
-	from, to := "/dev/null", "/dev/null"
-	if existed {
-		from = "a/" + name
-	}
-	if exists {
-		to = "b/" + name
-	}
-	return diff.Unified(from, to, before, after)
-}
-
-func newJob() *Job { return &Job{Steps: []Step{}, Warnings: []string{}} }
-
-// Changes returns what Apply would write, for a caller that commits more with it.
-func (j *Job) Changes() []artefacts.Change { return j.changes }
-
-// paths returns the files of the steps so far.
-func (j *Job) paths() []string {
-	var paths []string
-	for _, s := range j.Steps {
-		paths = append(paths, s.Path)
-	}
-	return paths
-}
-
-// Apply writes the job's files, all or none.
-func (j *Job) Apply(w *artefacts.Writer) error {
-	if len(j.changes) == 0 {
-		return nil
-	}
-	return w.Commit(j.changes)
-}
-
-// NewStep describes a change of content, where nil is an absent file.
-func NewStep(real string, old, new []byte) Step {
-	step := Step{Path: real, Action: "update", old: old, new: new}
-	if old == nil {
-		step.Action = "create"
-	}
-	if new == nil {
-		step.Action = "remove"
-	}
-	return step
-}
-
-// put plans to give the file at real, which holds old (nil if absent), new content; nil removes it.
-func (j *Job) put(real string, old, new []byte, backup bool) {
-	step := NewStep(real, old, new)
-	if backup {
-		// Named by content, so that no backup replaces another; by suffix, so that no host loads one.
-		step.Backup = fmt.Sprintf("%s/%s.%.8s.bak", backupsDir, real, artefacts.Digest(string(old)))
-		j.changes = append(j.changes, artefacts.Change{Path: step.Backup, Data: old})
-	}
-	j.Steps = append(j.Steps, step)
-	j.changes = append(j.changes, artefacts.Change{Path: real, Data: new, Remove: new == nil})
-}
 
 // Render plans the writes that bring the host files in step with the sources.
 // Unless force is set, it refuses to replace text that it did not write.
@@ -125,7 +39,7 @@ func Render(repo *artefacts.Repo, force bool) (*Job, error) {
 		case st.state == Unmanaged:
 			continue
 		case st.state == Orphaned:
-			p.sweep(job, m, st)
+			p.removeOrphan(job, m, st)
 			continue
 		case !st.ours && !force:
 			refusals = append(refusals, st.refusal(m))
@@ -201,8 +115,8 @@ func (st *status) bytes() []byte {
 	return artefacts.EncodeLike(st.next(), st.raw)
 }
 
-// sweep removes a file whose source is gone, unless someone edited it.
-func (p *plan) sweep(job *Job, m *memory, st *status) {
+// removeOrphan removes a file whose source is gone, unless someone edited it.
+func (p *plan) removeOrphan(job *Job, m *memory, st *status) {
 	if !st.ours && st.layout == skillLayout && st.disk.banner == "" {
 		p.warn("%s is in a copy of a skill, and not in its source; import it if it is new, or else move it there or delete it", st.name)
 		return
@@ -220,26 +134,4 @@ func (p *plan) sweep(job *Job, m *memory, st *status) {
 		content = []byte{} // emptied, so that the link still leads somewhere
 	}
 	job.put(st.real, st.raw, content, st.disk.banner == "" && st.layout != skillLayout || m.needsBackup(st))
-}
-
-func (st *status) refusal(m *memory) error {
-	const force = `"cortexbuild render --force" to replace it, keeping a backup`
-	source := st.report(m).Source
-	switch {
-	case st.editedPack() != "":
-		return packRefusal(st.name, st.editedPack())
-	case st.fault != nil:
-		return fmt.Errorf("%w, or run %s", st.fault, force)
-	case artefacts.ConflictLine(st.was) > 0:
-		return fmt.Errorf("%s:%d: a merge left a conflict, with text that no source has; copy what you want to keep into %s, then run %s",
-			st.name, artefacts.ConflictLine(st.was), source, force)
-	case st.state == Edited:
-		return fmt.Errorf(`%s was edited by hand; run "cortexbuild import" to keep the edit, or %s`, st.name, force)
-	case st.unsure:
-		return fmt.Errorf(`%s differs from %s, and this shallow clone cannot tell whether it was edited or is only old; run "git fetch --unshallow", or %s`, st.name, source, force)
-	case st.locked || st.hasBanner():
-		return fmt.Errorf(`%s was edited by hand, and %s changed too; run "cortexbuild import" to see both, make the edit in the source, then run %s`, st.name, source, force)
-	}
-	return fmt.Errorf(`%s was not written by cortexbuild; run "cortexbuild import" to adopt it, list it under "unmanaged" in %s to leave it alone, or run %s`,
-		st.name, artefacts.ConfigPath, force)
 }

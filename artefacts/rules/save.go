@@ -40,17 +40,6 @@ func (s *Source) document() *document {
 	return doc
 }
 
-func yamlList(key string, items []string, quote func(string) string) string {
-	if len(items) == 0 {
-		return ""
-	}
-	var quoted []string
-	for _, item := range items {
-		quoted = append(quoted, quote(item))
-	}
-	return key + ": [" + strings.Join(quoted, ", ") + "]\n"
-}
-
 // save plans to write a source, or to remove it if it has no text left.
 func (j *Job) save(repo *artefacts.Repo, s *Source) error {
 	real, err := instructions.RealPath(repo, s.Path)

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 	"cortexbuild.local/cortexbuild/artefacts/packs"
@@ -130,8 +129,8 @@ func (p *plan) placeServer(c servers.Config, s servers.Server) error {
 
 func (p *plan) entryOutput(c servers.Config, name string) (*output, error) {
 	real, err := p.paths.RealPath(c.Path)
-	if err == nil && strings.HasPrefix(real, artefacts.Dir+"/") {
-		err = &artefacts.Error{Path: c.Path, Cause: "it is a link to " + real + ", which rendering would overwrite", Remedy: "remove the link"}
+	if err == nil && inOurFolder(real) {
+		err = linksToSource(c.Path, real)
 	}
 	return &output{name: c.Path + "#" + name, real: real, layout: entryLayout, entry: &serverEntry{config: c, name: name}}, err
 }
@@ -196,10 +195,7 @@ func (p *plan) withUnplannedEntries(m *memory) ([]*output, error) {
 }
 
 func (m *memory) readEntry(o *output, file wiring.Config) *status {
-	st, e := &status{output: o, locked: m.lock[o.name] != nil}, o.entry
-	if o.doc != nil {
-		st.fresh = o.layout.meaning(o.doc)
-	}
+	st, e := m.newStatus(o), o.entry
 	if e.has = file.Servers().Get(e.name); e.has != nil {
 		st.was = e.config.Meaning(e.has)
 		st.raw, st.disk = []byte(st.was), &document{body: st.was}
@@ -212,8 +208,7 @@ func (m *memory) readEntry(o *output, file wiring.Config) *status {
 func (p *plan) entryDrift(m *memory) (states []FileState, err error) {
 	statuses, err := p.compareEntries(m)
 	for _, st := range statuses {
-		// What git ignores is absent from every fresh clone.
-		if st.state == "" || st.state == Unmanaged || st.state == Missing && p.repo.Ignored(st.real, false) {
+		if !m.isDrift(st) || st.state == Unmanaged {
 			continue
 		}
 		e := st.entry
@@ -236,12 +231,4 @@ func (e *serverEntry) diff() string {
 
 func (e *serverEntry) String() string {
 	return fmt.Sprintf("the server %q in %s", e.name, e.config.Path)
-}
-
-// Explain is instructions.Reader.Explain, with the servers that the host does not get.
-func Explain(repo *artefacts.Repo, reader *instructions.Reader, h *hosts.Host, found []instructions.File, q instructions.Question) instructions.Explanation {
-	e := reader.Explain(h, found, q)
-	sources, _ := readServers(repo) // drift reports a fault
-	e.Unreached = append(e.Unreached, servers.Unreached(repo, sources, h, q.From)...)
-	return e
 }

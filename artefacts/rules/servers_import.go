@@ -14,15 +14,15 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/wiring"
 )
 
-// A gathering is the servers as an import will leave them.
-type gathering struct {
+// A serverImport is the servers as an import will leave them.
+type serverImport struct {
 	*Import
 	servers []servers.Server
 	origins map[string]string // the file that each server was first read from
 }
 
-func (im *Import) newGathering() *gathering {
-	return &gathering{im, slices.Clone(im.plan.servers), map[string]string{}}
+func (im *Import) newServerImport() *serverImport {
+	return &serverImport{im, slices.Clone(im.plan.servers), map[string]string{}}
 }
 
 // importEntries carries hand edits of entries into their sources.
@@ -31,7 +31,7 @@ func (im *Import) importEntries() error {
 	if err != nil {
 		return err
 	}
-	g := im.newGathering()
+	g := im.newServerImport()
 	var refusals []error
 	for _, st := range statuses {
 		e := st.entry
@@ -59,7 +59,7 @@ func (im *Import) importEntries() error {
 	return g.save()
 }
 
-func (g *gathering) carry(st *status) error {
+func (g *serverImport) carry(st *status) error {
 	e := st.entry
 	if err := e.config.Vet(e.has); err != nil {
 		return err
@@ -74,12 +74,12 @@ func (g *gathering) carry(st *status) error {
 	return nil
 }
 
-func (g *gathering) replace(s servers.Server) {
+func (g *serverImport) replace(s servers.Server) {
 	g.servers[slices.IndexFunc(g.servers, func(other servers.Server) bool { return other.Name == s.Name })] = s
 }
 
 // keep makes a server render to a host's entry as it is, and says where that differs from what the other hosts get.
-func (g *gathering) keep(c servers.Config, entry *data.Node) {
+func (g *serverImport) keep(c servers.Config, entry *data.Node) {
 	s, _ := servers.Find(g.servers, entry.Key)
 	name := c.Path + "#" + entry.Key
 	ours, theirs, own := c.Differences(s, entry)
@@ -110,7 +110,7 @@ type foundEntry struct {
 func (f foundEntry) name() string { return f.config.Path + "#" + f.Key }
 
 // newEntries returns such entries, but for our own server's. It reads each file once, whatever its names.
-func (g *gathering) newEntries() (found []foundEntry) {
+func (g *serverImport) newEntries() (found []foundEntry) {
 	p, seen := g.plan, map[string]bool{}
 	for _, c := range servers.All {
 		real, _ := p.paths.RealPath(c.Path)
@@ -136,7 +136,7 @@ func (g *gathering) newEntries() (found []foundEntry) {
 }
 
 // noteUnshared lists the entries that were added beside the team's.
-func (g *gathering) noteUnshared() {
+func (g *serverImport) noteUnshared() {
 	if len(g.servers) == 0 {
 		return
 	}
@@ -149,7 +149,7 @@ func (g *gathering) noteUnshared() {
 
 // gatherServers adds to the source the servers in the hosts' files. The first file to have one defines it.
 func (im *Import) gatherServers() error {
-	g := im.newGathering()
+	g := im.newServerImport()
 	found := g.newEntries()
 	// A server stays as it is everywhere if any entry for it cannot be copied, since render would have to replace that one.
 	for _, f := range slices.Clone(found) {
@@ -175,7 +175,7 @@ func (im *Import) gatherServers() error {
 }
 
 // save plans to write each source that has changed.
-func (g *gathering) save() error {
+func (g *serverImport) save() error {
 	var paths []string
 	for _, s := range g.servers {
 		paths = append(paths, s.Path)

@@ -84,7 +84,7 @@ func (p *plan) putEntries(job *Job, m *memory, real string, statuses []*status) 
 	}
 	// The file's other entries may hold secrets, which neither a diff nor a backup repeats.
 	job.put(real, masked(old), masked(content), backup)
-	job.changes[len(job.changes)-1].Data = content
+	job.lastChange().Data = content
 	return nil
 }
 
@@ -93,22 +93,6 @@ func masked(content []byte) []byte {
 		return nil
 	}
 	return []byte(secret.Mask(artefacts.Text(content)))
-}
-
-func (st *status) entryRefusal() error {
-	if pack := st.editedPack(); pack != "" {
-		return packRefusal(st.entry.String(), pack)
-	}
-	const force = `"cortexbuild render --force" to replace it, keeping a backup`
-	e := st.entry
-	switch {
-	case st.state == Edited:
-		return fmt.Errorf(`%s was edited by hand; run "cortexbuild import" to keep the edit, or %s`, e, force)
-	case st.locked:
-		cause := fmt.Errorf(`%s and its source, %s, both changed; put what you want to keep in the source, then run %s`, e, e.server.Place(), force)
-		return errors.Join(cause, artefacts.Lines(e.diff()))
-	}
-	return fmt.Errorf(`%s differs from %s, and was not written by cortexbuild; run "cortexbuild import" to keep both, or %s`, e, e.server.Place(), force)
 }
 
 // warnOfEntries says which entries would not stand alone without our folder.

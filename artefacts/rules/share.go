@@ -20,7 +20,7 @@ func (im *Import) share(ids []string) error {
 	im.splitSignposts()
 	pointedTo := map[string][]string{} // by host file: the hosts that a signpost sends to it
 	var candidates []*Source
-	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas) {
+	for _, s := range p.sources.all() {
 		if !p.isSignpost(s) {
 			candidates = append(candidates, s)
 			continue
@@ -96,8 +96,7 @@ func (s *Source) sharedWith(ids []string, pointedTo map[string][]string) []strin
 
 // splitSignposts makes a rule of its own of each signpost that opens the text of an always-on file.
 func (im *Import) splitSignposts() {
-	rules := &im.plan.sources.Rules
-	for _, s := range *rules {
+	for _, s := range im.plan.sources.Rules {
 		number := numberOf(s.Name)
 		if number == 0 || slices.ContainsFunc(s.from, func(name string) bool { return !isAlwaysFile(name) }) {
 			continue
@@ -106,11 +105,9 @@ func (im *Import) splitSignposts() {
 		if head == "" || body == "" {
 			continue
 		}
-		rest := &Source{Body: body, Hosts: slices.Clone(s.Hosts), from: s.from, extra: map[string]string{}, changed: true}
-		rest.Name = im.freeName(*rules, instructions.RulesDir, fmt.Sprintf("%03d-%s", number+1, title(body)))
-		rest.Path = instructions.RulesDir + "/" + rest.Name + ".md"
+		rest := im.addRule(fmt.Sprintf("%03d-%s", number+1, title(body)), body)
+		rest.Hosts, rest.from = slices.Clone(s.Hosts), s.from
 		s.Body, s.changed = strings.TrimSpace(head), true
-		*rules = append(*rules, rest)
 	}
-	sortSources(*rules)
+	sortSources(im.plan.sources.Rules)
 }

@@ -36,7 +36,7 @@ func (p *plan) isSignpost(s *Source) bool {
 
 // pointsInWords reports whether a signpost asks the agent to open a file, where others have the host import it or only name the host.
 func (p *plan) pointsInWords(s *Source) bool {
-	return len(p.pointsTo(s, s.Body)) > 0 && len(instructions.ImportsOf(s.firstFile(), s.Body)) == 0
+	return len(p.pointsTo(s, s.Body)) > 0 && len(s.imports()) == 0
 }
 
 // cutSignpost parts the signpost, if there is one, from the rest of an imported source that is not yet shared.

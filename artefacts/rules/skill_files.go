@@ -159,7 +159,7 @@ func (j *Job) putSkillFile(st *status, backup bool) {
 		content = []byte(st.text)
 	}
 	j.put(st.real, st.raw, content, backup)
-	j.changes[len(j.changes)-1].Mode = s.mode
+	j.lastChange().Mode = s.mode
 }
 
 // carrySkillFile moves a hand edit of a copy into the skill.
@@ -186,7 +186,7 @@ func (im *Import) carrySkillFile(st *status) error {
 		content = artefacts.EncodeLike(text, s.content)
 	}
 	im.put(real, s.content, content, len(linesLacking(text, s.Body)) > 0)
-	im.changes[len(im.changes)-1].Mode = cmp.Or(s.mode, im.plan.repo.ModeOf(st.real))
+	im.lastChange().Mode = cmp.Or(s.mode, im.plan.repo.ModeOf(st.real))
 	return err
 }
 

@@ -82,12 +82,12 @@ func (sp *skillPlan) isCopy(s skill, found []skill) bool {
 	if sp.isOurs(s) {
 		return false
 	}
-	if _, banner := cutBanner(sp.reader.Text(s.File())); banner != "" {
+	if hasBanner(sp.reader.Text(s.File())) {
 		return true
 	}
 	return slices.ContainsFunc(found, func(other skill) bool {
 		namesake := other.Dir != s.Dir && path.Base(other.Dir) == path.Base(s.Dir)
-		return namesake && slices.Contains(sp.rendered()[s.File()], other.File()) && !sp.sameFile(other.File(), s.File())
+		return namesake && slices.Contains(sp.rendered()[s.File()], other.File()) && !sp.paths.SameFile(other.File(), s.File())
 	})
 }
 
@@ -224,6 +224,5 @@ func (sp *skillPlan) filesBelow(dir string, entered map[string]bool) (names []st
 func (p *plan) ownsSkillFile(name string) bool {
 	first := instructions.SkillCopyDir(name) + "/" + instructions.SkillFile
 	text, _ := instructions.ReadText(p.repo, first)
-	_, banner := cutBanner(text)
-	return p.byName[first] != nil || banner != "" || !p.repo.Exists(first)
+	return p.byName[first] != nil || hasBanner(text) || !p.repo.Exists(first)
 }

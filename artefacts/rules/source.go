@@ -1,23 +1,3 @@
-// Package rules keeps rules and personas once, under .cortexbuild, and the
-// files that each host reads in step with them.
-//
-// Package hosts says where each host looks and what it expects, and hosts.go
-// spells that. Text flows through these files:
-//
-//	source.go    reads the sources
-//	packs.go     adds those of the packs, which pack_jobs.go copies in
-//	plan.go      decides which sources make up which host file
-//	arrange.go   chooses the always-on files, by readers.go; nested.go those of subfolders
-//	skills.go    adds the copies of skills
-//	compose.go   joins them, with links.go and include.go for what they refer to
-//	document.go  writes one host file, and says what one means
-//	drift.go     compares the plan with the disk
-//	judge.go     tells an edit from an earlier render, by lock.go, record.go and history.go
-//	render.go    makes the disk agree with the plan
-//
-// The way back starts in import.go: adopt.go and merge.go make sources of
-// new files, share.go gives those to more hosts, edits.go and divide.go carry
-// hand edits, and save.go writes the sources.
 package rules
 
 import (
@@ -72,6 +52,8 @@ type Source struct {
 type Sources struct {
 	Rules, Personas []*Source
 }
+
+func (s *Sources) all() []*Source { return slices.Concat(s.Rules, s.Personas) }
 
 // AlwaysOn reports whether the source is a rule that its hosts load before any task.
 func (s *Source) AlwaysOn() bool { return s.Kind == Rule && !s.onDemand && len(s.Globs) == 0 }
@@ -169,3 +151,8 @@ func slug(text string) string {
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789", r) })
 	return strings.Join(words, "-")
 }
+
+func inOurFolder(name string) bool { return strings.HasPrefix(name, artefacts.Dir+"/") }
+
+// isMarkdown holds for .md, .mdc and .mdx.
+func isMarkdown(name string) bool { return strings.HasPrefix(path.Ext(name), ".md") }

@@ -25,7 +25,7 @@ func (p *plan) warnOfUnread() {
 	if err != nil {
 		return
 	}
-	sources := slices.Concat(p.sources.Rules, p.sources.Personas)
+	sources := p.sources.all()
 	read := p.sourceFiles()
 	for _, s := range p.paths.Reader().Skills(".", instructions.SkillsDir) {
 		read = append(read, tree.Under(s.Dir)...)

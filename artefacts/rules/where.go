@@ -10,6 +10,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
 	"cortexbuild.local/cortexbuild/artefacts/internal/front"
+	"cortexbuild.local/cortexbuild/artefacts/servers"
 )
 
 // Text is an instruction file's text, and how to read the paths in it.
@@ -102,4 +103,12 @@ func Renditions(repo *artefacts.Repo) map[string]Rendition {
 		}
 	}
 	return all
+}
+
+// Explain is instructions.Reader.Explain, with the servers that the host does not get.
+func Explain(repo *artefacts.Repo, reader *instructions.Reader, h *hosts.Host, found []instructions.File, q instructions.Question) instructions.Explanation {
+	e := reader.Explain(h, found, q)
+	sources, _ := readServers(repo) // drift reports a fault
+	e.Unreached = append(e.Unreached, servers.Unreached(repo, sources, h, q.From)...)
+	return e
 }

@@ -17,7 +17,7 @@ func (c Config) Vet(entry *data.Node) error {
 	common, own := c.read(entry)
 	whole := common.With(c.block, own)
 	whole.Line = entry.Line
-	return Server{entry.Key, c.Path, whole}.Check()
+	return Server{entry.Key, c.Path, whole}.validate()
 }
 
 // Keep returns the server with a block that makes it render to what the file has now.
@@ -81,7 +81,7 @@ func (c Config) Carry(s Server, edited *data.Node) Server {
 		was = was.With("args", s.Entry.Get("args"))
 	}
 	carried := s
-	if carried.Entry = apply(was, now, s.Entry); carried.Check() != nil {
+	if carried.Entry = apply(was, now, s.Entry); carried.validate() != nil {
 		carried = s // the edit makes sense only beside the block
 	}
 	return c.Keep(carried, edited)
@@ -115,5 +115,5 @@ func apply(was, now, onto *data.Node) *data.Node {
 func Join(base, a, b Server) (Server, bool) {
 	joined := base
 	joined.Entry = apply(base.Entry, b.Entry, a.Entry)
-	return joined, joined.Entry.Equal(apply(base.Entry, a.Entry, b.Entry)) && joined.Check() == nil
+	return joined, joined.Entry.Equal(apply(base.Entry, a.Entry, b.Entry)) && joined.validate() == nil
 }

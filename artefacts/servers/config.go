@@ -1,8 +1,6 @@
 package servers
 
 import (
-	"errors"
-	"io/fs"
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -80,13 +78,11 @@ func (c Config) Load(repo *artefacts.Repo) (wiring.Config, error) {
 	if err != nil {
 		return wiring.Config{}, err
 	}
-	content, err := repo.ReadFile(real)
-	if errors.Is(err, fs.ErrNotExist) {
-		return c.Decode(c.Path, nil)
-	} else if err != nil {
+	content, err := repo.ReadIfPresent(real)
+	if err != nil {
 		return wiring.Config{}, err
 	}
-	return c.Decode(c.Path, append([]byte{}, content...))
+	return c.Decode(c.Path, content)
 }
 
 // NameOf returns the name that a server has in the file.

@@ -40,20 +40,17 @@ func (c Config) read(entry *data.Node) (common, own *data.Node) {
 			own = own.With(n.Key, n)
 		}
 	}
-	put := func(key, name, value string) {
-		common = common.With(key, common.Get(key).With(name, data.NewText(value)))
-	}
 	if names := own.Get(v.Forward); names != nil && len(names.Strings()) == len(names.Items) {
 		for _, name := range names.Strings() {
-			put("env", name, "${"+name+"}")
+			common = withItem(common, "env", name, "${"+name+"}")
 		}
 		own = own.With(v.Forward, nil)
 	}
 	for _, header := range own.Get(v.HeaderNames).Members() {
-		put("headers", header.Key, "${"+header.Text+"}")
+		common = withItem(common, "headers", header.Key, "${"+header.Text+"}")
 	}
 	if token := own.Get(v.Bearer); token != nil {
-		put("headers", authorization, bearer+"${"+token.Text+"}")
+		common = withItem(common, "headers", authorization, bearer+"${"+token.Text+"}")
 	}
 	return common, own.With(v.HeaderNames, nil).With(v.Bearer, nil)
 }

@@ -28,7 +28,7 @@ func secretIn(n *data.Node) *data.Node {
 }
 
 func withDefaults(text string) string {
-	return replace(text, func(r reference) string {
+	return replaceReferences(text, func(r reference) string {
 		if r.fallback != "" {
 			return r.fallback
 		}

@@ -95,11 +95,11 @@ func keeps(t *testing.T, c Config, entry, edited *data.Node) {
 		return
 	}
 	s := c.Keep(c.Gather(entry), entry)
-	if got := c.Spell(s).Entry; s.Check() != nil || c.Meaning(got) != c.Meaning(entry) {
+	if got := c.Spell(s).Entry; s.validate() != nil || c.Meaning(got) != c.Meaning(entry) {
 		t.Fatalf("%s: %s was gathered as %s", c.Path, wiring.Line(entry), wiring.Line(s.Entry))
 	}
 	carried := c.Carry(s, edited)
-	if got := c.Spell(carried).Entry; carried.Check() != nil || c.Meaning(got) != c.Meaning(edited) {
+	if got := c.Spell(carried).Entry; carried.validate() != nil || c.Meaning(got) != c.Meaning(edited) {
 		t.Fatalf("%s: the edit of %s to %s gave %s", c.Path, wiring.Line(entry), wiring.Line(edited), wiring.Line(carried.Entry))
 	}
 	for _, other := range All {

@@ -13,9 +13,7 @@ package servers
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -55,8 +53,8 @@ type Source struct {
 
 // Open parses a source. One that does not exist is empty.
 func Open(repo *artefacts.Repo, path string) (Source, error) {
-	content, err := repo.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	content, err := repo.ReadIfPresent(path)
+	if err != nil {
 		return Source{}, err
 	}
 	// Hosts call the list by either name, and people copy from theirs.
@@ -83,7 +81,7 @@ func Read(repo *artefacts.Repo, paths ...string) (all []Server, err error) {
 		}
 		for _, n := range source.Servers().Members() {
 			s := Server{n.Key, path, n}
-			if err := s.Check(); err != nil {
+			if err := s.validate(); err != nil {
 				return nil, err
 			}
 			if other, taken := Find(all, s.Name); taken {
@@ -129,8 +127,8 @@ var shapes = map[string]shape{
 // transports gives the key that each "type" goes with.
 var transports = map[string]string{"stdio": "command", "http": "url", "sse": "url"}
 
-// Check returns the first thing that is wrong with a server, as an *artefacts.Error.
-func (s Server) Check() error {
+// validate returns the first thing that is wrong with a server, as an *artefacts.Error.
+func (s Server) validate() error {
 	e := s.Entry
 	if (e.Get("command").String() == "") == (e.Get("url").String() == "") {
 		return s.fault(e, `needs a "command" or a "url"`, "give it exactly one of them")

@@ -38,7 +38,7 @@ var (
 // A reference is one use of a variable in a source.
 type reference struct{ written, name, fallback string }
 
-func replace(text string, with func(reference) string) string {
+func replaceReferences(text string, with func(reference) string) string {
 	return references.ReplaceAllStringFunc(text, func(written string) string {
 		m := references.FindStringSubmatch(written)
 		return with(reference{written, m[1], m[2]})
@@ -132,7 +132,7 @@ func (sp *speller) env(name, value string) {
 	sp.key = sp.Entry.Env
 	resolved := sp.resolve(value)
 	if forward == "" || !references.MatchString(resolved) {
-		sp.put(sp.key, name, sp.format(resolved))
+		sp.entry = withItem(sp.entry, sp.key, name, sp.format(resolved))
 		return
 	}
 	sp.entry = sp.entry.With(forward, data.NewList(append(sp.entry.Get(forward).Strings(), name)...))
@@ -170,9 +170,9 @@ func (sp *speller) header(name, value string) {
 	case resolved == bearer+written && strings.EqualFold(name, authorization):
 		sp.set(v.Bearer, variable)
 	case resolved == written:
-		sp.put(v.HeaderNames, name, variable)
+		sp.entry = withItem(sp.entry, v.HeaderNames, name, variable)
 	default:
-		sp.put(sp.key, name, sp.format(resolved))
+		sp.entry = withItem(sp.entry, sp.key, name, sp.format(resolved))
 	}
 }
 
@@ -183,7 +183,7 @@ func (sp *speller) resolve(text string) string {
 	if found := unshared.FindString(text); found != "" {
 		sp.fault("cannot be given %s", found)
 	}
-	return replace(text, func(r reference) string {
+	return replaceReferences(text, func(r reference) string {
 		input, isInput := strings.CutPrefix(r.name, inputPrefix)
 		switch {
 		case r.name == sp.RootEnv, isInput && sp.Variables.Inputs:
@@ -211,7 +211,7 @@ func (sp *speller) resolve(text string) string {
 
 // format writes the references of a resolved text in the host's syntax.
 func (sp *speller) format(text string) string {
-	return replace(text, func(r reference) string {
+	return replaceReferences(text, func(r reference) string {
 		switch {
 		case r.written == sp.RootVariable, strings.HasPrefix(r.name, inputPrefix), sp.Variables.Defaults:
 		case sp.Variables.Format == "":
@@ -230,9 +230,9 @@ func (sp *speller) set(key, value string) {
 	}
 }
 
-// put adds to one of the entry's maps.
-func (sp *speller) put(key, name, value string) {
-	sp.entry = sp.entry.With(key, sp.entry.Get(key).With(name, data.NewText(value)))
+// withItem adds a text to one of an entry's maps.
+func withItem(entry *data.Node, key, name, value string) *data.Node {
+	return entry.With(key, entry.Get(key).With(name, data.NewText(value)))
 }
 
 func (sp *speller) note(format string, args ...any) {

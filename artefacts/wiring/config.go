@@ -75,13 +75,11 @@ func (h Host) load(repo *artefacts.Repo, at place) (c Config, err error) {
 		}
 		defer repo.Close()
 	}
-	content, err := repo.ReadFile(at.name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Config{host: h}, nil
-	} else if err != nil {
+	content, err := repo.ReadIfPresent(at.name)
+	if err != nil {
 		return c, err
 	}
-	return h.Decode(at.shown, append([]byte{}, content...))
+	return h.Decode(at.shown, content)
 }
 
 // Decode parses the content of the file called name. Nil stands for no file.

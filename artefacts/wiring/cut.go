@@ -92,3 +92,23 @@ func cut(text string, start, end int) string {
 	}
 	return text[:start] + text[end:]
 }
+
+// cutItem is the inverse of appendItem. Comments beside the item stay.
+func (c Config) cutItem(list *data.Node, i int) string {
+	item := list.Items[i]
+	before, after := c.text[:item.Start], c.text[item.End:]
+	mark := list.Start // the bracket or comma before it
+	if i > 0 {
+		mark = list.Items[i-1].End + len(gap.FindString(c.text[list.Items[i-1].End:]))
+	}
+	if strings.TrimSpace(before[mark+1:]) == "" {
+		before = before[:mark+1]
+	}
+	if i > 0 {
+		return before[:mark] + before[mark+1:] + after
+	}
+	if at := len(gap.FindString(after)); after[at] == ',' {
+		after = after[:at] + after[at+1:]
+	}
+	return before + after
+}

@@ -163,3 +163,16 @@ func (c Config) beforeAdding(name string, entry *data.Node, rest Config) Config 
 	}
 	return rest
 }
+
+// appendItem puts an item last, since Codex knows the hooks that it trusts by their places.
+// The space in a list that was empty tells cutHook to leave the list.
+func (c Config) appendItem(list, item *data.Node) string {
+	at, lead := list.Start+1, " "
+	if len(list.Items) > 0 {
+		last := list.Items[len(list.Items)-1]
+		if at, lead = last.End, ", "; last.Line > list.Line {
+			lead = "," + c.newline() + c.margin(last.Start)
+		}
+	}
+	return c.text[:at] + lead + c.host.value(item, "") + c.text[at:]
+}

@@ -69,7 +69,7 @@ func (e Entry) servesAnother(repo *artefacts.Repo) bool {
 		return false
 	}
 	_, err := os.Stat(e.Root())
-	return err == nil && !sameFolder(e.Root(), repo.Dir())
+	return err == nil && !SameFile(e.Root(), repo.Dir())
 }
 
 func (h Host) entryOf(n *data.Node) Entry {
@@ -119,9 +119,9 @@ func isProgram(command string) bool {
 	return strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(command, `\`, "/"))), ".exe") == Program
 }
 
-// sameFolder reports whether root is an absolute path that leads to dir.
-func sameFolder(root, dir string) bool {
-	a, errA := os.Stat(root)
-	b, errB := os.Stat(dir)
-	return filepath.IsAbs(root) && errA == nil && errB == nil && os.SameFile(a, b)
+// SameFile reports whether abs is an absolute path that leads to the same file or folder as other.
+func SameFile(abs, other string) bool {
+	a, errA := os.Stat(abs)
+	b, errB := os.Stat(other)
+	return filepath.IsAbs(abs) && errA == nil && errB == nil && os.SameFile(a, b)
 }

@@ -179,36 +179,3 @@ func (c Config) cutHook(list *data.Node) (Config, error) {
 	}
 	return c.with(c.cutItem(list, i))
 }
-
-// appendItem puts an item last, since Codex knows the hooks that it trusts by their places.
-// The space in a list that was empty tells cutHook to leave the list.
-func (c Config) appendItem(list, item *data.Node) string {
-	at, lead := list.Start+1, " "
-	if len(list.Items) > 0 {
-		last := list.Items[len(list.Items)-1]
-		if at, lead = last.End, ", "; last.Line > list.Line {
-			lead = "," + c.newline() + c.margin(last.Start)
-		}
-	}
-	return c.text[:at] + lead + c.host.value(item, "") + c.text[at:]
-}
-
-// cutItem is the inverse of appendItem. Comments beside the item stay.
-func (c Config) cutItem(list *data.Node, i int) string {
-	item := list.Items[i]
-	before, after := c.text[:item.Start], c.text[item.End:]
-	mark := list.Start // the bracket or comma before it
-	if i > 0 {
-		mark = list.Items[i-1].End + len(gap.FindString(c.text[list.Items[i-1].End:]))
-	}
-	if strings.TrimSpace(before[mark+1:]) == "" {
-		before = before[:mark+1]
-	}
-	if i > 0 {
-		return before[:mark] + before[mark+1:] + after
-	}
-	if at := len(gap.FindString(after)); after[at] == ',' {
-		after = after[:at] + after[at+1:]
-	}
-	return before + after
-}

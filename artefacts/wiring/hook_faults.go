@@ -73,7 +73,7 @@ func trustsFolder(folders *data.Node, dir string) bool {
 			if verdict == "TRUST_PARENT" {
 				folder = filepath.Dir(folder)
 			}
-			if sameFolder(folder, dir) {
+			if SameFile(folder, dir) {
 				return verdict != "untrusted" && verdict != "DO_NOT_TRUST"
 			}
 		}
@@ -97,7 +97,7 @@ func approves(approvals *data.Node, file string, list *data.Node) bool {
 	event := strings.ToLower(innerCapital.ReplaceAllString(list.Key, "_$0"))
 	return slices.ContainsFunc(approvals.Members(), func(n *data.Node) bool {
 		name, samePlace := strings.CutSuffix(n.Key, fmt.Sprintf(":%s:%d:%d", event, at, i))
-		isOurs := samePlace && sameFolder(filepath.Dir(name), filepath.Dir(file))
+		isOurs := samePlace && SameFile(filepath.Dir(name), filepath.Dir(file))
 		return isOurs && n.Get("enabled").String() != "false" && n.Get("trusted_hash").String() == digestOf(event, group, commands[i])
 	})
 }

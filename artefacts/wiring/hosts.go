@@ -1,10 +1,14 @@
 // Package wiring puts the server into a host's MCP configuration, reads it
 // back, and takes it out again.
 //
-// Begin with Hosts, then Install and Uninstall in install.go. A configuration
-// is the user's file, so it is never re-encoded: Put, in edit.go, splices its
-// text, and parses every edit again before it is written. entries.go only reads.
-// hook.go does the same for our hook.
+// A configuration is the user's file, so it is never re-encoded: its text is
+// spliced, and parsed again before it is written.
+//
+//	hosts.go    lists the programs that start servers; begin at Hosts
+//	config.go   finds and parses a file, and entries.go reads our entries in it
+//	install.go  decides what Install and Uninstall change, and change.go writes that
+//	edit.go     splices the text, with cut.go to remove and spell.go to write values
+//	hook.go     installs our hook likewise; hook_faults.go says why it would not run
 package wiring
 
 import (

@@ -1,6 +1,9 @@
-// Package filekind says what a path is, from its name alone: its language
-// (language.go), and whether it is vendored, a fixture, a sample, a test or
-// generated. Every list of such folders and extensions is here.
+// Package filekind says what a path is, from its name alone.
+//
+//	filekind.go  whether it is vendored, a fixture, a sample, a test or generated
+//	language.go  its language or format; text.go whether it is prose or a lockfile
+//	private.go   whether it holds keys
+//	subject.go   what it is named for
 //
 // Paths are slash paths from the repository's root.
 package filekind

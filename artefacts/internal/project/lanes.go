@@ -8,9 +8,9 @@ import (
 )
 
 var (
-	laneStart  = lazy.Compile(`^(\s*)(private_)?lane[ (]+:["']?(\w+)`)
-	laneAction = lazy.Compile(`^\s*(?:\w+ = )?(\w+)`)
-	laneString = lazy.Compile(`"([^"\n]*)"|'([^'\n]*)'`)
+	laneStart    = lazy.Compile(`^(\s*)(private_)?lane[ (]+:["']?(\w+)`)
+	laneAction   = lazy.Compile(`^\s*(?:\w+ = )?(\w+)`)
+	quotedString = lazy.Compile(`"([^"\n]*)"|'([^'\n]*)'`)
 	// laneActions gives a command that does what one of fastlane's actions does.
 	laneActions = map[string]string{
 		"scan": "xcodebuild test", "run_tests": "xcodebuild test", "multi_scan": "xcodebuild test", "swiftlint": "swiftlint",
@@ -36,7 +36,7 @@ func laneTasks(p *Project, _, file string) []Task {
 				break
 			}
 			action := submatch(laneAction, l.text)
-			arguments := strings.NewReplacer(`"`, "", "'", "").Replace(strings.Join(laneString.FindAllString(l.text, -1), " "))
+			arguments := strings.NewReplacer(`"`, "", "'", "").Replace(strings.Join(quotedString.FindAllString(l.text, -1), " "))
 			switch action {
 			case "gradle", "sh":
 				program = strings.TrimPrefix(action, "sh")
@@ -48,30 +48,6 @@ func laneTasks(p *Project, _, file string) []Task {
 				task.Body += cmp.Or(laneActions[action], "an-unknown-action") + "\n"
 				task.Needs = append(task.Needs, action) // if it is a lane
 			}
-		}
-		tasks = append(tasks, task)
-	}
-	return tasks
-}
-
-var (
-	mixAliases = lazy.Compile(`(?s)\baliases(?:\(\))?(?: do|:)\s*\[(.*?)(?:\n\s*end\b|$)`)
-	mixAlias   = lazy.Compile(`"?([\w.]+)"?:\s*(\[[^\]]*\]|"[^"]*")`)
-)
-
-// mixTasks reads the aliases of a mix.exs.
-func mixTasks(p *Project, _, file string) []Task {
-	text := p.text(file)
-	list := mixAliases.FindStringSubmatchIndex(text)
-	if list == nil {
-		return nil
-	}
-	var tasks []Task
-	number := 1 + strings.Count(text[:list[0]], "\n")
-	for _, alias := range mixAlias.FindAllStringSubmatch(text[list[2]:list[3]], -1) {
-		task := Task{Name: alias[1], At: at(file, number)}
-		for _, step := range laneString.FindAllStringSubmatch(alias[2], -1) {
-			task.Body += strings.TrimPrefix("mix "+step[1], "mix cmd ") + "\n"
 		}
 		tasks = append(tasks, task)
 	}

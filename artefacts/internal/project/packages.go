@@ -46,25 +46,19 @@ const xcodeProject = ".xcodeproj/project.pbxproj"
 var managerOf = map[string]string{"pom.xml": "maven", "Pipfile": "pipenv", "project.pbxproj": "xcode", "Project.swift": "tuist",
 	"CMakeLists.txt": "cmake", "meson.build": "meson", "configure.ac": "make", "MODULE.bazel": "bazel", "GNUmakefile": "make", "Makefile": "make"}
 
-// EcosystemOf returns the ecosystem of a language, or "" if none is known for it.
-func EcosystemOf(language string) string {
-	for _, e := range ecosystems {
-		if listed(e.languages, language) {
-			return e.id
-		}
+// ecosystemFor returns a language's row of ecosystems; a blank one if it has none.
+func ecosystemFor(language string) ecosystem {
+	if i := slices.IndexFunc(ecosystems, func(e ecosystem) bool { return listed(e.languages, language) }); i >= 0 {
+		return ecosystems[i]
 	}
-	return ""
+	return ecosystem{}
 }
 
+// EcosystemOf returns the ecosystem of a language, or "" if none is known for it.
+func EcosystemOf(language string) string { return ecosystemFor(language).id }
+
 // Manifests returns the names that a manifest may have in a language's ecosystem.
-func Manifests(language string) []string {
-	for _, e := range ecosystems {
-		if listed(e.languages, language) {
-			return strings.Fields(e.manifests)
-		}
-	}
-	return nil
-}
+func Manifests(language string) []string { return strings.Fields(ecosystemFor(language).manifests) }
 
 func (p *Project) findPackages(dirs []string, files map[string][]string) {
 	p.packages = map[place]Package{}

@@ -8,7 +8,7 @@
 // splits a command line, invoke.go finds the tasks that it starts, purposes.go
 // follows it to say what it does, and commands.go ranks the results. For checking a
 // command that someone wrote down, resolve.go says whether its tasks exist, and
-// inputs.go which of its words are paths.
+// inputs.go which of its words are paths. testfile.go says how to run one file of tests.
 //
 // A file that cannot be read or parsed shows nothing, and Unreadable says why.
 package project

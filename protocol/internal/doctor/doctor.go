@@ -1,8 +1,8 @@
 // Package doctor finds why a host cannot start the server.
 //
 // Begin at Run. entry.go reads each host's entry, launch.go works out how that host would start it, and
-// handshake.go starts a server. The only program that it ever runs is this same binary. Survey, in
-// overview.go, only lists what is there.
+// handshake.go starts a server; hooks.go checks the installed hooks. The only program that it ever runs
+// is this same binary. Survey, in overview.go, only lists what is there.
 package doctor
 
 import (

@@ -79,7 +79,7 @@ func (l launch) command() (v Verdict, ours bool) {
 	missing := "does not exist"
 	remedy := fmt.Sprintf(`put this binary's folder, %s, on PATH, or give its full path as "command"`, filepath.Dir(self))
 	switch found, denied := FindProgram(name, l.getenv("PATH"), l.resolve(".")); {
-	case sameFile(found, self):
+	case wiring.SameFile(found, self):
 		return passed(l.Command + " is this binary"), true
 	case found != "":
 		return warned(fmt.Sprintf("%s is another program than this binary, %s, and was not run", l.Command, self),
@@ -117,7 +117,7 @@ func (l launch) root() Verdict {
 	}
 	_, err := os.Stat(dir)
 	switch {
-	case sameFile(dir, l.project):
+	case wiring.SameFile(dir, l.project):
 		return passed(what + " is this repository")
 	case err != nil && strings.ContainsAny(name, "$%~"):
 		return failed(what+" holds a variable that is not set, or that "+l.Host.Title+" does not expand", remedy)
@@ -127,12 +127,6 @@ func (l launch) root() Verdict {
 		return failed(what+" does not exist", remedy)
 	}
 	return failed(what+" is not this repository", remedy)
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // FindProgram returns the absolute path of the program that a host would run for command,

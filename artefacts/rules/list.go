@@ -1,11 +1,43 @@
 package rules
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
+
+// list points a host to each rule that it cannot load by itself.
+func (o *output) list() string {
+	lines := []string{instructions.ListHeading, instructions.ListIntro}
+	for _, s := range o.listed {
+		lines = append(lines, s.listLine())
+	}
+	return strings.Join(lines, "\n\n") // git takes edits of adjacent lines for a conflict
+}
+
+func (s *Source) listLine() string {
+	text := "- "
+	if len(s.Globs) > 0 {
+		text += codeSpans(s.Globs...) + ": "
+	}
+	text += codeSpans(s.Path)
+	if s.Description != "" {
+		text += " (" + strings.Join(strings.Fields(s.Description), " ") + ")"
+	}
+	return text
+}
+
+// listLines returns the paragraphs of every planned list of rules.
+func (p *plan) listLines() (lines []string) {
+	for _, o := range p.outputs {
+		if len(o.listed) > 0 {
+			lines = append(lines, strings.Split(o.list(), "\n\n")...)
+		}
+	}
+	return lines
+}
 
 // restoreList returns an edited body with the list of rules as we wrote it, so that no line of it is
 // taken for a person's. A formatter may have wrapped its lines, or changed their bullets and escapes.
@@ -36,18 +68,3 @@ func (st *status) restoreList() (string, error) {
 
 // hasLines reports whether text has these whole lines.
 func hasLines(text, lines string) bool { return strings.Contains("\n"+text+"\n", "\n"+lines+"\n") }
-
-// belongsTo refuses an edit to text that no source holds.
-func (st *status) belongsTo(what, origin string) error {
-	return fmt.Errorf(`%s: %s was edited, but it is made from %s; make the edit there, then run "cortexbuild render --force", which keeps a backup`, st.name, what, origin)
-}
-
-// listLines returns the paragraphs of every planned list of rules.
-func (p *plan) listLines() (lines []string) {
-	for _, o := range p.outputs {
-		if len(o.listed) > 0 {
-			lines = append(lines, strings.Split(o.list(), "\n\n")...)
-		}
-	}
-	return lines
-}
