@@ -52,8 +52,7 @@ func (w *watch) cluesIn(s *step, inCode bool) map[ref.Clue]bool {
 	}
 	var code []git.Change
 	for _, c := range s.changes {
-		// Vendored code declares nothing of ours, and could use up maxScannedBytes.
-		if inCode && snapshot.HoldsCode(c.Path()) && !filekind.In(path.Dir(c.Path()), filekind.Vendored) {
+		if inCode && snapshot.HoldsCode(c.Path()) && snapshot.IsOwn(c.Path()) { // the rest would use up maxScannedBytes
 			code = append(code, c)
 		}
 		name := c.Old.Path

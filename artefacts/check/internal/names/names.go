@@ -3,7 +3,6 @@
 package names
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -129,7 +128,7 @@ const keywords = `def|defp|defmodule|defmacro|defn|function|fn|func|fun|sub|clas
 
 func (n *name) declaredIn(s *snapshot.Snapshot, file string) bool {
 	// What a sample makes up, a test or another sample may have made up too.
-	borrowed := filekind.In(path.Dir(file), filekind.Vendored|filekind.Fixture|filekind.Sample) || n.inSample && filekind.IsTest(file)
+	borrowed := !snapshot.IsOwn(file) || n.inSample && filekind.IsTest(file)
 	isCode := filekind.Language(file) != "" || strings.HasPrefix(s.Text(file), "#!")
 	if borrowed || !isCode {
 		return false

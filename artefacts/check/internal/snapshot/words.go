@@ -117,6 +117,11 @@ func HoldsCode(name string) bool {
 	return !isProse && (!filekind.IsData(name) || path.Ext(name) == ".txt")
 }
 
+// IsOwn reports whether what a file declares is the project's, and not a dependency's, a fixture's or a sample's.
+func IsOwn(name string) bool {
+	return !filekind.In(path.Dir(name), filekind.Vendored|filekind.Fixture|filekind.Sample)
+}
+
 // Search finds the files that hold each of the words, reading every file once for all of them.
 func (s *Snapshot) Search(words []string) {
 	var wanted WordSet

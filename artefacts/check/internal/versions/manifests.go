@@ -9,7 +9,6 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
-	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 )
 
@@ -78,7 +77,7 @@ type manifestsKey struct{}
 func manifestsOf(s *snapshot.Snapshot) []manifest {
 	return snapshot.Memo(s, manifestsKey{}, func() (all []manifest) {
 		for _, file := range s.Listed.Files {
-			if !IsManifest(file) || filekind.In(path.Dir(file), filekind.Vendored|filekind.Fixture|filekind.Sample) {
+			if !IsManifest(file) || !snapshot.IsOwn(file) {
 				continue
 			}
 			text := strings.TrimSpace(s.Text(file))
