@@ -12,7 +12,7 @@
 // # The labels
 //
 // All labels are model-labelled. They are in development.txt and aside.txt, which hold no text of the repositories.
-// The aside part is for a final figure, so do not read or score it while changing check. Of 30 repositories chosen
+// The aside part gave the manual's figure, and has been used in development since. Of 30 repositories chosen
 // without running any checker, it is the 14 whose OWNER/NAME has the lowest SHA-256.
 //
 //	repository OWNER/NAME COMMIT [FILE]
