@@ -157,7 +157,8 @@ func (im *Import) adoptSingle(f *status, all []*status) {
 			return layoutOf(from).Dir == f.layout.Dir && !im.plan.repo.Exists(from)
 		})
 		moved := len(twin.from) < len(other.from)
-		if (moved || !slices.Contains(other.Hosts, f.layout.host) && (s.Kind == Rule || other.Name == name)) && im.join(&twin, f) {
+		addsHost := !slices.Contains(other.Hosts, f.layout.host) && (s.Kind == Rule || other.Name == name)
+		if (moved || addsHost) && im.join(&twin, f) {
 			(*list)[i] = &twin
 			return
 		}
