@@ -139,7 +139,7 @@ func (d *Document) commentAbove(b Block, offset int) string {
 }
 
 // placeholder matches the names that people make up.
-var placeholder = lazy.Compile(`[<>{}$*\[…]|\.\.\.|[_-]$|path[/_]to|NN|YYYY|_DIR\b|[a-z]Name\b|(^|[/_-])v?[XN]($|[/_.-])|(^|[/.:])(My|Your|New|Foo|Example)[A-Z]|` +
+var placeholder = lazy.Compile(`[<>{}$*\[…]|\.\.\.|[_-]x?$|path[/_]to|NN|YYYY|_DIR\b|[a-z]Name\b|(^|[/_-])v?[XN]($|[/_.-])|(^|[/.:])(My|Your|New|Foo|Example)[A-Z]|` +
 	`(?i:(^|[/_.:@-])(foo|bar|baz|xxx+|yyy|xyz|my|your|some|something|specific)($|[/_.:-])|[a-z][_-]name\b|` +
 	`(^|/)(new|feature)/|(^|/)(my|your|new|example)[_-]?(app|command|component|feature|file|module|package|plugin|project|script|service|test|tool)|` +
 	`(^|/|test_)([a-z]|new|name|file|filename|path|dir|folder|example|module|feature|component|script)($|\.))`)
