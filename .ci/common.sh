@@ -73,7 +73,7 @@ main_job() {
   "$cortexbuild" init --hosts claude,codex,cursor
   printf -- '---\nglobs: ["*.go"]\n---\nNever round a price.\n' >.cortexbuild/rules/prices.md
   "$cortexbuild" render
-  expect "$(cat CLAUDE.md)" '@AGENTS.md'
+  expect "$(cat .claude/CLAUDE.md)" 'the price rules'
   expect "$(cat .cursor/rules/prices.mdc)" 'Never round a price.'
   "$cortexbuild" check
   "$cortexbuild" assess

@@ -40,6 +40,9 @@ func TestGateCoversEveryCommandButTheExempt(t *testing.T) {
 	dir := t.TempDir()
 	gated := func(name string) string { return map[string]string{"CORTEXBUILD_LICENSE_REQUIRED": "1"}[name] }
 	for path, cmd := range leaves(nil, program()) {
+		if cmd.alwaysExit0 {
+			continue // the hook refuses by saying nothing, which its script tests
+		}
 		args := slices.Concat(path[1:], strings.Fields(strings.TrimPrefix(cmd.args, "[DIR]")), []string{"--repo-root", dir})
 		var stdout, stderr strings.Builder
 		// A nil stdin would panic if the gate prompted.
