@@ -39,6 +39,7 @@ var toolRoles = map[string]struct {
 	"remediations":                {viewer, `{}`},
 	"eval":                        {viewer, `{}`},
 	"code_context":                {viewer, `{"task":"change a quote"}`},
+	"code_guidance":               {viewer, `{"paths":["src/rates.js"]}`},
 	"code_repo_describe":          {viewer, `{}`},
 	"code_files_search":           {viewer, `{"query":"rates"}`},
 	"code_symbols_search":         {viewer, `{"query":"quote"}`},
@@ -79,14 +80,19 @@ func spellings(tool string) []string {
 type httpReply struct {
 	status          int
 	challenge, body string
+	resource        string // the route whose metadata a challenge should name
 }
 
 // refuses reports whether the reply has the status, and the challenge that goes with it.
-func (r httpReply) refuses(status int, code string, need int) bool {
+func (r httpReply) refuses(status int, code string, needs ...int) bool {
+	var scopes []string
+	for _, need := range needs {
+		scopes = append(scopes, "mcp:"+roleNames[need])
+	}
 	has := func(part string) bool { return strings.Contains(r.challenge, part) }
 	return r.status == status && strings.HasPrefix(r.challenge, "Bearer ") &&
-		has(`scope="mcp:`+roleNames[need]+`"`) &&
-		has(`resource_metadata="https://mcp.example/.well-known/oauth-protected-resource/mcp"`) &&
+		has(`scope="`+strings.Join(scopes, " ")+`"`) &&
+		has(`resource_metadata="https://mcp.example/.well-known/oauth-protected-resource`+r.resource+`"`) &&
 		(has(`error="`+code+`"`) || code == "" && !has("error="))
 }
 
@@ -113,7 +119,10 @@ func sendHTTP(t *testing.T, method, url, secret, body string, headers ...string)
 	t.Helper()
 	response := openHTTP(t, method, url, secret, body, headers...)
 	defer response.Body.Close()
-	reply := httpReply{status: response.StatusCode, challenge: response.Header.Get("WWW-Authenticate")}
+	reply := httpReply{status: response.StatusCode, challenge: response.Header.Get("WWW-Authenticate"), resource: "/mcp"}
+	if path := response.Request.URL.Path; path == "/sse" || path == "/messages/" {
+		reply.resource = "/sse"
+	}
 	if response.Header.Get("Content-Type") != "text/event-stream" {
 		text, err := io.ReadAll(response.Body)
 		check(t, err)
@@ -312,7 +321,7 @@ func TestBadCredentialsAreRefusedOnEveryRoute(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			tryEveryRoute(t, base, c.secret, session, good.ID, func(reply httpReply, _, _ int) bool {
 				quoted := len(c.secret) > 20 && strings.Contains(reply.challenge+reply.body, c.secret[len(c.secret)-20:])
-				return reply.refuses(status, code, viewer) && strings.Contains(reply.body, c.reason) && !quoted
+				return reply.refuses(status, code, viewer, editor) && strings.Contains(reply.body, c.reason) && !quoted
 			})
 		})
 	}
