@@ -47,6 +47,7 @@ func (s setup) assess(t *testing.T, extra string) *Reports {
 var propertyRuns = flag.Uint64("runs", 12, "random repositories for each property")
 
 func TestUntrueOrUnreachableNeverRaisesTheScore(t *testing.T) {
+	fixture.Slow(t)
 	untrue := strings.NewReplacer("make test", "make test-all", "make lint", "make lint-all", "ledger", "journal", "dev/guide", "gone")
 	for seed := range *propertyRuns {
 		r := rand.New(rand.NewPCG(seed, 1))
@@ -73,6 +74,7 @@ func TestUntrueOrUnreachableNeverRaisesTheScore(t *testing.T) {
 }
 
 func TestVendoredAndHelperFilesChangeNoVerdict(t *testing.T) {
+	fixture.Slow(t)
 	tools := `{"name": "x", "scripts": {"build": "tsc", "test": "jest --coverage", "format": "prettier -w ."}, "dependencies": {"dotenv": "1"}}`
 	foreign := func(dir string) string {
 		files := archive(dir+"/package.json", tools, dir+"/Makefile", "build:\n\tcc a.c", dir+"/tsconfig.json", "{}", dir+"/go.mod", "module x", dir+"/ARCHITECTURE.md", advice,

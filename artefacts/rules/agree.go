@@ -46,7 +46,7 @@ func checkAgreement(sources []*Source, had map[*Source][]string) error {
 			a, b := byName[name], byName[other]
 			joined := slices.ContainsFunc(slices.Concat(a.lacking(b), b.lacking(a)), func(s *Source) bool { return had[s] != nil })
 			if joined && a.rivals(b) && a.disagrees(b) {
-				errs = append(errs, fmt.Errorf("%s and %s are near copies that differ:", a.name, b.name), artefacts.Lines(diff.Unified(a.name, b.name, a.text(), b.text())))
+				errs = append(errs, fmt.Errorf("%s and %s are near copies that differ", a.name, b.name), artefacts.Lines(diff.Unified(a.name, b.name, a.text(), b.text())))
 			}
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
+	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
 // layoutSeeds is how many repositories each test tries, if more are wanted.
@@ -102,6 +103,7 @@ hosts: `+strings.Join(some, ", ")+"\n---\nmark-some\n")
 }
 
 func TestArrangingTakesNothingAndDoublesNothing(t *testing.T) {
+	fixture.Slow(t)
 	files := []string{agentsFile, "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md", ".cursorrules", ".claude/rules/a.md"}
 	for seed := range uint64(cmp.Or(layoutSeeds, 20)) {
 		r := rand.New(rand.NewPCG(seed, 7))

@@ -90,6 +90,7 @@ func (b *bench) settled() {
 const allHosts = "-- .cortexbuild/config.json --\n" + `{"hosts": ["claude", "codex", "copilot", "cursor", "gemini"]}` + "\n"
 
 func TestRenderedSourcesImportBackUnchanged(t *testing.T) {
+	fixture.Slow(t)
 	for seed := range uint64(30) {
 		r := rand.New(rand.NewPCG(seed, 3))
 		b := newBench(t, allHosts)
@@ -147,6 +148,7 @@ func lacking(text, from string) []string {
 }
 
 func TestAdoptingChangesNothingAndSharingLosesNothing(t *testing.T) {
+	fixture.Slow(t)
 	joined := 0
 	for seed := range uint64(50) {
 		r := rand.New(rand.NewPCG(seed, 4))
@@ -180,6 +182,7 @@ func TestAdoptingChangesNothingAndSharingLosesNothing(t *testing.T) {
 }
 
 func TestAnyEditOfAComposedFileIsKept(t *testing.T) {
+	fixture.Slow(t)
 	for seed := range uint64(80) {
 		r := rand.New(rand.NewPCG(seed, 5))
 		b := newBench(t, allHosts+"-- .cortexbuild/rules/z.md --\n---\nglobs: z\n---\nScoped.\n")

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
 func wireRead(t *testing.T, result string) (snapshot, error) {
@@ -89,6 +91,7 @@ func TestWireRemovesAnEchoedBearer(t *testing.T) {
 }
 
 func TestWireRemovesABearerEchoedInBase64(t *testing.T) {
+	fixture.Slow(t)
 	nearLimit := fmt.Sprint(rand.New(rand.NewPCG(1, 2)).Perm(1850))
 	// The second has characters on which the two alphabets differ.
 	for _, bearer := range []string{wireToken, "a???b>>>c~~~d", nearLimit} {

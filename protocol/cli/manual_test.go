@@ -68,6 +68,7 @@ var exitCodes = map[string]int{
 
 // TestManual runs each line of the manual's sh and console blocks that calls the program, page by page and in order.
 func TestManual(t *testing.T) {
+	fixture.Slow(t)
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"cortexbuild.local/cortexbuild/testdata/fixture"
 	"cortexbuild.local/cortexbuild/tools"
 )
 
@@ -86,6 +87,7 @@ var badArguments = map[string][]string{
 }
 
 func TestNoNameStartsALineInAnyOutput(t *testing.T) {
+	fixture.Slow(t)
 	if runtime.GOOS == "windows" {
 		t.Skip("no file can have such a name")
 	}

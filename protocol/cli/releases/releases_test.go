@@ -88,6 +88,7 @@ func TestThisReleaseHasAFixture(t *testing.T) {
 }
 
 func TestEveryReleaseOpens(t *testing.T) {
+	fixture.Slow(t)
 	eachRelease(t, func(t *testing.T, archive string) {
 		comment, files := fixture.Parse(archive)
 		if path.Base(t.Name()) == "v0.1.0" {

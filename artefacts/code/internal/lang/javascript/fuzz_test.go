@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"cortexbuild.local/cortexbuild/testdata/fixture"
 	"cortexbuild.local/cortexbuild/testdata/graphtest"
 )
 
@@ -23,6 +24,7 @@ func FuzzIndex(f *testing.F) {
 }
 
 func TestSplicedSourcesGiveSoundRecords(t *testing.T) {
+	fixture.Slow(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	piece := func() string {
 		text := scenarios[random.IntN(len(scenarios))].text()
@@ -40,6 +42,7 @@ func TestSplicedSourcesGiveSoundRecords(t *testing.T) {
 }
 
 func TestRepetitionNeitherOverflowsNorHangs(t *testing.T) {
+	fixture.Slow(t)
 	for _, unit := range []string{"(", "(a=", "a<", "{", "[", "<a>", "<T>", "`${", "a=>", "a.b().", "new ", "@", "class A extends ", "let a:(", "function f(){", "if(a)b;else ", "a=b;b=a;a();",
 		"<script ", "<script>", "<!--", " :a=\"", "exports.a=f(", "a.map(b=>b).filter().", "beforeEach(f);it('a',f);"} {
 		checkAsEachDialect(t, strings.Repeat(unit, 3000))

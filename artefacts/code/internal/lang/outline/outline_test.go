@@ -77,6 +77,7 @@ func FuzzIndex(f *testing.F) {
 }
 
 func TestSplicedSourcesGiveSoundRecords(t *testing.T) {
+	fixture.Slow(t)
 	random, texts := rand.New(rand.NewPCG(1, 2)), archives(t)
 	piece := func() string {
 		_, text, _ := strings.Cut(texts[random.IntN(len(texts))], "\n-- ")
@@ -117,6 +118,7 @@ var repetitions = []string{"(", "{", ")", "a<", "a<b,", "\"${", `"\(`, `"#{`, `"
 	"it 'a' do end\nbefore do end\n", "use A\\{", "?><?", "@protocol ", "R\"", "fun a.", "const A=1,", "a>(", "typedef ", "1'", "#define A\n", "enum A{a,"}
 
 func TestRepetitionNeitherOverflowsNorHangs(t *testing.T) {
+	fixture.Slow(t)
 	for _, unit := range repetitions {
 		indexAsEach(t, strings.Repeat(unit, 1000))
 	}
