@@ -11,6 +11,9 @@ import (
 // checkPresent fails if a source is absent without having been deleted.
 // Rendering without it would take its text out of every host file.
 func (p *plan) checkPresent(m *memory) error {
+	if p.repo.Exists(artefacts.Dir) && !instructions.IsFolder(p.repo, artefacts.Dir) {
+		return &artefacts.Error{Path: artefacts.Dir, Cause: "it is not a folder, so the sources cannot be read", Remedy: "restore the folder"}
+	}
 	names := []string{artefacts.ConfigPath, LockPath}
 	for _, dir := range []string{instructions.RulesDir, instructions.PersonasDir} {
 		below, _ := instructions.ListFiles(p.repo, dir) // the plan has reported any fault

@@ -95,6 +95,7 @@ func session() string {
 		`{}`:                    "surface conformance context_gaps drift proposals remediations eval code_repo_describe code_relations_search lessons_surface lessons_stats",
 		`{"fresh":true}`:        "conformance",
 		`{"task":"quote"}`:      "code_context",
+		`{"paths":["src"]}`:     "code_guidance",
 		`{"query":"quote"}`:     "code_files_search code_symbols_search",
 		`{"symbol_id":"quote"}`: "code_symbols_get code_tests_for_symbol code_change_impact",
 		`{"node_id":"quote"}`:   "code_callgraph_neighborhood",

@@ -108,7 +108,7 @@ func obstruct(s scratch, place string, put func(name, aside string) error) {
 }
 
 // knockOn matches the errors of a command that lacks what an earlier one passed over or could not make.
-var knockOn = regexp.MustCompile(`^there is (no plan|no code bundle|nothing to undo)|^no symbol or file is called|^The code bundle is out of date`)
+var knockOn = regexp.MustCompile(`^there is (no plan|no code bundle|nothing to undo)|^no symbol or file is called|^The code bundle is out of date|what the plan rests on, has changed`)
 
 // explains reports whether a failed command's output names the place and says what to do.
 func explains(out, place string) bool {

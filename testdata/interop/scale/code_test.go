@@ -73,7 +73,7 @@ var questions = []struct{ name, tool, arguments, want string }{
 	{"search", "code_symbols_search", `"query":"parse request"`, "ParseRequestURI"},
 	{"get", "code_symbols_get", `"symbol_id":"url.ParseRequestURI"`, "func ParseRequestURI"},
 	{"calls", "code_callgraph_neighborhood", `"node_id":"url.ParseRequestURI"`, "readRequest"},
-	{"impact", "code_change_impact", `"symbol_id":"http.Server.Shutdown"`, "TestServerShutdown"},
+	{"impact", "code_change_impact", `"symbol_id":"http.Server.Shutdown"`, "net/http/serve_test.go"},
 	{"context", "code_context", `"task":"close idle connections when the http server shuts down"`, "net/http/server.go"},
 }
 
