@@ -91,7 +91,7 @@ func (r *run) judge(c *history.Case, today *snapshot.Snapshot) (Finding, bool) {
 	}
 	e.cue = c.Doc.CueOf(c.Reference)
 	e.excused = e.named && e.cue != ref.NoCue && !c.Doc.SaidIn(c.Loss.Text, c.Reference)
-	e.unseen = slices.ContainsFunc(e.Places, func(name string) bool { return r.unseen(name, today) })
+	e.unseen = slices.ContainsFunc(e.Places, func(name string) bool { return r.unseen(name, today) && !r.onlyBeside(c, name) })
 	e.unseen = e.unseen || c.Loss == nil && !e.Declared && r.underSubmodule(c.Doc.Text[:c.Offset])
 	v := decide(e)
 	if v.severity == "" {
@@ -150,4 +150,15 @@ func (r *run) unseen(name string, today *snapshot.Snapshot) bool {
 	inSubmodule := slices.ContainsFunc(r.tree.Submodules, func(dir string) bool { return snapshot.Within(name, dir) || snapshot.Within(dir, name) })
 	ignored := r.repo.Ignored(name, false) || !ref.IsFileName(name) && r.repo.Ignored(name+"/any", false)
 	return inSubmodule || ignored || !today.Exists(name) && r.repo.Exists(name)
+}
+
+// onlyBeside reports whether a place was tried only for lying beside an instruction that git tracks in an ignored
+// folder. All there is ignored, which says nothing of this reference.
+func (r *run) onlyBeside(c *history.Case, place string) bool {
+	for dir := path.Dir(c.Doc.Path); dir != "."; dir = path.Dir(dir) {
+		if place == path.Join(dir, c.Subject) && r.repo.Ignored(dir+"/any", false) {
+			return !r.repo.Exists(place)
+		}
+	}
+	return false
 }
