@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
@@ -33,7 +34,8 @@ func (p *plan) placeNested() error {
 		dir := file.Home()
 		// What a skill or a tool keeps in its folder is there to be looked up.
 		inTool := strings.Contains("/"+dir, "/.") || tree.Has(dir+"/SKILL.md")
-		if !file.Nested || inTool || outputLayout(file.Path) == nil {
+		unnameable := strings.ContainsFunc(dir, unicode.IsControl) // in the one line of a banner
+		if !file.Nested || inTool || unnameable || outputLayout(file.Path) == nil {
 			continue
 		}
 		if hasBanner(reader.Text(file.Path)) {
