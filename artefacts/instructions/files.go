@@ -106,7 +106,7 @@ func split(name string) (home, host string, kind Kind) {
 
 // Rendered returns the host and kind of a file at the root that we could render, and no kind for any other path.
 func Rendered(name string) (host string, kind Kind) {
-	if !fs.ValidPath(name) || strings.Contains(name, `\`) {
+	if !storable(name) {
 		return "", 0
 	}
 	for _, h := range hosts.All {
@@ -121,6 +121,9 @@ func Rendered(name string) (host string, kind Kind) {
 	}
 	return "", 0
 }
+
+// storable reports whether a path means the same in a stored file and on every system.
+func storable(name string) bool { return fs.ValidPath(name) && !strings.Contains(name, `\`) }
 
 // kindOf reads a path that starts from a project's folder.
 func kindOf(name string) (string, Kind) {

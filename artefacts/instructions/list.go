@@ -77,7 +77,6 @@ func filesIn(repo *artefacts.Repo, folder hosts.Folder) []string {
 	// A folder that cannot be listed becomes an error when something is rendered to it.
 	names, _ := ListFiles(repo, folder.Dir)
 	return slices.DeleteFunc(names, func(name string) bool {
-		_, kind := Rendered(name) // none for a name that could not be stored
-		return kind == 0 || folder.Stem(name) == ""
+		return !storable(name) || folder.Stem(name) == ""
 	})
 }
