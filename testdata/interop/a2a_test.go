@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	a2a03 "github.com/a2aproject/a2a-go/a2a"
 	client03 "github.com/a2aproject/a2a-go/a2aclient"
@@ -105,7 +106,12 @@ func (c caller) finish(opener string) {
 	c.t.Helper()
 	for n, reply := range replies {
 		c.wantQuestion(n)
+		// The 0.3 SDK shows a question just before it can take the answer. It refuses one that comes in between.
+		time.Sleep(50 * time.Millisecond)
 		c.call("a2a_send", a2aArgs{Message: reply}, "")
+		if text, _ := c.try("a2a_wait_turn", a2aArgs{}); strings.Contains(text, `"can_resend":true`) {
+			c.call("a2a_send", a2aArgs{Message: reply}, "")
+		}
 	}
 	want := "Booked: " + opener + ", " + strings.Join(replies, ", ") + "."
 	if got := c.call("a2a_wait_turn", a2aArgs{}, "done"); strings.Count(string(got.Result), want) != 1 {
