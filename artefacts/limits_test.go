@@ -88,13 +88,13 @@ func (d declarations) value(e ast.Expr) constant.Value {
 func TestEachDocumentedLimitHasThatValue(t *testing.T) {
 	page, err := os.ReadFile("../docs/limits.md")
 	must(t, err)
-	rows := regexp.MustCompile("(?m)^\\| (`.*?) \\| (.*?) \\| (.*?) \\|").FindAllStringSubmatch(string(page), -1)
-	if len(rows) == 0 {
-		t.Fatal("the page lists no limit")
+	rows := regexp.MustCompile("(?m)^\\| (.*?) \\| .* \\| (\\S+) (`.*`) \\|$").FindAllStringSubmatch(string(page), -1)
+	if listed := strings.Count(string(page), "` |\n"); len(rows) == 0 || len(rows) < listed {
+		t.Fatalf("read %d of the page's %d limits", len(rows), listed)
 	}
 	packages := map[string]declarations{}
 	for _, row := range rows {
-		names, dir, stated := strings.Split(strings.ReplaceAll(row[1], "`", ""), ", "), row[2], quantities(row[3])
+		names, dir, stated := strings.Split(strings.ReplaceAll(row[3], "`", ""), ", "), row[2], quantities(row[1])
 		if packages[dir] == nil {
 			packages[dir] = declarationsIn(t, dir)
 		}
@@ -107,7 +107,7 @@ func TestEachDocumentedLimitHasThatValue(t *testing.T) {
 			}
 			// A row gives its values in the order of its names, or one value for all.
 			if len(stated) == 0 || !slices.Contains(declared, stated[min(i, len(stated)-1)]) {
-				t.Errorf("%s declares %s as %v, but the page says %q", dir, name, declared, row[3])
+				t.Errorf("%s declares %s as %v, but the page says %q", dir, name, declared, row[1])
 			}
 		}
 	}

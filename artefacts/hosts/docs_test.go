@@ -10,10 +10,10 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "rewrite the generated part of docs/hosts.md")
+var update = flag.Bool("update", false, "rewrite the generated part of docs/reference/hosts.md")
 
 const (
-	hostsPage     = "../../docs/hosts.md"
+	hostsPage     = "../../docs/reference/hosts.md"
 	generatedMark = "<!-- The rest of this page is generated: go test ./artefacts/hosts -run Reference -update -->\n"
 )
 

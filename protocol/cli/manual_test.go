@@ -61,7 +61,6 @@ func firstID(command string) string {
 var exitCodes = map[string]int{
 	"check.md: cortexbuild check":                 exitFailure, // its set-up has a stale path
 	"README.md: cortexbuild check --since main":   exitFailure,
-	"check.md: exec cortexbuild check":            exitFailure,
 	"cli.md: cortexbuild assess --min-level 3":    exitFailure, // the repository is at level 1
 	"assess.md: cortexbuild assess --min-level 3": exitFailure,
 }

@@ -17,7 +17,7 @@ const (
 	Disowned     // it is gone, forbidden, elsewhere, or an example
 )
 
-// cues is the one list of such words. § stands for the reference. docs/check-rules.md prints it.
+// cues is the one list of such words. § stands for the reference.
 var cues = [...]lazy.Regexp{
 	Deferred: lazy.Compile(`(?i)\b(creat(e|es|ed|ing)|generate[sd]|writes|written|save[sd]?|outputs?|new|planned|will|would|if|optional(ly)?)\b|` +
 		`\b(add|write|write to)[\s*]+§|作成|生成|创建|新建|如果`),
