@@ -68,7 +68,7 @@ func Since(repo *artefacts.Repo, tree *artefacts.Tree, revision string, opts Opt
 	today := snapshot.Working(repo, tree, clone, index, opts.Project)
 	past := history.Open(repo, tree, clone, today)
 	r := newRun(repo, tree, rules.Renditions(repo), opts)
-	if r.since = revision != ""; r.since {
+	if r.since = revision != "" && !past.IsEmpty(revision); r.since {
 		if err := past.ReadSince(revision); err != nil {
 			return nil, err
 		}

@@ -12,6 +12,15 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/internal/git"
 )
 
+// IsEmpty reports whether a revision stands for no commit yet, so that every file is new. That is HEAD before the
+// first commit, and the id of all zeros that CI gives as the base of a first push.
+func (h *History) IsEmpty(name string) bool {
+	if name == "HEAD" {
+		return h.clone != nil && h.head == ""
+	}
+	return len(name) >= 40 && strings.Trim(name, "0") == ""
+}
+
 // ReadSince takes in what has changed since the merge base with a commit, in place of Read.
 func (h *History) ReadSince(name string) error {
 	if h.head == "" {
