@@ -10,6 +10,18 @@ import (
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
+// importedClone makes a clone of a stream for git fast-import. It checks nothing out.
+func importedClone(t testing.TB, stream string) string {
+	dir := t.TempDir()
+	fixture.Git(t, dir, "init -q -b main")
+	load := exec.Command("git", "-C", dir, "fast-import", "--quiet")
+	load.Stdin = strings.NewReader(stream)
+	if out, err := load.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	return dir
+}
+
 // largeClone makes a clone with half as many commits as files. Each commit edits two files, and every twentieth renames one.
 // The instructions are as old as the clone, and name 200 paths, 200 functions and 20 names of other projects.
 func largeClone(b *testing.B, files int) string {
@@ -43,13 +55,7 @@ func largeClone(b *testing.B, files int) string {
 			names[i] = renamed
 		}
 	}
-	dir := b.TempDir()
-	fixture.Git(b, dir, "init -q -b main")
-	load := exec.Command("git", "-C", dir, "fast-import", "--quiet")
-	load.Stdin = strings.NewReader(stream.String())
-	if out, err := load.CombinedOutput(); err != nil {
-		b.Fatalf("%v: %s", err, out)
-	}
+	dir := importedClone(b, stream.String())
 	gitIn(b, dir, "repack -adfq", "reset -q --hard", "mv "+names[0]+" src/first.go")
 	return dir
 }

@@ -40,6 +40,37 @@ func TestSinceNamesTheRemedy(t *testing.T) {
 	}
 }
 
+func TestHistorySaysWhatTheScanLimitLeftOut(t *testing.T) {
+	fixture.Slow(t)
+	inline := func(name, content string) string {
+		return fmt.Sprintf("M 644 inline %s\ndata %d\n%s\n", name, len(content), content)
+	}
+	// The function goes in the second commit. The last deletes so many copies of a file of 1 MiB.
+	checkAfterDeleting := func(copies int) *Result {
+		commits := make([]string, 210)
+		commits[0] = inline("AGENTS.md", "Call `RunJob`.") + inline("job.go", "package p\n\nfunc RunJob() {}\n")
+		commits[1] = inline("job.go", "package p\n")
+		for i := range copies {
+			commits[208] += fmt.Sprintf("M 644 :1 big/%d.go\n", i)
+		}
+		commits[209] = "D big\n"
+		stream := fmt.Sprintf("blob\nmark :1\ndata %d\n%s\n", 1<<20, make([]byte, 1<<20))
+		for i, changes := range commits {
+			stream += fmt.Sprintf("commit refs/heads/main\ncommitter t <t@example.com> %d +0000\ndata 0\n%s", 1_600_000_000+i, changes)
+		}
+		dir := importedClone(t, stream)
+		gitIn(t, dir, "reset -q --hard")
+		repo, tree := walkDir(t, dir)
+		return Run(repo, tree, Options{})
+	}
+	if got := checkAfterDeleting(1); got.History != "full" || got.Unread != "" || len(got.Findings) != 1 {
+		t.Errorf("below the limit: %+v", got)
+	}
+	if got := checkAfterDeleting(256); got.History != "limited" || !strings.Contains(got.Unread, "newest 199 commits") || len(got.Findings) != 0 {
+		t.Errorf("at the limit: %+v", got)
+	}
+}
+
 // randomRepository commits instructions that name files in many ways, and then takes files away in three commits.
 func randomRepository(t *testing.T, seed uint64) (dir string, files []string) {
 	random := rand.New(rand.NewPCG(seed, 0))

@@ -30,7 +30,8 @@ type Result struct {
 	Findings []Finding      // in order of place; never nil
 	Files    int            // how many were read
 	Checked  map[string]int // how many references each rule tested
-	History  string         // how much there was to read: full, shallow or none
+	History  string         // how much there was to read: full, limited, shallow or none
+	Unread   string         // the history that a limit left out, in words
 }
 
 // A run is one check of a repository.
@@ -79,7 +80,8 @@ func Since(repo *artefacts.Repo, tree *artefacts.Tree, revision string, opts Opt
 		r.dropOlder(past.Base())
 	}
 	r.verify(docs, today, past)
-	r.result.Findings, r.result.History = r.reportable(), past.Extent()
+	r.result.Findings = r.reportable()
+	r.result.History, r.result.Unread = past.Extent(), past.Unread()
 	return &r.result, nil
 }
 

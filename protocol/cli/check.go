@@ -43,6 +43,7 @@ type checkReport struct {
 	Findings []check.Finding `json:"findings"`
 	Files    int             `json:"files"`
 	History  string          `json:"history"`
+	Unread   string          `json:"history_unread,omitempty"`
 	Accepted int             `json:"baselined,omitempty"`
 	Unused   int             `json:"baseline_unused,omitempty"`
 
@@ -102,7 +103,8 @@ func runCheck(c *call) error {
 		fmt.Fprintf(c.stderr, "%s accepts %s; from now on, pass --baseline %[1]s\n", name, artefacts.Count(len(result.Findings), "finding"))
 	}
 	fresh, unused := baseline.Filter(repo, result.Findings)
-	report := &checkReport{Findings: append([]check.Finding{}, fresh...), Files: result.Files, History: result.History, Accepted: len(result.Findings) - len(fresh), repo: repo}
+	report := &checkReport{Findings: append([]check.Finding{}, fresh...), Files: result.Files, History: result.History, Unread: result.Unread,
+		Accepted: len(result.Findings) - len(fresh), repo: repo}
 	if len(paths) == 0 && !c.on("since") { // else the entries may be about what was not checked
 		report.Unused = unused
 	}

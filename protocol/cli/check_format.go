@@ -121,6 +121,9 @@ func printCheckSummary(c *call, r *checkReport) {
 	if r.History == "shallow" && !c.on("since") {
 		c.printf("Only part of the history is here, so what older commits removed may be missed; \"git fetch --unshallow\" brings the rest.\n")
 	}
+	if r.Unread != "" {
+		c.printf("%s\n", r.Unread)
+	}
 	if r.Accepted > 0 {
 		c.printf("The baseline accepts %s.\n", artefacts.Count(r.Accepted, "finding"))
 	}

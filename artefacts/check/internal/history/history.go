@@ -7,6 +7,7 @@ package history
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -32,7 +33,8 @@ type History struct {
 	steps []*step
 	base  *step // all that changed since a branch began, if only that is asked about
 
-	incomplete atomic.Bool       // the clone, or a limit, leaves something out
+	incomplete atomic.Bool       // the clone leaves something out
+	unread     []string          // what a limit left out
 	merged     bool              // some step is a merge
 	texts      map[git.ID]string // of instruction files
 	files      []string          // every instruction file that a step touched
@@ -71,13 +73,23 @@ func (h *History) Extent() string {
 		return "none"
 	case h.incomplete.Load():
 		return "shallow"
+	case len(h.unread) > 0:
+		return "limited"
 	}
 	return "full"
 }
 
+// Unread says what a limit left out, or "".
+func (h *History) Unread() string { return strings.Join(h.unread, " ") }
+
 // Read takes in every commit that can be read. It does not touch today's snapshot, which may be in use meanwhile.
 func (h *History) Read() {
-	if h.head != "" && h.read("") != nil {
+	if h.head == "" {
+		return
+	}
+	if err := h.read(""); errors.Is(err, git.ErrTooLarge) {
+		h.unread = append(h.unread, fmt.Sprintf("A size limit was reached after the newest %s, so older ones were not read.", artefacts.Count(max(len(h.steps)-1, 0), "commit")))
+	} else if err != nil {
 		h.incomplete.Store(true)
 	}
 }
@@ -109,8 +121,11 @@ func (h *History) read(base git.ID) error {
 		}
 		if !old[c.ID] {
 			s, err := h.stepOf(c)
-			if total += len(s.changes); err != nil || total > maxChanges {
-				return errors.Join(err, git.ErrTooLarge)
+			if err != nil {
+				return err
+			}
+			if total += len(s.changes); total > maxChanges {
+				return git.ErrTooLarge
 			}
 			h.steps = append(h.steps, s)
 		}

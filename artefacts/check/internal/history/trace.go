@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
@@ -45,9 +46,13 @@ func (h *History) Trace(cases []*Case, docs map[string]*ref.Document) {
 	horizon := w.horizon()
 	const batch = 200 // steps whose files are searched at once
 	for from := 0; from < len(h.steps); from += batch {
-		steps, affordable := h.steps[from:min(from+batch, len(h.steps))], w.scanned.Load() < maxScannedBytes
+		if w.scanned.Load() >= maxScannedBytes && from <= horizon {
+			horizon = from - 1
+			h.unread = append(h.unread, fmt.Sprintf("The limit of %d MiB was reached after the newest %d commits, so older ones were not searched for removed names.", maxScannedBytes>>20, horizon))
+		}
+		steps := h.steps[from:min(from+batch, len(h.steps))]
 		clues := make([]map[ref.Clue]bool, len(steps))
-		parallel.Range(len(steps), func(i int) { clues[i] = w.cluesIn(steps[i], from+i <= horizon && affordable || steps[i] == h.base) })
+		parallel.Range(len(steps), func(i int) { clues[i] = w.cluesIn(steps[i], from+i <= horizon || steps[i] == h.base) })
 		for i, s := range steps {
 			for c := range w.alerted(clues[i]) {
 				if c.Loss == nil || s == h.base && c.Loss.Text == "" {
