@@ -38,7 +38,7 @@ var dimensions = []struct {
 			"Cut what the code already shows, and move the rest into path-scoped rules."},
 		{"no-double-loading", 3, 8, 2, noDoubleLoading,
 			"No host loads the same text twice",
-			"Give each host one copy of the text: delete the repeat, or move CLAUDE.md into .claude/, where other hosts do not read it."},
+			"Give each host one copy of the text."},
 		{"rendered-in-sync", 3, 8, 1, renderedInSync,
 			"Rendered files match their sources, and none is orphaned",
 			`Mend any broken source, move hand edits into .cortexbuild/rules/, then run "cortexbuild render".`},

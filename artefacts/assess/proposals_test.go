@@ -94,3 +94,18 @@ func TestProposalsAreFewAndAgree(t *testing.T) {
 		}
 	}
 }
+
+func TestAdviceOnARepeatNamesItsFiles(t *testing.T) {
+	const move = ", or move CLAUDE.md into .claude/, where other hosts do not read it"
+	for _, tc := range []struct{ host, files, want string }{
+		{"copilot", archive("AGENTS.md", advice, "GEMINI.md", advice+"\n\nBe brief."), "keep it in only one of AGENTS.md and GEMINI.md"},
+		{"cursor", archive("AGENTS.md", advice, "CLAUDE.md", advice), "keep it in only one of AGENTS.md and CLAUDE.md" + move},
+		{"claude", archive("CLAUDE.md", advice, ".claude/rules/a.md", advice), "keep it in only one of CLAUDE.md and .claude/rules/a.md"},
+		{"copilot", archive("AGENTS.md", advice, "CLAUDE.md", "@AGENTS.md"), "remove the import of AGENTS.md from CLAUDE.md" + move},
+	} {
+		r := reportsOf(t, fixture.Dir(t, tc.files+archive(".cortexbuild/config.json", `{"format": 1, "hosts": ["`+tc.host+`"]}`)))
+		if got := checksOf(r)["no-double-loading"].Fix; got != "Give each host one copy of the text: "+tc.want+"." {
+			t.Errorf("%s: got %q, want %q", tc.host, got, tc.want)
+		}
+	}
+}

@@ -33,6 +33,8 @@ type Reach struct {
 	Lines int      // that people wrote
 
 	Missed, Twice, Over []Fault
+
+	repeatRemedy string // for the first of Twice
 }
 
 // Faults returns them all, the gravest first.
@@ -77,6 +79,9 @@ func findReach(f *facts) []Reach {
 			}
 			r.Twice = append(r.Twice, Fault{message, []artefacts.Evidence{t.Second, t.First}, whole})
 		}
+		if len(e.Twice) > 0 {
+			r.repeatRemedy = repeatRemedy(host, e.Twice[0], e.Files)
+		}
 		r.Missed = append(f.misspelt(loaded), f.missed(e, r.Lines)...)
 		if len(r.Files) == 0 {
 			r.Missed = []Fault{{"loads no instructions at start", firstLines(f.rootFiles(true)...), whole}}
@@ -84,6 +89,21 @@ func findReach(f *facts) []Reach {
 		all = append(all, r)
 	}
 	return all
+}
+
+// repeatRemedy says how to give a host one copy of a text.
+func repeatRemedy(host *hosts.Host, t instructions.Repeat, files []instructions.Loaded) string {
+	const movable = "CLAUDE.md" // the one file that its own host also finds where the others do not
+	remedy, involved := "keep it in only one of "+t.First.Path+" and "+t.Second.Path, []string{t.First.Path, t.Second.Path}
+	for _, l := range files {
+		if l.Path == t.First.Path && l.Path == t.Second.Path && l.Via != "" {
+			remedy, involved = "remove the import of "+l.Path+" from "+l.Via, []string{l.Path, l.Via}
+		}
+	}
+	if slices.Contains(involved, movable) && slices.Contains(host.Always.Others, movable) {
+		remedy += ", or move " + movable + " into .claude/, where other hosts do not read it"
+	}
+	return remedy
 }
 
 // measure counts the lines of the files that a host loads. The cost of too many
@@ -196,10 +216,15 @@ func (f *facts) hostFaults(kind func(Reach) []Fault) *faults {
 	return x
 }
 
-var (
-	sizeBudget      = perHost(func(r Reach) []Fault { return r.Over }, "Over budget", fmt.Sprintf("No host loads over %d lines at start.", lineBudget))
-	noDoubleLoading = perHost(func(r Reach) []Fault { return r.Twice }, "Loaded twice", "No host loads the same text twice.")
-)
+var sizeBudget = perHost(func(r Reach) []Fault { return r.Over }, "Over budget", fmt.Sprintf("No host loads over %d lines at start.", lineBudget))
+
+func noDoubleLoading(f *facts) Check {
+	c := perHost(func(r Reach) []Fault { return r.Twice }, "Loaded twice", "No host loads the same text twice.")(f)
+	if i := slices.IndexFunc(f.reach, func(r Reach) bool { return len(r.Twice) > 0 }); i >= 0 {
+		c.Fix = "Give each host one copy of the text: " + f.reach[i].repeatRemedy + "."
+	}
+	return c
+}
 
 // overBudget reports whether some host should be given less.
 func (f *facts) overBudget() bool {

@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -60,7 +61,7 @@ func (c criterion) judge(f *facts) Check {
 	if !f.disabled(c.id) {
 		got = c.run(f)
 	}
-	got.ID, got.Level, got.Weight, got.Fix = c.id, c.level, c.weight, c.fix
+	got.ID, got.Level, got.Weight, got.Fix = c.id, c.level, c.weight, cmp.Or(got.Fix, c.fix)
 	got.Evidence = append([]artefacts.Evidence{}, got.Evidence[:min(len(got.Evidence), maxEvidence)]...)
 	return got
 }
