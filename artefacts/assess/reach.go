@@ -142,7 +142,7 @@ func (f *facts) missed(e instructions.Explanation, lines int) (faults []Fault) {
 	host, roots := hosts.Get(e.Host), f.rootFiles(true)
 	var nested []string
 	for _, u := range e.Unreached {
-		lost := len(strings.Join(slices.DeleteFunc(u.Paragraphs, addressesAHost), ""))
+		lost := len(strings.Join(slices.DeleteFunc(u.Paragraphs, notFor(host)), ""))
 		most, shared := 2*lost > len(f.text(u.Path)), path.Base(u.Path) == hosts.SharedFile
 		message := "misses a part of " + u.Path
 		if most {
@@ -168,11 +168,18 @@ func (f *facts) missed(e instructions.Explanation, lines int) (faults []Fault) {
 	return faults
 }
 
-// addressesAHost reports whether a paragraph only says which host a file is for, or points to another's file.
-func addressesAHost(words string) bool {
+// notFor returns a test of whether a host loses nothing with a paragraph: it only says which other host
+// a file is for, or points to a host's file, as "Read CLAUDE.md" does.
+func notFor(host *hosts.Host) func(words string) bool {
 	const maxBytes = 200
-	words = " " + strings.ToLower(words) + " "
-	return len(words) <= maxBytes && slices.ContainsFunc(hosts.All, func(h *hosts.Host) bool { return strings.Contains(words, " "+h.Name+" ") })
+	own, _, _ := strings.Cut(host.Title, " ")
+	return func(words string) bool {
+		words = " " + words + " "
+		if len(words) > maxBytes || strings.Contains(words, " "+own+" ") {
+			return false
+		}
+		return slices.ContainsFunc(hosts.All, func(h *hosts.Host) bool { return strings.Contains(strings.ToLower(words), " "+h.Name+" ") })
+	}
 }
 
 // perHost makes a check of one kind of fault. Its weight is shared among the hosts, and one that misses instructions

@@ -168,3 +168,14 @@ func TestScoringPageIsCurrent(t *testing.T) {
 		t.Error("docs/reference/checks.md is out of date; run go test ./artefacts/assess -update")
 	}
 }
+
+func TestLosingAParagraphAboutTheHostCosts(t *testing.T) {
+	const rule = "Claude must never push to the main branch, or rewrite its history."
+	score := func(claude string) int {
+		files := archive(".cortexbuild/config.json", `{"format": 1, "hosts": ["claude", "cursor"]}`, "AGENTS.md", rule+"\n\nBe brief.", "CLAUDE.md", claude)
+		return reportsOf(t, fixture.Dir(t, goApp+files)).Conformance.Score
+	}
+	if with, without := score(rule+"\n\nBe brief.\n\nBe kind."), score("Be brief.\n\nBe kind."); without >= with {
+		t.Errorf("the score went from %d to %d", with, without)
+	}
+}
