@@ -28,7 +28,7 @@ func (h *History) ReadSince(name string) error {
 	}
 	other, err := h.clone.Resolve(name)
 	if errors.Is(err, git.ErrUnknownRevision) {
-		return fmt.Errorf(`cannot compare with %s: no such commit; correct the name, or bring it with "git fetch" (in GitHub Actions, set "fetch-depth: 0")`, name)
+		return fmt.Errorf(`cannot compare with %s: no such commit; correct the name, or bring it with "%s" (in GitHub Actions, set "fetch-depth: 0")`, name, fetchCommand(name))
 	}
 	if err == nil {
 		err = h.readBranch(other)
@@ -39,6 +39,15 @@ func (h *History) ReadSince(name string) error {
 		return fmt.Errorf("cannot compare with %s: %w", name, err)
 	}
 	return nil
+}
+
+// fetchCommand names the branch, because the clones that CI makes fetch only their own unless told.
+func fetchCommand(name string) string {
+	branch, isRemote := strings.CutPrefix(name, "origin/")
+	if !isRemote || strings.ContainsAny(branch, "~^") {
+		return "git fetch"
+	}
+	return "git fetch origin " + branch + ":refs/remotes/" + name
 }
 
 func (h *History) readBranch(other git.ID) error {
