@@ -64,6 +64,9 @@ func createKey(c *call) error {
 	if !c.on("name") {
 		return usagef("missing --name NAME")
 	}
+	if !c.on("role") {
+		return usagef("missing --role ROLE: viewer, editor or admin")
+	}
 	role, err := auth.ParseRole(c.flag("role"))
 	if err != nil {
 		return usagef("--role: %v", err)
