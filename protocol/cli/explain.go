@@ -55,6 +55,7 @@ func explain(c *call) error {
 	}
 	h := hosts.Get(names[0])
 	e := rules.Explain(repo, instructions.NewReader(repo), h, instructions.Find(tree), q)
+	e.DropStubs(repo)
 	if c.on("json") {
 		return c.printJSON(e)
 	}
