@@ -12,8 +12,10 @@
 // # The labels
 //
 // All labels are model-labelled. They are in development.txt and aside.txt, which hold no text of the repositories.
-// The aside part gave the manual's figure, and has been used in development since. Of 30 repositories chosen
-// without running any checker, it is the 14 whose OWNER/NAME has the lowest SHA-256.
+// The aside part gives the manual's figures, with CORTEXBUILD_FILES=3. Its 13 repositories were chosen for their
+// language, size and history, before their instructions were read or any checker ran: seven from a listing of
+// repositories with an AGENTS.md or CLAUDE.md, and six from well-known projects. TestAssess uses the ten whose
+// OWNER/NAME has the lowest SHA-256.
 //
 //	repository OWNER/NAME COMMIT [FILE]
 //	  VERDICT KIND FILE:LINE[,LINE...]
