@@ -10,35 +10,35 @@ import (
 
 // checkPresent fails if a source is absent without having been deleted.
 // Rendering without it would take its text out of every host file.
-func (p *plan) checkPresent(m *memory) error {
-	if p.repo.Exists(artefacts.Dir) && !instructions.IsFolder(p.repo, artefacts.Dir) {
+func (sv *survey) checkPresent() error {
+	if sv.repo.Exists(artefacts.Dir) && !instructions.IsFolder(sv.repo, artefacts.Dir) {
 		return &artefacts.Error{Path: artefacts.Dir, Cause: "it is not a folder, so the sources cannot be read", Remedy: "restore the folder"}
 	}
 	names := []string{artefacts.ConfigPath, LockPath}
 	for _, dir := range []string{instructions.RulesDir, instructions.PersonasDir} {
-		below, _ := instructions.ListFiles(p.repo, dir) // the plan has reported any fault
+		below, _ := instructions.ListFiles(sv.repo, dir) // the plan has reported any fault
 		names = append(append(names, dir), below...)
 	}
-	for name := range m.lock {
-		if !leftOut(p.repo, name) {
-			names = append(names, m.lock.sources(name)...)
+	for name := range sv.lock {
+		if !leftOut(sv.repo, name) {
+			names = append(names, sv.lock.sources(name)...)
 		}
 	}
-	_, index := m.git()
+	_, index := sv.git()
 	for _, e := range index {
 		if strings.HasPrefix(e.Path, instructions.RulesDir+"/") || strings.HasPrefix(e.Path, instructions.PersonasDir+"/") {
 			names = append(names, e.Path)
 		}
 	}
 	read := map[string]bool{}
-	for _, s := range p.sources.all() {
+	for _, s := range sv.sources.all() {
 		read[s.Path] = true
 	}
 	for _, name := range union(names) {
-		if read[name] || p.skillFiles[name] != nil {
+		if read[name] || sv.skillFiles[name] != nil {
 			continue
 		}
-		if err := whyAbsent(p.repo, name); err != nil {
+		if err := whyAbsent(sv.repo, name); err != nil {
 			return err
 		}
 	}

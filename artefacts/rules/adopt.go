@@ -16,11 +16,11 @@ import (
 )
 
 // adopt makes sources of the host files that have none.
-func (im *Import) adopt(statuses []*status) {
+func (im *Import) adopt() {
 	var plain, single []*status
 	// With no lock, whatever was rendered is all that is left of the sources.
-	stale, hasLock := map[string]bool{}, im.plan.repo.Exists(LockPath)
-	for _, st := range statuses {
+	stale, hasLock := map[string]bool{}, im.survey.repo.Exists(LockPath)
+	for _, st := range im.survey.statuses {
 		stale[st.real] = hasLock && st.state == Orphaned && st.ours
 	}
 	for _, f := range im.newFiles() {
@@ -41,7 +41,7 @@ func (im *Import) adopt(statuses []*status) {
 
 // newFiles returns the host files that can be adopted, each real file once.
 func (im *Import) newFiles() []*status {
-	p := im.plan
+	p := im.survey
 	var outputs []*output
 	byReal := map[string]*output{}
 	for _, name := range instructions.HostFiles(p.repo) {
@@ -69,11 +69,11 @@ func (im *Import) newFiles() []*status {
 	tools := generatorsIn(p.repo)
 	for _, o := range outputs {
 		planned := p.byReal[o.real]
-		locked := slices.ContainsFunc(o.names, func(name string) bool { return im.memory.lock[name] != nil })
+		locked := slices.ContainsFunc(o.names, func(name string) bool { return im.survey.lock[name] != nil })
 		if locked || planned != nil && !o.layout.plain() {
 			continue
 		}
-		f, err := im.memory.read(o)
+		f, err := im.survey.read(o)
 		if err != nil {
 			f.fault = err
 		}
@@ -96,7 +96,7 @@ func (o *output) made(d *document) bool {
 
 // whyLeft says why a host file cannot be adopted; "" if it can. writer is any other tool that writes it.
 func (im *Import) whyLeft(f *status, writer string) string {
-	p := im.plan
+	p := im.survey
 	needsKeys, isReadme := len(hosts.Get(f.layout.host).Personas.Required) > 0, strings.EqualFold(firstStem(f.name), "readme")
 	switch {
 	case slices.ContainsFunc(append([]string{f.real}, f.names...), func(name string) bool { return listed(p.config.Unmanaged, name) }):
@@ -139,9 +139,9 @@ func cause(err error) string {
 // adoptSingle makes a source of a rule or persona file, or adds the file to the source that already says the same.
 func (im *Import) adoptSingle(f *status, all []*status) {
 	s := f.layout.model(f.disk)
-	list, dir, name := &im.plan.sources.Rules, instructions.RulesDir, f.layout.Stem(f.name)
+	list, dir, name := &im.survey.sources.Rules, instructions.RulesDir, f.layout.Stem(f.name)
 	if s.Kind == Persona {
-		list, dir, name = &im.plan.sources.Personas, instructions.PersonasDir, cmp.Or(slug(path.Base(name)), "persona")
+		list, dir, name = &im.survey.sources.Personas, instructions.PersonasDir, cmp.Or(slug(path.Base(name)), "persona")
 	}
 	for i, other := range *list {
 		if !other.sameAs(s) || len(other.from) == 0 || len(other.Hosts) == 0 {
@@ -154,7 +154,7 @@ func (im *Import) adoptSingle(f *status, all []*status) {
 		}
 		// The same text under a new name is the same file, moved.
 		twin.from = slices.DeleteFunc(slices.Clone(other.from), func(from string) bool {
-			return layoutOf(from).Dir == f.layout.Dir && !im.plan.repo.Exists(from)
+			return layoutOf(from).Dir == f.layout.Dir && !im.survey.repo.Exists(from)
 		})
 		moved := len(twin.from) < len(other.from)
 		addsHost := !slices.Contains(other.Hosts, f.layout.host) && (s.Kind == Rule || other.Name == name)
@@ -205,7 +205,7 @@ func (s *Source) claim(f *status) {
 
 // addRule adds an always-on rule that is for no host in particular yet.
 func (im *Import) addRule(name, body string) *Source {
-	rules := &im.plan.sources.Rules
+	rules := &im.survey.sources.Rules
 	name = im.freeName(*rules, instructions.RulesDir, name)
 	s := &Source{Name: name, Path: instructions.RulesDir + "/" + name + ".md", Body: body, extra: map[string]string{}, changed: true}
 	*rules = append(*rules, s)
@@ -219,10 +219,10 @@ func (im *Import) freeName(sources []*Source, dir, name string) string {
 		name += "-rules"
 	}
 	free := name
-	all, _ := packs.All(im.plan.repo) // the plan has read them
+	all, _ := packs.All(im.survey.repo) // the plan has read them
 	named := func(s *Source) bool { return strings.EqualFold(s.Name, free) }
 	inPack := func(p *packs.Pack) bool { return p.Files[path.Base(dir)+"/"+free+".md"] != "" }
-	for n := 2; im.plan.repo.Exists(dir+"/"+free+".md") || slices.ContainsFunc(sources, named) || slices.ContainsFunc(all, inPack); n++ {
+	for n := 2; im.survey.repo.Exists(dir+"/"+free+".md") || slices.ContainsFunc(sources, named) || slices.ContainsFunc(all, inPack); n++ {
 		free = fmt.Sprintf("%s-%d", name, n)
 	}
 	return free

@@ -35,7 +35,7 @@ func listed(patterns []string, name string) bool {
 
 // saveConfig plans a new config, or changes only the lists that differ in one that people have edited.
 func (im *Import) saveConfig(was, config artefacts.Config) error {
-	repo := im.plan.repo
+	repo := im.survey.repo
 	if !repo.Initialised() {
 		config.Format = 1
 		im.put(artefacts.ConfigPath, nil, artefacts.EncodeJSON(config), false)

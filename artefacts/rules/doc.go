@@ -17,7 +17,7 @@
 //
 // From the plan to the disk:
 //
-//	drift.go     compares the two, once absent.go has seen that no source is hidden
+//	survey.go    compares the two, once absent.go has seen that no source is hidden; drift.go reports that
 //	judge.go     tells an edit from an earlier render, by lock.go, record.go and history.go
 //	render.go    makes the disk agree, with servers_render.go, and moves.go for links to moved text
 //	loads.go     warns of what a host would drop or get twice, and unread.go of what none gets

@@ -79,7 +79,7 @@ func (im *Import) carryMatter(st *status) error {
 	s, l := st.sources[0], st.layout
 	if s.Path == "" { // a built-in persona, which the edit overrides
 		s.Path, s.changed = instructions.PersonasDir+"/"+s.Name+".md", true
-		im.plan.sources.Personas = append(im.plan.sources.Personas, s)
+		im.survey.sources.Personas = append(im.survey.sources.Personas, s)
 	}
 	was, now := l.model(st.doc), l.model(st.disk)
 	if now.Description != was.Description {
@@ -112,7 +112,7 @@ func (im *Import) sourceText(st *status, p part, edited string) (string, error) 
 	}
 	atSource := func(text string) []string {
 		if name := st.nameFor(p.source); !slices.Contains(p.source.from, name) {
-			text = im.plan.rebase(text, p.source.base(), baseOf(name))
+			text = im.survey.rebase(text, p.source.base(), baseOf(name))
 		}
 		return strings.Split(text, "\n")
 	}

@@ -21,21 +21,22 @@ func Eject(repo *artefacts.Repo) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, statuses, err := p.survey()
+	sv, err := p.survey()
 	if err != nil {
 		return nil, err
 	}
+	defer sv.close()
 	job := newJob()
 	if err := job.removeHooks(repo); err != nil {
 		return nil, err
 	}
 	homes, sources := map[*Source]string{}, p.sources.all()
-	for _, st := range statuses {
+	for _, st := range sv.statuses {
 		if st.state == Unmanaged && !st.hasBanner() {
 			continue
 		}
 		if st.state == Outdated || st.state == Conflict || st.state == Missing && !repo.Ignored(st.real, false) {
-			job.Warnings = append(job.Warnings, fmt.Sprintf("%s lacks text that is in %s; render it before you delete %s", st.name, st.report(m).Source, artefacts.Dir))
+			job.Warnings = append(job.Warnings, fmt.Sprintf("%s lacks text that is in %s; render it before you delete %s", st.name, st.report(sv).Source, artefacts.Dir))
 		}
 		text, _ := cutBanner(st.was)
 		if st.pointer != "" && !repo.Exists(agentsFile) {
@@ -46,7 +47,7 @@ func Eject(repo *artefacts.Repo) (*Job, error) {
 				continue
 			}
 			if homes[s] == "" {
-				homes[s] = p.home(job, s, statuses)
+				homes[s] = sv.home(job, s)
 			}
 			text = strings.ReplaceAll(text, s.Path, homes[s])
 		}
@@ -57,7 +58,7 @@ func Eject(repo *artefacts.Repo) (*Job, error) {
 			job.Warnings = append(job.Warnings, fmt.Sprintf("%s:%d still mentions %s; reword it before you delete the folder", st.name, 1+strings.Count(before, "\n"), artefacts.Dir))
 		}
 	}
-	return job, p.warnOfEntries(job, m)
+	return job, sv.warnOfEntries(job)
 }
 
 func (j *Job) removeHooks(repo *artefacts.Repo) error {
@@ -75,20 +76,20 @@ func (j *Job) removeHooks(repo *artefacts.Repo) error {
 }
 
 // home returns a file outside our folder that has a source's text, planning one if there is none.
-func (p *plan) home(job *Job, s *Source, statuses []*status) string {
-	for _, st := range statuses {
+func (sv *survey) home(job *Job, s *Source) string {
+	for _, st := range sv.statuses {
 		current := st.state == "" || st.state == Edited
-		if !st.layout.plain() && slices.Contains(st.sources, s) && current && !p.repo.Ignored(st.real, false) {
+		if !st.layout.plain() && slices.Contains(st.sources, s) && current && !sv.repo.Ignored(st.real, false) {
 			return st.name
 		}
 	}
 	for n, name := 2, ejectedDir+"/"+s.Name+".md"; ; n++ {
-		text := p.bodyAt(s, name) + "\n"
-		if _, err := p.repo.Lstat(name); err != nil {
+		text := sv.bodyAt(s, name) + "\n"
+		if _, err := sv.repo.Lstat(name); err != nil {
 			job.put(name, nil, []byte(text), false)
 			return name
 		}
-		if old, _ := p.repo.ReadText(name); old == text {
+		if old, _ := sv.repo.ReadText(name); old == text {
 			return name
 		}
 		name = fmt.Sprintf("%s/%s-%d.md", ejectedDir, s.Name, n)

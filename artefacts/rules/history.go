@@ -25,7 +25,7 @@ const (
 // be read is left out: the file that it would have explained is then never replaced.
 type history struct {
 	clone   *git.Repo
-	memory  *memory
+	survey  *survey
 	trees   []git.Tree  // of HEAD and its ancestors, nearest first
 	own     []*snapshot // each different state of those
 	others  []*snapshot // and of the commits that only other branches have
@@ -38,12 +38,12 @@ type snapshot struct {
 	plan func() *plan // nil if those sources were faulty
 }
 
-func readHistory(p *plan, m *memory) *history {
-	h := &history{memory: m}
-	if h.clone, _ = m.git(); h.clone == nil {
+func (sv *survey) readHistory() *history {
+	h := &history{survey: sv}
+	if h.clone, _ = sv.git(); h.clone == nil {
 		return h
 	}
-	seen, states, roots := map[git.ID]bool{}, map[string]bool{}, p.roots()
+	seen, states, roots := map[git.ID]bool{}, map[string]bool{}, sv.roots()
 	snapshots := func(trees []git.Tree) (all []*snapshot) {
 		for _, tree := range trees {
 			var state []git.ID
@@ -53,7 +53,7 @@ func readHistory(p *plan, m *memory) *history {
 			}
 			if key := fmt.Sprint(state); !states[key] {
 				states[key] = true
-				all = append(all, h.snapshot(p, tree, roots))
+				all = append(all, h.snapshot(tree, roots))
 			}
 		}
 		return all
@@ -112,7 +112,8 @@ func (p *plan) sourceFiles() []string {
 	return files
 }
 
-func (h *history) snapshot(p *plan, tree git.Tree, roots []string) *snapshot {
+func (h *history) snapshot(tree git.Tree, roots []string) *snapshot {
+	p := h.survey.plan
 	return &snapshot{
 		lock: sync.OnceValue(func() lock {
 			l, _ := parseLock(h.textIn(tree, LockPath))
@@ -158,7 +159,7 @@ func (h *history) textIn(tree git.Tree, name string) string {
 // branches returns the snapshots that a file may have come from. What
 // git has for it here came through this branch, even if another one imported that text.
 func (h *history) branches(st *status) [][]*snapshot {
-	if st.sameAs(h.memory.stagedText(st)) {
+	if st.sameAs(h.survey.stagedText(st)) {
 		return [][]*snapshot{h.own}
 	}
 	return [][]*snapshot{h.own, h.others}

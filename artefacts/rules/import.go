@@ -15,8 +15,7 @@ type Import struct {
 	Imported []string `json:"imported"` // host files whose text is now in the sources
 	Left     []Left   `json:"left_alone"`
 
-	plan   *plan
-	memory *memory
+	survey *survey
 	taken  map[string]*status // the imported files by name, as they are on disk
 	edits  map[edit]change
 
@@ -29,8 +28,8 @@ type Left struct {
 	Paths []string `json:"paths"`
 }
 
-func newImport(p *plan, m *memory) *Import {
-	return &Import{Job: newJob(), Imported: []string{}, Left: []Left{}, plan: p, memory: m, taken: map[string]*status{}, edits: map[edit]change{}, takenEntries: map[string]bool{}}
+func newImport(sv *survey) *Import {
+	return &Import{Job: newJob(), Imported: []string{}, Left: []Left{}, survey: sv, taken: map[string]*status{}, edits: map[edit]change{}, takenEntries: map[string]bool{}}
 }
 
 func (im *Import) leave(name, why string) {
@@ -44,26 +43,27 @@ func (im *Import) leave(name, why string) {
 // ImportFiles plans to carry hand edits of rendered files into their sources,
 // and to adopt new host files. If any file conflicts with its source, it refuses as a whole.
 func ImportFiles(repo *artefacts.Repo) (*Import, error) {
-	p, m, statuses, err := survey(repo)
+	sv, err := surveyRepo(repo)
 	if err != nil {
 		return nil, err
 	}
-	im := newImport(p, m)
+	defer sv.close()
+	im := newImport(sv)
 	var refusals []error
 	var deleted []*status
-	for _, st := range statuses {
+	for _, st := range sv.statuses {
 		switch {
 		case st.state == Missing && st.locked:
 			deleted = append(deleted, st)
-		case st.state == Outdated && st.meaning != st.fresh && !m.lock.knows(st.name, st.meaning):
+		case st.state == Outdated && st.meaning != st.fresh && !sv.lock.knows(st.name, st.meaning):
 			im.leave(st.name, "an earlier render, which render will replace; to go back to its text, edit the source")
 		case st.state == Orphaned && st.layout == skillLayout && !st.ours:
 			refusals = append(refusals, im.adoptSkillFile(st))
 		case st.state != Edited && st.state != Conflict, st.canJoinPlan():
 		case st.fault != nil, st.unsure, st.editedPack() != "", artefacts.ConflictLine(st.was) > 0:
-			refusals = append(refusals, st.refusal(m))
+			refusals = append(refusals, st.refusal(sv))
 		case st.state == Conflict:
-			refusals = append(refusals, st.conflict(m))
+			refusals = append(refusals, st.conflict(sv))
 		default:
 			refusals = append(refusals, im.carry(st))
 		}
@@ -71,8 +71,9 @@ func ImportFiles(repo *artefacts.Repo) (*Import, error) {
 	if err := errors.Join(append(refusals, im.importEntries())...); err != nil {
 		return nil, errors.Join(artefacts.Lines("nothing was imported:"), err)
 	}
-	im.adopt(statuses)
-	if p, err = im.finish(); err != nil {
+	im.adopt()
+	p, err := im.finish()
+	if err != nil {
 		return nil, err
 	}
 	for _, st := range deleted {
@@ -92,7 +93,7 @@ func (st *status) canJoinPlan() bool {
 // finish plans the writes: each changed source, and a lock in which every
 // imported file is as it stands, so that render knows that it may replace it.
 func (im *Import) finish() (*plan, error) {
-	old := im.plan
+	old := im.survey
 	for _, s := range slices.Concat(old.sources.Rules, old.sources.Personas, old.nested) {
 		if s.changed {
 			if err := im.save(old.repo, s); err != nil {
@@ -106,9 +107,9 @@ func (im *Import) finish() (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	next := maps.Clone(im.memory.lock)
+	next := maps.Clone(im.survey.lock)
 	for _, o := range p.outputs {
-		if st, err := im.memory.read(o); err == nil && st.meaning == st.fresh {
+		if st, err := im.survey.read(o); err == nil && st.meaning == st.fresh {
 			next[o.name] = o.entries()
 		}
 	}
@@ -119,7 +120,7 @@ func (im *Import) finish() (*plan, error) {
 			next[name] = []lockEntry{{name, planned.sourcePaths(), artefacts.Digest(f.meaning)}}
 		}
 		im.Imported = append(im.Imported, name)
-		im.recordImport(im.memory, f, union(f.sourcePaths(), planned.sourcePaths()))
+		im.recordImport(im.survey, f, union(f.sourcePaths(), planned.sourcePaths()))
 	}
 	if err := im.lockEntries(next); err != nil {
 		return nil, err

@@ -62,12 +62,13 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, statuses, err := p.survey()
+	sv, err := p.survey()
 	if err != nil {
 		return nil, err
 	}
-	im := newImport(p, m)
-	im.adopt(statuses)
+	defer sv.close()
+	im := newImport(sv)
+	im.adopt()
 	if err := im.share(share); err != nil {
 		return nil, err
 	}
@@ -75,7 +76,7 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 	if err := im.saveConfig(was, p.config); err != nil {
 		return nil, err
 	}
-	for _, st := range statuses {
+	for _, st := range sv.statuses {
 		if st.state == Edited || st.state == Conflict && im.taken[st.name] == nil && st.locked {
 			im.leave(st.name, `edited by hand; "cortexbuild import" keeps the edit`)
 		}

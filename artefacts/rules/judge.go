@@ -4,40 +4,15 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/diff"
-	"cortexbuild.local/cortexbuild/artefacts/internal/git"
 )
 
-// A memory is all that says what the host files held before: the lock, this
-// clone's records, and git. The last two are read only for a file that the lock cannot explain.
-type memory struct {
-	repo    *artefacts.Repo
-	lock    lock
-	git     func() (*git.Repo, git.Index) // both nil with no git
-	history func() *history
-	close   func() // releases git's files
-}
-
-func newMemory(p *plan, l lock) *memory {
-	m := &memory{repo: p.repo, lock: l, close: func() {}}
-	m.git = sync.OnceValues(func() (*git.Repo, git.Index) {
-		clone, index, _ := p.repo.Git()
-		if clone != nil {
-			m.close = clone.Close
-		}
-		return clone, index
-	})
-	m.history = sync.OnceValue(func() *history { return readHistory(p, m) })
-	return m
-}
-
 // judge sets the state of a planned file.
-func (m *memory) judge(st *status) {
+func (sv *survey) judge(st *status) {
 	switch {
-	case st.raw == nil && m.lock.knows(st.name, st.fresh) && m.repo.NotCheckedOut(st.real):
+	case st.raw == nil && sv.lock.knows(st.name, st.fresh) && sv.repo.NotCheckedOut(st.real):
 		st.ours = true
 	case st.raw == nil, st.fault == nil && !st.locked && strings.TrimSpace(st.was) == "":
 		st.state, st.ours = Missing, true
@@ -46,67 +21,67 @@ func (m *memory) judge(st *status) {
 		if st.disk.banner != "" && st.doc.banner != "" && st.disk.banner != st.doc.banner {
 			st.state = Outdated // its source has moved
 		}
-		wrongMode := st.layout == skillLayout && m.repo.ModeOf(st.real) != st.sources[0].mode
+		wrongMode := st.layout == skillLayout && sv.repo.ModeOf(st.real) != st.sources[0].mode
 		if wrongMode || st.twin != nil && st.was != st.text {
 			st.state = Outdated
 		}
-	case m.unedited(st), st.isStub():
+	case sv.unedited(st), st.isStub():
 		st.state, st.ours = Outdated, true
-	case st.disk != nil && m.managed(st):
-		st.state = m.judgeEdit(st)
+	case st.disk != nil && sv.managed(st):
+		st.state = sv.judgeEdit(st)
 	default:
 		st.state = Conflict
 	}
 }
 
 // judgeUnplanned sets the state of a file that no source makes; "" if only the lock has it.
-func (m *memory) judgeUnplanned(st *status) {
+func (sv *survey) judgeUnplanned(st *status) {
 	if st.raw == nil && st.locked {
 		return
 	}
 	st.state = Unmanaged
-	inCopy := st.layout == skillLayout && !m.repo.Ignored(st.real, false)
+	inCopy := st.layout == skillLayout && !sv.repo.Ignored(st.real, false)
 	if st.locked || st.hasBanner() || inCopy {
-		st.state, st.ours = Orphaned, st.disk != nil && m.unedited(st)
-	} else if m.repo.Ignored(st.real, false) && slices.ContainsFunc(m.record(st).Renders, st.sameAs) {
+		st.state, st.ours = Orphaned, st.disk != nil && sv.unedited(st)
+	} else if sv.repo.Ignored(st.real, false) && slices.ContainsFunc(sv.record(st).Renders, st.sameAs) {
 		st.state, st.ours = Orphaned, st.disk != nil // left from another branch
 	}
 }
 
 // managed reports whether a file is ours to judge by its past. Any other is a
 // person's own, though a branch that adopted it may have rendered the same text.
-func (m *memory) managed(st *status) bool {
-	return st.locked || st.hasBanner() || st.layout == skillLayout || m.repo.Ignored(st.real, false)
+func (sv *survey) managed(st *status) bool {
+	return st.locked || st.hasBanner() || st.layout == skillLayout || sv.repo.Ignored(st.real, false)
 }
 
 // unedited reports whether a file is a render of the sources as they once were, or a merge of such renders.
-func (m *memory) unedited(st *status) bool {
+func (sv *survey) unedited(st *status) bool {
 	switch {
-	case st.disk != nil && m.lock.knows(st.name, st.meaning):
+	case st.disk != nil && sv.lock.knows(st.name, st.meaning):
 		return true
-	case st.was == "" || !m.managed(st):
+	case st.was == "" || !sv.managed(st):
 		return false
 	case artefacts.ConflictLine(st.was) > 0:
-		return m.onlyMerged(st)
+		return sv.onlyMerged(st)
 	case st.disk == nil:
 		return false
 	}
-	return slices.ContainsFunc(m.record(st).Renders, st.sameAs) || m.history().rendered(st, st.meaning)
+	return slices.ContainsFunc(sv.record(st).Renders, st.sameAs) || sv.history().rendered(st, st.meaning)
 }
 
 // renders returns the known texts of a file's earlier renders, newest first.
-func (m *memory) renders(st *status) []string {
-	r := m.record(st)
-	texts := slices.Concat([]string{m.last(st, r)}, r.Renders, m.history().renders(st))
+func (sv *survey) renders(st *status) []string {
+	r := sv.record(st)
+	texts := slices.Concat([]string{sv.last(st, r)}, r.Renders, sv.history().renders(st))
 	return slices.DeleteFunc(texts, func(text string) bool { return text == "" || st.meaningOf(text) == st.fresh })
 }
 
 // onlyMerged reports whether a file with conflict markers has no line that a render did not.
-func (m *memory) onlyMerged(st *status) bool {
-	known := strings.Join(append(m.renders(st), st.text), "\n")
+func (sv *survey) onlyMerged(st *status) bool {
+	known := strings.Join(append(sv.renders(st), st.text), "\n")
 	for _, side := range conflictSides(st.was) {
 		meaning := st.meaningOf(side)
-		if m.lock.knows(st.name, meaning) || m.history().rendered(st, meaning) {
+		if sv.lock.knows(st.name, meaning) || sv.history().rendered(st, meaning) {
 			continue
 		}
 		if side, _ = cutBanner(side); len(linesLacking(known, side)) > 0 {
@@ -118,8 +93,8 @@ func (m *memory) onlyMerged(st *status) bool {
 
 // judgeEdit decides whether a hand edit was made to the current render. If it
 // was made to an earlier one, importing it would take the sources back.
-func (m *memory) judgeEdit(st *status) (state string) {
-	earlier := m.renders(st)
+func (sv *survey) judgeEdit(st *status) (state string) {
+	earlier := sv.renders(st)
 	fromFresh, fromNearest := distance(st.fresh, st.meaning), math.MaxInt
 	for _, text := range earlier {
 		if d := distance(st.meaningOf(text), st.meaning); d < fromNearest {
@@ -128,7 +103,7 @@ func (m *memory) judgeEdit(st *status) (state string) {
 	}
 	added := strings.Join(linesLacking(st.fresh, st.meaning), "\n")
 	restoresLines := len(linesLacking(st.meaningOf(st.base), added)) < len(linesLacking("", added))
-	written := m.lastWritten(st)
+	written := sv.lastWritten(st)
 	same := func(text string) bool { return st.meaningOf(text) == st.meaningOf(written) }
 
 	edited := false
@@ -139,10 +114,10 @@ func (m *memory) judgeEdit(st *status) (state string) {
 	case slices.ContainsFunc(earlier, same):
 		st.base = written
 	// From here on the edit itself came through git, or nothing is known of the file.
-	case st.meaningOf(m.last(st, m.record(st))) == st.fresh, m.history().committed(st):
+	case st.meaningOf(sv.last(st, sv.record(st))) == st.fresh, sv.history().committed(st):
 		edited = fromFresh <= fromNearest
-	case m.lock.knows(st.name, st.fresh):
-		st.unsure = len(earlier) == 0 && m.history().shallow
+	case sv.lock.knows(st.name, st.fresh):
+		st.unsure = len(earlier) == 0 && sv.history().shallow
 		edited = fromFresh < fromNearest && !st.unsure
 	}
 	if edited {
@@ -152,12 +127,12 @@ func (m *memory) judgeEdit(st *status) (state string) {
 }
 
 // lastWritten returns the text that this clone or git last put in a file, whichever came later; "" if neither did.
-func (m *memory) lastWritten(st *status) string {
-	r := m.record(st)
-	if staged := m.staged(st); staged != "" && staged != r.Staged {
-		return m.stagedText(st)
+func (sv *survey) lastWritten(st *status) string {
+	r := sv.record(st)
+	if staged := sv.staged(st); staged != "" && staged != r.Staged {
+		return sv.stagedText(st)
 	}
-	return m.last(st, r)
+	return sv.last(st, r)
 }
 
 // meaningOf returns what a text would mean in this file; "" if it is empty or cannot be parsed.

@@ -3,6 +3,7 @@ package rules
 import (
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -216,4 +217,28 @@ func FuzzLock(f *testing.F) {
 			t.Fatalf("%q does not come back: %v", text, err)
 		}
 	})
+}
+
+func TestCommandsCloseGitsPacks(t *testing.T) {
+	const openFiles = "/proc/self/fd"
+	if _, err := os.Stat(openFiles); err != nil {
+		t.Skip(err)
+	}
+	b := newClone(t, twoRules)
+	b.play("git gc -q; edit AGENTS.md Last. Mine.")
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // the collector would close them
+	for name, run := range map[string]func(){
+		"Drift":       func() { Drift(b.repo) },
+		"Eject":       func() { Eject(b.repo) },
+		"ImportFiles": func() { ImportFiles(b.repo) },
+		"Init":        func() { Init(b.repo, nil, nil) },
+		"Render":      func() { Render(b.repo, false) },
+		"Renditions":  func() { Renditions(b.repo) },
+	} {
+		before, _ := os.ReadDir(openFiles)
+		run()
+		if after, _ := os.ReadDir(openFiles); len(after) > len(before) {
+			t.Errorf("%s left %d files open", name, len(after)-len(before))
+		}
+	}
 }

@@ -29,8 +29,8 @@ func (im *Import) adoptPlain(plain, single []*status) (rest []*status) {
 	var pieces []piece
 	for _, f := range plain {
 		im.taken[f.name] = f
-		known := im.plan.listLines()
-		if planned := im.plan.byReal[f.real]; planned != nil { // written by hand before the first render
+		known := im.survey.listLines()
+		if planned := im.survey.byReal[f.real]; planned != nil { // written by hand before the first render
 			known = append(known, paragraphTexts(planned.doc.body)...)
 		}
 		texts := slices.DeleteFunc(paragraphTexts(f.disk.body), func(text string) bool { return slices.Contains(known, text) })
@@ -42,7 +42,7 @@ func (im *Import) adoptPlain(plain, single []*status) (rest []*status) {
 		}
 	}
 	number := 0
-	for _, s := range im.plan.sources.Rules {
+	for _, s := range im.survey.sources.Rules {
 		number = max(number, numberOf(s.Name))
 	}
 	runs := group(pieces)

@@ -22,14 +22,14 @@ type move struct {
 }
 
 // moves returns the imported files that are about to be removed, though their text is not.
-func (p *plan) moves(statuses []*status) map[string]move {
+func (sv *survey) moves() map[string]move {
 	moves := map[string]move{}
-	for _, st := range statuses {
-		if st.state != Orphaned || !st.ours || !p.origins[st.name] {
+	for _, st := range sv.statuses {
+		if st.state != Orphaned || !st.ours || !sv.origins[st.name] {
 			continue
 		}
 		var mv move
-		for _, o := range p.outputs {
+		for _, o := range sv.outputs {
 			holds := slices.ContainsFunc(o.sources, func(s *Source) bool { return slices.Contains(s.from, st.name) })
 			if holds && (mv.holder == "" || o.name == agentsFile) {
 				mv.holder = o.name
@@ -58,16 +58,16 @@ func (p *plan) checkMoves(moves map[string]move) error {
 }
 
 // repoint plans to make the repository's Markdown lead to where moved text now is.
-func (p *plan) repoint(job *Job, m *memory, moves map[string]move) error {
+func (sv *survey) repoint(job *Job, moves map[string]move) error {
 	if len(moves) == 0 {
 		return nil
 	}
-	tree, err := p.walk()
+	tree, err := sv.walk()
 	if err != nil {
 		return err
 	}
 	sources, instructing := map[string]*Source{}, map[string]bool{}
-	for _, s := range p.sources.all() {
+	for _, s := range sv.sources.all() {
 		sources[s.Path] = s
 	}
 	for _, f := range instructions.Find(tree) {
@@ -77,10 +77,10 @@ func (p *plan) repoint(job *Job, m *memory, moves map[string]move) error {
 	for _, name := range tree.Files {
 		// A rule that no host reads here is a template for other projects, like what lies among fixtures.
 		elsewhere := path.Ext(name) == ".mdc" || filekind.In(path.Dir(name), filekind.Vendored|filekind.Fixture)
-		if elsewhere && !instructing[name] || !p.isPersonsMarkdown(name, m) {
+		if elsewhere && !instructing[name] || !sv.isPersonsMarkdown(name) {
 			continue
 		}
-		raw, _ := p.repo.ReadFile(name) // what cannot be read has no link to mend
+		raw, _ := sv.repo.ReadFile(name) // what cannot be read has no link to mend
 		text, err := artefacts.Decode(name, raw)
 		if err != nil || hasBanner(text) || foreignBanner(&document{body: text}) {
 			continue
@@ -91,7 +91,7 @@ func (p *plan) repoint(job *Job, m *memory, moves map[string]move) error {
 		}
 		next := respell(text, func(ref markdown.Ref) string {
 			if ref.Kind != markdown.Code {
-				return p.repointed(ref, moves, bases)
+				return sv.repointed(ref, moves, bases)
 			}
 			if instructing[name] { // elsewhere, a name may be history
 				return names[ref.Text]
@@ -127,11 +127,11 @@ func newNames(moves map[string]move, instructing map[string]bool) map[string]str
 }
 
 // isPersonsMarkdown reports whether people write a file: it is no link, no pack's, and nothing that we render.
-func (p *plan) isPersonsMarkdown(name string, m *memory) bool {
-	if !isMarkdown(name) || m.lock[name] != nil || p.byReal[name] != nil {
+func (sv *survey) isPersonsMarkdown(name string) bool {
+	if !isMarkdown(name) || sv.lock[name] != nil || sv.byReal[name] != nil {
 		return false
 	}
-	real, err := p.paths.RealPath(name)
+	real, err := sv.paths.RealPath(name)
 	return err == nil && real == name && packs.AsOwn(name) == name
 }
 

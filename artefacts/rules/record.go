@@ -28,18 +28,18 @@ type record struct {
 func recordPath(real string) string { return recordsDir + "/" + real + ".json" }
 
 // record returns the record of a host file. One that cannot be read proves nothing, and is as good as none.
-func (m *memory) record(st *status) record {
+func (sv *survey) record(st *status) record {
 	var r record
-	if m.repo.ReadJSON(recordPath(st.key()), "", &r) != nil {
+	if sv.repo.ReadJSON(recordPath(st.key()), "", &r) != nil {
 		return record{}
 	}
 	return r
 }
 
 // last returns the text that this clone last left in the file, or "".
-func (m *memory) last(st *status, r record) string {
+func (sv *survey) last(st *status, r record) string {
 	// An import that the lock does not know was taken back, or belongs to another branch.
-	if r.Imported != "" && m.lock.knows(st.name, st.meaningOf(r.Imported)) {
+	if r.Imported != "" && sv.lock.knows(st.name, st.meaningOf(r.Imported)) {
 		return r.Imported
 	}
 	if len(r.Renders) == 0 {
@@ -49,8 +49,8 @@ func (m *memory) last(st *status, r record) string {
 }
 
 // staged names the state of a file's entry in git's index; "" if it has none.
-func (m *memory) staged(st *status) string {
-	_, index := m.git()
+func (sv *survey) staged(st *status) string {
+	_, index := sv.git()
 	e, tracked := index.Find(st.real)
 	if !tracked {
 		return ""
@@ -59,8 +59,8 @@ func (m *memory) staged(st *status) string {
 }
 
 // stagedText returns the text that git's index has for a file, or "".
-func (m *memory) stagedText(st *status) string {
-	clone, index := m.git()
+func (sv *survey) stagedText(st *status) string {
+	clone, index := sv.git()
 	e, tracked := index.Find(st.real)
 	if !tracked {
 		return ""
@@ -70,13 +70,13 @@ func (m *memory) stagedText(st *status) string {
 }
 
 // recordRender plans to note that a host file now holds its render.
-func (j *Job) recordRender(m *memory, st *status) {
-	r := m.record(st)
+func (j *Job) recordRender(sv *survey, st *status) {
+	r := sv.record(st)
 	if st.state == "" {
-		last := m.last(st, r)
-		known := st.meaningOf(last) == st.fresh || last == "" && m.lock.knows(st.name, st.fresh)
+		last := sv.last(st, r)
+		known := st.meaningOf(last) == st.fresh || last == "" && sv.lock.knows(st.name, st.fresh)
 		// A stash, or a merge that is given up, leaves git looking like the last to have written the file.
-		if written := m.lastWritten(st); known && (written == "" || st.sameAs(written)) {
+		if written := sv.lastWritten(st); known && (written == "" || st.sameAs(written)) {
 			return
 		}
 	}
@@ -92,17 +92,17 @@ func (j *Job) recordRender(m *memory, st *status) {
 			next.Renders = append(next.Renders, text)
 		}
 	}
-	j.saveRecord(m, st, next, []string{st.real})
+	j.saveRecord(sv, st, next, []string{st.real})
 }
 
 // recordImport plans to note that a host file's text is now in the sources.
-func (j *Job) recordImport(m *memory, st *status, sources []string) {
-	r := m.record(st)
+func (j *Job) recordImport(sv *survey, st *status, sources []string) {
+	r := sv.record(st)
 	r.Imported = st.was
-	j.saveRecord(m, st, r, sources)
+	j.saveRecord(sv, st, r, sources)
 }
 
-func (j *Job) saveRecord(m *memory, st *status, r record, needs []string) {
-	r.Format, r.Staged = 1, m.staged(st)
+func (j *Job) saveRecord(sv *survey, st *status, r record, needs []string) {
+	r.Format, r.Staged = 1, sv.staged(st)
 	j.changes = append(j.changes, artefacts.Change{Path: recordPath(st.key()), Data: artefacts.EncodeJSON(r), Needs: needs})
 }

@@ -19,8 +19,8 @@ func editedByHand(what string) error {
 }
 
 // refusal says why render will not replace a file.
-func (st *status) refusal(m *memory) error {
-	source := st.report(m).Source
+func (st *status) refusal(sv *survey) error {
+	source := st.report(sv).Source
 	switch {
 	case st.editedPack() != "":
 		return packRefusal(st.name, st.editedPack())
@@ -56,9 +56,9 @@ func (st *status) entryRefusal() error {
 }
 
 // conflict shows what changed on each side since the two last agreed.
-func (st *status) conflict(m *memory) error {
+func (st *status) conflict(sv *survey) error {
 	const remedy = "put what you want to keep in the source, " + thenForce
-	source, fresh := st.report(m).Source, st.next()
+	source, fresh := st.report(sv).Source, st.next()
 	both := diff.Unified(st.name+" (from "+source+")", st.name+" (on disk)", fresh, st.was)
 	if !st.locked && st.base == "" {
 		return errors.Join(fmt.Errorf("%s differs from %s, and no render of it is recorded; rename one of them to keep both, or %s", st.name, source, remedy), artefacts.Lines(both))

@@ -136,8 +136,8 @@ func (p *plan) entryOutput(c servers.Config, name string) (*output, error) {
 }
 
 // compareEntries returns the status of every entry that is planned or recorded.
-func (p *plan) compareEntries(m *memory) (statuses []*status, err error) {
-	outputs, err := p.withUnplannedEntries(m)
+func (sv *survey) compareEntries() (statuses []*status, err error) {
+	outputs, err := sv.withUnplannedEntries()
 	if err != nil {
 		return nil, err
 	}
@@ -146,18 +146,18 @@ func (p *plan) compareEntries(m *memory) (statuses []*status, err error) {
 		e := o.entry
 		file, loaded := files[e.config.Path]
 		if !loaded {
-			if file, err = e.config.Load(p.repo); err != nil {
+			if file, err = e.config.Load(sv.repo); err != nil {
 				return nil, err
 			}
 			files[e.config.Path] = file
 		}
-		st := m.readEntry(o, file)
+		st := sv.readEntry(o, file)
 		if o.doc != nil {
-			m.judge(st)
+			sv.judge(st)
 		} else {
-			m.judgeUnplanned(st)
+			sv.judgeUnplanned(st)
 		}
-		if st.state != "" && !st.ours && !p.repo.Quotable(o.real) {
+		if st.state != "" && !st.ours && !sv.repo.Quotable(o.real) {
 			st.state = Unmanaged // what a person put in an ignored file is theirs alone
 		}
 		statuses = append(statuses, st)
@@ -167,11 +167,11 @@ func (p *plan) compareEntries(m *memory) (statuses []*status, err error) {
 
 // withUnplannedEntries adds to the planned entries those that may once have been ours: the lock's,
 // and those of ignored files, from which a colleague's render removes nothing.
-func (p *plan) withUnplannedEntries(m *memory) ([]*output, error) {
-	outputs, names := slices.Clone(p.entries), slices.Collect(maps.Keys(m.lock))
+func (sv *survey) withUnplannedEntries() ([]*output, error) {
+	outputs, names := slices.Clone(sv.entries), slices.Collect(maps.Keys(sv.lock))
 	for _, c := range servers.All {
-		if p.repo.Exists(c.Path) && p.repo.Ignored(c.Path, false) {
-			file, _ := c.Load(p.repo) // what cannot be parsed cannot be tidied
+		if sv.repo.Exists(c.Path) && sv.repo.Ignored(c.Path, false) {
+			file, _ := c.Load(sv.repo) // what cannot be parsed cannot be tidied
 			for _, n := range file.Servers().Members() {
 				names = append(names, c.Path+"#"+n.Key)
 			}
@@ -179,23 +179,23 @@ func (p *plan) withUnplannedEntries(m *memory) ([]*output, error) {
 	}
 	for _, name := range union(names) {
 		file, server, _ := strings.Cut(name, "#")
-		if !isEntry(name) || listed(p.config.Unmanaged, file) {
+		if !isEntry(name) || listed(sv.config.Unmanaged, file) {
 			continue
 		}
 		c, _ := servers.At(file)
-		o, err := p.entryOutput(c, server)
+		o, err := sv.entryOutput(c, server)
 		if err != nil {
 			return nil, err
 		}
-		if p.byReal[o.key()] == nil {
+		if sv.byReal[o.key()] == nil {
 			outputs = append(outputs, o)
 		}
 	}
 	return outputs, nil
 }
 
-func (m *memory) readEntry(o *output, file wiring.Config) *status {
-	st, e := m.newStatus(o), o.entry
+func (sv *survey) readEntry(o *output, file wiring.Config) *status {
+	st, e := sv.newStatus(o), o.entry
 	if e.has = file.Servers().Get(e.name); e.has != nil {
 		st.was = e.config.Meaning(e.has)
 		st.raw, st.disk = []byte(st.was), &document{body: st.was}
@@ -205,14 +205,14 @@ func (m *memory) readEntry(o *output, file wiring.Config) *status {
 }
 
 // entryDrift returns the entries that are out of step.
-func (p *plan) entryDrift(m *memory) (states []FileState, err error) {
-	statuses, err := p.compareEntries(m)
+func (sv *survey) entryDrift() (states []FileState, err error) {
+	statuses, err := sv.compareEntries()
 	for _, st := range statuses {
-		if !m.isDrift(st) || st.state == Unmanaged {
+		if !sv.isDrift(st) || st.state == Unmanaged {
 			continue
 		}
 		e := st.entry
-		source := slices.Concat(st.sourcePaths(), m.lock.sources(st.name))[0]
+		source := slices.Concat(st.sourcePaths(), sv.lock.sources(st.name))[0]
 		states = append(states, FileState{Path: e.config.Path, Server: e.name, Host: e.config.Readers[0], State: st.state, Source: source, Pack: st.editedPack(), Diff: e.diff()})
 	}
 	return states, err

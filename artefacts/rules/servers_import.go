@@ -22,12 +22,12 @@ type serverImport struct {
 }
 
 func (im *Import) newServerImport() *serverImport {
-	return &serverImport{im, slices.Clone(im.plan.servers), map[string]string{}}
+	return &serverImport{im, slices.Clone(im.survey.servers), map[string]string{}}
 }
 
 // importEntries carries hand edits of entries into their sources.
 func (im *Import) importEntries() error {
-	statuses, err := im.plan.compareEntries(im.memory)
+	statuses, err := im.survey.compareEntries()
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (im *Import) importEntries() error {
 	for _, st := range statuses {
 		e := st.entry
 		switch {
-		case st.state == Missing && st.locked && !im.plan.repo.Ignored(st.real, false):
+		case st.state == Missing && st.locked && !im.survey.repo.Ignored(st.real, false):
 			im.leave(st.name, "deleted, but render will restore it unless its source is deleted too")
 		case st.editedPack() != "":
 			refusals = append(refusals, st.entryRefusal())
@@ -90,7 +90,7 @@ func (g *serverImport) keep(c servers.Config, entry *data.Node) {
 	if len(own) > 0 {
 		g.leave(name, "only that host has the setting "+strings.Join(own, ", "))
 	}
-	if g.plan.rendersTo(c, s) {
+	if g.survey.rendersTo(c, s) {
 		g.replace(c.Keep(s, entry))
 		g.takenEntries[name] = true
 	}
@@ -111,7 +111,7 @@ func (f foundEntry) name() string { return f.config.Path + "#" + f.Key }
 
 // newEntries returns such entries, but for our own server's. It reads each file once, whatever its names.
 func (g *serverImport) newEntries() (found []foundEntry) {
-	p, seen := g.plan, map[string]bool{}
+	p, seen := g.survey, map[string]bool{}
 	for _, c := range servers.All {
 		real, _ := p.paths.RealPath(c.Path)
 		if !p.repo.Exists(real) || seen[real+c.Key] || listed(p.config.Unmanaged, c.Path) {
@@ -127,7 +127,7 @@ func (g *serverImport) newEntries() (found []foundEntry) {
 			g.leave(c.Path, cause(err))
 		}
 		for _, n := range file.Servers().Members() {
-			if f := (foundEntry{c, n}); n.Key != wiring.Program && g.memory.lock[f.name()] == nil && file.Servers().Get(n.Key) == n {
+			if f := (foundEntry{c, n}); n.Key != wiring.Program && g.survey.lock[f.name()] == nil && file.Servers().Get(n.Key) == n {
 				found = append(found, f)
 			}
 		}
@@ -181,7 +181,7 @@ func (g *serverImport) save() error {
 		paths = append(paths, s.Path)
 	}
 	for _, path := range union(paths) {
-		source, err := servers.Open(g.plan.repo, path)
+		source, err := servers.Open(g.survey.repo, path)
 		if err != nil {
 			return err
 		}
@@ -205,20 +205,20 @@ func (g *serverImport) save() error {
 
 // lockEntries notes the entries that the sources, as the import leaves them, account for.
 func (im *Import) lockEntries(next lock) error {
-	old := im.plan
+	old := im.survey
 	p := &plan{repo: old.repo.With(im.changes), paths: old.paths, config: old.config, hosts: old.hosts, byReal: map[string]*output{}}
 	if err := p.placeServers(); err != nil {
 		return err
 	}
 	for _, o := range p.entries {
 		file, _ := o.entry.config.Load(old.repo) // render reports a fault
-		st := im.memory.readEntry(o, file)
+		st := im.survey.readEntry(o, file)
 		taken := im.takenEntries[o.name]
 		if taken || st.meaning == st.fresh {
 			next[o.name] = []lockEntry{{o.name, o.sourcePaths(), artefacts.Digest(st.meaning)}}
 		}
 		if taken {
-			im.recordImport(im.memory, st, o.sourcePaths())
+			im.recordImport(im.survey, st, o.sourcePaths())
 		}
 	}
 	im.Imported = append(im.Imported, slices.Sorted(maps.Keys(im.takenEntries))...)

@@ -14,8 +14,8 @@ import (
 )
 
 // renderEntries plans to bring the entries in step, and notes them in the next lock.
-func (p *plan) renderEntries(job *Job, m *memory, next lock, force bool) error {
-	statuses, err := p.compareEntries(m)
+func (sv *survey) renderEntries(job *Job, next lock, force bool) error {
+	statuses, err := sv.compareEntries()
 	if err != nil {
 		return err
 	}
@@ -28,38 +28,38 @@ func (p *plan) renderEntries(job *Job, m *memory, next lock, force bool) error {
 		switch {
 		case st.state == Unmanaged && st.doc == nil:
 		case st.state == Unmanaged:
-			p.warn("%s differs from its source and is left alone, as git ignores that file", st.entry)
+			sv.warn("%s differs from its source and is left alone, as git ignores that file", st.entry)
 			continue
 		case st.state == Orphaned && !st.ours:
-			p.warn("%s is kept, because it was edited by hand; its source is gone, so it is now yours", st.entry)
+			sv.warn("%s is kept, because it was edited by hand; its source is gone, so it is now yours", st.entry)
 		case st.state != "" && !st.ours && !force:
 			refusals = append(refusals, st.entryRefusal())
 		case st.state != "":
 			changed[st.real] = append(changed[st.real], st)
 		}
 		if st.doc != nil {
-			job.recordRender(m, st)
+			job.recordRender(sv, st)
 		}
 	}
 	if len(refusals) > 0 {
 		return errors.Join(refusals...)
 	}
 	for _, real := range slices.Sorted(maps.Keys(changed)) {
-		if err := p.putEntries(job, m, real, changed[real]); err != nil {
+		if err := sv.putEntries(job, real, changed[real]); err != nil {
 			return err
 		}
 	}
 	if len(changed) > 0 {
-		for _, fault := range wiring.Hidden(p.repo.With(job.changes)) {
-			p.warn("%s", fault)
+		for _, fault := range wiring.Hidden(sv.repo.With(job.changes)) {
+			sv.warn("%s", fault)
 		}
 	}
 	return nil
 }
 
 // putEntries plans to change some entries of one file.
-func (p *plan) putEntries(job *Job, m *memory, real string, statuses []*status) error {
-	file, err := statuses[0].entry.config.Load(p.repo)
+func (sv *survey) putEntries(job *Job, real string, statuses []*status) error {
+	file, err := statuses[0].entry.config.Load(sv.repo)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (p *plan) putEntries(job *Job, m *memory, real string, statuses []*status) 
 		if err != nil {
 			return fmt.Errorf("%s %w", e, err)
 		}
-		content, backup = file.Bytes(), backup || st.state == Orphaned || m.needsBackup(st)
+		content, backup = file.Bytes(), backup || st.state == Orphaned || sv.needsBackup(st)
 	}
 	if content == nil && real != statuses[0].entry.config.Path {
 		content = []byte(statuses[0].entry.config.Empty()) // so that the link still leads somewhere
@@ -96,14 +96,14 @@ func masked(content []byte) []byte {
 }
 
 // warnOfEntries says which entries would not stand alone without our folder.
-func (p *plan) warnOfEntries(job *Job, m *memory) error {
-	states, err := p.entryDrift(m)
+func (sv *survey) warnOfEntries(job *Job) error {
+	states, err := sv.entryDrift()
 	for _, f := range states {
 		if f.State != Edited && f.State != Orphaned {
 			job.Warnings = append(job.Warnings, fmt.Sprintf("%s lacks the server %q as %s has it; render it before you delete %s", f.Path, f.Server, f.Source, artefacts.Dir))
 		}
 	}
-	for _, o := range p.entries {
+	for _, o := range sv.entries {
 		if e := o.entry; e.has != nil && strings.Contains(e.config.Snippet(e.name, e.has), artefacts.Dir+"/") {
 			job.Warnings = append(job.Warnings, fmt.Sprintf("%s needs a file in %s; move that before you delete the folder", e, artefacts.Dir))
 		}

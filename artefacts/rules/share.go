@@ -15,7 +15,7 @@ func (im *Import) share(ids []string) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	p := im.plan
+	p := im.survey
 	configured := p.hosts
 	im.splitSignposts()
 	pointedTo := map[string][]string{} // by host file: the hosts that a signpost sends to it
@@ -65,7 +65,7 @@ func (im *Import) share(ids []string) error {
 // keepUnderCaps gives the largest newly shared rules back to the hosts that had them, until no host would drop a part of AGENTS.md.
 func (im *Import) keepUnderCaps(had map[*Source][]string) error {
 	for {
-		p, err := newPlan(im.plan.repo, im.plan.config, im.plan.sources)
+		p, err := newPlan(im.survey.repo, im.survey.config, im.survey.sources)
 		if err != nil {
 			return err
 		}
@@ -96,12 +96,12 @@ func (s *Source) sharedWith(ids []string, pointedTo map[string][]string) []strin
 
 // splitSignposts makes a rule of its own of each signpost that opens the text of an always-on file.
 func (im *Import) splitSignposts() {
-	for _, s := range im.plan.sources.Rules {
+	for _, s := range im.survey.sources.Rules {
 		number := numberOf(s.Name)
 		if number == 0 || slices.ContainsFunc(s.from, func(name string) bool { return !isAlwaysFile(name) }) {
 			continue
 		}
-		head, body := im.plan.cutSignpost(s)
+		head, body := im.survey.cutSignpost(s)
 		if head == "" || body == "" {
 			continue
 		}
@@ -109,5 +109,5 @@ func (im *Import) splitSignposts() {
 		rest.Hosts, rest.from = slices.Clone(s.Hosts), s.from
 		s.Body, s.changed = strings.TrimSpace(head), true
 	}
-	sortSources(im.plan.sources.Rules)
+	sortSources(im.survey.sources.Rules)
 }

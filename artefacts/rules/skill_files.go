@@ -180,19 +180,19 @@ func (im *Import) carrySkillFile(st *status) error {
 	if err := im.record(edit{s, "text"}, change{text, st.name}); err != nil || carried {
 		return err
 	}
-	real, err := im.plan.paths.RealPath(s.Path)
+	real, err := im.survey.paths.RealPath(s.Path)
 	content := st.raw
 	if _, binary := artefacts.Decode("", st.raw); binary == nil && s.content != nil {
 		content = artefacts.EncodeLike(text, s.content)
 	}
 	im.put(real, s.content, content, len(linesLacking(text, s.Body)) > 0)
-	im.lastChange().Mode = cmp.Or(s.mode, im.plan.repo.ModeOf(st.real))
+	im.lastChange().Mode = cmp.Or(s.mode, im.survey.repo.ModeOf(st.real))
 	return err
 }
 
 // adoptSkillFile moves a file that was added to a copy into the skill.
 func (im *Import) adoptSkillFile(st *status) error {
-	p, dir := im.plan, instructions.SkillCopyDir(st.name)
+	p, dir := im.survey, instructions.SkillCopyDir(st.name)
 	first := p.byName[dir+"/"+instructions.SkillFile]
 	if first == nil {
 		im.leave(st.name, "part of a skill whose source is gone; to keep the skill, remove the banner from its "+instructions.SkillFile)
@@ -203,7 +203,7 @@ func (im *Import) adoptSkillFile(st *status) error {
 		im.leave(st.name, "added to a copy of a skill, whose source has or ignores a file of that name")
 		return nil
 	}
-	if st.locked || len(im.memory.renders(st)) > 0 {
+	if st.locked || len(im.survey.renders(st)) > 0 {
 		im.leave(st.name, "edited, but deleted from its skill; move it back there, or delete it")
 		return nil
 	}

@@ -85,9 +85,12 @@ func Renditions(repo *artefacts.Repo) map[string]Rendition {
 			all[real] = Rendition{sources, nil}
 		}
 	}
-	// While a source is faulty there is no plan, and so no telling what was added by hand.
-	_, _, statuses, _ := survey(repo)
-	for _, st := range statuses {
+	sv, err := surveyRepo(repo)
+	if err != nil {
+		return all // while a source is faulty there is no plan, and so no telling what was added by hand
+	}
+	defer sv.close()
+	for _, st := range sv.statuses {
 		switch {
 		case st.state == Unmanaged:
 		case st.ours && st.doc != nil:
