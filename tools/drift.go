@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/rules"
 )
 
@@ -13,9 +12,7 @@ var driftReport = &source[*rules.Report]{
 	cites: []string{artefacts.ConfigPath, rules.LockPath},
 	load: func(repo *artefacts.Repo) (*rules.Report, error) {
 		report, err := rules.Drift(repo)
-		// With no sources, "in sync" would be true and would mean nothing.
-		adopted := repo.Initialised() || repo.Exists(instructions.RulesDir) || repo.Exists(rules.LockPath)
-		if err == nil && report.InSync && !adopted {
+		if err == nil && report.Compared == 0 && !report.InSync {
 			return nil, errAbsent
 		}
 		return report, err
@@ -74,7 +71,10 @@ func drift(req *Request, _ paging) (driftResult, Guidance, error) {
 		return fileState{f.Path, f.Host, f.State, f.Source, f.Diff}
 	})
 	summary := "Instruction files are in sync with their sources."
-	if !report.InSync {
+	if report.Compared == 0 {
+		summary = "Nothing was compared, as there are no rule sources yet."
+		next = append(next, "Rules go in .cortexbuild/rules; `cortexbuild render` then writes each host's files.")
+	} else if !report.InSync {
 		drifted := slices.DeleteFunc(ordered, func(f rules.FileState) bool { return f.State == rules.Unmanaged })
 		summary = fmt.Sprintf("There is drift in %s.", artefacts.Count(len(drifted), "instruction file"))
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -20,8 +21,9 @@ const (
 
 // Report says which host files do not agree with their sources.
 type Report struct {
-	InSync bool        `json:"in_sync"`
-	Files  []FileState `json:"files"`
+	InSync   bool        `json:"in_sync"`  // false where nothing is set up, as a pass would then mean nothing
+	Compared int         `json:"compared"` // how many files and entries are ours to keep in sync
+	Files    []FileState `json:"files"`
 }
 
 // FileState is one host file that is not in sync.
@@ -53,18 +55,21 @@ func Drift(repo *artefacts.Repo) (*Report, error) {
 	if err := sv.compare(); err != nil {
 		return nil, err
 	}
+	entries, err := sv.compareEntries()
+	if err != nil {
+		return nil, err
+	}
+	entries = slices.DeleteFunc(entries, func(st *status) bool { return st.state == Unmanaged })
 	report := &Report{InSync: true, Files: []FileState{}}
-	for _, st := range sv.statuses {
+	for _, st := range slices.Concat(sv.statuses, entries) {
+		if st.state != Unmanaged {
+			report.Compared++
+		}
 		if sv.isDrift(st) {
 			report.Files = append(report.Files, st.report(sv))
 			report.InSync = report.InSync && st.state == Unmanaged
 		}
 	}
-	entries, err := sv.entryDrift()
-	if err != nil {
-		return nil, err
-	}
-	report.Files, report.InSync = append(report.Files, entries...), report.InSync && len(entries) == 0
 	if !report.InSync {
 		if err := sv.checkPresent(); err != nil {
 			return nil, err
@@ -73,12 +78,20 @@ func Drift(repo *artefacts.Repo) (*Report, error) {
 	if err := packs.Verify(repo); err != nil {
 		return nil, err
 	}
+	if setUp := repo.Initialised() || repo.Exists(instructions.RulesDir) || repo.Exists(LockPath); !setUp && report.Compared == 0 {
+		report.InSync = false
+	}
 	return report, nil
 }
 
 func (st *status) report(sv *survey) FileState {
 	f := FileState{Path: st.name, Host: st.layout.host, State: st.state, Pack: st.editedPack()}
 	if st.state == Unmanaged {
+		return f
+	}
+	if e := st.entry; e != nil {
+		f.Path, f.Server, f.Host, f.Diff = e.config.Path, e.name, e.config.Readers[0], e.diff()
+		f.Source = st.sourcePaths()[0]
 		return f
 	}
 	sources := st.sourcePaths()

@@ -35,7 +35,7 @@ func Eject(repo *artefacts.Repo) (*Job, error) {
 		if st.state == Unmanaged && !st.hasBanner() {
 			continue
 		}
-		if st.state == Outdated || st.state == Conflict || st.state == Missing && !repo.Ignored(st.real, false) {
+		if sv.lacksSourceText(st) {
 			job.Warnings = append(job.Warnings, fmt.Sprintf("%s lacks text that is in %s; render it before you delete %s", st.name, st.report(sv).Source, artefacts.Dir))
 		}
 		text, _ := cutBanner(st.was)
@@ -59,6 +59,11 @@ func Eject(repo *artefacts.Repo) (*Job, error) {
 		}
 	}
 	return job, sv.warnOfEntries(job)
+}
+
+// lacksSourceText reports whether render has something to add to a file.
+func (sv *survey) lacksSourceText(st *status) bool {
+	return sv.isDrift(st) && slices.Contains([]string{Missing, Outdated, Conflict}, st.state)
 }
 
 func (j *Job) removeHooks(repo *artefacts.Repo) error {

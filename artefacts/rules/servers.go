@@ -204,20 +204,6 @@ func (sv *survey) readEntry(o *output, file wiring.Config) *status {
 	return st
 }
 
-// entryDrift returns the entries that are out of step.
-func (sv *survey) entryDrift() (states []FileState, err error) {
-	statuses, err := sv.compareEntries()
-	for _, st := range statuses {
-		if !sv.isDrift(st) || st.state == Unmanaged {
-			continue
-		}
-		e := st.entry
-		source := slices.Concat(st.sourcePaths(), sv.lock.sources(st.name))[0]
-		states = append(states, FileState{Path: e.config.Path, Server: e.name, Host: e.config.Readers[0], State: st.state, Source: source, Pack: st.editedPack(), Diff: e.diff()})
-	}
-	return states, err
-}
-
 // diff shows how render would change an entry.
 func (e *serverEntry) diff() string {
 	text := func(entry *data.Node) string {

@@ -97,14 +97,13 @@ func masked(content []byte) []byte {
 
 // warnOfEntries says which entries would not stand alone without our folder.
 func (sv *survey) warnOfEntries(job *Job) error {
-	states, err := sv.entryDrift()
-	for _, f := range states {
-		if f.State != Edited && f.State != Orphaned {
-			job.Warnings = append(job.Warnings, fmt.Sprintf("%s lacks the server %q as %s has it; render it before you delete %s", f.Path, f.Server, f.Source, artefacts.Dir))
+	statuses, err := sv.compareEntries()
+	for _, st := range statuses {
+		e := st.entry
+		if sv.lacksSourceText(st) {
+			job.Warnings = append(job.Warnings, fmt.Sprintf("%s lacks the server %q as %s has it; render it before you delete %s", e.config.Path, e.name, e.server.Path, artefacts.Dir))
 		}
-	}
-	for _, o := range sv.entries {
-		if e := o.entry; e.has != nil && strings.Contains(e.config.Snippet(e.name, e.has), artefacts.Dir+"/") {
+		if e.want != nil && e.has != nil && strings.Contains(e.config.Snippet(e.name, e.has), artefacts.Dir+"/") {
 			job.Warnings = append(job.Warnings, fmt.Sprintf("%s needs a file in %s; move that before you delete the folder", e, artefacts.Dir))
 		}
 	}

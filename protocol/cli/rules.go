@@ -29,7 +29,7 @@ or that cortexbuild did not write, stops the whole run.`,
 var driftCommand = &command{
 	name:     "drift",
 	summary:  "List the host files that do not agree with their sources",
-	details:  `It writes nothing, and exits 1 if any is out of sync, as "render --check" does.`,
+	details:  `It writes nothing, and exits 1 if any is out of sync or nothing is set up, as "render --check" does.`,
 	options:  []option{{"detail", "", "show the diff that render would make to each"}, jsonOption},
 	examples: []string{"cortexbuild drift --detail"},
 	run:      func(c *call) error { return drift(c, c.on("detail")) },
@@ -152,7 +152,12 @@ func printDrift(c *call, report *rules.Report, detail bool) {
 	if len(unmanaged) > 0 {
 		c.printf("%-9s %s\n", rules.Unmanaged, some(unmanaged))
 	}
-	if report.InSync {
+	switch {
+	case report.Compared == 0 && !report.InSync:
+		c.printf("Nothing was compared, as there are no sources in %s/; run \"cortexbuild init\" to make them from the host files.\n", artefacts.Dir)
+	case report.Compared == 0:
+		c.printf("Nothing was compared, as there are no sources yet; write a rule in %s/rules/, then run \"cortexbuild render\".\n", artefacts.Dir)
+	case report.InSync:
 		c.printf("Every host file is in sync.\n")
 	}
 }
