@@ -12,6 +12,7 @@
 //	skills.go    decides who gets a copy of a skill, and skill_files.go makes it
 //	servers.go   adds the entries of MCP configurations
 //	compose.go   joins the texts, with links.go and include.go for what they refer to, and list.go
+//	guard.go     keeps a host from taking every @word for an import
 //	matter.go    spells the front matter, with limits.go for what a persona may do
 //	document.go  reads and writes one host file, and says what it means; toml.go if it is TOML
 //

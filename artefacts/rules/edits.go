@@ -136,6 +136,14 @@ func (im *Import) sourceText(st *status, p part, edited string) (string, error) 
 
 // restoreSpellings returns the lines that replace some rendered ones, with the links and imports that they kept as the source spelled them.
 func restoreSpellings(edited, rendered, own []string) []string {
+	for _, word := range guardedWord.FindAllString(strings.Join(rendered, "\n"), -1) {
+		if strings.Contains(strings.Join(own, "\n"), word) {
+			continue
+		}
+		for i := range edited {
+			edited[i] = strings.ReplaceAll(edited[i], word, strings.Trim(word, "`"))
+		}
+	}
 	a, b := strings.Fields(strings.Join(rendered, " ")), strings.Fields(strings.Join(own, " "))
 	for _, h := range diff.Lines(a, b) {
 		phrase := strings.Join(a[h.A0:h.A1], " ")

@@ -124,28 +124,3 @@ func (p *plan) nameImports(text string, at base) string {
 		return ""
 	})
 }
-
-// breaksWords reports whether a file reaches a host that takes every @word for an import.
-func (p *plan) breaksWords(o *output) bool {
-	readers := []string{o.layout.host}
-	if o == p.byName[agentsFile] || o.twin != nil {
-		readers = p.usedHosts()
-	}
-	return o.layout.plain() && slices.ContainsFunc(readers, func(id string) bool { return hosts.Get(id).Imports.BreaksWords })
-}
-
-// guardWords sets as code each @word that is no import. Such a host reads a path up to the next space, so one follows each import.
-func (p *plan) guardWords(text string, at base) string {
-	return respell(text, func(ref markdown.Ref) string {
-		if ref.Kind != markdown.Import {
-			return ""
-		}
-		if _, found := p.follow(ref, at); !found {
-			return codeSpans("@" + ref.Text)
-		}
-		if ref.End < len(text) && !strings.ContainsRune(" \t\n", rune(text[ref.End])) {
-			return "@" + ref.Text + " "
-		}
-		return ""
-	})
-}

@@ -104,8 +104,8 @@ func (f *folder) serve(h *hosts.Host) error {
 	}
 	o.origin, f.holds[target] = missing[0], missing
 	for _, name := range missing {
-		isWord := func(target string) bool { return !f.repo.Exists(target) }
-		harmed := h.Imports.BreaksWords && slices.ContainsFunc(instructions.ImportsOf(name, f.reader.Text(name)), isWord)
+		text := f.reader.Text(name)
+		harmed := h.Imports.BreaksWords && f.guardWords(text, baseOf(name)) != text
 		if h.Imports.Pointer != "" && !harmed {
 			o.point(h, name)
 		} else if err := f.copyTo(o, name); err != nil {
