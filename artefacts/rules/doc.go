@@ -30,7 +30,7 @@
 //	adopt.go     makes sources of new files, unless foreign.go finds that another tool writes them
 //	merge.go     finds the text that always-on files have in common
 //	share.go     gives it to more hosts, but for signposts.go, and if agree.go finds no rival versions
-//	edits.go     carries hand edits, with divide.go; servers_import.go those of servers
+//	edits.go     carries hand edits, with divide.go; skill_import.go those of skills, and servers_import.go of servers
 //	save.go      writes the sources
 //
 // where.go, editable.go and faults.go answer other packages' questions.

@@ -53,6 +53,8 @@ func ImportFiles(repo *artefacts.Repo) (*Import, error) {
 	var deleted []*status
 	for _, st := range sv.statuses {
 		switch {
+		case st.state == Missing && sv.deletedFromCopy(st):
+			refusals = append(refusals, im.removeSkillFile(st))
 		case st.state == Missing && st.locked:
 			deleted = append(deleted, st)
 		case st.state == Outdated && st.meaning != st.fresh && !sv.lock.knows(st.name, st.meaning):
@@ -115,11 +117,16 @@ func (im *Import) finish() (*plan, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(im.taken)) {
 		f := im.taken[name]
+		im.Imported = append(im.Imported, name)
+		if f.raw == nil {
+			delete(next, name)
+			im.forget(f)
+			continue
+		}
 		planned := cmp.Or(p.byReal[f.real], f.output)
 		if planned.doc == nil || planned.layout.meaning(planned.doc) != f.meaning {
 			next[name] = []lockEntry{{name, planned.sourcePaths(), artefacts.Digest(f.meaning)}}
 		}
-		im.Imported = append(im.Imported, name)
 		im.recordImport(im.survey, f, union(f.sourcePaths(), planned.sourcePaths()))
 	}
 	if err := im.lockEntries(next); err != nil {

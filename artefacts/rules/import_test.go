@@ -44,7 +44,7 @@ func (b *bench) write(name, text string) {
 func (b *bench) apply(job *Job) int {
 	for _, c := range job.changes {
 		if c.Remove {
-			b.must(os.Remove(filepath.Join(b.dir, c.Path)))
+			b.must(os.RemoveAll(filepath.Join(b.dir, c.Path)))
 		} else {
 			b.write(c.Path, string(c.Data))
 		}

@@ -103,7 +103,8 @@ func (sv *survey) judgeEdit(st *status) (state string) {
 	}
 	added := strings.Join(linesLacking(st.fresh, st.meaning), "\n")
 	restoresLines := len(linesLacking(st.meaningOf(st.base), added)) < len(linesLacking("", added))
-	written := sv.lastWritten(st)
+	r := sv.record(st)
+	written := sv.lastWritten(st, r)
 	same := func(text string) bool { return st.meaningOf(text) == st.meaningOf(written) }
 
 	edited := false
@@ -114,7 +115,7 @@ func (sv *survey) judgeEdit(st *status) (state string) {
 	case slices.ContainsFunc(earlier, same):
 		st.base = written
 	// From here on the edit itself came through git, or nothing is known of the file.
-	case st.meaningOf(sv.last(st, sv.record(st))) == st.fresh, sv.history().committed(st):
+	case st.meaningOf(sv.last(st, r)) == st.fresh, sv.history().committed(st):
 		edited = fromFresh <= fromNearest
 	case sv.lock.knows(st.name, st.fresh):
 		st.unsure = len(earlier) == 0 && sv.history().shallow
@@ -127,8 +128,7 @@ func (sv *survey) judgeEdit(st *status) (state string) {
 }
 
 // lastWritten returns the text that this clone or git last put in a file, whichever came later; "" if neither did.
-func (sv *survey) lastWritten(st *status) string {
-	r := sv.record(st)
+func (sv *survey) lastWritten(st *status, r record) string {
 	if staged := sv.staged(st); staged != "" && staged != r.Staged {
 		return sv.stagedText(st)
 	}

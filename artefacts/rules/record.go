@@ -76,7 +76,7 @@ func (j *Job) recordRender(sv *survey, st *status) {
 		last := sv.last(st, r)
 		known := st.meaningOf(last) == st.fresh || last == "" && sv.lock.knows(st.name, st.fresh)
 		// A stash, or a merge that is given up, leaves git looking like the last to have written the file.
-		if written := sv.lastWritten(st); known && (written == "" || st.sameAs(written)) {
+		if written := sv.lastWritten(st, r); known && (written == "" || st.sameAs(written)) {
 			return
 		}
 	}
@@ -105,4 +105,9 @@ func (j *Job) recordImport(sv *survey, st *status, sources []string) {
 func (j *Job) saveRecord(sv *survey, st *status, r record, needs []string) {
 	r.Format, r.Staged = 1, sv.staged(st)
 	j.changes = append(j.changes, artefacts.Change{Path: recordPath(st.key()), Data: artefacts.EncodeJSON(r), Needs: needs})
+}
+
+// forget plans to drop the record of a file that is rightly gone, so that its absence is never taken for a person's deletion.
+func (j *Job) forget(st *status) {
+	j.changes = append(j.changes, artefacts.Change{Path: recordPath(st.key()), Remove: true})
 }

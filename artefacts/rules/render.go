@@ -78,7 +78,7 @@ func (sv *survey) needsBackup(st *status) bool {
 		return true
 	}
 	// An earlier render that neither we nor git put there may be a deliberate way back.
-	return !sv.lock.knows(st.name, st.meaning) && !st.sameAs(sv.lastWritten(st))
+	return !sv.lock.knows(st.name, st.meaning) && !st.sameAs(sv.lastWritten(st, r))
 }
 
 // bytes returns the file's next content. One with our banner is written with LF; one that a person saved stays as saved.
@@ -108,4 +108,7 @@ func (sv *survey) removeOrphan(job *Job, st *status) {
 		content = []byte{} // emptied, so that the link still leads somewhere
 	}
 	job.put(st.real, st.raw, content, st.disk.banner == "" && st.layout != skillLayout || sv.needsBackup(st))
+	if st.layout == skillLayout {
+		job.forget(st)
+	}
 }

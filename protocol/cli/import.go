@@ -10,7 +10,7 @@ var importCommand = &command{
 	summary: "Bring hand edits and new host files into the rules and personas",
 	details: `An edit goes to the source that it belongs to, or becomes a new rule. If a file
 and its source both changed, nothing is written and both changes are shown.
-It writes only under .cortexbuild/.`,
+It writes only sources, and keeps a backup of any text that it removes.`,
 	options:  []option{dryRunOption, jsonOption},
 	examples: []string{"cortexbuild import  # after an edit to AGENTS.md", "cortexbuild import --dry-run"},
 	run:      importFiles,
