@@ -161,7 +161,7 @@ func configRules(r *Repo) (ignoreRules, error) {
 
 // leftOut is configRules, compiled once for the many paths that Ignored is asked about.
 func (r *Repo) leftOut() (ignoreRules, error) {
-	if r.overlay != nil { // a Memo sees only the disk
+	if _, changed := r.pending(ConfigPath); changed { // a Memo sees only the disk
 		return configRules(r)
 	}
 	return r.config.Get(r, 0, configRules)

@@ -163,6 +163,11 @@ type Globs struct {
 	StrictSets   bool // a pattern with an unclosed [ matches nothing
 }
 
+// AlwaysOn reports whether a rule with these patterns is loaded at the start.
+func (g Globs) AlwaysOn(patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(p string) bool { return slices.Contains(g.AtStart, p) })
+}
+
 // Personas is the files that define a host's subagents.
 type Personas struct {
 	Folder

@@ -15,7 +15,7 @@ type Question struct {
 	Files    []string // they need not exist
 	Personal bool     // files that git ignores count, as they do for this clone's user
 
-	only map[string]bool // if set, the only rule files to read
+	skip func(name string) bool // if set, the rule files not to read
 }
 
 // An Explanation is what one host is given.
@@ -148,11 +148,11 @@ type Load struct {
 	Twice []Repeat `json:"-"`
 }
 
-// Loads returns a Load for each of the named hosts.
-func (r *Reader) Loads(names []string) []Load {
+// Loads returns a Load for each of the named hosts. If skip is set, it names the rule files that are known to add nothing.
+func (r *Reader) Loads(names []string, skip func(name string) bool) []Load {
 	var loads []Load
 	for _, name := range names {
-		loaded := r.start(hosts.Get(name), Question{}).loaded
+		loaded := r.start(hosts.Get(name), Question{skip: skip}).loaded
 		load := Load{Host: name, Files: []string{}, Twice: r.repeats(loaded)}
 		for _, l := range loaded {
 			load.Bytes += l.Bytes
@@ -169,10 +169,11 @@ func (r *Reader) Loads(names []string) []Load {
 // Gets returns a test of whether a host loads a file unasked. It is quick among many rule
 // files, since it reads only those among files, and so answers only for those.
 func (r *Reader) Gets(h *hosts.Host, q Question, files []string) func(name string) bool {
-	q.only = map[string]bool{}
+	asked := map[string]bool{}
 	for _, name := range files {
-		q.only[name] = true
+		asked[name] = true
 	}
+	q.skip = func(name string) bool { return !asked[name] }
 	s := r.start(h, q)
 	for _, l := range s.loaded { // imports too
 		real, _ := r.paths.RealPath(l.Path)

@@ -164,7 +164,7 @@ func (s *session) findRules(home, when string, format hosts.Rules) {
 	reader := s.host.Rules
 	format.Dir = path.Join(home, format.Dir)
 	for _, name := range filesIn(s.repo, format.Folder) {
-		if s.only != nil && !s.only[name] {
+		if s.skip != nil && s.skip(name) {
 			continue
 		}
 		doc, err := front.Parse(name, s.Text(name))
@@ -180,7 +180,7 @@ func (s *session) findRules(home, when string, format hosts.Rules) {
 			always = len(globs) == 0 && reader.UnscopedAtStart
 		}
 		f := File{Path: name, Kind: Scoped}
-		if always || slices.ContainsFunc(globs, func(g string) bool { return slices.Contains(reader.Globs.AtStart, g) }) {
+		if always || reader.Globs.AlwaysOn(globs) {
 			s.load(f, when, "")
 		} else {
 			s.waiting = append(s.waiting, rule{name, home, globs})

@@ -91,7 +91,7 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 		return nil, err
 	}
 	reader, found := instructions.NewReader(repo), instructions.Find(tree)
-	setup := &Setup{Import: im, Hosts: p.hosts, Loads: reader.Loads(p.hosts), Advice: advice(repo, tree, im.Imported)}
+	setup := &Setup{Import: im, Hosts: p.hosts, Loads: reader.Loads(p.hosts, nil), Advice: advice(repo, tree, im.Imported)}
 	for _, id := range p.hosts {
 		setup.Explained = append(setup.Explained, Explain(repo, reader, hosts.Get(id), found, instructions.Question{}))
 	}

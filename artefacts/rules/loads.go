@@ -18,7 +18,7 @@ func (p *plan) checkLoads(job *Job) error {
 	after := instructions.NewReader(p.repo.With(job.changes))
 	ids := p.usedHosts()
 	faults := sync.OnceValue(p.layoutFaults)
-	for _, load := range after.Loads(ids) {
+	for _, load := range after.Loads(ids, p.waitsForFile) {
 		for _, r := range load.Twice {
 			amount := artefacts.Count(r.Lines, "line")
 			mends := func(f LayoutFault) bool { return f.Host == load.Host && f.Path == r.Second.Path }
@@ -31,6 +31,16 @@ func (p *plan) checkLoads(job *Job) error {
 		}
 	}
 	return nil
+}
+
+// waitsForFile reports whether name is a planned rule file that adds nothing to a host's start.
+func (p *plan) waitsForFile(name string) bool {
+	o := p.byName[name]
+	if o == nil || o.layout.kind != instructions.Scoped || o.name != name || len(instructions.ImportsOf(name, o.text)) > 0 {
+		return false
+	}
+	globs := o.layout.model(o.doc).Globs
+	return len(globs) > 0 && !slices.ContainsFunc(hosts.All, func(h *hosts.Host) bool { return h.Rules.Globs.AlwaysOn(globs) })
 }
 
 func (p *plan) checkCap(h *hosts.Host, after *instructions.Reader) error {

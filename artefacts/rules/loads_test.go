@@ -23,3 +23,19 @@ func TestRenderKeepsCodexUnderItsCap(t *testing.T) {
 		t.Errorf("already past the cap gave %+v, %v", job, err)
 	}
 }
+
+func TestRenderWarnsOfAScopedRuleThatLoadsAtTheStart(t *testing.T) {
+	const text = "This paragraph is long enough not to recur by chance.\n"
+	for rule, warnings := range map[string]int{
+		"globs: src/**\nhosts: claude\n---\n" + text:                                         0,
+		"globs: \"**\"\nhosts: claude\n---\n" + text:                                         1,
+		"globs: src/**\nhosts: claude\nfrom: .claude/rules/z.md\n---\n@../../docs/more.md\n": 1,
+	} {
+		b := newBench(t, "-- docs/more.md --\n"+text+"-- "+ruleA+" --\n---\nhosts: claude\n---\n"+text+"-- "+ruleZ+" --\n---\n"+rule)
+		job, err := Render(b.repo, false)
+		b.must(err)
+		if strings.Count(strings.Join(job.Warnings, "\n"), "claude loads 1 line twice") != warnings {
+			t.Errorf("%q gave %q", rule, job.Warnings)
+		}
+	}
+}

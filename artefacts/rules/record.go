@@ -58,6 +58,17 @@ func (sv *survey) staged(st *status) string {
 	return fmt.Sprint(e.ID, " ", e.Modified())
 }
 
+// asGitLeftIt reports whether a file is untouched since git wrote or staged it.
+func (sv *survey) asGitLeftIt(st *status) bool {
+	_, index := sv.git()
+	e, tracked := index.Find(st.real)
+	if !tracked {
+		return false
+	}
+	info, err := sv.repo.Stat(st.real)
+	return err == nil && e.Unchanged(info)
+}
+
 // stagedText returns the text that git's index has for a file, or "".
 func (sv *survey) stagedText(st *status) string {
 	clone, index := sv.git()
@@ -71,6 +82,9 @@ func (sv *survey) stagedText(st *status) string {
 
 // recordRender plans to note that a host file now holds its render.
 func (j *Job) recordRender(sv *survey, st *status) {
+	if st.state == "" && sv.lock.knows(st.name, st.fresh) && sv.asGitLeftIt(st) {
+		return // git is the record of most files
+	}
 	r := sv.record(st)
 	if st.state == "" {
 		last := sv.last(st, r)
