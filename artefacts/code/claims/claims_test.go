@@ -241,7 +241,7 @@ func FuzzRedact(f *testing.F) {
 	f.Add(source, "Checks the PIN.", 5)
 	f.Add("/*\n * Pays.\n */ int pay();\n", "Pays.", 3)
 	f.Fuzz(func(t *testing.T, text, doc string, line int) {
-		file := &graph.File{Path: "a", Symbols: []graph.Symbol{{Key: "a", Doc: doc, Line: line, EndLine: line + 2}}}
+		file := &graph.File{Path: "a", Language: []string{"rust", "python", "c"}[len(doc)%3], Symbols: []graph.Symbol{{Key: "a", Doc: doc, Line: line, EndLine: line + 2}}}
 		got := (&Gate{err: errors.New("closed")}).Redact(nil, file, text)
 		if len(got) > len(text) || strings.Count(got, "\n") != strings.Count(text, "\n") {
 			t.Errorf("gave %q, which is longer or has other line numbers", got)

@@ -1,8 +1,8 @@
 // Package claims holds what is said about code, and people's decisions on it.
 //
 // Begin with Gate.For, the source of claims for an agent; approved.go is the same for one file with no index,
-// and redact.go takes withheld doc comments out of source text. mine.go derives claims from the bundle's
-// records, log.go reads what people added and decided, and binding.go ties an approval to the code.
+// and redact.go and blank.go take withheld doc comments out of source text. mine.go derives claims from the
+// bundle's records, log.go reads what people added and decided, and binding.go ties an approval to the code.
 // review.go and filter.go are the reviewer's side.
 package claims
 

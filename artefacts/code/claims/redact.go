@@ -1,7 +1,6 @@
 package claims
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -26,7 +25,7 @@ func (g *Gate) Redact(repo *artefacts.Repo, file *graph.File, text string) strin
 			lines = strings.Split(text, "\n")
 		}
 		if at, column := findDoc(lines, s); at >= 0 {
-			blankComment(lines, at, column)
+			blankDoc(lines, s, at, column)
 		}
 	}
 	if lines == nil {
@@ -54,7 +53,7 @@ func findDoc(lines []string, s subject) (at, column int) {
 			}
 			before, _, found := strings.Cut(lines[at], doc[0])
 			before = strings.TrimSuffix(before, markup)
-			if found && mayPrecedeDoc(before) && startsDoc(lines[at:], doc) {
+			if found && mayPrecedeDoc(before) && startsDoc(lines[at:min(len(lines), max(at+docWords, s.symbol.Line))], doc) {
 				return at, len(before)
 			}
 		}
@@ -65,10 +64,10 @@ func findDoc(lines []string, s subject) (at, column int) {
 // mayPrecedeDoc is false for the start of a line of code.
 func mayPrecedeDoc(text string) bool { return opener.MatchString(text) || len(wordsOf(text)) == 0 }
 
-// startsDoc reports whether the first words of a doc follow in order, from the first line on. Markup may stand between them.
+// startsDoc reports whether the first words of a doc follow in order, from the first line on. Markup and attributes may stand between them.
 func startsDoc(lines, doc []string) bool {
 	doc = doc[:min(len(doc), docWords)]
-	for _, word := range wordsOf(strings.Join(lines[:min(len(lines), docWords)], " ")) {
+	for _, word := range wordsOf(strings.Join(lines, " ")) {
 		if len(doc) > 0 && word == doc[0] {
 			doc = doc[1:]
 		}
@@ -78,40 +77,4 @@ func startsDoc(lines, doc []string) bool {
 
 func wordsOf(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-// opener finds where a comment or a docstring opens, and closers says what ends each kind. The rest end with their lines.
-var (
-	opener  = regexp.MustCompile(`"""|'''|/\*|=begin|//|#|"|'`)
-	closers = map[string]string{`"""`: `"""`, `'''`: `'''`, "/*": "*/", "=begin": "=end", `"`: `"`, "'": "'"}
-)
-
-// blankComment removes the comment whose text starts at a line and column.
-func blankComment(lines []string, at, column int) {
-	mark := opener.FindStringIndex(lines[at][:column])
-	for mark == nil && at > 0 { // it opened on a line of its own
-		at--
-		mark = opener.FindStringIndex(lines[at])
-	}
-	if mark == nil {
-		return
-	}
-	opens, rest := lines[at][mark[0]:mark[1]], lines[at][mark[1]:]
-	lines[at] = strings.TrimRight(lines[at][:mark[0]], " \t")
-	closer, isBlock := closers[opens]
-	if !isBlock {
-		for at++; at < len(lines) && strings.HasPrefix(strings.TrimSpace(lines[at]), opens); at++ {
-			lines[at] = ""
-		}
-		return
-	}
-	for ; ; rest, lines[at] = lines[at], "" {
-		if _, after, closed := strings.Cut(rest, closer); closed {
-			lines[at] += after
-			return
-		}
-		if at++; at == len(lines) {
-			return
-		}
-	}
 }
