@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/query"
@@ -100,23 +99,19 @@ func neighborhood(l *lookup, args neighborhoodArgs) (NeighborhoodResult, Guidanc
 	}
 	direction := cmp.Or(query.Direction(args.Direction), query.Both)
 	near := l.Neighborhood(n, cmp.Or(args.Depth, 1), direction)
-	r.Callers, r.Callees = near.Callers, near.Callees
+	r.Callers, r.Callees, r.OtherUses, r.mentioned = near.Callers, near.Callees, l.OtherUses(n), l.mentionsOf(n)
 	r.Symbols, r.SymbolsTotal = side(l, near.Symbols.Page(0, maxItems)), near.Symbols.Len()
-	var has []string
+	if direction == query.Callees && l.short {
+		r.Mentions = r.Mentions[:0] // their total is enough to qualify the count of callers
+	}
+	summary := a.name() + " has " + artefacts.Count(r.Callers, "caller")
 	if direction != query.Callers {
-		has = append(has, artefacts.Count(r.Callees, "resolved callee"))
+		summary += " and " + artefacts.Count(r.Callees, "resolved callee")
 	}
-	if direction != query.Callees {
-		r.mentioned, r.OtherUses = l.mentionsOf(n), l.OtherUses(n)
-		has = slices.Insert(has, 0, artefacts.Count(r.Callers, "caller"))
-	}
-	summary := a.name() + " has " + strings.Join(has, " and ")
 	if r.OtherUses > 0 {
 		summary += ", and " + artefacts.Count(r.OtherUses, "other use")
 	}
-	if direction != query.Callees {
-		summary += r.qualify(r.Callers + r.OtherUses)
-	}
+	summary += r.qualify(r.Callers + r.OtherUses)
 	r.Relations, r.page = pageOf(l, near.Calls, maxItems, r)
 	return r, l.guide(summary, append(r.more("code_callgraph_neighborhood"), r.moreMentions()...)...)
 }

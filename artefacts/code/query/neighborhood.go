@@ -37,21 +37,22 @@ func (c *Call) Shorten() {
 type Neighborhood struct {
 	Calls            List[Call]   // nearest first; then callers, callees, calls in tests and unresolved calls; then exact before inferred
 	Symbols          List[Symbol] // at their ends, in that order
-	Callers, Callees int          // resolved calls of the node, and by it, in the directions that were asked for
+	Callers, Callees int          // resolved calls of the node, and by it, whatever the direction
 }
 
 // Neighborhood returns the callers of a node and theirs, and its callees and theirs, to a depth. It never turns round, which
 // would take in siblings. Only the node's own unresolved calls are listed. A type or a file stands for all that it defines.
 func (g *Graph) Neighborhood(n Node, depth int, direction Direction) Neighborhood {
-	var result Neighborhood
-	var in, out []step
 	own := g.within(n)
-	if direction != Callees {
-		in, result.Callers = g.followCalls(own, depth, g.users, func(e edge) Node { return e.from })
+	follow := func(way Direction, edgesOf func(Node) []edge, far func(edge) Node) ([]step, int) {
+		if direction == Both || direction == way {
+			return g.followCalls(own, depth, edgesOf, far)
+		}
+		_, direct := g.followCalls(own, 1, edgesOf, far)
+		return nil, direct
 	}
-	if direction != Callers {
-		out, result.Callees = g.followCalls(own, depth, g.uses, func(e edge) Node { return e.to })
-	}
+	in, callers := follow(Callers, g.users, func(e edge) Node { return e.from })
+	out, callees := follow(Callees, g.uses, func(e edge) Node { return e.to })
 	place := func(s step) int {
 		switch {
 		case s.to == none:
@@ -80,9 +81,8 @@ func (g *Graph) Neighborhood(n Node, depth int, direction Direction) Neighborhoo
 			}
 		}
 	}
-	result.Calls = listOf(found, func(s step) Call { return Call{g.relation(s.edge), int(s.distance), g.ID(n)} })
-	result.Symbols = g.Symbols(ends)
-	return result
+	listing := listOf(found, func(s step) Call { return Call{g.relation(s.edge), int(s.distance), g.ID(n)} })
+	return Neighborhood{listing, g.Symbols(ends), callers, callees}
 }
 
 // followCalls walks one way from some nodes, breadth first. direct counts the resolved calls at distance 1.
