@@ -116,19 +116,30 @@ func TestNoCallerIsNeverTheWholeAnswer(t *testing.T) {
 
 func TestSourceLeavesOutARejectedDocComment(t *testing.T) {
 	for name, text := range map[string]string{
-		"a.go":   "package a\n\n// F returns guineas.\n// Guineas only.\nfunc F() { kept() }\n",
-		"a.py":   "def F():\n    \"\"\"\n    Returns guineas.\n\n    Guineas only.\n    \"\"\"\n    kept()\n",
-		"b.py":   "\"\"\"All in guineas.\"\"\"\ndef F(\n  a,\n):\n    r'''Returns guineas.'''\n    kept()\n",
-		"a.ts":   "class A {\n  /**\n   * Returns\n   * guineas.\n   * @returns guineas\n   */\n  @log()\n  F() { kept() }\n}\n",
-		"b.ts":   "/** Returns guineas. */ function F() { kept() }\n",
-		"c.ts":   "/**\n * {@link Coin} in guineas.\n */\nfunction F() { kept() }\n",
-		"d.ts":   "/**\n * # Coins\n *\n * Guineas only.\n */\nfunction F() { kept() }\n",
-		"c.py":   "def F():\n    \"\"\"\n    'Coins' are guineas.\n    \"\"\"\n    kept()\n",
-		"B.java": "class B {\n  /**\n   * ⚠ Guineas only.\n   */\n  void F() { kept(); }\n}\n",
-		"A.cs":   "class A {\n  /// <summary>\n  /// Returns <c>guineas</c>.\n  /// </summary>\n  [Pure]\n  void F() { kept(); }\n}\n",
-		"a.rs":   "//! All in guineas.\n\n/// Returns guineas.\n#[inline]\nfn F() { kept() }\n",
-		"A.java": "class A {\n  /** Returns {@code guineas}. */\n  @Override void F() { kept(); }\n}\n",
-		"a.rb":   "# Returns guineas.\ndef f\n  kept()\nend\n",
+		"a.go":    "package a\n\n// F returns guineas.\n// Guineas only.\nfunc F() { kept() }\n",
+		"a.py":    "def F():\n    \"\"\"\n    Returns guineas.\n\n    Guineas only.\n    \"\"\"\n    kept()\n",
+		"b.py":    "\"\"\"All in guineas.\"\"\"\ndef F(\n  a,\n):\n    r'''Returns guineas.'''\n    kept()\n",
+		"a.ts":    "class A {\n  /**\n   * Returns\n   * guineas.\n   * @returns guineas\n   */\n  @log()\n  F() { kept() }\n}\n",
+		"b.ts":    "/** Returns guineas. */ function F() { kept() }\n",
+		"c.ts":    "/**\n * {@link Coin} in guineas.\n */\nfunction F() { kept() }\n",
+		"d.ts":    "/**\n * # Coins\n *\n * Guineas only.\n */\nfunction F() { kept() }\n",
+		"c.py":    "def F():\n    \"\"\"\n    'Coins' are guineas.\n    \"\"\"\n    kept()\n",
+		"B.java":  "class B {\n  /**\n   * ⚠ Guineas only.\n   */\n  void F() { kept(); }\n}\n",
+		"A.cs":    "class A {\n  /// <summary>\n  /// Returns <c>guineas</c>.\n  /// </summary>\n  [Pure]\n  void F() { kept(); }\n}\n",
+		"a.rs":    "//! All in guineas.\n\n/// Returns guineas.\n#[inline]\nfn F() { kept() }\n",
+		"A.java":  "class A {\n  /** Returns {@code guineas}. */\n  @Override void F() { kept(); }\n}\n",
+		"b.rs":    "/// Returns coins.\n#[cfg(any(\n    a,\n))]\n\n/// Guineas only.\n// plain\n/** Guineas /* or */ guineas. */\n#[doc = \"Guineas.\"]\n#[inline] /// Guineas.\nfn F() { kept() }\n",
+		"c.rs":    "/// Returns\n#[a]\n#[b]\n#[c]\n#[d]\n/// only old guineas.\nfn F() { kept() }\n",
+		"d.rs":    "//! Coins.\n#![allow(x)]\n//! Guineas.\n\n/// Coins too.\nmod m {\n    //! Guineas.\n    fn F() { kept() }\n}\n",
+		"b.go":    "package a\n\n// F gives one coin, in guineas.\n// F gives one coin.\n/* Guineas. */\nfunc F() { kept() }\n",
+		"B.cs":    "class B {\n  /// <summary>Guineas.</summary>\n  [Pure]\n  /// <remarks>Guineas too.</remarks>\n  void F() { kept(); }\n}\n",
+		"C.java":  "class C {\n  /** Guineas. */\n  @Pure\n  /** Guineas too. */\n  void F() { kept(); }\n}\n",
+		"e.ts":    "class A {\n  /** Guineas. */\n  @log()\n  /** Guineas too. */\n  F() { kept() }\n}\n",
+		"a.kt":    "/** Coins /* or */ guineas. */\n@Pure\nfun F() { kept() }\n",
+		"a.swift": "/// Guineas.\n@inlinable\n/// Guineas too.\nfunc F() { kept() }\n",
+		"a.php":   "<?php\n/** Guineas. */\n#[Pure]\n/** Guineas too. */\nfunction F() { kept(); }\n",
+		"d.py":    "def F():\n    \"Coins \\\" or guineas. \" 'Guineas ' \\\n    \"or guineas.\"\n    kept()\n",
+		"a.rb":    "# Returns guineas.\ndef f\n  kept()\nend\n",
 	} {
 		reg, dir := serve(t, adopted+"-- "+name+" --\n"+text)
 		get := func() string {
@@ -149,5 +160,26 @@ func TestSourceLeavesOutARejectedDocComment(t *testing.T) {
 		if got := get(); strings.Contains(got, "uineas") || !strings.Contains(got, "kept()") || strings.Count(got, "\n")+1 != strings.Count(text, "\n") {
 			t.Errorf("%s after review: %q", name, got)
 		}
+	}
+}
+
+func TestEveryDirectionCountsBothWays(t *testing.T) {
+	reg, _ := serve(t, adopted+"-- a.py --\ndef low(): pass\ndef mid(): low()\ndef top(): mid()\nhook = [mid]\n-- a.txt --\nmid\n")
+	for direction, listed := range map[string]int{"both": 2, "callers": 1, "callees": 1} {
+		r := analysis[NeighborhoodResult](t, call(t, reg, "code_callgraph_neighborhood", `{"node_id":"mid","direction":"`+direction+`"}`))
+		if got := [...]int{r.Callers, r.Callees, r.OtherUses, r.MentionsTotal, r.Total}; got != [...]int{1, 1, 1, 1, listed} {
+			t.Errorf("%s: callers, callees, other uses, mentions and relations are %v", direction, got)
+		}
+	}
+}
+
+func TestAFileThatWaitsToBeIndexedIsNotQuoted(t *testing.T) {
+	reg, _ := serve(t, adopted+"-- a.py --\ndef f(): 'Guineas.'\n")
+	l, err := newLookup(&Request{Context: t.Context(), reg: reg})
+	must(t, err)
+	indexed := l.text("a.py")
+	l.bundle = &code.Bundle{Texts: l.bundle.Texts, Partial: true, Pending: []string{"a.py"}}
+	if waiting := l.text("a.py"); indexed == "" || waiting != "" {
+		t.Errorf("got %q once indexed, and %q before", indexed, waiting)
 	}
 }

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,9 @@ const (
 
 // ErrNotIndexed is the cause when a folder may hold anything, and so is not read.
 var ErrNotIndexed = errors.New("nothing is indexed in a home folder, or in one that is no repository")
+
+// errListing stands in for a Partial bundle that would hold no file, and so read as an empty repository.
+var errListing = errors.New("the repository's files are still being listed; call again shortly")
 
 // Live is an index in memory. It reads nothing before its first use, and is safe for concurrent use.
 type Live struct {
@@ -54,13 +58,15 @@ func NewLive(repo *artefacts.Repo) *Live { return &Live{repo: repo} }
 func NewTracked(repo *artefacts.Repo) *Live { return &Live{repo: repo, trackedOnly: true} }
 
 // Bundle returns the code as it is now. If timeout is not zero and a refresh has taken that long,
-// it returns a Partial bundle instead. The refresh goes on then, as it does when ctx ends.
+// it returns a Partial bundle instead, or an error if not even the files are known.
+// The refresh goes on then, as it does when ctx ends.
 func (l *Live) Bundle(ctx context.Context, timeout time.Duration, progress Progress) (*Bundle, error) {
 	wanted, running := l.ask()
 	// Time counts from the start of the refresh, so that calls which queue up do not each wait their full share.
 	since := running.began
 	tick := time.NewTimer(progressEvery - time.Since(since))
 	defer tick.Stop()
+	var p *pass // the latest that has begun
 	for {
 		select {
 		case <-wanted.done:
@@ -70,9 +76,9 @@ func (l *Live) Bundle(ctx context.Context, timeout time.Duration, progress Progr
 		case <-tick.C:
 			tick.Reset(progressEvery)
 		}
-		p := running.pass.Load()
+		p = cmp.Or(running.pass.Load(), p)
 		if timeout > 0 && time.Since(since) >= timeout {
-			return p.partial(), nil
+			return p.partial()
 		}
 		if progress != nil {
 			progress(p.counts())

@@ -58,7 +58,9 @@ func TestASlowIndexAnswersWithWhatItHas(t *testing.T) {
 	for b == nil || len(b.Sources) < 2 { // on a slow machine, it may not yet have come to the file that holds it up
 		var err error
 		b, err = l.Bundle(t.Context(), 2*progressEvery, func(int, int) { reports.Add(1) })
-		must(t, err)
+		if !errors.Is(err, errListing) {
+			must(t, err)
+		}
 	}
 	if !b.Partial || len(b.Sources) != 2 || reports.Load() == 0 {
 		t.Errorf("got %+v, after %d reports", b, reports.Load())
@@ -67,6 +69,14 @@ func TestASlowIndexAnswersWithWhatItHas(t *testing.T) {
 	close(release)
 	if b := p.now(l); b.Partial || len(b.Sources) != 4 {
 		t.Errorf("in the end: %+v", b)
+	}
+}
+
+func TestNoBundleIsGivenBeforeTheFilesAreListed(t *testing.T) {
+	l := NewLive(newProject(t, toy{}, chain).Repo)
+	l.running = &refresh{began: time.Now().Add(-time.Minute)}
+	if b, err := l.Bundle(t.Context(), time.Second, nil); b != nil || !errors.Is(err, errListing) {
+		t.Errorf("got %+v and %v", b, err)
 	}
 }
 

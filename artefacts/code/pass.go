@@ -119,13 +119,13 @@ func (p *pass) bundle() *Bundle {
 }
 
 // partial is bundle for a pass that is under way. That is nil while the files are still being listed.
-func (p *pass) partial() *Bundle {
-	b := &Bundle{}
-	if p != nil {
-		b = p.bundle()
+func (p *pass) partial() (*Bundle, error) {
+	if p == nil {
+		return nil, errListing
 	}
+	b := p.bundle()
 	b.Partial = true
-	return b
+	return b, nil
 }
 
 func (p *pass) counts() (done, total int) {
