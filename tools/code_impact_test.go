@@ -79,8 +79,8 @@ func TestImpactOfADiff(t *testing.T) {
 		t.Errorf("changed: %s", got)
 	}
 	holds(t, p.JSON, `"impacted":[{"id":"shop/cart.py#total"`,
-		`{"path":"tests/test_checkout.py","command":"pytest tests/test_checkout.py"}`,
-		`{"path":"tests/test_prices.py","command":"pytest tests/test_prices.py","reason":"name"}`,
+		`{"path":"tests/test_checkout.py","command":"python -m pytest tests/test_checkout.py"}`,
+		`{"path":"tests/test_prices.py","command":"python -m pytest tests/test_prices.py","reason":"name"}`,
 		`{"path":"shop/cart.py","line":5,"in":"total","name":"legacy_rate"}`,
 		`"path":"AGENTS.md","line":1,"subject":"shop/rates.py"`)
 	if strings.Contains(string(p.JSON), "test_unrelated") || len(p.JSON) >= 2500 {
@@ -130,7 +130,7 @@ func TestLineEndsAreNoChangeToASymbol(t *testing.T) {
 func TestASymbolHasTestFiles(t *testing.T) {
 	reg, _ := committed(t, billing)
 	for _, tool := range []string{"code_tests_for_symbol", "code_change_impact"} {
-		holds(t, call(t, reg, tool, `{"symbol_id": "gross"}`).JSON, `"pytest tests/test_checkout.py"`, `"pytest tests/test_prices.py"`)
+		holds(t, call(t, reg, tool, `{"symbol_id": "gross"}`).JSON, `"python -m pytest tests/test_checkout.py"`, `"python -m pytest tests/test_prices.py"`)
 	}
 }
 
