@@ -17,6 +17,7 @@ type cache struct {
 type question struct {
 	tool           *Tool
 	revision, args string
+	shared         bool
 }
 
 type answer struct {
@@ -25,9 +26,9 @@ type answer struct {
 }
 
 // get returns the kept answer, or nil if there is none or a source has changed.
-func (c *cache) get(t *Tool, revision string, args []byte) *Payload {
+func (c *cache) get(q question) *Payload {
 	c.mu.RLock()
-	a := c.answers[question{t, revision, string(args)}]
+	a := c.answers[q]
 	c.mu.RUnlock()
 	for _, u := range a.uses {
 		if !u.current() {
@@ -38,8 +39,8 @@ func (c *cache) get(t *Tool, revision string, args []byte) *Payload {
 }
 
 // put empties a full cache: an answer is cheap to make again, since its sources stay parsed.
-func (c *cache) put(t *Tool, revision string, args []byte, a answer) {
-	size := entryOverhead + len(args) + len(a.payload.JSON) + len(a.payload.Quoted)
+func (c *cache) put(q question, a answer) {
+	size := entryOverhead + len(q.args) + len(a.payload.JSON) + len(a.payload.Quoted)
 	if size > maxCacheBytes {
 		return
 	}
@@ -48,6 +49,6 @@ func (c *cache) put(t *Tool, revision string, args []byte, a answer) {
 	if c.answers == nil || c.bytes+size > maxCacheBytes {
 		c.answers, c.bytes = map[question]answer{}, 0
 	}
-	c.answers[question{t, revision, string(args)}] = a
+	c.answers[q] = a
 	c.bytes += size
 }

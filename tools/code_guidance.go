@@ -57,7 +57,7 @@ type GuidanceResult struct {
 }
 
 func (r *Request) guide() guidance.Guide {
-	return guidance.Guide{Repo: r.Repo(), Store: r.reg.lessons, Memory: &r.reg.memory, Shared: r.isShared()}
+	return guidance.Guide{Repo: r.Repo(), Store: r.reg.lessons, Memory: &r.reg.memory, Shared: isShared(r.Context)}
 }
 
 func codeGuidance(req *Request, args guidanceArgs) (GuidanceResult, Guidance, error) {

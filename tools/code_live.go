@@ -3,6 +3,7 @@ package tools
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -87,7 +88,7 @@ func newLookup(req *Request) (*lookup, error) {
 		timeout = state.timeout
 	}
 	live := state.live
-	if req.isShared() {
+	if isShared(req.Context) {
 		live = state.tracked
 	}
 	bundle, err := live.Bundle(req.Context, timeout, req.Progress())
@@ -124,6 +125,9 @@ func (l *lookup) text(path string) string {
 	text := t.Read(l.req.Repo())
 	if source := l.bundle.Source(path); source != nil {
 		return l.gate().Redact(l.req.Repo(), source.Outline(), text)
+	}
+	if _, pending := slices.BinarySearch(l.bundle.Pending, path); pending {
+		return "" // without its records, a withheld doc comment cannot be found
 	}
 	return text
 }

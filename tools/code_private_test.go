@@ -1,9 +1,12 @@
 package tools
 
 import (
+	"context"
 	"strings"
 	"testing"
 
+	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/rules"
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
@@ -66,6 +69,56 @@ draftRule: read `+"`app/old.py`"+`.
 	}
 	fixture.Git(t, dir, "add -A")
 	holds(t, []byte(everyAnswer(t, reg, true)), drafts...)
+}
+
+func TestSharedServerAssessesOnlyTrackedFiles(t *testing.T) {
+	reg, dir := committed(t, dock+`
+-- .cortexbuild/config.json --
+{"format": 1, "hosts": ["codex"]}
+-- .cortexbuild/rules/a.md --
+Read [the guide](app/tide.md).
+-- CLAUDE.md --
+@notes.md
+`)
+	write(t, dir, func(w *artefacts.Writer) error {
+		job, err := rules.Render(w.Repo, true)
+		must(t, err)
+		return job.Apply(w)
+	})
+	rendered, err := reg.repo.ReadText("AGENTS.md")
+	must(t, err)
+	fixture.Write(t, dir, "-- AGENTS.md --\n"+rendered+`draftEdit
+-- app/AGENTS.md --
+See [this](draftLink.md).
+-- notes.md --
+See [that](draftImport.md).
+-- web/.gitignore --
+AGENTS.md
+-- web/AGENTS.md --
+See [mine](draftIgnored.md).
+`)
+	answers := func(ctx context.Context) (all []byte) {
+		for _, tool := range repoTools() {
+			args := `{"detail": true, "fresh": true}`
+			if tool.Name == "drift" || tool.Name == "eval" {
+				args = `{"detail": true}`
+			}
+			served, _ := reg.Lookup(tool.Name)
+			p, err := reg.Call(ctx, served, testRevision, []byte(args))
+			must(t, err)
+			all = append(all, p.JSON...)
+		}
+		return all
+	}
+	holds(t, answers(t.Context()), "draftEdit", "draftLink", "draftImport")
+	ann := WithCaller(t.Context(), Caller{ID: "ann"})
+	shared := answers(ann)
+	holds(t, shared, "app/tide.md", `"state":"edited"`)
+	if strings.Contains(string(shared), "draft") {
+		t.Errorf("an untracked file is quoted: %s", shared)
+	}
+	fixture.Git(t, dir, "add -A")
+	holds(t, answers(ann), "draftEdit", "draftLink")
 }
 
 func TestNoAnswerQuotesAnEnvFile(t *testing.T) {

@@ -50,7 +50,11 @@ var driftStates = []struct{ state, advice string }{
 }
 
 func drift(req *Request, _ paging) (driftResult, Guidance, error) {
-	report, err := driftReport.require(req, Missing{Artefact: artefacts.ConfigPath, CreateWith: "cortexbuild init",
+	current := driftReport
+	if isShared(req.Context) {
+		current = sharedDrift
+	}
+	report, err := current.require(req, Missing{Artefact: artefacts.ConfigPath, CreateWith: "cortexbuild init",
 		subject: "There are no rule sources to compare instruction files with"})
 	if err != nil {
 		return driftResult{}, Guidance{}, err

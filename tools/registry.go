@@ -141,7 +141,8 @@ func (r *Registry) Call(ctx context.Context, t *Tool, revision string, args []by
 	if err != nil {
 		return nil, err
 	}
-	if p := r.answers.get(t, revision, args); p != nil {
+	q := question{t, revision, string(args), isShared(ctx)}
+	if p := r.answers.get(q); p != nil {
 		return p, nil
 	}
 	if err := ctx.Err(); err != nil {
@@ -167,7 +168,7 @@ func (r *Registry) Call(ctx context.Context, t *Tool, revision string, args []by
 	origin := provenance{artefacts.Version, revision, "Apache-2.0", 0, orEmpty(req.sources)}
 	p, err := newPayload(artefacts.MapStrings(Result{analysis, guidance, origin}, secret.Mask), req.window, req.wantsShort())
 	if err == nil && t.Effect == Read && !req.volatile {
-		r.answers.put(t, revision, args, answer{p, req.uses})
+		r.answers.put(q, answer{p, req.uses})
 	}
 	return p, err
 }

@@ -69,8 +69,8 @@ func (r *Request) Caller() Caller {
 	return caller
 }
 
-// isShared reports whether the call came through a server that several people may share.
-func (r *Request) isShared() bool { return r.Context.Value(callerKey{}) != nil }
+// isShared reports whether a call came through a server that several people may share.
+func isShared(ctx context.Context) bool { return ctx.Value(callerKey{}) != nil }
 
 type progressKey struct{}
 

@@ -70,8 +70,12 @@ func (r report[T]) read(req *Request, args reportArgs) (value T, s reportState, 
 	absent := Missing{Artefact: r.path, CreateWith: assessCommand, subject: "The repository has not been assessed",
 		instead: "Call again with fresh: true to assess in memory; that writes nothing."}
 	s = reportState{Present: true, Persisted: !args.Fresh}
+	current := assessment
+	if isShared(req.Context) {
+		current = sharedAssessment
+	}
 	if args.Fresh {
-		now, err := assessment.require(req, absent)
+		now, err := current.require(req, absent)
 		if err != nil {
 			return value, s, err
 		}
@@ -81,7 +85,7 @@ func (r report[T]) read(req *Request, args reportArgs) (value T, s reportState, 
 		return value, s, err
 	}
 	// The stored report is still worth having when a new one cannot be made.
-	now, err := assessment.getLagging(req, staleLag)
+	now, err := current.getLagging(req, staleLag)
 	if err != nil {
 		s.Stale, s.StaleReason = true, err.Error()
 		return value, s, nil

@@ -8,6 +8,7 @@
 // are paged (page.go). Registry.Call also cuts (cut.go), shortens (short.go) and encodes it (payload.go),
 // for a host. Handlers read through sources (source.go), which lets the registry keep an encoded answer
 // until a file behind it changes (cache.go). Those about code ask the live index instead (code_live.go).
+// shared.go keeps untracked files from the callers of a server that several people share.
 package tools
 
 import (
