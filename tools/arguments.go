@@ -110,9 +110,6 @@ func (p param) allowed() string {
 	if last > 0 {
 		choices = `"` + strings.Join(p.enum[:last], `", "`) + `" or ` + choices
 	}
-	if p.kind.schema == "array" {
-		return "a list whose items are " + choices
-	}
 	return choices
 }
 
@@ -161,7 +158,6 @@ func (t *Tool) decode(raw []byte, args reflect.Value) error {
 
 // set stores value in field, and reports whether it is allowed.
 func (p param) set(field reflect.Value, value []byte) bool {
-	listed := func(s string) bool { return p.enum == nil || slices.Contains(p.enum, s) }
 	switch target := field.Addr().Interface().(type) {
 	case *int:
 		// In JSON Schema 5.0 is an integer, and some clients write every number so.
@@ -176,12 +172,13 @@ func (p param) set(field reflect.Value, value []byte) bool {
 	case *string:
 		err := json.Unmarshal(value, target)
 		n := float64(utf8.RuneCountInString(*target))
-		return err == nil && listed(*target) && p.min <= n && n <= p.max
+		listed := p.enum == nil || slices.Contains(p.enum, *target)
+		return err == nil && listed && p.min <= n && n <= p.max
 	case *[]string:
 		var items []*string // so that a null is not taken for ""
 		err := json.Unmarshal(value, &items)
 		for _, item := range items {
-			if item == nil || !listed(*item) {
+			if item == nil {
 				return false
 			}
 			*target = append(*target, *item)

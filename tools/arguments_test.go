@@ -9,7 +9,7 @@ import (
 
 func TestInputSchema(t *testing.T) {
 	holds(t, search.InputSchema(), `{"type":"object","properties":{`, `"required":["query"]`,
-		`"kinds":{"type":"array","description":"Kinds","items":{"type":"string","enum":["func","type"]}}`,
+		`"kinds":{"type":"array","description":"Kinds","items":{"type":"string"}}`,
 		`"order":{"type":"string","description":"Order","enum":["up","down"]}`,
 		`"limit":{"type":"integer"}`)
 	bare := Define(Tool{}, func(*Request, struct{}) (r struct{}, g Guidance, err error) { return })
@@ -34,8 +34,8 @@ var wrongArguments = map[string]string{
 	`{"query":"a","offset":1e30}`:             `not 1e30`,
 	`{"query":"a","wait":3}`:                  `"wait" must be a number up to 2.5, not 3`,
 	`{"query":"a","order":"left"}`:            `"order" must be "up" or "down", not "left"`,
-	`{"query":"a","kinds":"func"}`:            `"kinds" must be a list whose items are "func" or "type"`,
-	`{"query":"a","kinds":["var"]}`:           `not ["var"]`,
+	`{"query":"a","kinds":"func"}`:            `"kinds" must be a list of strings`,
+	`{"query":"a","kinds":[1]}`:               `not [1]`,
 	`{"query":"a","kinds":[null]}`:            `not [null]`,
 	`{"` + strings.Repeat("é", 5000) + `":1}`: `éé…"`,
 }

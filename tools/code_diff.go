@@ -56,7 +56,7 @@ func (l *lookup) impactOfDiff(since string, depth int) (r ImpactResult, g Guidan
 		next = append(next, "Check the mentions: what still uses a removed symbol is there, and is not counted as a dependant.")
 	}
 	words := strings.Join(slices.Concat(diff.Names(change.Removed), diff.Names(change.Edited)), " ") + "\n" + diff.Lines
-	impact := l.ImpactOfAll(l.nodesOf(diff.Edits), depth)
+	impact := l.Impact(depth, l.nodesOf(diff.Edits)...)
 	next = append(next, l.addImpact(&r, impact, find.Change{Paths: diff.Paths, Edited: true, Words: words})...)
 	if len(diff.Paths) == 0 {
 		return r, l.guide("Nothing has changed since "+ref, append(next, "For committed work, pass since: the branch that it started from.")...), nil

@@ -56,7 +56,7 @@ func changeImpact(req *Request, args impactArgs) (ImpactResult, Guidance, error)
 		return r, g, nil
 	}
 	r.mentioned = l.mentionsOf(n)
-	next := l.addImpact(&r, l.Impact(n, depth), changeTo(*a.Symbol))
+	next := l.addImpact(&r, l.Impact(depth, n), changeTo(*a.Symbol))
 	return r, l.guide("A change to "+a.name()+" reaches "+r.reach()+r.qualify(r.Total), next...), nil
 }
 

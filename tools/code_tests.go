@@ -58,7 +58,7 @@ func testsFor(l *lookup, args symbolArgs) (TestsResult, Guidance) {
 	if a.Symbol == nil {
 		return r, g
 	}
-	impact := l.Impact(n, 0)
+	impact := l.Impact(0, n)
 	r.mentioned, r.toRun = l.mentionsOf(n), l.testFiles(impact, changeTo(*a.Symbol))
 	r.Tests, r.page = pageOf(l, impact.Tests, maxItems, r)
 	summary := fmt.Sprintf("%s is reached by %s%s%s", a.name(), artefacts.Count(r.Total, "test"), r.beyondGraph(r.Total), r.qualify(r.Total))

@@ -140,22 +140,21 @@ func lessonResources() []Resource {
 	resource := func(name, title, description string, t *Tool) Resource {
 		return Resource{URI: "cortexbuild://lessons/" + name, alias: "cma://" + name, Name: "lessons/" + name, Title: title, Description: description, tool: t}
 	}
-	listing := func(noun string, pick func(*lessons.Log, time.Time) lessons.Listing) *Tool {
+	listing := func(noun, kind string) *Tool {
 		return Define(Tool{Effect: Read}, func(req *Request, _ struct{}) (listingResult, Guidance, error) {
 			log, p, err := openLessons(req)
 			if err != nil {
 				return listingResult{}, Guidance{}, err
 			}
-			list := pick(log, time.Now())
+			list := log.Listing(kind, time.Now())
 			list.Records, _ = paginate(req.window, list.Records, same)
 			return listingResult{p, list, len(list.Records)}, p.guide(nil, fmt.Sprintf("Showing %d of %s", len(list.Records), artefacts.Count(list.Total, noun))), nil
 		})
 	}
-	core := func(log *lessons.Log, _ time.Time) lessons.Listing { return log.Core() }
 	return []Resource{
-		resource("decisions", "Recent decisions", "The newest decisions of the last 180 days.", listing("recent decision", (*lessons.Log).Decisions)),
-		resource("rejections", "Recent rejections", "The newest options ruled out in the last 30 days.", listing("recent rejection", (*lessons.Log).Rejections)),
-		resource("core", "Learnings", "The newest distilled learnings that are not retired.", listing("learning", core)),
+		resource("decisions", "Recent decisions", "The newest decisions of the last 180 days.", listing("recent decision", lessons.Decision)),
+		resource("rejections", "Recent rejections", "The newest options ruled out in the last 30 days.", listing("recent rejection", lessons.Rejection)),
+		resource("core", "Learnings", "The newest distilled learnings that are not retired.", listing("learning", lessons.Core)),
 		resource("stats", "Lesson counts", "How many lessons there are of each type.", nil),
 	}
 }

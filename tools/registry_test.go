@@ -68,7 +68,7 @@ func holds(t testing.TB, text any, wants ...string) {
 
 type everyKind struct {
 	Query string   `json:"query" doc:"Words" required:"true"`
-	Kinds []string `json:"kinds,omitempty" doc:"Kinds" enum:"func,type"`
+	Kinds []string `json:"kinds,omitempty" doc:"Kinds"`
 	Order string   `json:"order,omitempty" doc:"Order" enum:"up,down"`
 	Wait  float64  `json:"wait,omitempty" doc:"Seconds" max:"2.5"`
 	paging

@@ -21,7 +21,7 @@ func (t *Tool) InputSchema() json.RawMessage {
 	for _, p := range t.params {
 		s := schema{Type: p.kind.schema, Description: p.doc, Enum: p.enum}
 		if s.Type == "array" {
-			s.Items, s.Enum = &schema{Type: "string", Enum: p.enum}, nil
+			s.Items = &schema{Type: "string"}
 		}
 		// A string's upper bound alone is rarely met, and not worth a host's context.
 		if span := p.span(); span != "" && p.doc != "" && (s.Type != "string" || p.min > 0) {

@@ -53,7 +53,7 @@ func (t *Tool) Needs() Effect { return cmp.Or(t.plain, t).Effect }
 // Define completes t with its handler, whose two struct types are the tool's contract.
 //
 // Each field of A is an argument: a string, bool, int, float64 or []string, named by its
-// json tag and described by its doc tag. The tags required:"true", enum:"a,b", min and max
+// json tag and described by its doc tag. The tags required:"true", enum:"a,b" (of a string), min and max
 // (of a string, its characters) constrain it, default gives its value when absent, and alias a second name.
 // R becomes the payload's analysis, and must have a "present" field.
 func Define[A, R any](t Tool, handler func(*Request, A) (R, Guidance, error)) *Tool {

@@ -30,7 +30,7 @@ func (l learning) title() string { return "Make a rule of the learning " + quote
 
 // readLessons reads only the repository's own store, so that every clone gives the same reports.
 func (f *facts) readLessons() {
-	log, err := lessons.In(f.repo).Load()
+	log, err := lessons.For(f.repo, "").Load()
 	if err != nil {
 		return // for the lessons tools to report; it says nothing of conformance
 	}

@@ -6,11 +6,11 @@ import (
 	"time"
 )
 
-const (
-	decisionDays  = 180 // how far back Decisions looks
-	rejectionDays = 30  // how far back Rejections looks
-	listingLimit  = 30  // the most records in a Listing
-)
+// listingLimit is the most records in a Listing.
+const listingLimit = 30
+
+// listingDays is how far back a Listing looks. For another type it is all time.
+var listingDays = map[string]int{Decision: 180, Rejection: 30}
 
 // Log is a store's lessons at one moment. It is safe for concurrent use.
 type Log struct {
@@ -67,24 +67,15 @@ type Listing struct {
 	Retired      int      `json:"retired,omitempty"`       // learnings left out
 }
 
-// Decisions lists the decisions of the last 180 days.
-func (l *Log) Decisions(now time.Time) Listing { return l.listing(Decision, now, decisionDays) }
-
-// Rejections lists the rejections of the last 30 days.
-func (l *Log) Rejections(now time.Time) Listing { return l.listing(Rejection, now, rejectionDays) }
-
-// Core lists the learnings that are not retired.
-func (l *Log) Core() Listing {
-	list := l.listing(Core, time.Time{}, 0)
-	list.Retired = l.retired
+// Listing lists the recent records of a type.
+func (l *Log) Listing(kind string, now time.Time) Listing {
+	all := l.within(kind, now, listingDays[kind])
+	list := Listing{Records: copies(all[max(0, len(all)-listingLimit):]), Total: len(all), Limit: listingLimit, LookbackDays: listingDays[kind]}
+	slices.Reverse(list.Records)
+	if kind == Core {
+		list.Retired = l.retired
+	}
 	return list
-}
-
-func (l *Log) listing(kind string, now time.Time, days int) Listing {
-	all := l.within(kind, now, days)
-	records := copies(all[max(0, len(all)-listingLimit):])
-	slices.Reverse(records)
-	return Listing{Records: records, Total: len(all), Limit: listingLimit, LookbackDays: days}
 }
 
 // within returns a type's records of the last days, or all for 0, oldest first.

@@ -55,7 +55,7 @@ type Record struct {
 	Retires       string `json:"retires,omitempty"`
 	Pattern       string `json:"pattern,omitempty"`
 
-	Path string `json:"-"` // from the repository's root, or under the folder given to At
+	Path string `json:"-"` // from the repository's root, or under the folder given to For
 	Line int    `json:"-"`
 
 	at       time.Time                  // zero if Timestamp is not a time
@@ -160,12 +160,8 @@ func (r *Record) MapHiddenStrings(f func(string) string) {
 
 // quote writes a JSON string in ASCII, which cma can read in any locale.
 func quote(text string) string {
-	var plain bytes.Buffer
-	enc := json.NewEncoder(&plain)
-	enc.SetEscapeHTML(false)
-	enc.Encode(text) // a string always encodes
 	var out []byte
-	for _, c := range strings.TrimSpace(plain.String()) {
+	for _, c := range strings.TrimSpace(string(artefacts.EncodeJSON(text))) {
 		if c < 0x7f {
 			out = append(out, byte(c))
 			continue

@@ -21,7 +21,7 @@ func TestViews(t *testing.T) {
 	).Load())
 
 	equal(t, "summary", log.Summary(), Summary{6, 2, 2, 4, 2, 16, 0})
-	equal(t, "listings", []string{ids(log.Decisions(epoch).Records), ids(log.Rejections(epoch).Records), ids(log.Core().Records)}, []string{"d2", "r2", "c1 c2"})
+	equal(t, "listings", []string{ids(log.Listing(Decision, epoch).Records), ids(log.Listing(Rejection, epoch).Records), ids(log.Listing(Core, epoch).Records)}, []string{"d2", "r2", "c1 c2"})
 	equal(t, "behavior", log.Behavior(), Behavior{6, 2, []Pivot{{"auth", "tz", 2, "", "new"}}})
 	rate := 1.0 / 3
 	equal(t, "evidence", must(log.Evidence(epoch, 0)), Evidence{"1.0", 30, "2026-01-02T09:00:00Z", 4, 3, 1, 2, &rate, []PairCount{{"ui", "", 3}}, 1})

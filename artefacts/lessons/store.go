@@ -50,22 +50,13 @@ type Store struct {
 	files map[string]*file // by name, as last read
 }
 
-// In returns a repository's own store.
-func In(repo *artefacts.Repo) *Store {
-	return &Store{repo: repo, hooked: repo, dir: Dir, files: map[string]*file{}}
-}
-
-// At returns the store in any folder, such as the one that CMA_DIR names.
-func At(dir string) *Store { return &Store{outside: dir, dir: ".", files: map[string]*file{}} }
-
-// For returns the store that a repository uses: the one in the folder dir, or its own if that is "".
+// For returns the store in any folder, such as the one that CMA_DIR names, or the repository's own if dir is "".
+// With a dir, repo may be nil.
 func For(repo *artefacts.Repo, dir string) *Store {
 	if dir == "" {
-		return In(repo)
+		return &Store{repo: repo, hooked: repo, dir: Dir, files: map[string]*file{}}
 	}
-	s := At(dir)
-	s.hooked = repo
-	return s
+	return &Store{outside: dir, hooked: repo, dir: ".", files: map[string]*file{}}
 }
 
 // open calls use with the root that the store lies under.

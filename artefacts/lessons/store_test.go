@@ -42,7 +42,7 @@ func storeOf(t testing.TB, files ...string) *Store {
 	for i := 0; i < len(files); i += 2 {
 		must(0, os.WriteFile(filepath.Join(dir, files[i]), []byte(files[i+1]), 0o666))
 	}
-	return At(dir)
+	return For(nil, dir)
 }
 
 func repoAt(t *testing.T, dir string) *artefacts.Repo {
@@ -109,7 +109,7 @@ func TestNewerSchemaIsRefused(t *testing.T) {
 
 func TestReadingCreatesNothing(t *testing.T) {
 	dir := t.TempDir()
-	for _, s := range []*Store{At(filepath.Join(dir, "absent")), In(repoAt(t, dir))} {
+	for _, s := range []*Store{For(nil, filepath.Join(dir, "absent")), For(repoAt(t, dir), "")} {
 		log := must(s.Load())
 		equal(t, "empty", log.Empty(), true)
 		equal(t, "events", must(log.Leaks()).Events, 0)

@@ -97,7 +97,7 @@ func BenchmarkSurface(b *testing.B) {
 	}
 	b.Run("cold", func(b *testing.B) {
 		for b.Loop() {
-			must(At(s.outside).Load()).surface(Filter{})
+			must(For(nil, s.outside).Load()).surface(Filter{})
 		}
 	})
 }

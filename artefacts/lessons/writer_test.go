@@ -18,7 +18,7 @@ func TestFirstWriteInARepository(t *testing.T) {
 	dir := t.TempDir()
 	locked := must(artefacts.OpenWriter(dir)) // no capture waits for it
 	defer locked.Close()
-	s := In(repoAt(t, dir))
+	s := For(repoAt(t, dir), "")
 	r, _ := capture(s, Record{Type: Miss, Description: "é <😀>\n", FM: "tz"})
 	must(0, s.Writer().LogSurface(Filter{Surface: "s"}, []Record{r}, epoch))
 	equal(t, "record", must(s.repo.ReadText(r.Path)), `{"schema_version": "1.0", "type": "miss", "id": "`+r.ID+
@@ -77,7 +77,7 @@ func TestLineTornAfterTheLook(t *testing.T) {
 func TestEightProcessesLoseNothing(t *testing.T) {
 	const each = 40
 	if dir := os.Getenv("LESSONS_TEST_REPO"); dir != "" {
-		s := In(repoAt(t, dir))
+		s := For(repoAt(t, dir), "")
 		for i := range each {
 			r, _ := capture(s, Record{Type: Miss, Description: "x", Excerpt: strings.Repeat("y", i*300)})
 			fmt.Println(r.ID)
@@ -104,7 +104,7 @@ func TestEightProcessesLoseNothing(t *testing.T) {
 		})
 	}
 	running.Wait()
-	stored := byID(must(In(repoAt(t, dir)).Load()).newest)
+	stored := byID(must(For(repoAt(t, dir), "").Load()).newest)
 	for i, all := range acknowledged {
 		for _, id := range all {
 			if stored[id] == nil {

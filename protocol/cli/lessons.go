@@ -100,7 +100,7 @@ func (c *call) lessonsDir() string {
 
 func (c *call) lessonStore() (*lessons.Store, error) {
 	if dir := c.lessonsDir(); dir != "" {
-		return lessons.At(dir), nil
+		return lessons.For(nil, dir), nil
 	}
 	repo, err := c.repo()
 	if errors.Is(err, errNoRepo) {
@@ -109,7 +109,7 @@ func (c *call) lessonStore() (*lessons.Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return lessons.In(repo), nil
+	return lessons.For(repo, ""), nil
 }
 
 func recordLesson(c *call) error { return c.askLessons(c.arguments("description")) }

@@ -15,14 +15,11 @@ type Impact struct {
 }
 
 // Tests returns the tests that reach a node: those that use it directly, and then those up to three steps away.
-func (g *Graph) Tests(n Node) List[Dependant] { return g.Impact(n, 0).Tests }
+func (g *Graph) Tests(n Node) List[Dependant] { return g.Impact(0, n).Tests }
 
-// Impact returns what depends on a node, to a depth. It follows resolved relations only, and only towards the
-// dependant. A type or a file stands for all that it defines.
-func (g *Graph) Impact(n Node, depth int) Impact { return g.ImpactOfAll([]Node{n}, depth) }
-
-// ImpactOfAll is Impact for several nodes that change together. None of them is among the dependants.
-func (g *Graph) ImpactOfAll(nodes []Node, depth int) Impact {
+// Impact returns what depends on some nodes that change together, to a depth. It follows resolved relations
+// only, and only towards the dependant. A type or a file stands for all that it defines.
+func (g *Graph) Impact(depth int, nodes ...Node) Impact {
 	steps, reach := g.dependants(nodes, max(depth, testDepth)), map[string]float64{}
 	var impacted, helpers, tests []*step
 	listed := g.set(nil)

@@ -228,7 +228,7 @@ func FuzzQuestions(f *testing.F) {
 			g.SearchFiles(text, "").Page(0, 9)
 			g.Relations(Filter{Object: text}).Page(0, 9)
 			for _, n := range g.Lookup(text) {
-				g.Impact(n, 1<<30).Impacted.Page(0, 9)
+				g.Impact(1<<30, n).Impacted.Page(0, 9)
 				g.Neighborhood(n, 1<<30, Both).Calls.Page(0, 9)
 			}
 		}

@@ -86,7 +86,7 @@ func TestAWideInterfaceIsPassedThrough(t *testing.T) {
 		fmt.Fprintf(&text, "class C%d(Base):\n  def run(self): pass\n", i)
 	}
 	g := graphOf(t, text.String())
-	expect(t, "impact", g.Impact(node(t, g, "C7.run"), 2).Impacted, "1 Base.run inferred; 2 Base.go inferred")
+	expect(t, "impact", g.Impact(2, node(t, g, "C7.run")).Impacted, "1 Base.run inferred; 2 Base.go inferred")
 }
 
 func TestNeighborhood(t *testing.T) {
@@ -122,7 +122,7 @@ def shut(f): f.close(); close()
 `)
 	n := node(t, g, "close")
 	expect(t, "callers", g.Neighborhood(n, 1, Callers).Calls, "")
-	expect(t, "impact", g.Impact(n, 2).Impacted, "")
+	expect(t, "impact", g.Impact(2, n).Impacted, "")
 	if got := g.Unresolved(n); got != 2 {
 		t.Errorf("got %d unresolved calls", got)
 	}
