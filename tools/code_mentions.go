@@ -16,8 +16,8 @@ type mentioned struct {
 	outlined string // its language, if no call in that is resolved
 }
 
-// Mentioned returns the mentions that the answer lists.
-func (m mentioned) Mentioned() []query.Mention { return m.Mentions }
+// Mentioned returns the mentions that the answer lists, and how many there are.
+func (m mentioned) Mentioned() ([]query.Mention, int) { return m.Mentions, m.MentionsTotal }
 
 func noMentions() mentioned { return mentioned{Mentions: []query.Mention{}} }
 

@@ -17,8 +17,8 @@ type toRun struct {
 	TestFilesTotal int             `json:"test_files_total" usual:"0"`
 }
 
-// ToRun returns the test files that the answer lists.
-func (r toRun) ToRun() []find.TestFile { return r.TestFiles }
+// ToRun returns the test files that the answer lists, and how many there are.
+func (r toRun) ToRun() ([]find.TestFile, int) { return r.TestFiles, r.TestFilesTotal }
 
 // beyondGraph keeps a count of no tests from being read as nothing to run.
 func (r toRun) beyondGraph(tests int) string {

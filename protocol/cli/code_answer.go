@@ -43,7 +43,7 @@ func (c *call) printCodeAnswer(result tools.Result) {
 	case tools.SymbolResult:
 		c.printSource("Source", r.Source)
 		section(c, "Members", r.Members, symbolLine)
-		section(c, "Tests", r.Tests, testLine)
+		firstOf(c, "Tests", r.Tests, r.TestsTotal, testLine)
 		c.printServedClaims(r.Claims, r.Closed)
 	case tools.RelationsResult:
 		section(c, "Relations", r.Relations, relationLine)
@@ -52,19 +52,29 @@ func (c *call) printCodeAnswer(result tools.Result) {
 	case tools.TestsResult:
 		section(c, "Tests", r.Tests, testLine)
 	case tools.ImpactResult:
-		section(c, "Changed", r.Changed, func(e change.Edit) string { return fmt.Sprintf("%-7s  %s", e.Change, e.ID) })
+		firstOf(c, "Changed", r.Changed, r.ChangedTotal, func(e change.Edit) string { return fmt.Sprintf("%-7s  %s", e.Change, e.ID) })
 		section(c, "Dependants", r.Impacted, dependantLine)
-		section(c, "Tests", r.Tests, testLine)
-		section(c, "Broken instructions", r.Broken, func(f check.Finding) string { return placeLine(f.Path, f.Line, f.Message) })
+		firstOf(c, "Tests", r.Tests, r.TestsTotal, testLine)
+		firstOf(c, "Broken instructions", r.Broken, r.BrokenTotal, func(f check.Finding) string { return placeLine(f.Path, f.Line, f.Message) })
 		c.printGuidance(r.Rules, r.Lessons)
 	}
-	if r, ok := result.Analysis.(interface{ ToRun() []find.TestFile }); ok {
-		section(c, "Test files", r.ToRun(), func(t find.TestFile) string { return strings.TrimSpace(t.Path + " (" + t.Reason + ")  " + t.Command) })
+	if r, ok := result.Analysis.(interface{ ToRun() ([]find.TestFile, int) }); ok {
+		files, total := r.ToRun()
+		firstOf(c, "Test files", files, total, func(t find.TestFile) string { return strings.TrimSpace(t.Path + " (" + t.Reason + ")  " + t.Command) })
 	}
-	if r, ok := result.Analysis.(interface{ Mentioned() []query.Mention }); ok {
-		section(c, "Mentions", r.Mentioned(), func(m query.Mention) string { return strings.TrimSuffix(placeLine(m.Path, m.Line, m.In), ": ") })
+	if r, ok := result.Analysis.(interface{ Mentioned() ([]query.Mention, int) }); ok {
+		mentions, total := r.Mentioned()
+		firstOf(c, "Mentions", mentions, total, func(m query.Mention) string { return strings.TrimSuffix(placeLine(m.Path, m.Line, m.In), ": ") })
 	}
 	c.printNextPage(result.Analysis)
+}
+
+// firstOf is section for a list that has no pages, and may have been cut.
+func firstOf[T any](c *call, title string, items []T, total int, line func(T) string) {
+	if len(items) < total {
+		title += fmt.Sprintf(" (%d of %d)", len(items), total)
+	}
+	section(c, title, items, line)
 }
 
 func (c *call) printGuidance(rules []tools.ContextRule, lessons []tools.ContextLesson) {
