@@ -3,6 +3,7 @@ package oracle
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -43,7 +44,7 @@ func TestJavaScript(t *testing.T) {
 	}
 
 	calls := agreeWithTypeScript(t, dir, files, checked, definitions)
-	targets, blind := map[string][]string{}, map[string]bool{}
+	targets, blind, missed := map[string][]string{}, map[string]bool{}, map[string]int{}
 	var inside, resolved, right, wrong, undecided float64
 	for _, call := range calls {
 		targets[call.Site] = append(targets[call.Site], call.Targets...)
@@ -53,7 +54,13 @@ func TestJavaScript(t *testing.T) {
 		}
 		if slices.ContainsFunc(edges[call.Site], func(id string) bool { return slices.Contains(call.Targets, places[id]) }) {
 			resolved++
+		} else if len(call.Targets) > 0 {
+			missed[call.Targets[0]]++
 		}
+	}
+	mostMissed := slices.SortedFunc(maps.Keys(missed), func(a, b string) int { return missed[b] - missed[a] })
+	for _, target := range mostMissed[:min(20, len(mostMissed))] {
+		t.Logf("missed: %d calls of %s", missed[target], target)
 	}
 	for site, ids := range edges {
 		for _, id := range ids {
