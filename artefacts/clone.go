@@ -105,7 +105,7 @@ func (r *Repo) NotCheckedOut(name string) bool {
 		if !strings.HasPrefix(e.Path, name) {
 			break
 		}
-		if !e.SkipWorktree || !within(e.Path, name) {
+		if !e.SkipWorktree || !Within(e.Path, name) {
 			continue
 		}
 		if _, err := r.Lstat(e.Path); errors.Is(err, fs.ErrNotExist) {
@@ -119,7 +119,7 @@ func (r *Repo) NotCheckedOut(name string) bool {
 func (r *Repo) EmptySubmodule(name string) string {
 	c, _ := r.readClone()
 	for _, dir := range r.submodules(c) {
-		if !within(path.Clean(name), dir) {
+		if !Within(path.Clean(name), dir) {
 			continue
 		}
 		if entries, _ := r.ReadDir(dir); len(entries) == 0 {
@@ -129,8 +129,8 @@ func (r *Repo) EmptySubmodule(name string) string {
 	return ""
 }
 
-// within reports whether name is dir, or lies below it.
-func within(name, dir string) bool {
+// Within reports whether name is dir, or lies below it.
+func Within(name, dir string) bool {
 	rest, ok := strings.CutPrefix(name, dir)
 	return ok && (rest == "" || rest[0] == '/')
 }

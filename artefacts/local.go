@@ -46,7 +46,7 @@ func (l local) add(index git.Index, dir string) {
 		// Most entries share their first folder with the one before, and it lies elsewhere.
 		if first, _, _ := strings.Cut(e.Path, "/"); first != last {
 			top := looseName(dir + "/" + first)
-			last, mayHold = first, within(l.dir, top) || within(top, l.dir)
+			last, mayHold = first, Within(l.dir, top) || Within(top, l.dir)
 		}
 		if !mayHold {
 			continue
@@ -57,14 +57,14 @@ func (l local) add(index git.Index, dir string) {
 	}
 }
 
-func (l local) holds(real string) bool { return within(looseName(real), l.dir) }
+func (l local) holds(real string) bool { return Within(looseName(real), l.dir) }
 
 // distrust returns why a file in the folder may not be this clone's own, or nil if it is.
 func (l local) distrust(real string) error {
 	if l.err != nil {
 		return &Error{Path: real, Cause: "cannot be trusted, since " + l.err.Error()}
 	}
-	for name := looseName(real); within(name, l.dir); name = path.Dir(name) {
+	for name := looseName(real); Within(name, l.dir); name = path.Dir(name) {
 		if l.tracked[name] {
 			return &Error{Path: real, Cause: "is tracked by git, so it may be anyone's, and is not used", Remedy: `delete it with "git rm"`}
 		}
@@ -73,7 +73,7 @@ func (l local) distrust(real string) error {
 }
 
 // isLocal goes by the name alone, so that no other file's reader waits for git's index.
-func isLocal(name string) bool { return within(looseName(name), LocalDir) }
+func isLocal(name string) bool { return Within(looseName(name), LocalDir) }
 
 // trust returns an error if name lies in LocalDir, and may have come through git.
 func (r *Repo) trust(name string) error {
@@ -123,7 +123,7 @@ func (r *Repo) OpenLocal(dir string) (*os.Root, error) {
 		return nil, err
 	}
 	for name := range c.local.tracked {
-		if within(name, looseName(real)) {
+		if Within(name, looseName(real)) {
 			return nil, c.local.distrust(name)
 		}
 	}

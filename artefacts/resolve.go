@@ -36,7 +36,7 @@ func (r *Repo) CheckLinks(name, real string, links ...string) error {
 	}
 	c, _ := r.readClone()
 	// Dir may itself be a link, and what we keep out of git then lies behind it.
-	keptOut := isLocal(name) || within(name, codeDir)
+	keptOut := isLocal(name) || Within(name, codeDir)
 	if keptOut && slices.Equal(links, []string{Dir}) {
 		_, err := r.Resolve(Dir)
 		return err
@@ -60,7 +60,7 @@ func (r *Repo) CheckLinks(name, real string, links ...string) error {
 
 // shares reports whether what is read by a name can reach other people: git does not ignore it, or it is a source.
 func (r *Repo) shares(c *clone, name string) bool {
-	return within(name, Dir) || !r.gitIgnores(c, name, false)
+	return Within(name, Dir) || !r.gitIgnores(c, name, false)
 }
 
 // Quotable reports whether a file's text may be shown to a caller, or copied to another file.

@@ -28,7 +28,7 @@ func (w *Writer) setupFor(changes []Change) []Change {
 		case c.Remove:
 		case isLocal(c.Path):
 			inLocal = true
-		case within(c.Path, Dir):
+		case Within(c.Path, Dir):
 			inDir = true
 		}
 	}
@@ -64,7 +64,7 @@ func (w *Writer) dropEmptyLocal() {
 
 // withSetup runs write, which changes one file, after what must be written along with it.
 func (w *Writer) withSetup(name string, write func() error) error {
-	if !within(name, Dir) {
+	if !Within(name, Dir) {
 		return write()
 	}
 	setup := w.setupFor([]Change{{Path: name}, {Path: Dir}})

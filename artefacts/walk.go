@@ -119,7 +119,7 @@ func (w *walker) enter(dir string, f filter) {
 	}
 	tracked := w.clone.tracksBelow(dir)
 	f.ignored = f.exclude(dir, true)
-	if f.ignored && !tracked && !within(dir, Dir) {
+	if f.ignored && !tracked && !Within(dir, Dir) {
 		return
 	}
 	entries, _ := w.repo.list(dir) // no link is followed on the way here

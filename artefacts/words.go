@@ -30,6 +30,12 @@ func Printable(text string) string {
 	}, text)
 }
 
+// OneLine joins a text's words with single spaces, so that wrapping is no
+// change to it and no control character reaches a terminal.
+func OneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
 // Lines is a part of an error that is meant to span lines, such as a diff. Attach it with errors.Join.
 type Lines string
 

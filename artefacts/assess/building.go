@@ -71,7 +71,7 @@ func lockfiles(f *facts) Check {
 	for _, u := range f.roots() {
 		expected := dependencyLines[u.Ecosystem]
 		_, library := f.find(librarySigns[u.Ecosystem], u.Dir)
-		if u.Lockfile != "" && strings.TrimSpace(f.peek(u.Lockfile)) != "" {
+		if u.Lockfile != "" && strings.TrimSpace(f.read(u.Lockfile)) != "" {
 			at = append(at, firstLines(u.Lockfile)...)
 		} else if pins, ok := f.find([]sign{{"requirements*.txt", `==`, ""}}, u.Dir); ok && u.Ecosystem == "python" {
 			at = append(at, pins)

@@ -138,11 +138,7 @@ func actionsHardened(f *facts) Check {
 			if !called && workflow.Get("permissions") == nil && job.Get("permissions") == nil {
 				x.add("a job leaves permissions at the default", artefacts.Evidence{Path: name, Line: job.Line})
 			}
-			users := []*data.Node{job}
-			if steps := job.Get("steps"); steps != nil {
-				users = append(users, steps.Items...)
-			}
-			for _, user := range users {
+			for _, user := range append([]*data.Node{job}, job.Get("steps").Each()...) {
 				if uses := user.Get("uses"); uses != nil && !pinned.MatchString(strings.TrimSpace(uses.String())) {
 					x.add("an action is not pinned to a commit", artefacts.Evidence{Path: name, Line: uses.Line})
 				}

@@ -38,8 +38,8 @@ type facts struct {
 	language   string              // of most of the source files; "" if there are none
 	units      []unit              // the packages that ship, most source files first
 	homes      map[home]bool
-	instructed map[string]bool   // the folders with instructions of their own
-	told       *mentions         // read at first use
+	instructed map[string]bool // the folders with instructions of their own
+	told       *mentions
 	texts      map[string]string // every file read through text
 }
 
@@ -83,25 +83,25 @@ func gather(repo *artefacts.Repo) (*facts, error) {
 	} else {
 		f.drift = *drift
 	}
-	f.reach = findReach(f)
+	f.reach, f.told = findReach(f), readMentions(f)
 	// A damaged trend is for the eval tool to report; it says nothing of conformance.
 	f.evals, _ = evals.Status(repo)
 	f.readLessons()
 	return f, nil
 }
 
-// text is peek for a file that is asked for again and again.
+// text is read for a file that is asked for again and again.
 func (f *facts) text(name string) string {
 	text, ok := f.texts[name]
 	if !ok {
-		text = f.peek(name)
+		text = f.read(name)
 		f.texts[name] = text
 	}
 	return text
 }
 
-// peek returns a file's text, or "" if it cannot be read.
-func (f *facts) peek(name string) string {
+// read returns a file's text, or "" if it cannot be read.
+func (f *facts) read(name string) string {
 	text, _ := f.repo.ReadText(name)
 	return text
 }

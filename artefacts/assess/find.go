@@ -32,7 +32,7 @@ func (f *facts) matching(files string, dirs ...string) []string {
 func (f *facts) find(signs []sign, dirs ...string) (artefacts.Evidence, bool) {
 	for _, s := range signs {
 		for _, name := range f.matching(s.files, dirs...) {
-			if line := lineHolding(f.peek(name), s.holds); line > 0 {
+			if line := lineHolding(f.read(name), s.holds); line > 0 {
 				return artefacts.Evidence{Path: name, Line: line}, true
 			}
 		}

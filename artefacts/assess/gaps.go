@@ -58,7 +58,7 @@ const (
 	maxPackageGaps = 5
 )
 
-// assumed maps a package manager to the one that an agent would use unless told.
+// assumed maps a package manager to the one that an agent would use unless f.told.
 var assumed = map[string]string{
 	"pnpm": "npm", "yarn": "npm", "bun": "npm",
 	"uv": "pip", "poetry": "pip", "pdm": "pip", "pipenv": "pip",
@@ -73,9 +73,8 @@ type need struct {
 
 func findGaps(f *facts) Gaps {
 	report := Gaps{Format: format, Score: 100, Gaps: []Gap{}}
-	told := f.mentions()
 	var shown, covered float64
-	for _, n := range slices.Concat(untrueNeeds(f), commandNeeds(f, told), managerNeeds(f, told), packageNeeds(f, told)) {
+	for _, n := range slices.Concat(untrueNeeds(f), commandNeeds(f), managerNeeds(f), packageNeeds(f)) {
 		shown += n.weight
 		if n.told {
 			covered += n.weight
@@ -111,7 +110,7 @@ func (f *facts) essential(purpose string) (project.Command, bool) {
 // interpreted lists the ecosystems in which tests need no build, and building only packs a release.
 var interpreted = []string{"python", "ruby", "php", "dart", "elixir"}
 
-func commandNeeds(f *facts, told *mentions) []need {
+func commandNeeds(f *facts) []need {
 	var needs []need
 	for _, e := range essentials {
 		best, ok := f.essential(e.purpose)
@@ -126,14 +125,14 @@ func commandNeeds(f *facts, told *mentions) []need {
 			Fix:      fmt.Sprintf("Name `%s` as the %s command.", best.Run, e.purpose),
 		}
 		quotable := !strings.ContainsAny(best.Run+best.Dir, "`\r\n") // which would break out of the code span
-		if quotable && !best.Partial && !told.banned[e.purpose] && !told.prefersOther(best.Run) {
+		if quotable && !best.Partial && !f.told.banned[e.purpose] && !f.told.prefersOther(best.Run) {
 			label := e.label
 			if best.Dir != "." {
 				label += " `" + best.Dir + "`"
 			}
 			gap.line = fmt.Sprintf("%s: `%s`", label, best.Run)
 		}
-		needs = append(needs, need{gap, e.weight, len(told.commands[e.purpose]) > 0})
+		needs = append(needs, need{gap, e.weight, len(f.told.commands[e.purpose]) > 0})
 	}
 	return needs
 }
@@ -160,7 +159,7 @@ func (m *mentions) namesRival(manager, family string) bool {
 }
 
 // managerNeeds looks at the root's lockfiles only: one below it does not speak for the repository.
-func managerNeeds(f *facts, told *mentions) []need {
+func managerNeeds(f *facts) []need {
 	var needs []need
 	for _, p := range f.units {
 		other := assumed[p.Manager]
@@ -177,16 +176,16 @@ func managerNeeds(f *facts, told *mentions) []need {
 			Evidence: firstLines(p.Lockfile),
 			Fix:      fmt.Sprintf("Say that dependencies are managed with `%s`.", p.Manager),
 		}
-		if !told.prefersOther(p.Manager) {
+		if !f.told.prefersOther(p.Manager) {
 			gap.line = fmt.Sprintf("Manage dependencies with `%s`.", p.Manager)
 		}
-		needs = append(needs, need{gap, managerWeight, told.words[p.Manager]})
+		needs = append(needs, need{gap, managerWeight, f.told.words[p.Manager]})
 	}
 	slices.SortFunc(needs, func(a, b need) int { return strings.Compare(a.gap.ID, b.gap.ID) })
 	return slices.CompactFunc(needs, func(a, b need) bool { return a.gap.ID == b.gap.ID })
 }
 
-func packageNeeds(f *facts, told *mentions) []need {
+func packageNeeds(f *facts) []need {
 	folders := map[string]int{} // how many packages' folders have each name
 	for _, p := range f.project.Packages {
 		folders[path.Base(p.Dir)]++
@@ -199,14 +198,14 @@ func packageNeeds(f *facts, told *mentions) []need {
 		if len(u.sources) == 0 || dirs[u.Dir] {
 			continue
 		}
-		if dirs[u.Dir] = true; u.Member {
+		if dirs[u.Dir] = true; u.Dir != "." {
 			members = append(members, u.Package)
 		}
 		base := path.Base(u.Dir)
-		inProse := strings.ContainsAny(u.Name, "-_.") && told.words[strings.ToLower(u.Name)]
-		listed[u.Dir] = told.marked[u.Dir] || told.marked[base] || told.marked[u.Name] || inProse
-		sampled := told.sampled[u.Dir] || told.sampled[base]
-		if !sampled && (told.marked[u.Dir] || listed[u.Dir] && folders[base] == 1) {
+		inProse := strings.ContainsAny(u.Name, "-_.") && f.told.words[strings.ToLower(u.Name)]
+		listed[u.Dir] = f.told.marked[u.Dir] || f.told.marked[base] || f.told.marked[u.Name] || inProse
+		sampled := f.told.sampled[u.Dir] || f.told.sampled[base]
+		if !sampled && (f.told.marked[u.Dir] || listed[u.Dir] && folders[base] == 1) {
 			itemised[path.Dir(u.Dir)] = true
 		}
 	}
@@ -219,11 +218,11 @@ func packageNeeds(f *facts, told *mentions) []need {
 	for _, p := range members {
 		known := listed[p.Dir] || f.instructed[p.Dir]
 		for stem := path.Base(p.Dir); stem != ""; stem = stem[:len(stem)-1] {
-			known = known || told.stems[stem]
+			known = known || f.told.stems[stem]
 		}
 		for dir := path.Dir(p.Dir); dir != "."; dir = path.Dir(dir) {
 			// "plugins/" describes all that it holds; a list of some of them leaves the rest out.
-			known = known || f.instructed[dir] || told.marked[dir] && !itemised[dir]
+			known = known || f.instructed[dir] || f.told.marked[dir] && !itemised[dir]
 		}
 		needs = append(needs, need{Gap{
 			ID:       packageGap + ":" + p.Dir,

@@ -68,7 +68,7 @@ func architecture(f *facts) Check {
 	for _, name := range f.tree.Files {
 		// Dot-folders hold agents' own files, such as an architect persona.
 		document := slices.Contains([]string{".md", ".mdx", ".rst", ".adoc", ".txt"}, path.Ext(name)) && name[0] != '.'
-		if document && designPath.MatchString(strings.ToLower(name)) && !filekind.In(path.Dir(name), filekind.Tests|filekind.Fixture|filekind.Vendored) && lineHolding(f.peek(name), anything) > 0 {
+		if document && designPath.MatchString(strings.ToLower(name)) && !filekind.In(path.Dir(name), filekind.Tests|filekind.Fixture|filekind.Vendored) && lineHolding(f.read(name), anything) > 0 {
 			found = append(found, name)
 		}
 	}
@@ -95,17 +95,17 @@ func templates(f *facts) Check {
 }
 
 func noSecrets(f *facts) Check {
-	x := f.lintErrors("secret")
+	x := f.checkErrors("secret")
 	for _, name := range f.tree.Files {
 		if base := path.Base(name); (base == ".env" || base == ".env.local") && !isAside(path.Dir(name)) {
-			if line := lineHolding(f.peek(name), `=\s*\S`); line > 0 {
+			if line := lineHolding(f.read(name), `=\s*\S`); line > 0 {
 				x.add(name+" is not ignored", artefacts.Evidence{Path: name, Line: line})
 			}
 		}
 	}
 	clean := skipped("There is no agent, MCP or env file.")
 	for _, file := range f.files {
-		if lineHolding(f.peek(file.Path), anything) > 0 {
+		if lineHolding(f.read(file.Path), anything) > 0 {
 			clean = passed("No agent or MCP file holds a literal token, and no .env is exposed.", append(clean.Evidence, firstLines(file.Path)...)...)
 		}
 	}

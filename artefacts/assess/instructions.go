@@ -39,7 +39,7 @@ func commandsNamed(f *facts) Check {
 	var earned, possible float64
 	for _, e := range essentials[:2] {
 		command, exists := f.essential(e.purpose)
-		named := f.named(e.purpose)
+		named := f.told.commands[e.purpose]
 		if len(named) > 0 {
 			at, earned = append(at, named[0]), earned+e.weight
 		} else if exists {
@@ -82,7 +82,7 @@ func renderedInSync(f *facts) Check {
 func packageRules(f *facts) Check {
 	var x faults
 	var covered []artefacts.Evidence
-	for _, n := range packageNeeds(f, f.mentions()) {
+	for _, n := range packageNeeds(f) {
 		if n.told {
 			covered = append(covered, n.gap.Evidence...)
 		} else {
@@ -101,7 +101,7 @@ func linted(rule, what, holds string, kinds ...instructions.Kind) func(*facts) C
 	return func(f *facts) Check {
 		var at []artefacts.Evidence
 		for _, file := range f.files {
-			if slices.Contains(kinds, file.Kind) && lineHolding(f.peek(file.Path), holds) > 0 {
+			if slices.Contains(kinds, file.Kind) && lineHolding(f.read(file.Path), holds) > 0 {
 				at = append(at, firstLines(file.Path)...)
 			}
 		}
@@ -110,12 +110,12 @@ func linted(rule, what, holds string, kinds ...instructions.Kind) func(*facts) C
 		if len(at) == 0 {
 			clean = skipped("There is no " + what + ".")
 		}
-		return f.lintErrors(rule).or("Invalid", clean)
+		return f.checkErrors(rule).or("Invalid", clean)
 	}
 }
 
-// lintErrors leaves out warnings, which cannot be decided from the files.
-func (f *facts) lintErrors(names ...string) *faults {
+// checkErrors returns what some rules of package check found. It leaves out warnings, which cannot be decided from the files.
+func (f *facts) checkErrors(names ...string) *faults {
 	x := &faults{}
 	for _, finding := range f.checked.Findings {
 		if slices.Contains(names, finding.Rule) && finding.Severity == check.Error {

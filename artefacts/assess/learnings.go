@@ -8,7 +8,6 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 	"cortexbuild.local/cortexbuild/artefacts/internal/lazy"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
-	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 	"cortexbuild.local/cortexbuild/artefacts/lessons"
 	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
@@ -42,9 +41,9 @@ func (f *facts) readLessons() {
 	stated := f.statements()
 	seen := map[string]bool{}
 	for _, r := range records {
-		words := tidy.OneLine(r.Description)
+		words := artefacts.OneLine(r.Description)
 		text := words
-		if surface := tidy.OneLine(r.Surface); surface != "" && surface != "general" {
+		if surface := artefacts.OneLine(r.Surface); surface != "" && surface != "general" {
 			text = "When working on " + surface + ": " + words
 		}
 		l := learning{fmt.Sprintf("%s%.8s", lessonPlan, artefacts.Digest(sentences(text))), text, artefacts.Evidence{Path: r.Path, Line: r.Line}}
@@ -64,7 +63,7 @@ func (f *facts) statements() string {
 		if !file.Kind.IsRule() {
 			continue
 		}
-		for _, block := range markdown.Blocks(f.peek(file.Path)) {
+		for _, block := range markdown.Blocks(f.read(file.Path)) {
 			if block.Kind == markdown.Comment {
 				continue
 			}
@@ -82,7 +81,7 @@ func (f *facts) statements() string {
 // that "Use UTC" is found in "Use **UTC**." and not in "Never use UTC".
 func sentences(text string) string {
 	text = strings.NewReplacer(`\`, "", "`", "", "*", "").Replace(strings.ToLower(text))
-	text = strings.NewReplacer(". ", "\n", "! ", "\n", "; ", "\n").Replace(tidy.OneLine(text) + " ")
+	text = strings.NewReplacer(". ", "\n", "! ", "\n", "; ", "\n").Replace(artefacts.OneLine(text) + " ")
 	return "\n" + strings.TrimSpace(text) + "\n"
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 	"cortexbuild.local/cortexbuild/artefacts/secret"
 )
 
@@ -17,7 +16,7 @@ const maxQuoted = 120
 
 // quoted returns a lesson's words as a report, which is committed and sent to agents, may show them.
 func quoted(text string) string {
-	if text = tidy.OneLine(text); secret.In(text) {
+	if text = artefacts.OneLine(text); secret.In(text) {
 		return "(not quoted: it may hold a secret)"
 	}
 	if runes := []rune(text); len(runes) > maxQuoted {
@@ -49,7 +48,7 @@ func recurringTasks(f *facts) []Proposal {
 		tasks = append(tasks, Proposal{
 			ID:    fmt.Sprintf("%s%.8s", recurringTask, artefacts.Digest(fmt.Sprintf("%q %q", pair.Surface, pair.FM))),
 			Title: "Distill a learning from the misses with " + subject,
-			Why:   x.or(fmt.Sprintf("%d misses have %s", pair.Count, subject), Check{}).Message,
+			Why:   x.message(fmt.Sprintf("%d misses have %s", pair.Count, subject)),
 			Task: "Read the cited misses, which have " + subject + ", and say in one sentence what would have prevented them all. " +
 				`Record it with "cortexbuild lessons distill", giving their surface as --surface. Done when proposals no longer lists these misses.`,
 			Priority: 2, Evidence: x.at, Persona: builder,

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
-	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 	"cortexbuild.local/cortexbuild/testdata/fixture"
 )
 
@@ -71,7 +71,7 @@ func FuzzALearningStaysText(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if text = tidy.OneLine(text); text == "" {
+		if text = artefacts.OneLine(text); text == "" {
 			return
 		}
 		rule := "- " + literal(text) + "\n"

@@ -39,26 +39,18 @@ var (
 	proseBan = lazy.Compile(`(?i)\b(?:never|do not|don['’]t|there (?:are|is) no)[*_ ]+(?:(?:run|execute|the|any|all|full|make|unit|automated) )*(test|build|lint|format)`)
 )
 
-// named returns the places where the instructions name a command of that purpose.
-func (f *facts) named(purpose string) []artefacts.Evidence {
-	return f.mentions().commands[purpose]
-}
-
-// mentions reads every rule and instruction file, and what they import, once.
-func (f *facts) mentions() *mentions {
-	if f.told != nil {
-		return f.told
-	}
-	f.told = &mentions{project: f.project, commands: map[string][]artefacts.Evidence{},
+// readMentions reads every rule and instruction file, and what they import, once.
+func readMentions(f *facts) *mentions {
+	m := &mentions{project: f.project, commands: map[string][]artefacts.Evidence{},
 		banned: map[string]bool{}, broken: map[string]bool{}, words: map[string]bool{}, marked: map[string]bool{}, sampled: map[string]bool{}, stems: map[string]bool{}}
 	for _, x := range f.checked.Findings {
-		f.told.broken[x.Subject] = f.told.broken[x.Subject] || x.Rule == "command"
+		m.broken[x.Subject] = m.broken[x.Subject] || x.Rule == "command"
 	}
 	seen := map[string]bool{}
 	read := func(name, dir string) {
 		if real, err := f.repo.Resolve(name); err == nil && !seen[real] {
 			seen[real] = true
-			f.told.read(real, f.text(real), dir)
+			m.read(real, f.text(real), dir)
 		}
 	}
 	for _, nested := range []bool{false, true} { // so that the root's evidence comes first
@@ -71,7 +63,7 @@ func (f *facts) mentions() *mentions {
 	for _, i := range f.reader.Imported(f.files) {
 		read(i.Path, i.Root.Home())
 	}
-	return f.told
+	return m
 }
 
 // read notes what one file says. Its commands start in dir.

@@ -62,7 +62,7 @@ func sharedCap() int {
 func (f *facts) firstNamed() map[string]int {
 	lines := map[string]int{}
 	for _, e := range essentials {
-		for _, at := range f.named(e.purpose) {
+		for _, at := range f.told.commands[e.purpose] {
 			if f.reachedAtStart(at.Path) {
 				lines[at.Path] = cmp.Or(lines[at.Path], at.Line)
 			}

@@ -49,13 +49,18 @@ func (x *faults) or(lead string, clean Check) Check {
 	if len(x.items) == 0 {
 		return clean
 	}
+	c := failed(x.message(lead), x.at...)
+	c.hasErrors = x.errors
+	return c
+}
+
+// message lists the first few faults after a lead-in.
+func (x *faults) message(lead string) string {
 	list := strings.Join(x.items[:min(len(x.items), maxListed)], "; ")
 	if more := len(x.items) - maxListed; more > 0 {
 		list += fmt.Sprintf("; and %d more", more)
 	}
-	c := failed(lead+": "+strings.TrimSuffix(list, ".")+".", x.at...)
-	c.hasErrors = x.errors
-	return c
+	return lead + ": " + sentence(list)
 }
 
 // firstLines cites whole files.

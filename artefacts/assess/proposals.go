@@ -99,14 +99,13 @@ func regressionTasks(f *facts) []Proposal {
 		for _, name := range run.Regressions {
 			x.add(name)
 		}
-		if c := x.or("These cases newly fail", Check{}); c.Status == Fail {
-			suite := run.Suite
+		if len(x.items) > 0 {
 			tasks = append(tasks, Proposal{
-				ID:    evalTask + suite,
-				Title: "Mend the regressions in the " + suite + " suite",
-				Why:   c.Message,
+				ID:    evalTask + run.Suite,
+				Title: "Mend the regressions in the " + run.Suite + " suite",
+				Why:   x.message("These cases newly fail"),
 				Task: fmt.Sprintf("Find what broke the newly failing cases of the suite %q, which the eval tool lists, and mend it without weakening them. "+
-					"Done when they pass, and the run is recorded with \"cortexbuild eval record\".", suite),
+					"Done when they pass, and the run is recorded with \"cortexbuild eval record\".", run.Suite),
 				Priority: 1, Evidence: []artefacts.Evidence{{Path: evals.TrendPath, Line: run.Line}}, Persona: tester,
 			})
 		}
@@ -161,12 +160,13 @@ func gapTasks(f *facts, g Gaps) []Proposal {
 			Priority: priority, Evidence: commands.at, Persona: builder, Remediation: commandsPlan,
 		})
 	}
-	if c := packages.or("The instructions never mention these packages", Check{}); c.Status == Fail {
+	if len(packages.items) > 0 {
 		tasks = append(tasks, Proposal{
-			ID: packagesTask, Title: "Tell agents about the packages that the instructions leave out", Why: c.Message,
+			ID: packagesTask, Title: "Tell agents about the packages that the instructions leave out",
+			Why: packages.message("The instructions never mention these packages"),
 			Task: "Read each package that context_gaps lists, and say in one line when to work there; one line may cover a folder of like packages. " +
 				"Put conventions of its own in a rule scoped to it. " + where + "Done when context_gaps lists no package.",
-			Priority: 3, Evidence: c.Evidence, Persona: builder,
+			Priority: 3, Evidence: packages.at, Persona: builder,
 		})
 	}
 	return tasks

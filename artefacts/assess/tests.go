@@ -66,7 +66,7 @@ func (f *facts) sharedTests(tests []string) map[string]bool {
 			dir = path.Dir(dir)
 		}
 		if !shared[ecosystem] && !coded[home{dir, ecosystem}] {
-			shared[ecosystem] = strings.TrimSpace(f.peek(name)) != ""
+			shared[ecosystem] = strings.TrimSpace(f.read(name)) != ""
 		}
 	}
 	return shared
@@ -81,10 +81,10 @@ func (f *facts) holdsTests(u unit) bool {
 	inFiles := slices.ContainsFunc(f.tree.Under(u.Dir), func(name string) bool {
 		// The root holds every other package, so only its own language counts there.
 		own := u.Dir != "." || ecosystemOf(name) == u.Ecosystem
-		return own && isTestCode(name) && strings.TrimSpace(f.peek(name)) != ""
+		return own && isTestCode(name) && strings.TrimSpace(f.read(name)) != ""
 	})
 	return inFiles || u.Ecosystem == "rust" && slices.ContainsFunc(u.sources, func(name string) bool {
-		text := f.peek(name)
+		text := f.read(name)
 		return strings.Contains(text, "#[cfg(test)]") || strings.Contains(text, "#[test]")
 	})
 }
@@ -96,7 +96,7 @@ var imported = lazy.Compile(`["'][./]*([\w@][\w@./-]{0,200})["']|\b(?:import|fro
 func (f *facts) namedByTests(tests []string) map[home]bool {
 	named := map[home]bool{}
 	for _, test := range tests {
-		text := f.peek(test)
+		text := f.read(test)
 		if strings.TrimSpace(text) == "" {
 			continue
 		}
@@ -120,7 +120,7 @@ func testCommand(f *facts) Check {
 	if at, ok := f.ciStep(false, func(e project.Effect) bool { return e.Does(project.Test) }); ok {
 		return passed("CI runs the tests.", at)
 	}
-	if named := f.named(project.Test); len(named) > 0 {
+	if named := f.told.commands[project.Test]; len(named) > 0 {
 		return passed("The instructions say how to run the tests.", named[0])
 	}
 	if at, ok := f.ciStep(false, func(e project.Effect) bool { return e.MayDo(project.Test) }); ok {

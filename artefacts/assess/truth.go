@@ -30,7 +30,7 @@ var claims = map[string]struct{ noun, check string }{
 
 // untrueCount counts the wrong texts of each file, and the files that could not be verified.
 func (f *facts) untrueCount() int {
-	return len(f.grouped(f.untrue(untrueID))) + len(f.lintErrors("unreadable").items)
+	return len(f.grouped(f.untrue(untrueID))) + len(f.checkErrors("unreadable").items)
 }
 
 // verified makes a check that fails on the errors of its rules in claims, and
@@ -47,7 +47,7 @@ func verified(id, what string) func(*facts) Check {
 				}
 			}
 		}
-		return f.lintErrors(names...).or("Untrue", f.lintErrors("unreadable").or("Not verified", clean))
+		return f.checkErrors(names...).or("Untrue", f.checkErrors("unreadable").or("Not verified", clean))
 	}
 }
 
@@ -151,10 +151,10 @@ func truthTasks(f *facts) []Proposal {
 			Priority: 1, Evidence: places(group...), Persona: builder, Remediation: causeID(x),
 		})
 	}
-	if c := f.lintErrors("unreadable").or("These files cannot be read", Check{}); c.Status == Fail {
+	if x := f.checkErrors("unreadable"); len(x.items) > 0 {
 		tasks = append(tasks, Proposal{
-			ID: unreadableTask, Title: "Mend the files that cannot be read", Why: c.Message,
-			Task: `Mend each cited file as "cortexbuild check" says. Done when it no longer reports it.`, Priority: 1, Evidence: c.Evidence, Persona: builder,
+			ID: unreadableTask, Title: "Mend the files that cannot be read", Why: x.message("These files cannot be read"),
+			Task: `Mend each cited file as "cortexbuild check" says. Done when it no longer reports it.`, Priority: 1, Evidence: x.at, Persona: builder,
 		})
 	}
 	return tasks

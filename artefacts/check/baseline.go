@@ -60,32 +60,32 @@ func parseBaseline(name, text string) (*Baseline, error) {
 // Filter returns the findings that b does not accept, and how many of its entries match none.
 // An entry follows its text to another file, as when that is renamed or init makes a source of it.
 func (b *Baseline) Filter(repo *artefacts.Repo, findings []Finding) (fresh []Finding, unused int) {
-	accepted, found, heirs := map[key]int{}, map[key]int{}, map[key][]key{}
+	accepted, found, inAnyFile := map[key]int{}, map[key]int{}, map[key][]key{}
 	for _, f := range findings {
 		if found[f.key()]++; found[f.key()] == 1 {
-			heirs[f.key().placeless()] = append(heirs[f.key().placeless()], f.key())
+			inAnyFile[f.key().placeless()] = append(inAnyFile[f.key().placeless()], f.key())
 		}
 	}
 	rendered := sync.OnceValue(func() map[string][]string { return rules.Rendered(repo) })
 	for _, k := range b.Findings {
-		takers := []key{k}
+		matches := []key{k}
 		if found[k] == 0 {
-			takers = heirs[k.placeless()]
+			matches = inAnyFile[k.placeless()]
 		}
-		if found[k] == 0 && len(takers) > 0 {
+		if found[k] == 0 && len(matches) > 0 {
 			text, err := repo.ReadText(k.Path)
 			isGone := err != nil || rendered()[k.Path] != nil
 			// The subject of a fault of form is a key or a kind, which any file may have.
 			isReference := slices.Contains(referenceRules, k.Rule)
 			if !isGone && (!isReference || strings.Contains(text, k.Subject)) {
-				takers = nil
+				matches = nil
 			}
 		}
-		if len(takers) == 0 {
+		if len(matches) == 0 {
 			unused++
 		}
-		for _, taker := range takers {
-			accepted[taker]++
+		for _, match := range matches {
+			accepted[match]++
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {

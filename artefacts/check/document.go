@@ -37,7 +37,7 @@ func (r *run) documents() map[string]*document {
 	}
 	docs, installed := map[string]*document{}, r.installedSkills()
 	for _, f := range files {
-		asked := within(r.opts.Paths, f.Path)
+		asked := withinAny(r.opts.Paths, f.Path)
 		if asked {
 			r.result.Files++
 		}
@@ -61,7 +61,7 @@ func (r *run) documents() map[string]*document {
 			d = &document{Document: ref.Parse(t.Text, r.settingOf(f, t, homes[f.Path])), installed: installed[skill] || pack != "" && f.Kind == instructions.Skill}
 			docs[t.Real] = d
 		}
-		d.asked = within(r.opts.Paths, t.Real)
+		d.asked = withinAny(r.opts.Paths, t.Real)
 		d.addName(f, t, homes[f.Path] != "")
 	}
 	return docs

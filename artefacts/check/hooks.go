@@ -19,9 +19,9 @@ func lintSettings(f *file) {
 
 var (
 	// With any of these, a command may run elsewhere, make its script, or expect it to be absent.
-	hedges      = []string{"cd", "pushd", "test", "[", "[[", "exit", "command", "--directory", "--project"}
-	conditional = lazy.Compile(`\|\||(^|[;&(\n])\s*(if|case)\s`)
-	windowsPath = lazy.Compile(`\\[\w.]`)
+	uncertainWords = []string{"cd", "pushd", "test", "[", "[[", "exit", "command", "--directory", "--project"}
+	conditional    = lazy.Compile(`\|\||(^|[;&(\n])\s*(if|case)\s`)
+	windowsPath    = lazy.Compile(`\\[\w.]`)
 	// Codex has no variable for the project's folder, so its hooks ask git.
 	gitRoot = lazy.Compile(`\$\(git rev-parse --show-toplevel\)`)
 )
@@ -44,10 +44,10 @@ func (f *file) hooks(n *data.Node) {
 
 func (f *file) hook(command *data.Node, cwd string) {
 	calls := project.Trace(gitRoot.ReplaceAllLiteralString(command.Text, "${workspaceFolder}"), ".")
-	hedged := func(call project.Call) bool {
-		return slices.ContainsFunc(call.Words, func(word string) bool { return slices.Contains(hedges, word) })
+	isUncertain := func(call project.Call) bool {
+		return slices.ContainsFunc(call.Words, func(word string) bool { return slices.Contains(uncertainWords, word) })
 	}
-	certain := !conditional.MatchString(command.Text) && !slices.ContainsFunc(calls, hedged)
+	certain := !conditional.MatchString(command.Text) && !slices.ContainsFunc(calls, isUncertain)
 	for _, call := range calls {
 		if !windowsPath.MatchString(call.Text) {
 			f.script(errorIf(certain), command.Line, cwd, call.Words)

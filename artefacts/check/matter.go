@@ -3,7 +3,6 @@ package check
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
@@ -56,14 +55,12 @@ func (f *file) yamlSeverity(e front.Entry) string {
 }
 
 func (f *file) boolean(e *front.Entry) {
-	severity := Error
-	switch text := strings.ToLower(e.Value.Text); {
-	case e.Value.Kind == data.Null, !e.Value.Quoted && slices.Contains([]string{"true", "false"}, text):
+	text := strings.ToLower(e.Value.Text)
+	if e.Value.Kind == data.Null || !e.Value.Quoted && (text == "true" || text == "false") {
 		return
-	case slices.Contains([]string{"true", "false", "yes", "no", "on", "off"}, text):
-		severity = Warning // some readers take these for booleans
 	}
-	f.add(severity, e.Line, e.Key, fmt.Sprintf("%q is neither true nor false", e.Key), "write true or false, without quotes")
+	_, someAccept := front.Booleans[text]
+	f.add(errorIf(!someAccept), e.Line, e.Key, fmt.Sprintf("%q is neither true nor false", e.Key), "write true or false, without quotes")
 }
 
 func lintCommand(f *file) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/agents"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/history"
 	"cortexbuild.local/cortexbuild/artefacts/check/internal/links"
@@ -47,7 +48,7 @@ func (r *run) verify(docs map[string]*document, today *snapshot.Snapshot, past *
 	reading.Wait()
 	past.Trace(cases, texts)
 	for _, c := range cases {
-		if f, found := r.judge(c, today); found && (!r.since || past.IsNew(c, texts)) {
+		if f, found := r.judge(c, today); found && (!r.since || past.IsNew(c)) {
 			r.report(docs[c.Doc.Path], f, c.Offset)
 		}
 	}
@@ -100,7 +101,7 @@ func (r *run) judge(c *history.Case, today *snapshot.Snapshot) (Finding, bool) {
 	r.result.Checked[c.Rule]++
 	f := Finding{Rule: c.Rule, Severity: v.severity, Reason: v.reason, Subject: c.Subject, Message: e.Message, Suggestion: e.Suggestion, Replacement: e.Replacement}
 	if c.Loss != nil {
-		tell(&f, c)
+		addHistory(&f, c)
 	}
 	return f, true
 }
@@ -114,8 +115,8 @@ func mayBeAnywhere(c *history.Case) bool {
 	return c.Loss.Replaced || strings.HasSuffix(c.Subject, "/") || kind == instructions.Always
 }
 
-// tell adds what history knows to a finding. The message names no commit, so that stored reports outlast a rebase.
-func tell(f *Finding, c *history.Case) {
+// addHistory adds what history knows to a finding. The message names no commit, so that stored reports outlast a rebase.
+func addHistory(f *Finding, c *history.Case) {
 	f.Commit = c.Loss.Commit
 	switch was, to := c.Loss.Was, c.Loss.RenamedTo; {
 	case to != "":
@@ -147,7 +148,7 @@ func (r *run) unseen(name string, today *snapshot.Snapshot) bool {
 			return true
 		}
 	}
-	inSubmodule := slices.ContainsFunc(r.tree.Submodules, func(dir string) bool { return snapshot.Within(name, dir) || snapshot.Within(dir, name) })
+	inSubmodule := slices.ContainsFunc(r.tree.Submodules, func(dir string) bool { return artefacts.Within(name, dir) || artefacts.Within(dir, name) })
 	ignored := r.repo.Ignored(name, false) || !ref.IsFileName(name) && r.repo.Ignored(name+"/any", false)
 	return inSubmodule || ignored || !today.Exists(name) && r.repo.Exists(name)
 }

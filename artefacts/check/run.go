@@ -97,11 +97,11 @@ func newRun(repo *artefacts.Repo, tree *artefacts.Tree, rendered map[string]rule
 		}
 	}
 	if unused := rules.UnusedInPacks(repo); len(unused) > 0 {
-		r.files = slices.DeleteFunc(r.files, func(f instructions.File) bool { return within(unused, f.Path) })
+		r.files = slices.DeleteFunc(r.files, func(f instructions.File) bool { return withinAny(unused, f.Path) })
 	}
 	// To ask about a rendered file is to ask about its sources.
 	for name, rendition := range r.rendered {
-		if len(opts.Paths) > 0 && within(opts.Paths, name) {
+		if len(opts.Paths) > 0 && withinAny(opts.Paths, name) {
 			r.opts.Paths = slices.Concat(r.opts.Paths, rendition.Sources)
 		}
 	}
@@ -142,7 +142,7 @@ func (r *run) reportable() []Finding {
 		key
 		line, column int
 	}
-	all := slices.DeleteFunc(slices.Clone(r.result.Findings), func(f Finding) bool { return !within(r.opts.Paths, f.Path) || r.isSilenced(f) })
+	all := slices.DeleteFunc(slices.Clone(r.result.Findings), func(f Finding) bool { return !withinAny(r.opts.Paths, f.Path) || r.isSilenced(f) })
 	// A pack's globs are written for many repositories, and each has only some of those files.
 	all = slices.DeleteFunc(all, func(f Finding) bool { return f.Rule == "glob" && strings.HasPrefix(f.Path, packs.Dir+"/") })
 	all = append(all, r.unread...)
@@ -174,9 +174,9 @@ func sortFindings(findings []Finding) {
 	})
 }
 
-// within reports whether name is at or under one of paths, or there are none.
-func within(paths []string, name string) bool {
-	return len(paths) == 0 || slices.ContainsFunc(paths, func(p string) bool { return p == "." || snapshot.Within(name, p) })
+// withinAny reports whether name is at or under one of paths, or there are none.
+func withinAny(paths []string, name string) bool {
+	return len(paths) == 0 || slices.ContainsFunc(paths, func(p string) bool { return p == "." || artefacts.Within(name, p) })
 }
 
 // unreadable reports a file that is needed to verify something, so that the run cannot pass without it.

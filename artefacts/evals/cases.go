@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 )
 
 // maxNameRunes bounds each part of a case's name, which can be a whole prompt.
@@ -69,7 +68,7 @@ func (c *cases) run() *Run {
 func caseName(parts []string) string {
 	var kept []string
 	for _, part := range parts {
-		part = tidy.OneLine(part)
+		part = artefacts.OneLine(part)
 		if runes := []rune(part); len(runes) > maxNameRunes {
 			// The digest keeps apart two names that differ only after the cut.
 			part = string(runes[:maxNameRunes]) + "…" + artefacts.Digest(part)[:8]

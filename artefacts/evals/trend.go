@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"cortexbuild.local/cortexbuild/artefacts"
-	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 )
 
 // TrendPath is the log of runs, one a line. It is only ever appended to.
@@ -32,7 +31,7 @@ type Summary struct {
 
 // Record appends run to the log, as of now. It leaves a log that it cannot read untouched.
 func Record(w *artefacts.Writer, run Run, now time.Time) (Summary, error) {
-	run.Suite, run.RecordedAt = tidy.OneLine(run.Suite), now.UTC()
+	run.Suite, run.RecordedAt = artefacts.OneLine(run.Suite), now.UTC()
 	if !run.valid() {
 		return Summary{}, errors.New("a run needs a suite name and at least one case")
 	}
@@ -100,10 +99,10 @@ func Status(repo *artefacts.Repo) (latest []Summary, err error) {
 
 // tidy gives a stored run, which anyone may have edited, the form of a parsed one.
 func (r *Run) tidy() {
-	r.Suite = tidy.OneLine(r.Suite)
+	r.Suite = artefacts.OneLine(r.Suite)
 	failing := []string{}
 	for _, name := range r.Failing {
-		failing = append(failing, tidy.OneLine(name))
+		failing = append(failing, artefacts.OneLine(name))
 	}
 	slices.Sort(failing)
 	r.Failing = failing

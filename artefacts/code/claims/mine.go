@@ -8,7 +8,6 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/code/graph"
 	"cortexbuild.local/cortexbuild/artefacts/code/internal/digest"
-	"cortexbuild.local/cortexbuild/artefacts/internal/tidy"
 )
 
 // The kinds of claim.
@@ -121,4 +120,4 @@ func (s subject) isGuard() bool {
 }
 
 // oneLine makes wrapping no change to a text, and keeps control characters off terminals.
-func oneLine(text string) string { return tidy.OneLine(strings.ToValidUTF8(text, "\uFFFD")) }
+func oneLine(text string) string { return artefacts.OneLine(strings.ToValidUTF8(text, "\uFFFD")) }

@@ -78,14 +78,8 @@ func (n *Node) String() string {
 
 // Strings returns the scalars in a list, or a lone scalar as a list of one.
 func (n *Node) Strings() []string {
-	if n == nil || n.Kind == Map {
-		return nil
-	}
-	if n.Kind == Scalar {
-		return []string{n.Text}
-	}
 	var texts []string
-	for _, item := range n.Items {
+	for _, item := range n.Each() {
 		if item.Kind == Scalar {
 			texts = append(texts, item.Text)
 		}

@@ -235,11 +235,7 @@ func (p *yamlParser) merge(n *Node) *Node {
 			n.Items = append(n.Items, m)
 			continue
 		}
-		sources := []*Node{m}
-		if m.Kind == List {
-			sources = m.Items
-		}
-		for _, source := range sources {
+		for _, source := range m.Each() {
 			if source.Kind != Map {
 				p.fail(m.KeyStart, "<< can merge only maps")
 			}

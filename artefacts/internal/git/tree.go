@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -170,12 +171,6 @@ func parseTree(data string, idSize int) (listing, bool) {
 }
 
 func parseMode(octal string) (Mode, bool) {
-	var bits uint32
-	for _, digit := range []byte(octal) {
-		if digit < '0' || digit > '7' {
-			return 0, false
-		}
-		bits = bits<<3 | uint32(digit-'0')
-	}
-	return canonicalMode(bits)
+	bits, _ := strconv.ParseUint(octal, 8, 32) // what is not one gives no known mode
+	return canonicalMode(uint32(bits))
 }

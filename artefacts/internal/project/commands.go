@@ -105,20 +105,9 @@ func (p *Project) taskCommands() []candidate {
 	return found
 }
 
-var runnerEcosystems = map[string]string{"npm": "javascript", "composer": "php", "mix": "elixir",
-	"poe": "python", "pdm": "python", "hatch": "python", "tox": "python", "nox": "python"}
-
-// Ecosystem returns the one that a task's runner belongs to, or "" if projects of any kind use it.
-func (t *Task) Ecosystem() string { return runnerEcosystems[t.Runner] }
-
 // typed returns what starts a task in its own folder.
 func (p *Project) typed(task *Task) string {
-	run := ""
-	for _, r := range runners {
-		if r.id == task.Runner {
-			run = r.run
-		}
-	}
+	run := runnerNamed(task.Runner).run
 	switch task.Runner {
 	case "npm":
 		manager := cmp.Or(p.packages[place{kind: "javascript", dir: task.Dir}].Manager, "npm")

@@ -42,7 +42,7 @@ func Open(repo Files, tree *artefacts.Tree) *Project {
 			dirs = append(dirs, dir)
 		}
 		seen[dir] = true
-		files[dir] = append(files[dir], within(dir, file))
+		files[dir] = append(files[dir], pathFrom(dir, file))
 	}
 	if !seen["."] {
 		dirs = append(dirs, ".")
@@ -137,8 +137,8 @@ func enter(dir, to string) string {
 	return dir
 }
 
-// within returns file's path from dir, which holds it.
-func within(dir, file string) string { return strings.TrimPrefix(file, dir+"/") }
+// pathFrom returns file's path from dir, which holds it.
+func pathFrom(dir, file string) string { return strings.TrimPrefix(file, dir+"/") }
 
 func at(file string, line int) artefacts.Evidence {
 	return artefacts.Evidence{Path: file, Line: max(line, 1)}

@@ -11,7 +11,7 @@ type dialect struct {
 	builtins    string // its own subcommands
 	abbreviates bool   // the start of a subcommand will do
 	passes      bool   // the words after the name belong to the task
-	// otherwise weighs a name that no task has, given after "run" or not. It may
+	// otherwise judges a name that no task has, given after "run" or not. It may
 	// lower the verdict, and returns false if the name is something else.
 	otherwise func(p *Project, a *Answer, run bool) bool
 }
@@ -97,7 +97,7 @@ func composerPlugin(p *Project, a *Answer, run bool) bool {
 		if first, _, _ := strings.Cut(a.Name, ":"); strings.Contains(plugin.Key, first) {
 			return false
 		}
-		a.Verdict, a.Doubt = Doubtful, "a plugin may add the command"
+		a.Verdict = Doubtful // a plugin may add the command
 	}
 	return true
 }
@@ -134,7 +134,7 @@ func installed(p *Project, a *Answer, _ bool) bool {
 	}
 	// Storybook's programs are named as tasks are: build-storybook.
 	if verb, rest, _ := strings.Cut(a.Name, "-"); !Usual(verb) || rest == "storybook" {
-		a.Verdict, a.Doubt = Doubtful, "a dependency may install a program of that name"
+		a.Verdict = Doubtful // a dependency may install a program of that name
 	}
 	return true
 }

@@ -28,18 +28,16 @@ var (
 
 // An Input is a word of a call that names a file or folder which must exist.
 type Input struct {
-	Word int    // its place in the call
-	Path string // the part of the word that is the path
-	Dir  string // where it starts from; "" if that cannot be known
-
-	Partial bool // the start of a name will do
+	Word    int    // its place in the call
+	Path    string // the part of the word that is the path
+	Partial bool   // the start of a name will do
 }
 
 // Inputs returns the paths that a call runs, reads or enters. What it writes,
 // and the arguments of programs that the tables do not know, are left out.
 func (c Call) Inputs() []Input {
 	inputs := c.gitInputs()
-	words, dir := unwrap(c.Words, c.Dir)
+	words, _ := unwrap(c.Words, c.Dir)
 	skipped := len(c.Words) - len(words)
 	if words[0] != c.Words[skipped] {
 		return nil
@@ -47,7 +45,7 @@ func (c Call) Inputs() []Input {
 	add := func(i int, word string) {
 		word, _, _ = strings.Cut(word, "::")
 		if word = strings.TrimSuffix(word, "/..."); strings.Trim(word, "./") != "" && !strings.Contains(word, "@v") && !strings.HasSuffix(word, "@latest") {
-			inputs = append(inputs, Input{skipped + i, word, dir, filterers[program(words[0])]})
+			inputs = append(inputs, Input{skipped + i, word, filterers[program(words[0])]})
 		}
 	}
 	name := program(words[0])
@@ -106,7 +104,7 @@ func (c Call) gitInputs() (inputs []Input) {
 	}
 	for i, word := range c.Words {
 		if strings.Contains(word, "/") && !strings.Contains(word, "..") && fileOrFolder.MatchString(word) {
-			inputs = append(inputs, Input{Word: i, Path: word, Dir: c.Dir})
+			inputs = append(inputs, Input{Word: i, Path: word})
 		}
 	}
 	return inputs

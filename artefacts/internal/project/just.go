@@ -67,7 +67,7 @@ func (p *Project) justfile(file, prefix, cwd string, chain []string, left *int) 
 		} else if strings.HasPrefix(l.text, "set ") {
 			cwd = path.Join(cwd, submatch(justWorkDir, l.text))
 		} else if justUnread.MatchString(l.text) {
-			tasks = append(tasks, Task{Name: prefix + "*", gap: "one of its lines was not understood"})
+			tasks = append(tasks, Task{Name: prefix + "*", unseen: true})
 		}
 		attributes = ""
 	}

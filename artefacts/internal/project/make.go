@@ -30,7 +30,7 @@ type makefile struct {
 	tasks   []Task
 	index   map[string]int
 	recipes map[int][]string
-	gaps    []Task
+	unseen  []Task
 }
 
 func makeTasks(p *Project, dir, file string) []Task {
@@ -60,13 +60,12 @@ func makeTasks(p *Project, dir, file string) []Task {
 		task.Body = strings.Join(body, "\n")
 		tasks = append(tasks, task)
 	}
-	if _, ok := m.index[".DEFAULT"]; ok {
-		m.gaps = append(m.gaps, Task{Name: "*", gap: "its .DEFAULT rule takes any name"})
+	_, takesAnyName := m.index[".DEFAULT"]
+	_, hasSuffixRules := m.index[".SUFFIXES"]
+	if takesAnyName || hasSuffixRules || m.vars["VPATH"] != "" {
+		m.unseen = append(m.unseen, anyTask)
 	}
-	if _, ok := m.index[".SUFFIXES"]; ok || m.vars["VPATH"] != "" {
-		m.gaps = append(m.gaps, Task{Name: "*", gap: "it may make a file from another, by .SUFFIXES or VPATH"})
-	}
-	return append(tasks, m.gaps...)
+	return append(tasks, m.unseen...)
 }
 
 func (m *makefile) include(file string) {
@@ -75,7 +74,7 @@ func (m *makefile) include(file string) {
 	}
 	m.read[file] = true
 	if !m.p.readable(file) && !makeSettings.MatchString(file) {
-		m.gaps = append(m.gaps, unread("", file)...)
+		m.unseen = append(m.unseen, unread("", file)...)
 	}
 	var current []int
 	defining := false
@@ -109,7 +108,7 @@ func (m *makefile) include(file string) {
 				}
 			}
 		case makeEval.MatchString(text):
-			m.gaps = append(m.gaps, Task{Name: "*", gap: "it makes rules with $(eval) or $(call)"})
+			m.unseen = append(m.unseen, anyTask)
 		default:
 			current = m.rule(text, file, l.number)
 		}
@@ -143,7 +142,7 @@ func (m *makefile) rule(text, file string, number int) []int {
 	written, _, _ := strings.Cut(withoutCalls(head), ":")
 	for name := range strings.FieldsSeq(written) {
 		if strings.Contains(name, "%") && strings.Trim(name, "%") != "" && !strings.Contains(head, "%") {
-			m.gaps = append(m.gaps, Task{Name: name, gap: "one of its rules has a name that depends on a variable"})
+			m.unseen = append(m.unseen, Task{Name: name, unseen: true})
 		}
 	}
 	current := []int{}

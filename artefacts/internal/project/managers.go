@@ -17,6 +17,12 @@ var lockfiles = map[string][2]string{
 	"pipenv": {"pyproject.toml", "Pipfile"},
 }
 
+// LockfileOf returns the usual lockfile of a package manager that has rivals, or "".
+func LockfileOf(manager string) string {
+	name, _, _ := strings.Cut(lockfiles[manager][1], " ")
+	return name
+}
+
 // Manager returns the package manager that a call uses to install the project's
 // dependencies or to run its tasks, or "". Fetching a named package is neither.
 func (p *Project) Manager(call Call) string {

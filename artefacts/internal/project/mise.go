@@ -53,7 +53,7 @@ func miseTasks(p *Project, dir, file string) []Task {
 		}
 		for _, script := range p.tree.Under(folder) {
 			if text := p.text(script); strings.HasPrefix(text, "#!") {
-				name := strings.TrimSuffix(strings.TrimSuffix(within(folder, script), path.Ext(script)), "/_default")
+				name := strings.TrimSuffix(strings.TrimSuffix(pathFrom(folder, script), path.Ext(script)), "/_default")
 				name = strings.ReplaceAll(name, "/", ":")
 				tasks = append(tasks, Task{Name: name, Body: text, At: at(script, 1)})
 				for _, alias := range strings.FieldsFunc(submatch(miseAlias, text), func(r rune) bool { return strings.ContainsRune(`[]"', `, r) }) {

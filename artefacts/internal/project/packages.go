@@ -88,7 +88,7 @@ func (p *Project) readPackage(e ecosystem, dir string, names []string) (Package,
 				if dir != "." {
 					name = cmp.Or(name, path.Base(dir))
 				}
-				return Package{Dir: dir, Name: name, Ecosystem: e.id, Manifest: file, Member: dir != "."}, true
+				return Package{Dir: dir, Name: name, Ecosystem: e.id, Manifest: file}, true
 			}
 		}
 	}
@@ -106,7 +106,7 @@ func (p *Project) workspace(e ecosystem, dir string, cache map[place][]string) s
 		listed := false
 		for _, member := range cache[key] {
 			pattern, not := strings.CutPrefix(member, "!")
-			if glob.Match(path.Clean(pattern), within(top, dir)) {
+			if glob.Match(path.Clean(pattern), pathFrom(top, dir)) {
 				listed = !not
 			}
 		}

@@ -142,7 +142,7 @@ func unwrap(words []string, dir string) ([]string, string) {
 		name, rest := program(words[0]), words[1:]
 		// A package's program, started through node so as to give node flags.
 		if i := slices.IndexFunc(rest, func(w string) bool { return strings.Contains(w, "node_modules/") }); name == "node" && i >= 0 {
-			return append([]string{strings.TrimSuffix(program(rest[i]), ".js")}, rest[i+1:]...), dir
+			return append([]string{program(rest[i])}, rest[i+1:]...), dir
 		}
 		valued, ok := wrappers[name]
 		if !ok {

@@ -61,7 +61,6 @@ type Package struct {
 	Manifest  string // path from the root
 	Manager   string // the tool that reads the manifest: uv, pnpm, maven, flutter
 	Lockfile  string // its own or its workspace's; "" if there is none
-	Member    bool   // it lies below the root, in a workspace or monorepo
 
 	top string // the folder of the workspace that lists it, or Dir
 }
@@ -86,7 +85,7 @@ type Task struct {
 	cwd     string // where Body starts
 	first   bool   // it runs when no task is named
 	private bool   // it is internal, or cannot run without arguments
-	gap     string // if set, this is no task: it says why tasks that fit Name may exist unseen
+	unseen  bool   // this is no task: it says that some which fit Name may exist, and could not be read
 }
 
 // Command is a way to build, test or check the project.

@@ -230,14 +230,14 @@ func (t *trace) task(task *Task) {
 			t.task(need)
 		}
 	}
-	// A task called test that runs a program we do not know is taken at its word.
-	if purpose := taskNames[task.Name]; purpose != "" && !t.Does(purpose) && t.p.acts(task) {
+	// A task called test, that runs a program which no table knows, counts as running tests.
+	if purpose := taskNames[task.Name]; purpose != "" && !t.Does(purpose) && t.p.runsUnknown(task) {
 		t.add(task.Name, purpose)
 	}
 }
 
-// acts reports whether a task's own body runs something other than chores and known programs.
-func (p *Project) acts(task *Task) bool {
+// runsUnknown reports whether a task's own body runs something other than chores and known programs.
+func (p *Project) runsUnknown(task *Task) bool {
 	return slices.ContainsFunc(split(task.Body, task.cwd), func(call Call) bool {
 		words, dir := unwrap(call.Words, call.Dir)
 		tasks, _ := p.started(words, dir)

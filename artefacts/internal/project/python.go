@@ -14,7 +14,7 @@ import (
 func poeTasks(p *Project, dir, file string) []Task {
 	tasks, poe := scriptsAt("tool", "poe", "tasks")(p, dir, file), p.doc(file).Get("tool", "poe")
 	if len(tasks) == 0 || cmp.Or(poe.Get("include"), poe.Get("include_script"), poe.Get("groups")) != nil {
-		tasks = append(tasks, Task{Name: "*", gap: "poe may find it elsewhere"})
+		tasks = append(tasks, anyTask) // poe may find more elsewhere
 	}
 	return tasks
 }
@@ -44,12 +44,17 @@ func scriptsAt(keys ...string) func(*Project, string, string) []Task {
 	}
 }
 
+// settingsOf returns a tool's own file, or its table in pyproject.toml.
+func (p *Project) settingsOf(tool, file string) *data.Node {
+	if path.Base(file) == "pyproject.toml" {
+		return p.doc(file).Get("tool", tool)
+	}
+	return p.doc(file)
+}
+
 // pixiTasks reads the shared tasks, and those of each feature.
 func pixiTasks(p *Project, _, file string) []Task {
-	doc := p.doc(file)
-	if path.Base(file) == "pyproject.toml" {
-		doc = doc.Get("tool", "pixi")
-	}
+	doc := p.settingsOf("pixi", file)
 	var tasks []Task
 	for _, owner := range append([]*data.Node{doc}, doc.Get("feature").Members()...) {
 		for _, n := range owner.Get("tasks").Members() {
@@ -63,7 +68,7 @@ func pixiTasks(p *Project, _, file string) []Task {
 // hatchTasks names a script env:script, except in the default environment.
 func hatchTasks(p *Project, _, file string) []Task {
 	var tasks []Task
-	for _, env := range cmp.Or(p.doc(file).Get("tool", "hatch"), p.doc(file)).Get("envs").Members() {
+	for _, env := range p.settingsOf("hatch", file).Get("envs").Members() {
 		prefix := strings.TrimPrefix(env.Key+":", "default:")
 		for _, script := range env.Get("scripts").Members() {
 			task := Task{Name: prefix + script.Key, At: at(file, script.Line)}
@@ -81,11 +86,12 @@ func hatchTasks(p *Project, _, file string) []Task {
 	return tasks
 }
 
-func toxTOMLTasks(p *Project, _, file string) []Task {
-	doc := p.doc(file)
-	if path.Base(file) == "pyproject.toml" {
-		doc = doc.Get("tool", "tox")
-	}
+func toxTasks(p *Project, dir, _ string) []Task {
+	return append(toxINITasks(p, p.first(dir, "tox.ini")), toxTOMLTasks(p, p.first(dir, "tox.toml pyproject.toml"))...)
+}
+
+func toxTOMLTasks(p *Project, file string) []Task {
+	doc := p.settingsOf("tox", file)
 	var tasks []Task
 	for _, env := range slices.Concat(doc.Get("env_run_base").Each(), doc.Get("env").Members()) {
 		task := Task{Name: env.Key, At: at(file, env.Line), first: slices.Contains(doc.Get("env_list").Strings(), env.Key)}
@@ -128,9 +134,9 @@ var (
 	toxFactor = lazy.Compile(`^([\w,!{}.-]+):\s+(.*)`)
 )
 
-// toxTasks reads tox.ini. The commands that environments share are the task
+// toxINITasks reads tox.ini. The commands that environments share are the task
 // "py", which is tox's name for the current interpreter.
-func toxTasks(p *Project, _, file string) []Task {
+func toxINITasks(p *Project, file string) []Task {
 	var tasks []Task
 	var listed []string
 	section, number := "", 0

@@ -31,15 +31,8 @@ type Answer struct {
 	Dir    string           // where the runner starts, after its own flags
 	File   string           // where the task was looked for; "" if in several packages
 	Pinned bool             // a flag chose the folder or the package
-	Doubt  string           // why it is Doubtful
 	Known  []string         // the names that would do
 	Unread *artefacts.Error // a file that may hold the task, and cannot be read or parsed
-}
-
-// A taskList is all that one runner offers in one folder.
-type taskList struct {
-	file  string
-	tasks []Task
 }
 
 // Resolve gives a verdict on each task that a call names. It gives none for a
@@ -77,8 +70,8 @@ func (p *Project) Resolve(call Call) []Answer {
 		}
 		a := p.answer(l, in, task)
 		a.Pinned = in.dir != dir || in.spread
-		if doubt := p.unseenTasks(call, in); doubt != "" && a.Verdict > Doubtful {
-			a.Verdict, a.Doubt = Doubtful, doubt
+		if p.mayReachUnread(call, in) {
+			a.Verdict = min(a.Verdict, Doubtful)
 		}
 		switch absent := a.Verdict == Missing || a.Verdict == Doubtful; {
 		case strict && !verb && !listed(launchers[name].bare, task):
@@ -94,16 +87,11 @@ func (p *Project) Resolve(call Call) []Answer {
 	return answers
 }
 
-// unseenTasks says why a call may reach tasks in files that are not read, or "".
-func (p *Project) unseenTasks(call Call, in invocation) string {
+// mayReachUnread reports whether a call may take tasks from files that are not read:
+// those of one of mise's environments, or of a package that has no package.json.
+func (p *Project) mayReachUnread(call Call, in invocation) bool {
 	isOtherManifest := func(file string) bool { return listed("package.yaml package.json5", path.Base(file)) }
-	switch {
-	case miseEnvironment.MatchString(call.Text):
-		return "its environment may have more files"
-	case in.spread && slices.ContainsFunc(p.tree.Files, isOtherManifest):
-		return "a package has no package.json"
-	}
-	return ""
+	return miseEnvironment.MatchString(call.Text) || in.spread && slices.ContainsFunc(p.tree.Files, isOtherManifest)
 }
 
 var miseEnvironment = lazy.Compile(`MISE_ENV=|\bmise .*(-E|--env)\b`)
@@ -124,7 +112,7 @@ func (p *Project) answer(l launcher, in invocation, name string) Answer {
 			for _, dir := range p.folders("npm") {
 				a.Known = append(a.Known, p.packageName(dir))
 				if fault := p.faults[path.Join(dir, "package.json")]; fault != nil && p.inWorkspace(dir) {
-					a.Verdict, a.Doubt, a.Unread = Doubtful, fault.Path+" could not be read", fault
+					a.Verdict, a.Unread = Doubtful, fault
 				}
 			}
 			return a
@@ -148,10 +136,9 @@ func (p *Project) answer(l launcher, in invocation, name string) Answer {
 			wild := l.runner != "npm" && strings.ContainsAny(task.Name, "%*")
 			module := l.runner == "just" && strings.HasPrefix(task.Name, name+"::")
 			switch {
-			case task.gap != "" || wild && strings.Trim(task.Name, "%") == "":
+			case task.unseen || wild && strings.Trim(task.Name, "%") == "":
 				if fits(task.Name, name) {
-					a.Verdict, a.Doubt = Doubtful, cmp.Or(task.gap, "one of its rules has a computed name, or takes any name")
-					a.Unread = cmp.Or(a.Unread, p.faults[task.At.Path])
+					a.Verdict, a.Unread = Doubtful, cmp.Or(a.Unread, p.faults[task.At.Path])
 				}
 			case task.Name == name || wild && fits(task.Name, name) || module:
 				a.Verdict = Found
@@ -186,16 +173,11 @@ func (p *Project) list(runner, dir string) taskList {
 	if ok {
 		return list
 	}
-	for _, r := range runners {
-		if file := p.first(dir, r.files); r.id == runner && (file != "" || runner == "mise") {
-			list = taskList{file, r.read(p, dir, file)}
-			if file == "" && len(list.tasks) > 0 {
-				list.file = path.Dir(list.tasks[0].At.Path)
-			}
-			if file != "" && (strings.TrimSpace(p.text(file)) == "" || p.faults[file] != nil) {
-				list.tasks = unread("", file)
-			}
-		}
+	list = p.readTasks(runnerNamed(runner), dir)
+	if list.file == "" && len(list.tasks) > 0 {
+		list.file = path.Dir(list.tasks[0].At.Path)
+	} else if list.file != "" && (strings.TrimSpace(p.text(list.file)) == "" || p.faults[list.file] != nil) {
+		list.tasks = unread("", list.file)
 	}
 	p.lists[key] = list
 	return list
@@ -207,15 +189,10 @@ func (p *Project) folders(runner string) []string {
 	if ok {
 		return dirs
 	}
-	for _, r := range runners {
-		if r.id != runner {
-			continue
-		}
-		names := set(r.files)
-		for _, file := range p.tree.Files {
-			if names[path.Base(file)] {
-				dirs = append(dirs, path.Dir(file))
-			}
+	names := set(runnerNamed(runner).files)
+	for _, file := range p.tree.Files {
+		if names[path.Base(file)] {
+			dirs = append(dirs, path.Dir(file))
 		}
 	}
 	p.holders[runner] = dirs
@@ -241,12 +218,7 @@ func (p *Project) Defining(runner, name string) []string {
 
 // Defines reports whether a file is one from which a runner, started in dir, takes its tasks.
 func Defines(runner, dir, file string) bool {
-	for _, r := range runners {
-		if r.id == runner && listed(r.files, within(dir, file)) {
-			return true
-		}
-	}
-	return false
+	return listed(runnerNamed(runner).files, pathFrom(dir, file))
 }
 
 // makeGenerators are the files from which a Makefile is made.
@@ -254,8 +226,8 @@ const makeGenerators = "CMakeLists.txt configure configure.ac configure.py Confi
 
 // MayGain reports whether a runner's file, which dir lacks, may be there in a working copy.
 func (p *Project) MayGain(runner, dir string) bool {
-	for _, r := range runners {
-		if r.id == runner && slices.ContainsFunc(strings.Fields(r.files), func(name string) bool { return p.repo.Ignored(path.Join(dir, name), false) }) {
+	for name := range strings.FieldsSeq(runnerNamed(runner).files) {
+		if p.repo.Ignored(path.Join(dir, name), false) {
 			return true
 		}
 	}

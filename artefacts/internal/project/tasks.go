@@ -8,42 +8,63 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/internal/data"
 )
 
-// runners lists the task runners, the ones that wrap the others first.
-var runners = []struct {
-	id    string
-	files string // the runner reads the first that exists
-	run   string // what to type before a task's name
-	read  func(p *Project, dir, file string) []Task
-}{
-	{"just", justfiles, "just", justTasks},
-	{"task", taskfiles, "task", taskfileTasks},
-	{"mise", miseFiles, "mise run", miseTasks},
-	{"make", "GNUmakefile makefile Makefile", "make", makeTasks},
-	{"npm", "package.json", "npm run", npmTasks},
-	{"composer", "composer.json", "composer run", composerTasks},
-	{"rake", "rakefile Rakefile rakefile.rb Rakefile.rb", "rake", rakeTasks},
-	{"fastlane", "fastlane/Fastfile", "fastlane", laneTasks},
-	{"mix", "mix.exs", "mix", mixTasks},
-	{"poe", "pyproject.toml", "poe", poeTasks},
-	{"pdm", "pyproject.toml", "pdm run", scriptsAt("tool", "pdm", "scripts")},
-	{"hatch", "hatch.toml pyproject.toml", "hatch run", hatchTasks},
-	{"pixi", "pixi.toml pyproject.toml", "pixi run", pixiTasks},
-	{"nox", "noxfile.py", "nox -s", noxTasks},
-	{"tox", "tox.ini", "tox -e", toxTasks},
-	{"tox", "tox.toml pyproject.toml", "tox -e", toxTOMLTasks},
-	{"pre-commit", ".pre-commit-config.yaml", "pre-commit run --all-files", hookTasks},
+// A runner is a program that runs tasks.
+type runner struct {
+	id        string
+	ecosystem string // "" if projects of any kind use it
+	files     string // it reads the first that exists
+	run       string // what to type before a task's name
+	read      func(p *Project, dir, file string) []Task
+}
+
+// runners has the ones that wrap the others first.
+var runners = []runner{
+	{"just", "", justfiles, "just", justTasks},
+	{"task", "", taskfiles, "task", taskfileTasks},
+	{"mise", "", miseFiles, "mise run", miseTasks},
+	{"make", "", "GNUmakefile makefile Makefile", "make", makeTasks},
+	{"npm", "javascript", "package.json", "npm run", npmTasks},
+	{"composer", "php", "composer.json", "composer run", composerTasks},
+	{"rake", "", "rakefile Rakefile rakefile.rb Rakefile.rb", "rake", rakeTasks},
+	{"fastlane", "", "fastlane/Fastfile", "fastlane", laneTasks},
+	{"mix", "elixir", "mix.exs", "mix", mixTasks},
+	{"poe", "python", "pyproject.toml", "poe", poeTasks},
+	{"pdm", "python", "pyproject.toml", "pdm run", scriptsAt("tool", "pdm", "scripts")},
+	{"hatch", "python", "hatch.toml pyproject.toml", "hatch run", hatchTasks},
+	{"pixi", "", "pixi.toml pyproject.toml", "pixi run", pixiTasks},
+	{"nox", "python", "noxfile.py", "nox -s", noxTasks},
+	{"tox", "python", "tox.ini tox.toml pyproject.toml", "tox -e", toxTasks},
+	{"pre-commit", "", ".pre-commit-config.yaml", "pre-commit run --all-files", hookTasks},
+}
+
+// runnerNamed must be given the id of a row.
+func runnerNamed(id string) runner {
+	return runners[slices.IndexFunc(runners, func(r runner) bool { return r.id == id })]
+}
+
+// Ecosystem returns the one that a task's runner belongs to, or "" if projects of any kind use it.
+func (t *Task) Ecosystem() string { return runnerNamed(t.Runner).ecosystem }
+
+// A taskList is all that one runner offers in one folder.
+type taskList struct {
+	file  string
+	tasks []Task
+}
+
+func (p *Project) readTasks(r runner, dir string) taskList {
+	file := p.first(dir, r.files)
+	if file == "" && r.id != "mise" { // whose tasks may be files alone
+		return taskList{}
+	}
+	return taskList{file, r.read(p, dir, file)}
 }
 
 func (p *Project) findTasks(dirs []string) {
 	for _, dir := range dirs {
 		for _, r := range runners {
-			file := p.first(dir, r.files)
-			if file == "" && r.id != "mise" { // whose tasks may be files alone
-				continue
-			}
-			for _, task := range r.read(p, dir, file) {
+			for _, task := range p.readTasks(r, dir).tasks {
 				task.Runner, task.Dir, task.cwd = r.id, dir, cmp.Or(task.cwd, dir)
-				if task.Body = strings.TrimSpace(task.Body); task.Name != "" && task.gap == "" {
+				if task.Body = strings.TrimSpace(task.Body); task.Name != "" && !task.unseen {
 					p.Tasks = append(p.Tasks, task)
 				}
 			}
@@ -93,9 +114,12 @@ func composerTasks(p *Project, _, file string) []Task {
 	return tasks
 }
 
+// anyTask stands for tasks that may have any name.
+var anyTask = Task{Name: "*", unseen: true}
+
 // unread stands for the tasks of a file that is absent, remote or damaged. Their names begin with prefix.
 func unread(prefix, file string) []Task {
-	return []Task{{Name: prefix + "*", gap: file + " could not be read", At: at(file, 1)}}
+	return []Task{{Name: prefix + "*", unseen: true, At: at(file, 1)}}
 }
 
 func aliases(names *data.Node, prefix, target, file string) []Task {

@@ -72,7 +72,7 @@ func (p *Project) TestCommand(file string) string {
 		if strings.Contains(r.run, "{package}") { // a build tool starts at the top of its build
 			from = cmp.Or(p.packages[place{kind: ecosystem, dir: home.top}], home)
 		}
-		inside := within(from.Dir, file)
+		inside := pathFrom(from.Dir, file)
 		stem := strings.TrimSuffix(inside, path.Ext(inside))
 		run := p.fill(r.run, from)
 		if !p.pytestFindsCode(from, file) {
@@ -104,7 +104,7 @@ func (p *Project) packagesAround(ecosystem, file string) (found []Package) {
 }
 
 func (p *Project) runs(r testRunner, file string, packages []Package) bool {
-	if !lazy.Compile(r.file).MatchString(within(packages[0].Dir, file)) {
+	if !lazy.Compile(r.file).MatchString(pathFrom(packages[0].Dir, file)) {
 		return false
 	}
 	if r.text != "" && !lazy.Compile("(?m)"+r.text).MatchString(p.text(file)) {
@@ -163,5 +163,5 @@ func relativeTo(top, dir string) string {
 	if dir == top {
 		return "."
 	}
-	return quote("./" + within(top, dir))
+	return quote("./" + pathFrom(top, dir))
 }

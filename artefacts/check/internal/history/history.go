@@ -33,11 +33,12 @@ type History struct {
 	steps []*step
 	base  *step // all that changed since a branch began, if only that is asked about
 
-	incomplete atomic.Bool       // the clone leaves something out
-	unread     []string          // what a limit left out
-	merged     bool              // some step is a merge
-	texts      map[git.ID]string // of instruction files
-	files      []string          // every instruction file that a step touched
+	incomplete atomic.Bool              // the clone leaves something out
+	unread     []string                 // what a limit left out
+	merged     bool                     // some step is a merge
+	texts      map[git.ID]string        // of instruction files
+	docs       map[string]*ref.Document // today's instructions, by path
+	files      []string                 // every instruction file that a step touched
 }
 
 // A step is one commit, or what is not committed yet.
@@ -157,6 +158,7 @@ func (h *History) stepOf(c git.Commit) (*step, error) {
 
 // index tells today's snapshot which files were deleted, and notes the instruction files that there have been.
 func (h *History) index(docs map[string]*ref.Document) {
+	h.docs = docs
 	var deleted []string
 	touched := map[string]bool{}
 	for _, s := range h.steps {
@@ -167,12 +169,12 @@ func (h *History) index(docs map[string]*ref.Document) {
 		}
 	}
 	h.today.Remember(deleted)
-	h.files = slices.Collect(maps.Keys(docs))
+	h.files = slices.Collect(maps.Keys(h.docs))
 	for _, f := range instructions.Find(&artefacts.Tree{Files: slices.Sorted(maps.Keys(touched))}) {
 		h.files = append(h.files, f.Path)
 	}
 	for _, s := range h.steps {
-		h.files = append(h.files, h.formerNames(s, docs)...)
+		h.files = append(h.files, h.formerNames(s)...)
 	}
 	slices.Sort(h.files)
 	h.files = slices.Compact(h.files)

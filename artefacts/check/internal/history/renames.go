@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"cortexbuild.local/cortexbuild/artefacts/check/internal/ref"
-	"cortexbuild.local/cortexbuild/artefacts/check/internal/snapshot"
+	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/internal/filekind"
 	"cortexbuild.local/cortexbuild/artefacts/internal/git"
 )
@@ -16,7 +15,7 @@ func (h *History) follow(name string, age int) string {
 		return ""
 	}
 	for _, s := range slices.Backward(h.steps[:age+1]) {
-		deletes := func(c git.Change) bool { return c.Deleted() && snapshot.Within(c.Old.Path, name) }
+		deletes := func(c git.Change) bool { return c.Deleted() && artefacts.Within(c.Old.Path, name) }
 		if !slices.ContainsFunc(s.changes, deletes) || h.after(s).Exists(name) {
 			continue
 		}
@@ -28,12 +27,12 @@ func (h *History) follow(name string, age int) string {
 }
 
 // formerNames returns the names, which no host may know, that a step changed to those of today's instructions.
-func (h *History) formerNames(s *step, docs map[string]*ref.Document) (names []string) {
-	if !slices.ContainsFunc(s.changes, func(c git.Change) bool { return c.Added() && docs[c.New.Path] != nil }) {
+func (h *History) formerNames(s *step) (names []string) {
+	if !slices.ContainsFunc(s.changes, func(c git.Change) bool { return c.Added() && h.docs[c.New.Path] != nil }) {
 		return nil
 	}
 	for _, c := range s.changes {
-		if c.Deleted() && filekind.IsDocument(c.Old.Path) && docs[h.renamedIn(s, c.Old.Path)] != nil {
+		if c.Deleted() && filekind.IsDocument(c.Old.Path) && h.docs[h.renamedIn(s, c.Old.Path)] != nil {
 			names = append(names, c.Old.Path)
 		}
 	}
@@ -52,7 +51,7 @@ func (h *History) renamedIn(s *step, name string) string {
 	}
 	votes, files, best := map[string]int{}, 0, ""
 	for _, c := range s.renamed {
-		if !snapshot.Within(c.Old.Path, name) {
+		if !artefacts.Within(c.Old.Path, name) {
 			continue
 		}
 		files++

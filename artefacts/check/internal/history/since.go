@@ -96,21 +96,21 @@ func (h *History) Touched(cases []*Case, docs map[string]*ref.Document) []*Case 
 	h.index(docs)
 	w := h.watch(cases)
 	alerted := w.alerted(w.cluesIn(h.base, true))
-	return slices.DeleteFunc(cases, func(c *Case) bool { return !alerted[c] && !h.added(c, docs) })
+	return slices.DeleteFunc(cases, func(c *Case) bool { return !alerted[c] && !h.added(c) })
 }
 
 // IsNew reports whether the branch added a case, or broke it.
-func (h *History) IsNew(c *Case, docs map[string]*ref.Document) bool {
+func (h *History) IsNew(c *Case) bool {
 	_, better := c.betterIn(h.before(h.base))
-	return better || h.added(c, docs)
+	return better || h.added(c)
 }
 
 // added reports whether the branch wrote a reference. To reword or move its sentence is not to write it.
-func (h *History) added(c *Case, docs map[string]*ref.Document) bool {
+func (h *History) added(c *Case) bool {
 	if !h.base.touches(c.Doc.Path) {
 		return false
 	}
-	old := h.naming(c, h.base.before, docs)
+	old := h.naming(c, h.base.before)
 	moreOften := snapshot.Count(c.Doc.Matter, c.mention())+snapshot.Count(c.Doc.Text, c.mention()) > snapshot.Count(old, c.mention())
 	return old == "" || moreOften && !c.Doc.SaidIn(old, c.Reference)
 }

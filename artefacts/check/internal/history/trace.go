@@ -56,7 +56,7 @@ func (h *History) Trace(cases []*Case, docs map[string]*ref.Document) {
 		for i, s := range steps {
 			for c := range w.alerted(clues[i]) {
 				if c.Loss == nil || s == h.base && c.Loss.Text == "" {
-					h.try(c, from+i, docs)
+					h.try(c, from+i)
 				}
 			}
 			if s.commit != "" {
@@ -67,13 +67,13 @@ func (h *History) Trace(cases []*Case, docs map[string]*ref.Document) {
 }
 
 // try records a loss, if the step of that age broke the case.
-func (h *History) try(c *Case, age int, docs map[string]*ref.Document) {
+func (h *History) try(c *Case, age int) {
 	s := h.steps[age]
 	was, better := c.betterIn(h.before(s))
 	if !better || c.Resolve(h.after(s)).State >= was.State {
 		return
 	}
-	text := h.naming(c, s.before, docs)
+	text := h.naming(c, s.before)
 	if text == "" && h.merged {
 		text = h.namingAside(c, age)
 	}
@@ -83,7 +83,7 @@ func (h *History) try(c *Case, age int, docs map[string]*ref.Document) {
 
 // naming returns the text in which a commit's instructions made a case's claim, or "". That is its own file's,
 // or one from which the instruction has come: by a rename, by a move of its text, or by adoption as a source.
-func (h *History) naming(c *Case, tree git.Tree, docs map[string]*ref.Document) (found string) {
+func (h *History) naming(c *Case, tree git.Tree) (found string) {
 	if own := h.textIn(tree, c.Doc.Path); snapshot.HasWord(own, c.mention()) {
 		return own
 	}
@@ -95,7 +95,7 @@ func (h *History) naming(c *Case, tree git.Tree, docs map[string]*ref.Document) 
 		if c.Doc.SaidIn(text, c.Reference) {
 			return text
 		}
-		if today := docs[name]; today == nil || !snapshot.HasWord(today.Matter+today.Text, c.mention()) {
+		if today := h.docs[name]; today == nil || !snapshot.HasWord(today.Matter+today.Text, c.mention()) {
 			found = text
 		}
 	}

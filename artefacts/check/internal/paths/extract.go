@@ -1,5 +1,5 @@
 // Package paths finds the files and folders that an instruction names: in code spans, prose and samples
-// (extract.go), in the arguments of commands, and in drawings of a tree (listing.go). resolve.go weighs
+// (extract.go), in the arguments of commands, and in drawings of a tree (listing.go). resolve.go says
 // what the tree shows of one, and path.go, which links and imports use too, looks it up.
 package paths
 
@@ -81,23 +81,16 @@ func (x *extraction) words(text ref.Word, f form) {
 	}
 }
 
-var (
-	// makers write the paths that they are given.
-	makers   = lazy.Compile(`^(mkdir|touch|cp|mv|ln|tee|git|tar|unzip|curl|wget|-o|-O|--out[\w-]*)$`)
-	redirect = lazy.Compile(`>\s*([^\s>;&|]+)`)
-)
+// makers write the paths that they are given.
+var makers = lazy.Compile(`^(mkdir|touch|cp|mv|ln|tee|git|tar|unzip|curl|wget|-o|-O|--out[\w-]*)$`)
 
 // inputs adds the paths that commands run or read.
 func (x *extraction) inputs() {
-	made, script, read := map[string]bool{}, -1, 0
+	made, script := map[string]bool{}, -1
 	for _, step := range x.Steps {
 		if step.Script != script {
-			made, script, read = map[string]bool{}, step.Script, step.Script
+			made, script = map[string]bool{}, step.Script
 		}
-		for _, m := range redirect.FindAllStringSubmatch(x.Text[read:step.Starts[0]], -1) {
-			made[path.Clean(m[1])] = true
-		}
-		read = step.Starts[0]
 		for _, input := range step.Inputs() {
 			w, literal := x.WordOf(step, input.Word, input.Path)
 			// A line that starts with a path may as well be a note about that file.
@@ -105,6 +98,9 @@ func (x *extraction) inputs() {
 			if literal && !isNote {
 				x.add(w, claim{form: asInput, step: &step, prefix: input.Partial, made: isMade(made, input.Path)})
 			}
+		}
+		for _, name := range step.Outputs {
+			made[path.Clean(name)] = true
 		}
 		for i, word := range step.Words[1:] {
 			if makers.MatchString(step.Words[0]) || makers.MatchString(step.Words[i]) {

@@ -104,8 +104,8 @@ func (d *Document) leadOf(next markdown.Block) int {
 	return i
 }
 
-// BlockAt returns the block that holds an offset.
-func (d *Document) BlockAt(offset int) (Block, bool) {
+// blockAt returns the block that holds an offset.
+func (d *Document) blockAt(offset int) (Block, bool) {
 	i := sort.Search(len(d.Blocks), func(i int) bool { return d.Blocks[i].Start > offset }) - 1
 	if i < 0 || offset > d.Blocks[i].End {
 		return Block{}, false

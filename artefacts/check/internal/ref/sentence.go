@@ -38,7 +38,7 @@ var (
 // Sentence returns the sentence around a reference, as the text before it and after it.
 // In a table that is its row, and in code its line.
 func (d *Document) Sentence(r Reference) (before, after string) {
-	b, inBlock := d.BlockAt(r.Offset)
+	b, inBlock := d.blockAt(r.Offset)
 	if !inBlock {
 		return "", ""
 	}
@@ -75,7 +75,7 @@ func lastSentence(text string) string {
 // A sentence that ends in a colon goes on in the list or the fence below it.
 func (d *Document) CueOf(r Reference) Cue {
 	before, after := d.Sentence(r)
-	b, inBlock := d.BlockAt(r.Offset)
+	b, inBlock := d.blockAt(r.Offset)
 	switch {
 	case !inBlock:
 		return NoCue
@@ -103,7 +103,7 @@ func (d *Document) CueOf(r Reference) Cue {
 func (d *Document) SaidIn(text string, r Reference) bool {
 	flat := func(s string) string { return strings.Join(strings.Fields(s), " ") }
 	before, after := d.Sentence(r)
-	b, inBlock := d.BlockAt(r.Offset)
+	b, inBlock := d.blockAt(r.Offset)
 	text = flat(text)
 	return strings.Contains(text, flat(before+r.Subject+after)) && (!inBlock || strings.Contains(text, flat(d.leadIn(b))))
 }

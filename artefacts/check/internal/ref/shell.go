@@ -18,7 +18,6 @@ type Step struct {
 	// a menu as a sequence, so there are several: after every cd, and after the last alone.
 	Moves  []string
 	Pinned bool // the cd is on its own line, so it runs nowhere else
-	Shell  bool // its fence says that it is shell
 	Script int  // where its span or fence starts
 }
 
@@ -41,11 +40,11 @@ func (d *Document) readSteps() (steps []Step) {
 		for _, r := range b.Refs {
 			// A single word is a name or a path, and has its own rule.
 			if r.Kind == markdown.Code && strings.Contains(r.Text, " ") && !strings.Contains(r.Text, "\n") {
-				steps = append(steps, trace(shellLine(r.Text), r.Start, false)...)
+				steps = append(steps, trace(shellLine(r.Text), r.Start)...)
 			}
 		}
 		if b.MayBeShell() {
-			steps = append(steps, trace(d.script(b), b.Start, b.IsShell())...)
+			steps = append(steps, trace(d.script(b), b.Start)...)
 		}
 	}
 	return steps
@@ -91,7 +90,7 @@ func shellLine(line string) string {
 }
 
 // trace returns the steps of a script, up to one that leaves the repository.
-func trace(script string, start int, shell bool) (steps []Step) {
+func trace(script string, start int) (steps []Step) {
 	const maxDepth = 200 // bytes of a folder that a long run of cd leads to
 	var moves []string
 	movedOn := -1
@@ -102,7 +101,7 @@ func trace(script string, start int, shell bool) (steps []Step) {
 		for i := range call.Starts {
 			call.Starts[i] += start
 		}
-		steps = append(steps, Step{call, moves, movedOn == call.Line, shell, start})
+		steps = append(steps, Step{call, moves, movedOn == call.Line, start})
 		if to := call.Words[len(call.Words)-1]; call.Moves() {
 			all := path.Clean(to)
 			if len(moves) > 0 && len(moves[0]) < maxDepth {

@@ -119,7 +119,7 @@ func (s *Snapshot) Named(base string) []string {
 		s.byName = map[string][]string{}
 		previous := ""
 		for _, file := range s.Listed.Files {
-			for name := file; name != "" && !Within(previous, name); name = name[:max(strings.LastIndexByte(name, '/'), 0)] {
+			for name := file; name != "" && !artefacts.Within(previous, name); name = name[:max(strings.LastIndexByte(name, '/'), 0)] {
 				key := strings.ToLower(path.Base(name))
 				s.byName[key] = append(s.byName[key], name)
 			}
@@ -127,12 +127,6 @@ func (s *Snapshot) Named(base string) []string {
 		}
 	}
 	return s.byName[strings.ToLower(base)]
-}
-
-// Within reports whether name is dir, or lies under it.
-func Within(name, dir string) bool {
-	rest, ok := strings.CutPrefix(name, dir)
-	return ok && (rest == "" || rest[0] == '/')
 }
 
 // EndingIn returns a listed file or folder whose path ends in these names, or "".

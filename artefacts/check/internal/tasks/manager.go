@@ -8,17 +8,13 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts/internal/project"
 )
 
-// lockfiles gives the Stem of each package manager's lockfile.
-var lockfiles = map[string]string{
-	"npm": "package-lock", "pnpm": "pnpm-lock", "yarn": "yarn", "bun": "bun", "poetry": "poetry", "pdm": "pdm", "pipenv": "Pipfile",
-}
-
 func (c command) manager() []ref.Reference {
 	name := c.Words[0]
-	if lockfiles[name] == "" || !c.doc.IsRule {
+	lockfile := project.LockfileOf(name)
+	if lockfile == "" || !c.doc.IsRule {
 		return nil
 	}
-	clues := []ref.Clue{{Kind: ref.Deleted, Text: lockfiles[name]}}
+	clues := []ref.Clue{{Kind: ref.Deleted, Text: ref.Stem(lockfile)}}
 	return []ref.Reference{{Rule: "package-manager", Subject: name, Offset: c.Starts[0], Clues: clues, Claim: manager{c}}}
 }
 

@@ -92,7 +92,7 @@ func gradleSettings(s *snapshot.Snapshot) (text string) {
 func hasGradleModule(s *snapshot.Snapshot, name string) bool {
 	hasScript := s.EndingIn(name+"/build.gradle") != "" || s.EndingIn(name+"/build.gradle.kts") != ""
 	settings := gradleSettings(s)
-	return hasScript || slices.Contains(slices.Collect(strings.FieldsFuncSeq(settings, func(r rune) bool { return strings.ContainsRune(`"':/`, r) })), name)
+	return hasScript || slices.Contains(strings.FieldsFunc(settings, func(r rune) bool { return strings.ContainsRune(`"':/`, r) }), name)
 }
 
 // computed matches settings that make up their modules' names.
