@@ -53,14 +53,29 @@ var (
 	pinned = lazy.Compile(`([A-Za-z][\w./-]*?)(?:\[[\w,-]+\])?(?:(?:["'\s:=,({]|\b[Vv]ersion\b|</artifactId>\s*<version>)+|>|@)?` +
 		`(>=|\^|~[>=]?|=|)\s*\bv?(\d+(?:\.\d+)*)`)
 	// glued is a version that is part of a word.
-	glued = lazy.Compile(`\b(net|gradle-)(\d+\.\d)`)
+	glued = lazy.Compile(`(?:[\w.-]*/)*\b(net|gradle-)(\d+\.\d)`)
 	// noise is what a key has besides the name.
 	noise = lazy.Compile(`(?i)^.*/|^version\.(.*\.)?|[-_.]?version$`)
 )
 
 // keyOf returns what a name has in common in prose and in manifests.
 func keyOf(name string) string {
-	return strings.Map(squeeze, noise.ReplaceAllString(majorSuffix.ReplaceAllString(name, ""), ""))
+	name = majorSuffix.ReplaceAllString(name, "")
+	key := strings.Map(squeeze, noise.ReplaceAllString(name, ""))
+	// @types/react is not React, nor is @sentry/node Node.
+	if strings.Contains(name, "types/") || strings.Contains(name, "/") && namesLanguage(key) {
+		return strings.Map(squeeze, name)
+	}
+	return key
+}
+
+func namesLanguage(key string) bool {
+	for _, spellings := range languages {
+		if slices.Contains(strings.Fields(strings.ReplaceAll(spellings, "+", "")), key) {
+			return true
+		}
+	}
+	return false
 }
 
 // majorSuffix ends the path of a Go module.
