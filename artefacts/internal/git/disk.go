@@ -18,6 +18,10 @@ const (
 
 var errNotRegular = errors.New("not a regular file")
 
+func unreadable(name string, cause error) error {
+	return fmt.Errorf("%s: %w; repair or replace that file", name, cause)
+}
+
 // A folder opens files through an os.Root, so that no name or link leads out of it. It keeps nothing open.
 type folder struct {
 	path  string
@@ -65,11 +69,11 @@ func (d folder) openAny(name string) (*os.File, error) {
 func (d folder) open(name string) (*os.File, fs.FileInfo, error) {
 	f, err := d.openAny(name)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", d.path, err)
+		return nil, nil, unreadable(d.path, err)
 	}
 	info, err := f.Stat()
 	if err == nil && !info.Mode().IsRegular() {
-		err = fmt.Errorf("%s: %w", d.join(name), errNotRegular)
+		err = unreadable(d.join(name), errNotRegular)
 	}
 	if err != nil {
 		f.Close()
@@ -86,7 +90,7 @@ func (d folder) read(name string, limit int64) (string, fs.FileInfo, error) {
 	}
 	defer f.Close()
 	if info.Size() > limit {
-		return "", nil, fmt.Errorf("%s: %w: over %d MiB", d.join(name), ErrTooLarge, limit>>20)
+		return "", nil, unreadable(d.join(name), fmt.Errorf("%w: over %d MiB", ErrTooLarge, limit>>20))
 	}
 	var text strings.Builder
 	text.Grow(int(info.Size()))
@@ -110,7 +114,7 @@ func (d folder) list(name string) ([]fs.DirEntry, error) {
 		return nil, nil
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", d.path, err)
+		return nil, unreadable(d.path, err)
 	}
 	defer f.Close()
 	return f.ReadDir(-1)

@@ -20,6 +20,17 @@ type command struct {
 // claim is the id of the claim that the example's quote function can raise RangeError.
 const claim = "c-1cc064dd6789"
 
+const skill = ".cortexbuild/skills/ship/SKILL.md"
+
+// shared is what the example lacks: a skill, a server, and folders to take packs from.
+var shared = files{
+	skill:                           "---\nname: ship\ndescription: Ships a release\n---\nTag it.\n",
+	".cortexbuild/mcp/servers.json": `{"mcpServers": {"db": {"command": "db-mcp"}}}`,
+	"org/acme/rules/signing.md":     "Sign each commit.\n",
+	"org/next/rules/signing.md":     "Sign each commit and tag.\n",
+	"org/style/rules/style.md":      "Write short functions.\n",
+}
+
 const results = `<testsuite name="s"><testcase name="a"/><testcase name="b"><failure/></testcase></testsuite>`
 
 var (
@@ -37,7 +48,7 @@ var writers = []command{
 	}},
 	{line: "import", setup: extend("AGENTS.md", ".claude/rules/tariff.md", ".claude/rules/new.md")},
 	{line: "render", setup: func(s scratch) {
-		extend(".cortexbuild/rules/project.md", ".cortexbuild/rules/tariff.md")(s)
+		extend(".cortexbuild/rules/project.md", ".cortexbuild/rules/tariff.md", skill)(s)
 		must(s.T, os.Remove(s.path(".cortexbuild/personas/tariff-reviewer.md")))
 	}},
 	{line: "render --force", setup: extend("AGENTS.md", ".claude/rules/tariff.md")},
@@ -58,6 +69,11 @@ var writers = []command{
 	{line: "mcp uninstall --host cursor", setup: func(s scratch) {
 		s.write(files{".cursor/mcp.json": `{"mcpServers": {"cortexbuild": {"command": "cortexbuild", "args": ["mcp", "serve"], "env": {"A": "b"}}}}`})
 	}},
+	{line: "hook install --host codex"},
+	{line: "hook uninstall --host claude"},
+	{line: "pack add org/style"},
+	{line: "pack update acme --from org/next"},
+	{line: "pack remove acme"},
 	{line: "a2a card --write --url https://agents.example.com/a2a"},
 	{line: "auth activate --key cbk_acme_20991231_team"},
 	{line: "auth keys create --name ci --role viewer"},
@@ -76,6 +92,8 @@ var readers = []command{
 	{line: "auth status"},
 	{line: "auth keys list"},
 	{line: "mcp prompts"},
+	{line: "pack list"},
+	{line: "explain --host claude"},
 	serve,
 }
 
@@ -124,7 +142,9 @@ func inUse(t *testing.T) files {
 	if used == nil {
 		s := newScratch(t, read(t, "../../example"))
 		s.write(files{".git/HEAD": "ref: refs/heads/main\n", ".git/packed-refs": "", ".git/objects/pack/keep": ""})
+		s.write(shared)
 		for _, line := range []string{
+			"pack add org/acme", "render", "hook install --host claude",
 			"code index", "code claim add --symbol quote --text Is-pure.", "code review approve " + claim + " --reason Right.",
 			"lessons miss Forgot-the-heaviest-band --surface rates", "mcp install --host claude",
 			"a2a card --write --url https://example.com/a2a", "auth activate --key cbk_acme_20981231_team",

@@ -27,6 +27,7 @@ var places = strings.Fields(`
 	.cortexbuild/reports .cortexbuild/reports/conformance.json .cortexbuild/eval/trend.jsonl
 	.cortexbuild/code .cortexbuild/code/manifest.json .cortexbuild/claims.jsonl .cortexbuild/reviews.jsonl
 	.cortexbuild/lessons .cortexbuild/lessons/misses.jsonl
+	.cortexbuild/skills/ship/SKILL.md .cortexbuild/mcp/servers.json .cortexbuild/packs/acme/pack.json .claude/settings.json
 	.cortexbuild/local .cortexbuild/local/commit.json .cortexbuild/local/keys.json .cortexbuild/local/license.json
 	AGENTS.md .claude/rules .claude/rules/tariff.md .cursor/mcp.json .well-known/agent-card.json report.html baseline.json
 	.gitignore .gitmodules .git .git/HEAD package.json src src/rates.js`)
@@ -108,7 +109,7 @@ func obstruct(s scratch, place string, put func(name, aside string) error) {
 }
 
 // knockOn matches the errors of a command that lacks what an earlier one passed over or could not make.
-var knockOn = regexp.MustCompile(`^there is (no plan|no code bundle|nothing to undo)|^no symbol or file is called|^The code bundle is out of date|what the plan rests on, has changed`)
+var knockOn = regexp.MustCompile(`^there is (no plan|no pack|no code bundle|nothing to undo)|^no symbol or file is called|^The code bundle is out of date|what the plan rests on, has changed`)
 
 // explains reports whether a failed command's output names the place and says what to do.
 func explains(out, place string) bool {
