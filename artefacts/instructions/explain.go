@@ -27,8 +27,7 @@ type Explanation struct {
 	Unreached []Unreached `json:"unreached"`
 }
 
-// Explain says what a host loads. found is the repository's instruction files, as Find
-// gives them; with nil, the answer is only about rules that it loads.
+// Explain says what a host loads. found is the repository's instruction files, as Find gives them.
 func (r *Reader) Explain(h *hosts.Host, found []File, q Question) Explanation {
 	s := r.start(h, q)
 	e := Explanation{Host: h.Name, Twice: r.repeats(s.loaded), Unreached: []Unreached{}}
@@ -39,9 +38,6 @@ func (r *Reader) Explain(h *hosts.Host, found []File, q Question) Explanation {
 		e.Bytes += l.Bytes
 	}
 	e.Files = slices.Concat([]Loaded{}, s.loaded, s.offered(found))
-	if found == nil {
-		return e
-	}
 	skills, twice := s.listSkills()
 	for _, skill := range skills {
 		e.Files = append(e.Files, Loaded{skill.File(), len(s.Text(skill.File())), OnRequest, ""})
@@ -69,7 +65,7 @@ func (s *session) cutOff(room int) (dropped []Unreached) {
 func (s *session) offered(found []File) []Loaded {
 	var files []Loaded
 	add := func(name, via string) {
-		if real, _ := s.paths.RealPath(name); !s.has[real] {
+		if real, _ := s.RealPath(name); !s.has[real] {
 			files = append(files, Loaded{name, len(s.Text(name)), OnRequest, via})
 		}
 	}
@@ -83,9 +79,6 @@ func (s *session) offered(found []File) []Loaded {
 		if listedIn[f.Path] != "" && s.concerns(f.Path) {
 			add(f.Path, listedIn[f.Path])
 		}
-	}
-	if found == nil {
-		return files
 	}
 	personas, commands := []hosts.Folder{s.host.Personas.Folder}, []hosts.Folder{s.host.Commands.Folder}
 	for _, id := range s.host.Personas.Others {
@@ -176,11 +169,11 @@ func (r *Reader) Gets(h *hosts.Host, q Question, files []string) func(name strin
 	q.skip = func(name string) bool { return !asked[name] }
 	s := r.start(h, q)
 	for _, l := range s.loaded { // imports too
-		real, _ := r.paths.RealPath(l.Path)
+		real, _ := r.RealPath(l.Path)
 		s.has[real] = true
 	}
 	return func(name string) bool {
-		real, err := r.paths.RealPath(name)
+		real, err := r.RealPath(name)
 		return err == nil && s.has[real]
 	}
 }

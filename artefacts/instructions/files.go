@@ -14,6 +14,7 @@
 package instructions
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -75,6 +76,9 @@ func Find(tree *artefacts.Tree) []File {
 	}
 	return files
 }
+
+// FileAt is Find for one path, which need not exist. The Kind is 0 if it is no such file.
+func FileAt(name string) File { return cmp.Or(Find(&artefacts.Tree{Files: []string{name}})...) }
 
 // configNames has the hosts' MCP configurations, some of which start with no dot.
 var configNames = func() map[string]bool {

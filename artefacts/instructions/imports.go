@@ -54,7 +54,7 @@ func Hops(h *hosts.Host, f File) int {
 func (r *Reader) imported(name string) []string {
 	names, known := r.imports[name]
 	if !known {
-		real, _ := r.paths.RealPath(name) // if that fails there is no text
+		real, _ := r.RealPath(name) // if that fails there is no text
 		names = slices.DeleteFunc(ImportsOf(real, r.Text(name)), func(target string) bool {
 			info, err := r.repo.Stat(target)
 			return err != nil || info.IsDir() || r.repo.Ignored(target, false)

@@ -192,7 +192,7 @@ func (s *session) findRules(home, when string, format hosts.Rules) {
 // load adds a file and its imports, unless the host already has it or skips it.
 func (s *session) load(f File, when, via string) {
 	always := s.host.Always
-	real, _ := s.paths.RealPath(f.Path)
+	real, _ := s.RealPath(f.Path)
 	tooLarge := always.MaxFileBytes > 0 && int64(len(s.Text(f.Path))) > always.MaxFileBytes
 	if tooLarge || s.has[real] && !always.LinksTwice {
 		return
@@ -205,7 +205,7 @@ func (s *session) load(f File, when, via string) {
 func (s *session) loadImports(f File, when string) {
 	imports, cut := s.host.Imports, map[string]bool{}
 	for _, i := range s.Follow([]File{f}, func(f File) int { return Hops(s.host, f) }) {
-		real, _ := s.paths.RealPath(i.Path)
+		real, _ := s.RealPath(i.Path)
 		cut[i.Path] = cut[i.Via] || imports.BelowStart && !holds(s.From, real)
 		if again := imports.Once && s.has[real] || i.Path == f.Path; again || cut[i.Path] {
 			continue

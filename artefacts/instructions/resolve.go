@@ -68,32 +68,9 @@ func firstStub(repo *artefacts.Repo, name string) (stub, target string) {
 
 func mayBeTarget(text string) bool { return text != "" && !strings.ContainsAny(text, " \t\n@#*[`<\"") }
 
-// ReadText reads the text that a host file stands for.
-func ReadText(repo *artefacts.Repo, name string) (string, error) {
-	real, err := RealPath(repo, name)
-	if err != nil {
-		return "", err
-	}
-	return repo.ReadText(real)
-}
-
-// A Resolver is RealPath for many files in few folders. It lists each folder once, and
+// RealPath returns the file that name stands for. It lists each folder once, and
 // so knows a file that is neither link nor stub without following its path again.
-type Resolver struct {
-	repo    *artefacts.Repo
-	folders map[string]bool // those listed so far
-	plain   map[string]bool // their ordinary files and folders
-	small   map[string]bool // their files that may be stubs, and have not been read
-	few     bool            // so few files are asked about that listing would cost more
-}
-
-// NewResolver returns a Resolver that has listed nothing yet.
-func NewResolver(repo *artefacts.Repo) *Resolver {
-	return &Resolver{repo: repo, folders: map[string]bool{}, plain: map[string]bool{}, small: map[string]bool{}}
-}
-
-// RealPath returns the file that name stands for.
-func (r *Resolver) RealPath(name string) (string, error) {
+func (r *Reader) RealPath(name string) (string, error) {
 	if dir := path.Dir(name); !r.few && !r.folders[dir] && dir != "." {
 		r.folders[dir] = true
 		r.list(dir)
@@ -109,14 +86,14 @@ func (r *Resolver) RealPath(name string) (string, error) {
 }
 
 // SameFile reports whether two names stand for one file.
-func (r *Resolver) SameFile(a, b string) bool {
+func (r *Reader) SameFile(a, b string) bool {
 	realA, err := r.RealPath(a)
 	realB, _ := r.RealPath(b)
 	return err == nil && realA == realB
 }
 
 // list passes over any fault, which RealPath then reports.
-func (r *Resolver) list(dir string) {
+func (r *Reader) list(dir string) {
 	if real, err := r.RealPath(dir); err != nil || real != dir { // a link may lead to some of a folder's files and not to others
 		return
 	}

@@ -17,7 +17,7 @@ func TestFilesNestedTooDeeplyAreNotPassedOver(t *testing.T) {
 	}
 }
 
-func TestResolverFollowsLinksAndStubs(t *testing.T) {
+func TestReaderFollowsLinksAndStubs(t *testing.T) {
 	repo, _ := walk(t, "-- docs/long.md --\n"+strings.Repeat("Be brief. ", maxStubSize)+`
 -- docs/short.md --
 Be brief.
@@ -31,7 +31,7 @@ docs
 			t.Skip(err)
 		}
 	}
-	paths := NewResolver(repo)
+	paths := NewReader(repo)
 	for _, dir := range []string{"docs", "linked", "stubbed"} {
 		for name, want := range map[string]string{"long": "long", "short": "short", "stub": "long", "link": "long", "absent": "absent"} {
 			if got, err := paths.RealPath(dir + "/" + name + ".md"); err != nil || got != "docs/"+want+".md" {
@@ -41,9 +41,9 @@ docs
 	}
 }
 
-func TestResolverFollowsNoLinkToAnIgnoredFile(t *testing.T) {
+func TestReaderFollowsNoLinkToAnIgnoredFile(t *testing.T) {
 	repo, _ := walk(t, "-- .gitignore --\nmine.md\n-- rules --\ndocs\n-- docs/mine.md --\n"+strings.Repeat("Private. ", maxStubSize))
-	if got, err := NewResolver(repo).RealPath("rules/mine.md"); err == nil {
+	if got, err := NewReader(repo).RealPath("rules/mine.md"); err == nil {
 		t.Errorf("it led to %s", got)
 	}
 }

@@ -114,7 +114,7 @@ func (r *Reader) Skills(home string, folders ...string) (skills []FoundSkill) {
 	for _, folder := range folders {
 		entered := map[string]bool{}
 		for queue := []string{path.Join(home, folder)}; len(queue) > 0; queue = queue[1:] {
-			real, err := r.paths.RealPath(queue[0])
+			real, err := r.RealPath(queue[0])
 			if err != nil || entered[real] {
 				continue
 			}
@@ -139,7 +139,7 @@ func (r *Reader) Skills(home string, folders ...string) (skills []FoundSkill) {
 
 func (r *Reader) skill(dir string) (FoundSkill, bool) {
 	s := FoundSkill{Dir: dir, Name: path.Base(dir)}
-	real, err := r.paths.RealPath(s.File())
+	real, err := r.RealPath(s.File())
 	if err != nil {
 		return s, false
 	}
@@ -183,7 +183,7 @@ func (s *session) listSkills() (listed []FoundSkill, twice []Repeat) {
 			case skill.WhyNot(s.host) != "" || !s.counts(skill.File()):
 			case other == "":
 				listed, first[skill.Name] = append(listed, skill), skill.File()
-			case rules.Namesakes && !s.paths.SameFile(other, skill.File()):
+			case rules.Namesakes && !s.SameFile(other, skill.File()):
 				listed = append(listed, skill)
 				twice = append(twice, Repeat{artefacts.Evidence{Path: other, Line: 1}, artefacts.Evidence{Path: skill.File(), Line: 1}, strings.Count(s.Text(other), "\n")})
 			}

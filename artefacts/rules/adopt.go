@@ -45,7 +45,7 @@ func (im *Import) newFiles() []*status {
 	var outputs []*output
 	byReal := map[string]*output{}
 	for _, name := range instructions.HostFiles(p.repo) {
-		real, err := instructions.RealPath(p.repo, name)
+		real, err := p.reader.RealPath(name)
 		if err != nil {
 			im.leave(name, cause(err))
 			continue
@@ -77,7 +77,7 @@ func (im *Import) newFiles() []*status {
 		if err != nil {
 			f.fault = err
 		}
-		if planned != nil && f.disk != nil && planned.made(f.disk) {
+		if planned != nil && f.disk != nil && planned.isRenderedAs(f.disk) {
 			continue // ours, though the lock has lost it
 		}
 		if why := im.whyLeft(f, writerOf(f.name, tools)); why != "" {
@@ -89,8 +89,8 @@ func (im *Import) newFiles() []*status {
 	return files
 }
 
-// made reports whether a document in an output's place came from its sources.
-func (o *output) made(d *document) bool {
+// isRenderedAs reports whether a document in an output's place came from its sources.
+func (o *output) isRenderedAs(d *document) bool {
 	return d.banner != "" || d.body == o.doc.body || slices.ContainsFunc(o.sources, o.imported)
 }
 
@@ -99,7 +99,7 @@ func (im *Import) whyLeft(f *status, writer string) string {
 	p := im.survey
 	needsKeys, isReadme := len(hosts.Get(f.layout.host).Personas.Required) > 0, strings.EqualFold(firstStem(f.name), "readme")
 	switch {
-	case slices.ContainsFunc(append([]string{f.real}, f.names...), func(name string) bool { return listed(p.config.Unmanaged, name) }):
+	case slices.ContainsFunc(append([]string{f.real}, f.names...), p.unmanaged):
 		return "listed as unmanaged in " + artefacts.ConfigPath
 	case inOurFolder(f.real):
 		return "a link into " + artefacts.Dir
@@ -138,7 +138,7 @@ func cause(err error) string {
 
 // adoptSingle makes a source of a rule or persona file, or adds the file to the source that already says the same.
 func (im *Import) adoptSingle(f *status, all []*status) {
-	s := f.layout.model(f.disk)
+	s := f.layout.asSource(f.disk)
 	list, dir, name := &im.survey.sources.Rules, instructions.RulesDir, f.layout.Stem(f.name)
 	if s.Kind == Persona {
 		list, dir, name = &im.survey.sources.Personas, instructions.PersonasDir, cmp.Or(slug(path.Base(name)), "persona")
@@ -164,9 +164,11 @@ func (im *Import) adoptSingle(f *status, all []*status) {
 		}
 	}
 	// Namesakes each take their host's name, so that sharing one cannot land on the other's file.
-	if slices.ContainsFunc(all, func(g *status) bool {
-		return g.layout.kind == f.layout.kind && g.layout.host != f.layout.host && strings.EqualFold(path.Base(g.layout.Stem(g.name)), path.Base(f.layout.Stem(f.name))) && !s.sameAs(g.layout.model(g.disk))
-	}) {
+	isNamesake := func(g *status) bool {
+		ofOtherHost := g.layout.kind == f.layout.kind && g.layout.host != f.layout.host
+		return ofOtherHost && sameStem(g.name, f.name) && !s.sameAs(g.layout.asSource(g.disk))
+	}
+	if slices.ContainsFunc(all, isNamesake) {
 		name += "-" + f.layout.host
 	}
 	s.Name = im.freeName(*list, dir, name)
@@ -176,6 +178,11 @@ func (im *Import) adoptSingle(f *status, all []*status) {
 	} else {
 		im.leave(f.name, "its front matter would not come back the same; see that it is valid for its host")
 	}
+}
+
+// sameStem reports whether two host files have one name, their folders and suffixes aside.
+func sameStem(a, b string) bool {
+	return strings.EqualFold(path.Base(layoutOf(a).Stem(a)), path.Base(layoutOf(b).Stem(b)))
 }
 
 func (s *Source) sameAs(other *Source) bool {

@@ -74,7 +74,7 @@ func ownersOf(codeowners, name string) []string {
 		if !strings.Contains(pattern, "/") {
 			pattern = path.Join("**", pattern)
 		}
-		if listed([]string{pattern}, name) {
+		if namedBy([]string{pattern}, name) {
 			owners = fields[1:]
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -59,14 +58,14 @@ func checkAgreement(sources []*Source, had map[*Source][]string) error {
 
 // rivals reports whether two hosts' files are for the same purpose.
 func (a *original) rivals(b *original) bool {
-	s, t, la, lb := a.sources[0], b.sources[0], layoutOf(a.name), layoutOf(b.name)
+	s, t := a.sources[0], b.sources[0]
 	switch {
-	case la.host == lb.host || s.Kind != t.Kind || s.onDemand || t.onDemand:
+	case layoutOf(a.name).host == layoutOf(b.name).host, s.Kind != t.Kind, s.onDemand, t.onDemand:
 		return false
 	case s.AlwaysOn() && t.AlwaysOn(), len(s.Globs) > 0 && instructions.SameGlobs(s.Globs, t.Globs):
 		return true
 	}
-	return strings.EqualFold(path.Base(la.Stem(a.name)), path.Base(lb.Stem(b.name)))
+	return sameStem(a.name, b.name)
 }
 
 // disagrees reports whether half of one file's wording is in the other, and each has its own version

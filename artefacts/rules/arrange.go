@@ -76,7 +76,7 @@ func (a *arrangement) filesFor(s *Source, named []string) []string {
 	followsCopy := signpost && a.shared && !a.pointsInWords(s) // into the file that has its host's copy of the shared text
 	// The mirror's only other place is a rule file, which it would load in full, unasked.
 	listedInMirror := !s.AlwaysOn() && a.mirror != nil && slices.Contains(named, a.mirror.Name)
-	if (goesToShared(s, audience) || listedInMirror) && !listed(a.config.Unmanaged, agentsFile) {
+	if (goesToShared(s, audience) || listedInMirror) && !a.unmanaged(agentsFile) {
 		add(agentsFile)
 	}
 	for _, id := range audience {
@@ -97,7 +97,7 @@ func (a *arrangement) filesFor(s *Source, named []string) []string {
 	}
 	// A link is one more name for a file, and the text was written for that name.
 	for _, name := range s.from {
-		if slices.ContainsFunc(files, func(file string) bool { return a.paths.SameFile(file, name) }) {
+		if slices.ContainsFunc(files, func(file string) bool { return a.reader.SameFile(file, name) }) {
 			files = append(files, name)
 		}
 	}
@@ -136,7 +136,7 @@ func (a *arrangement) ownFile(s *Source, h *hosts.Host, barred []string) string 
 
 // committable leaves out those of a host's files that no other clone would get, if the first can stand in for them.
 func (a *arrangement) committable(own []string) []string {
-	if len(own) < 2 || listed(a.config.Unmanaged, own[0]) || a.repo.IgnoredInEveryClone(own[0]) {
+	if len(own) < 2 || a.unmanaged(own[0]) || a.repo.IgnoredInEveryClone(own[0]) {
 		return own
 	}
 	return slices.DeleteFunc(slices.Clone(own), a.repo.IgnoredInEveryClone)

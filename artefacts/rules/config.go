@@ -25,8 +25,11 @@ func configuredHosts(config artefacts.Config) ([]string, error) {
 	return ids, nil
 }
 
-// listed reports whether one of the config's patterns names a file, or a folder above it.
-func listed(patterns []string, name string) bool {
+// unmanaged reports whether the config keeps us from a file.
+func (p *plan) unmanaged(name string) bool { return namedBy(p.config.Unmanaged, name) }
+
+// namedBy reports whether one of the patterns names a file, or a folder above it.
+func namedBy(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		pattern = strings.Trim(path.Clean(strings.ReplaceAll(pattern, `\`, "/")), "/")
 		return glob.Match(pattern, name) || glob.Match(pattern+"/**", name)

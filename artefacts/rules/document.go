@@ -223,8 +223,8 @@ func spell(n *data.Node) string {
 	return "[" + strings.Join(items, ",") + "]"
 }
 
-// over returns d laid out as old is: what did not change keeps its bytes, and comments stay.
-func (l *layout) over(d, old *document) *document {
+// layOutAs returns d laid out as old is: what did not change keeps its bytes, and comments stay.
+func (l *layout) layOutAs(d, old *document) *document {
 	merged := &document{fenced: d.fenced || old.fenced, body: d.body, lead: old.lead, trail: old.trail}
 	if old.banner != "" {
 		merged.banner = d.banner
@@ -248,8 +248,8 @@ func (l *layout) over(d, old *document) *document {
 	return merged
 }
 
-// model returns what a document says in a source's terms. It is the inverse of matter.
-func (l *layout) model(d *document) *Source {
+// asSource returns what a document says in a source's terms. It is the inverse of matter.
+func (l *layout) asSource(d *document) *Source {
 	s := &Source{Body: d.body, Description: strings.TrimSpace(d.value("description").String()), extra: map[string]string{}}
 	if s.Kind = l.holds(); s.Kind == Persona {
 		s.ReadOnly = limitOf(hosts.Get(l.host).Personas.Limits, d).takes == hosts.Write

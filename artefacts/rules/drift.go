@@ -89,11 +89,6 @@ func (st *status) report(sv *survey) FileState {
 	if st.state == Unmanaged {
 		return f
 	}
-	if e := st.entry; e != nil {
-		f.Path, f.Server, f.Host, f.Diff = e.config.Path, e.name, e.config.Readers[0], e.diff()
-		f.Source = st.sourcePaths()[0]
-		return f
-	}
 	sources := st.sourcePaths()
 	switch {
 	case st.doc == nil && st.locked:
@@ -104,10 +99,12 @@ func (st *status) report(sv *survey) FileState {
 	switch {
 	case len(sources) == 1:
 		f.Source = sources[0]
-	case st.layout != skillLayout:
+	case st.layout != skillLayout && st.entry == nil:
 		f.Source = instructions.RulesDir + "/"
 	}
-	if st.ours || sv.repo.Quotable(st.real) { // what a person put in an ignored file is theirs alone
+	if e := st.entry; e != nil {
+		f.Path, f.Server, f.Host, f.Diff = e.config.Path, e.name, e.config.Readers[0], e.diff()
+	} else if st.ours || sv.repo.Quotable(st.real) { // what a person put in an ignored file is theirs alone
 		f.Diff = patch(st.name, st.was, st.next(), st.raw != nil, st.doc != nil)
 	}
 	return f
@@ -116,17 +113,15 @@ func (st *status) report(sv *survey) FileState {
 // next returns the text that render would give the file.
 func (st *status) next() string {
 	blank := st.disk == nil || st.disk.body == "" || st.isStub()
-	if st.doc == nil || blank || st.exact() {
+	exact := st.twin != nil || st.layout == skillLayout // it must be as planned, byte for byte
+	if st.doc == nil || blank || exact {
 		return st.text
 	}
-	return st.layout.encode(st.layout.over(st.doc, st.disk))
+	return st.layout.encode(st.layout.layOutAs(st.doc, st.disk))
 }
 
 // isStub reports whether the file only imports the one that it is to be a copy of.
 func (st *status) isStub() bool { return onlyImports(st.name, st.was, st.origin) }
-
-// exact reports whether a file must be written as planned, and not laid out as it is on disk.
-func (o *output) exact() bool { return o.twin != nil || o.layout == skillLayout }
 
 // isDrift reports whether a status is worth a report. What git ignores is absent from every fresh clone.
 func (sv *survey) isDrift(st *status) bool {

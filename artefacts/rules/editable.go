@@ -37,8 +37,8 @@ func ReadOwners(repo *artefacts.Repo, tree *artefacts.Tree) *Owners {
 
 // instructs goes by the name alone. Settings and MCP files start programs, so they do not count.
 func instructs(name string) bool {
-	found := instructions.Find(&artefacts.Tree{Files: []string{name}})
-	return len(found) > 0 && found[0].Kind != instructions.MCPConfig && found[0].Kind != instructions.Settings
+	kind := instructions.FileAt(name).Kind
+	return kind != 0 && kind != instructions.MCPConfig && kind != instructions.Settings
 }
 
 // Instructs reports whether real, which need not exist, is an instruction file

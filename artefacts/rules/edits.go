@@ -81,7 +81,7 @@ func (im *Import) carryMatter(st *status) error {
 		s.Path, s.changed = instructions.PersonasDir+"/"+s.Name+".md", true
 		im.survey.sources.Personas = append(im.survey.sources.Personas, s)
 	}
-	was, now := l.model(st.doc), l.model(st.disk)
+	was, now := l.asSource(st.doc), l.asSource(st.disk)
 	if now.Description != was.Description {
 		if err := im.record(edit{s, "description"}, change{now.Description, st.name}); err != nil {
 			return err

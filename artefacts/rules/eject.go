@@ -47,7 +47,7 @@ func Eject(repo *artefacts.Repo) (*Job, error) {
 				continue
 			}
 			if homes[s] == "" {
-				homes[s] = sv.home(job, s)
+				homes[s] = sv.standaloneFile(job, s)
 			}
 			text = strings.ReplaceAll(text, s.Path, homes[s])
 		}
@@ -80,8 +80,8 @@ func (j *Job) removeHooks(repo *artefacts.Repo) error {
 	return nil
 }
 
-// home returns a file outside our folder that has a source's text, planning one if there is none.
-func (sv *survey) home(job *Job, s *Source) string {
+// standaloneFile returns a file outside our folder that has a source's text, planning one if there is none.
+func (sv *survey) standaloneFile(job *Job, s *Source) string {
 	for _, st := range sv.statuses {
 		current := st.state == "" || st.state == Edited
 		if !st.layout.plain() && slices.Contains(st.sources, s) && current && !sv.repo.Ignored(st.real, false) {

@@ -40,7 +40,7 @@ func (p *plan) layoutFaults() (faults []LayoutFault) {
 	if err != nil {
 		return nil
 	}
-	now, then := instructions.NewReader(p.repo), instructions.NewReader(p.repo.With(changes))
+	now, then := p.reader, instructions.NewReader(p.repo.With(changes))
 	found := instructions.Find(tree)
 	for _, id := range p.hosts {
 		h := hosts.Get(id)
@@ -80,7 +80,7 @@ func (p *plan) arranging() (changes []artefacts.Change) {
 	}
 	config := p.config
 	config.Arrange = true
-	next, err := newPlan(p.repo, config, p.sources)
+	next, err := newPlan(p.view, config, p.sources)
 	if err != nil {
 		return nil
 	}

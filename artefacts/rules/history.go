@@ -24,8 +24,7 @@ const (
 // A history is what git says the sources and the lock once were. What cannot
 // be read is left out: the file that it would have explained is then never replaced.
 type history struct {
-	clone   *git.Repo
-	survey  *survey
+	*survey
 	trees   []git.Tree  // of HEAD and its ancestors, nearest first
 	own     []*snapshot // each different state of those
 	others  []*snapshot // and of the commits that only other branches have
@@ -40,7 +39,7 @@ type snapshot struct {
 
 func (sv *survey) readHistory() *history {
 	h := &history{survey: sv}
-	if h.clone, _ = sv.git(); h.clone == nil {
+	if clone, _ := sv.git(); clone == nil {
 		return h
 	}
 	seen, states, roots := map[git.ID]bool{}, map[string]bool{}, sv.roots()
@@ -59,18 +58,18 @@ func (sv *survey) readHistory() *history {
 		return all
 	}
 	head, _ := h.clone.Resolve("HEAD")
-	h.trees, h.shallow = h.walk([]git.ID{head}, seen)
+	h.trees, h.shallow = h.ancestors([]git.ID{head}, seen)
 	h.own = snapshots(h.trees)
 
 	merging, _ := h.clone.Resolve("MERGE_HEAD")
 	branches, _ := h.clone.Branches()
-	trees, _ := h.walk(append([]git.ID{merging}, branches...), seen)
+	trees, _ := h.ancestors(append([]git.ID{merging}, branches...), seen)
 	h.others = snapshots(trees)
 	return h
 }
 
-// walk returns the trees of some commits and their ancestors, back to where our folder was added.
-func (h *history) walk(queue []git.ID, seen map[git.ID]bool) (trees []git.Tree, shallow bool) {
+// ancestors returns the trees of some commits and their ancestors, back to where our folder was added.
+func (h *history) ancestors(queue []git.ID, seen map[git.ID]bool) (trees []git.Tree, shallow bool) {
 	for ; len(queue) > 0 && len(trees) < maxPastCommits; queue = queue[1:] {
 		id := queue[0]
 		commit, err := h.clone.Commit(id)
@@ -105,7 +104,7 @@ func (p *plan) sourceFiles() []string {
 		files = append(files, pack.Path(packs.PinFile))
 	}
 	for _, s := range slices.Concat(p.sources.Rules, p.sources.Personas, p.nested) {
-		if real, err := p.paths.RealPath(s.Path); err == nil {
+		if real, err := p.reader.RealPath(s.Path); err == nil {
 			files = append(files, real)
 		}
 	}
@@ -113,10 +112,11 @@ func (p *plan) sourceFiles() []string {
 }
 
 func (h *history) snapshot(tree git.Tree, roots []string) *snapshot {
-	p := h.survey.plan
+	p := h.plan
 	return &snapshot{
 		lock: sync.OnceValue(func() lock {
-			l, _ := parseLock(h.textIn(tree, LockPath))
+			e, _, _ := tree.Find(LockPath)
+			l, _ := parseLock(h.blobText(e.ID))
 			return l
 		}),
 		plan: sync.OnceValue(func() *plan {
@@ -146,35 +146,25 @@ func (h *history) restore(changes []artefacts.Change, tree git.Tree, roots []str
 	return changes
 }
 
-func (h *history) text(id git.ID) string {
-	content, _ := h.clone.Blob(id)
-	return textOf(content)
-}
-
-func (h *history) textIn(tree git.Tree, name string) string {
-	e, _, _ := tree.Find(name)
-	return h.text(e.ID)
-}
-
 // branches returns the snapshots that a file may have come from. What
 // git has for it here came through this branch, even if another one imported that text.
 func (h *history) branches(st *status) [][]*snapshot {
-	if st.sameAs(h.survey.stagedText(st)) {
+	if st.sameAs(h.stagedText(st)) {
 		return [][]*snapshot{h.own}
 	}
 	return [][]*snapshot{h.own, h.others}
 }
 
-// rendered reports whether the file was ever rendered with this meaning.
+// everRendered reports whether the file was ever rendered with this meaning.
 // The locks reach further back than the plans, and know what an earlier release wrote.
-func (h *history) rendered(st *status, meaning string) bool {
+func (h *history) everRendered(st *status, meaning string) bool {
 	inLock := func(s *snapshot) bool { return s.lock().knows(st.name, meaning) }
 	inText := func(text string) bool { return st.meaningOf(text) == meaning }
-	return slices.ContainsFunc(slices.Concat(h.branches(st)...), inLock) || slices.ContainsFunc(h.renders(st), inText)
+	return slices.ContainsFunc(slices.Concat(h.branches(st)...), inLock) || slices.ContainsFunc(h.pastRenders(st), inText)
 }
 
-// renders returns what the sources of recent commits make of a file.
-func (h *history) renders(st *status) []string {
+// pastRenders returns what the sources of recent commits make of a file.
+func (h *history) pastRenders(st *status) []string {
 	var texts []string
 	for _, snapshots := range h.branches(st) {
 		for _, s := range snapshots[:min(len(snapshots), maxPastPlans)] {
@@ -191,7 +181,7 @@ func (h *history) committed(st *status) bool {
 	seen := map[git.ID]bool{}
 	for _, tree := range h.trees {
 		e, found, _ := tree.Find(st.real)
-		if found && !seen[e.ID] && st.meaningOf(st.partOf(h.text(e.ID))) == st.fresh {
+		if found && !seen[e.ID] && st.meaningOf(st.partOf(h.blobText(e.ID))) == st.fresh {
 			return true
 		}
 		seen[e.ID] = true

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
 )
@@ -92,11 +91,8 @@ func outputLayout(name string) *layout {
 	if instructions.SkillCopyDir(name) != "" {
 		return skillLayout
 	}
-	found := instructions.Find(&artefacts.Tree{Files: []string{name}})
-	if len(found) == 0 {
-		return nil
-	}
-	if atHome := strings.TrimPrefix(name, found[0].Home()+"/"); isAlwaysFile(atHome) {
+	f := instructions.FileAt(name)
+	if atHome := strings.TrimPrefix(name, f.Home()+"/"); f.Kind != 0 && isAlwaysFile(atHome) {
 		return layoutOf(atHome)
 	}
 	return nil

@@ -9,6 +9,8 @@ import (
 	"cortexbuild.local/cortexbuild/artefacts"
 )
 
+const willBeRestored = "deleted, but render will restore it unless its source is deleted too"
+
 // An Import is a Job that writes only sources and the lock.
 type Import struct {
 	*Job
@@ -80,7 +82,7 @@ func ImportFiles(repo *artefacts.Repo) (*Import, error) {
 	}
 	for _, st := range deleted {
 		if p.byName[st.name] != nil && !repo.Ignored(st.real, false) {
-			im.leave(st.name, "deleted, but render will restore it unless its source is deleted too")
+			im.leave(st.name, willBeRestored)
 		}
 	}
 	return im, nil
@@ -105,7 +107,7 @@ func (im *Import) finish() (*plan, error) {
 	}
 	sortSources(old.sources.Rules)
 	sortSources(old.sources.Personas)
-	p, err := newPlan(old.repo.With(im.changes), old.config, old.sources)
+	p, err := newPlan(newView(old.repo.With(im.changes)), old.config, old.sources)
 	if err != nil {
 		return nil, err
 	}
@@ -129,9 +131,7 @@ func (im *Import) finish() (*plan, error) {
 		}
 		im.recordImport(im.survey, f, union(f.sourcePaths(), planned.sourcePaths()))
 	}
-	if err := im.lockEntries(next); err != nil {
-		return nil, err
-	}
+	im.lockEntries(p, next)
 	im.saveLock(old.repo, next)
 	return p, cmp.Or(im.checkNotInPack(), im.checkCase(old.repo))
 }

@@ -6,7 +6,6 @@ import (
 
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
-	"cortexbuild.local/cortexbuild/artefacts/internal/front"
 	"cortexbuild.local/cortexbuild/artefacts/internal/markdown"
 )
 
@@ -91,13 +90,11 @@ func (p *plan) includable(file string) string {
 	if !isMarkdown(file) || !p.repo.Quotable(file) || p.byName[file] != nil {
 		return ""
 	}
-	text, err := instructions.ReadText(p.repo, file)
-	if err != nil || len(text) > maxIncludedBytes {
+	text := p.reader.Text(file)
+	if len(text) > maxIncludedBytes {
 		return ""
 	}
-	if doc, err := front.Parse(file, text); err == nil {
-		text = doc.Body
-	}
+	_, text = splitMatter(text)
 	_, body, _ := trimBody(text)
 	return body
 }

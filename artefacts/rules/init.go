@@ -28,11 +28,12 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, err := repo.Walk()
+	v := newView(repo)
+	tree, err := v.walk()
 	if err != nil {
 		return nil, err
 	}
-	sources, err := ReadSources(repo)
+	sources, err := v.readSources()
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +59,7 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 	}
 	config.Personas = union(config.Personas, personas)
 
-	p, err := newPlan(repo, config, sources)
+	p, err := newPlan(v, config, sources)
 	if err != nil {
 		return nil, err
 	}
@@ -90,10 +91,10 @@ func Init(repo *artefacts.Repo, share, personas []string) (*Setup, error) {
 	if _, err := im.finish(); err != nil {
 		return nil, err
 	}
-	reader, found := instructions.NewReader(repo), instructions.Find(tree)
-	setup := &Setup{Import: im, Hosts: p.hosts, Loads: reader.Loads(p.hosts, nil), Advice: advice(repo, tree, im.Imported)}
+	found := instructions.Find(tree)
+	setup := &Setup{Import: im, Hosts: p.hosts, Loads: v.reader.Loads(p.hosts, nil), Advice: advice(repo, tree, im.Imported)}
 	for _, id := range p.hosts {
-		setup.Explained = append(setup.Explained, Explain(repo, reader, hosts.Get(id), found, instructions.Question{}))
+		setup.Explained = append(setup.Explained, v.explain(hosts.Get(id), found, instructions.Question{}))
 	}
 	return setup, nil
 }

@@ -66,13 +66,13 @@ func (sv *survey) unedited(st *status) bool {
 	case st.disk == nil:
 		return false
 	}
-	return slices.ContainsFunc(sv.record(st).Renders, st.sameAs) || sv.history().rendered(st, st.meaning)
+	return slices.ContainsFunc(sv.record(st).Renders, st.sameAs) || sv.history().everRendered(st, st.meaning)
 }
 
 // renders returns the known texts of a file's earlier renders, newest first.
 func (sv *survey) renders(st *status) []string {
 	r := sv.record(st)
-	texts := slices.Concat([]string{sv.last(st, r)}, r.Renders, sv.history().renders(st))
+	texts := slices.Concat([]string{sv.last(st, r)}, r.Renders, sv.history().pastRenders(st))
 	return slices.DeleteFunc(texts, func(text string) bool { return text == "" || st.meaningOf(text) == st.fresh })
 }
 
@@ -81,7 +81,7 @@ func (sv *survey) onlyMerged(st *status) bool {
 	known := strings.Join(append(sv.renders(st), st.text), "\n")
 	for _, side := range conflictSides(st.was) {
 		meaning := st.meaningOf(side)
-		if sv.lock.knows(st.name, meaning) || sv.history().rendered(st, meaning) {
+		if sv.lock.knows(st.name, meaning) || sv.history().everRendered(st, meaning) {
 			continue
 		}
 		if side, _ = cutBanner(side); len(linesLacking(known, side)) > 0 {

@@ -65,18 +65,22 @@ func toolsOf(list *data.Node) (whole []string, narrowed bool) {
 	return splitWords(narrowedTool().ReplaceAllString(text, "")), narrowedTool.MatchString(text)
 }
 
-// limitIn returns what a persona's block for one host takes from it there.
-func (s *Source) limitIn(host string) limit {
+// block returns a persona's own front matter for one host.
+func (s *Source) block(host string) *document {
 	entries, _ := layoutFor(host, instructions.PersonaFile).entries(s.extra[host]) // build reports a faulty block
-	return limitOf(hosts.Get(host).Personas.Limits, &document{entries: entries})
+	return &document{entries: entries}
 }
 
-// decides reports whether a host's own file or block says which tools the persona has there.
-func (s *Source) decides(host string) bool {
-	entries, _ := layoutFor(host, instructions.PersonaFile).entries(s.extra[host])
-	keys := hosts.Get(host).Personas.Limits.Keys()
-	return len(s.filesOf(host)) > 0 ||
-		slices.ContainsFunc(entries, func(e front.Entry) bool { return slices.Contains(keys, e.Key) })
+// limitIn returns what that block takes from the persona there.
+func (s *Source) limitIn(host string) limit {
+	return limitOf(hosts.Get(host).Personas.Limits, s.block(host))
+}
+
+// setsOwnTools reports whether a host's own file or block says which tools the persona has there.
+func (s *Source) setsOwnTools(host string) bool {
+	block := s.block(host)
+	has := func(key string) bool { return block.get(key) != nil }
+	return len(s.filesOf(host)) > 0 || slices.ContainsFunc(hosts.Get(host).Personas.Limits.Keys(), has)
 }
 
 // barred returns what a persona must not do in a host. A limit in one host's
@@ -85,7 +89,7 @@ func (s *Source) barred(host string) (takes hosts.Abilities) {
 	if s.ReadOnly {
 		return hosts.Write
 	}
-	if !s.decides(host) {
+	if !s.setsOwnTools(host) {
 		for other := range s.extra {
 			takes |= s.limitIn(other).takes
 		}
@@ -131,7 +135,7 @@ func (p *plan) warnOfLostLimits() {
 		if got != 0 && h.Personas.Limits.Ignored {
 			note("%s does not enforce read-only, so there these personas can still write", h.Title)
 		}
-		if s.decides(h.Name) {
+		if s.setsOwnTools(h.Name) {
 			continue
 		}
 		if lost := wanted &^ got; lost != 0 {

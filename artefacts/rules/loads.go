@@ -39,7 +39,7 @@ func (p *plan) waitsForFile(name string) bool {
 	if o == nil || o.layout.kind != instructions.Scoped || o.name != name || len(instructions.ImportsOf(name, o.text)) > 0 {
 		return false
 	}
-	globs := o.layout.model(o.doc).Globs
+	globs := o.layout.asSource(o.doc).Globs
 	return len(globs) > 0 && !slices.ContainsFunc(hosts.All, func(h *hosts.Host) bool { return h.Rules.Globs.AlwaysOn(globs) })
 }
 
@@ -54,7 +54,7 @@ func (p *plan) checkCap(h *hosts.Host, after *instructions.Reader) error {
 	}
 	files := append(instructions.Find(tree), instructions.File{Path: h.Always.Own[0], Host: h.Name, Kind: instructions.Always})
 	remedy := fmt.Sprintf(`give some rules "globs" or "hosts" without %s, shorten them, or raise %s in %s`, h.Name, limit.Key, limit.File)
-	before := instructions.NewReader(p.repo).Overflows(h, files)
+	before := p.reader.Overflows(h, files)
 	var told []artefacts.Evidence
 	for _, o := range after.Overflows(h, files) {
 		if slices.Contains(told, o.Lost) {
@@ -76,7 +76,7 @@ func (p *plan) repeatRemedy(h *hosts.Host, r instructions.Repeat, mendable bool)
 	first, second := p.byName[r.First.Path], p.byName[r.Second.Path]
 	private := p.ignoredHome(first, second)
 	switch {
-	case r.First.Path != r.Second.Path && p.paths.SameFile(r.First.Path, r.Second.Path):
+	case r.First.Path != r.Second.Path && p.reader.SameFile(r.First.Path, r.Second.Path):
 		return "one is a link to the other; delete the link, and render gives each host a file that it loads once"
 	case mendable:
 		return `"cortexbuild remediate apply ` + ArrangePlan + `" gives each host each rule once`

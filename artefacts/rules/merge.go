@@ -37,7 +37,7 @@ func (im *Import) adoptPlain(plain, single []*status) (rest []*status) {
 		pieces = mergeParagraphs(pieces, f, texts)
 	}
 	for _, f := range single {
-		if !f.layout.model(f.disk).AlwaysOn() || !findRun(pieces, f) {
+		if !f.layout.asSource(f.disk).AlwaysOn() || !findRun(pieces, f) {
 			rest = append(rest, f)
 		}
 	}

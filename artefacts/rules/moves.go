@@ -131,7 +131,7 @@ func (sv *survey) isPersonsMarkdown(name string) bool {
 	if !isMarkdown(name) || sv.lock[name] != nil || sv.byReal[name] != nil {
 		return false
 	}
-	real, err := sv.paths.RealPath(name)
+	real, err := sv.reader.RealPath(name)
 	return err == nil && real == name && packs.AsOwn(name) == name
 }
 

@@ -16,7 +16,6 @@ import (
 // wrote them, and each host that would miss them gets a copy, or a line that imports them.
 type folder struct {
 	*plan
-	reader  *instructions.Reader
 	dir     string
 	written []string            // the files that people wrote
 	holds   map[string][]string // by planned file: those of written that it gives
@@ -29,7 +28,7 @@ func (p *plan) placeNested() error {
 	if err != nil {
 		return err
 	}
-	reader, folders := p.paths.Reader(), map[string]*folder{}
+	folders := map[string]*folder{}
 	for _, file := range instructions.Find(tree) {
 		dir := file.Home()
 		// What a skill or a tool keeps in its folder is there to be looked up.
@@ -38,12 +37,12 @@ func (p *plan) placeNested() error {
 		if !file.Nested || inTool || unnameable || outputLayout(file.Path) == nil {
 			continue
 		}
-		if hasBanner(reader.Text(file.Path)) {
+		if hasBanner(p.reader.Text(file.Path)) {
 			p.copies = append(p.copies, file.Path)
 			continue
 		}
 		if folders[dir] == nil {
-			folders[dir] = &folder{plan: p, reader: reader, dir: dir, holds: map[string][]string{}}
+			folders[dir] = &folder{plan: p, dir: dir, holds: map[string][]string{}}
 		}
 		folders[dir].written = append(folders[dir].written, file.Path)
 	}
@@ -60,7 +59,7 @@ func (p *plan) placeNested() error {
 			}
 		}
 	}
-	return p.keepFallbacks(reader)
+	return p.keepFallbacks()
 }
 
 // findStub sets aside a file that only imports the folder's AGENTS.md, if its host would not expand that when started further down.
@@ -72,7 +71,7 @@ func (f *folder) findStub() {
 		if !h.Imports.BelowStart || i < 0 || !slices.Contains(f.written, shared) {
 			continue
 		}
-		if real, _ := f.paths.RealPath(name); real == name && onlyImports(name, f.reader.Text(name), shared) {
+		if real, _ := f.reader.RealPath(name); real == name && onlyImports(name, f.reader.Text(name), shared) {
 			f.stub, f.written = name, slices.Delete(f.written, i, i+1)
 		}
 	}
@@ -92,7 +91,7 @@ func (f *folder) serve(h *hosts.Host) error {
 		}
 	}
 	switch {
-	case len(missing) == 0, listed(f.config.Unmanaged, path.Join(f.dir, h.Always.Nested[0])):
+	case len(missing) == 0, f.unmanaged(path.Join(f.dir, h.Always.Nested[0])):
 		return nil
 	case target == "":
 		f.warn("%s does not reach %s, which reads %s in that folder; keep the text in one of them, and delete the other", missing[0], h.Title, h.Always.Nested[0])
@@ -146,7 +145,7 @@ func (f *folder) missing(h *hosts.Host) (missing []string) {
 func (p *plan) copyTo(o *output, name string) error {
 	i := slices.IndexFunc(p.nested, func(s *Source) bool { return s.Path == name })
 	if i < 0 {
-		real, err := p.paths.RealPath(name)
+		real, err := p.reader.RealPath(name)
 		if err != nil {
 			return err
 		}
@@ -162,12 +161,12 @@ func (p *plan) copyTo(o *output, name string) error {
 }
 
 // keepFallbacks copies a file that is not ours into the first file that we give a host, which would turn that one off.
-func (p *plan) keepFallbacks(reader *instructions.Reader) error {
+func (p *plan) keepFallbacks() error {
 	for _, id := range p.usedHosts() {
 		always := hosts.Get(id).Always
 		first := slices.IndexFunc(always.Own, func(name string) bool { return p.byName[name] != nil })
 		hadOwn := slices.ContainsFunc(always.Own, func(name string) bool { return p.origins[name] })
-		theirs := listed(p.config.Unmanaged, always.Fallback) && reader.Says(always.Fallback)
+		theirs := p.unmanaged(always.Fallback) && p.reader.Says(always.Fallback)
 		if first >= 0 && !hadOwn && theirs {
 			if err := p.copyTo(p.byName[always.Own[first]], always.Fallback); err != nil {
 				return err

@@ -45,17 +45,17 @@ type PackChange struct {
 // ListPacks returns the state of every pack.
 func ListPacks(repo *artefacts.Repo) ([]PackState, error) {
 	all, err := packs.All(repo)
-	states, reader := []PackState{}, newPackReader(repo)
+	states, v := []PackState{}, newView(repo)
 	for _, p := range all {
-		state, fault := reader.state(p)
+		state, fault := v.packState(p)
 		states, err = append(states, state), errors.Join(err, fault)
 	}
 	return states, err
 }
 
-func (r *packReader) state(p *packs.Pack) (PackState, error) {
-	items, err := r.items(p, packKinds...)
-	return PackState{p.Name, p.Commit, p.Digest, p.Verify(r.repo) != nil, append([]PackItem{}, items...)}, err
+func (v *view) packState(p *packs.Pack) (PackState, error) {
+	items, err := v.packItems(p, packKinds...)
+	return PackState{p.Name, p.Commit, p.Digest, p.Verify(v.repo) != nil, append([]PackItem{}, items...)}, err
 }
 
 // AddPack plans to copy a folder's items into a new pack, which by default takes the folder's name.
@@ -138,7 +138,7 @@ func copyPack(repo *artefacts.Repo, p *packs.Pack, dir string) (*PackChange, err
 		return nil, err
 	}
 	c := &PackChange{Job: newJob(), Runs: []string{}}
-	old, _ := newPackReader(repo).items(p, packs.Servers) // if they cannot be read, each is new
+	old, _ := newView(repo).packItems(p, packs.Servers) // if they cannot be read, each is new
 	c.Warnings = append(c.Warnings, offer.Warnings...)
 	names := union(slices.Collect(maps.Keys(offer.Files)), p.OnDisk(repo))
 	for _, runs := range []bool{true, false} {
@@ -170,7 +170,7 @@ func copyPack(repo *artefacts.Repo, p *packs.Pack, dir string) (*PackChange, err
 	abs, _ := filepath.Abs(dir) // Take has opened it
 	c.changes = append(c.changes, artefacts.Change{Path: packOriginPath(p.Name), Data: artefacts.EncodeJSON(packOrigin{1, abs})})
 	if p, err = packs.Get(after, p.Name); err == nil {
-		c.Pack, err = newPackReader(after).state(p)
+		c.Pack, err = newView(after).packState(p)
 	}
 	c.Servers = slices.DeleteFunc(slices.Clone(c.Pack.Items), func(item PackItem) bool {
 		return item.Entry == "" || slices.ContainsFunc(old, func(was PackItem) bool { return was.Name == item.Name && was.Entry == item.Entry })

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/instructions"
@@ -27,28 +26,15 @@ type PackItem struct {
 	server servers.Server
 }
 
-// A packReader lists the items of a repository's packs.
-type packReader struct {
-	repo     *artefacts.Repo
-	paths    *instructions.Resolver
-	walk     func() (*artefacts.Tree, error)
-	rendered func() map[string][]string
-}
-
-func newPackReader(repo *artefacts.Repo) *packReader {
-	rendered := sync.OnceValue(func() map[string][]string { return Rendered(repo) })
-	return &packReader{repo, instructions.NewResolver(repo), sync.OnceValues(repo.Walk), rendered}
-}
-
-// items returns a pack's items of some kinds. Its error names each that is faulty; the others are still returned.
-func (r *packReader) items(p *packs.Pack, kinds ...string) (items []PackItem, err error) {
+// packItems returns a pack's items of some kinds. Its error names each that is faulty; the others are still returned.
+func (v *view) packItems(p *packs.Pack, kinds ...string) (items []PackItem, err error) {
 	for _, kind := range kinds {
-		read := r.sources
+		read := v.packSources
 		switch kind {
 		case packs.Skills:
-			read = r.skills
+			read = v.packSkills
 		case packs.Servers:
-			read = r.servers
+			read = v.packServers
 		}
 		more, fault := read(p, kind)
 		items, err = append(items, more...), errors.Join(err, fault)
@@ -58,28 +44,28 @@ func (r *packReader) items(p *packs.Pack, kinds ...string) (items []PackItem, er
 
 var packKinds = []string{packs.Rules, packs.Personas, packs.Skills, packs.Servers}
 
-func (r *packReader) sources(p *packs.Pack, kind string) (items []PackItem, err error) {
+func (v *view) packSources(p *packs.Pack, kind string) (items []PackItem, err error) {
 	var errs []error
 	for _, name := range p.Paths(kind) {
-		s, err := readSource(r.repo, r.paths, name)
+		s, err := v.readSource(name)
 		if err != nil {
-			errs = append(errs, errors.Join(p.Verify(r.repo), err))
+			errs = append(errs, errors.Join(p.Verify(v.repo), err))
 			break
 		}
 		starts := slices.ContainsFunc(slices.Collect(maps.Values(s.extra)), packs.StartsPrograms)
 		item := PackItem{Kind: kind, Name: s.Name, Path: name, Unused: p.WhyLeftOut(kind, s.Name, starts)}
 		if item.Unused == "" {
 			item.source = s
-			item.Unused, err = r.fit(s)
+			item.Unused, err = v.fitToRepo(s)
 		}
 		items, errs = append(items, item), append(errs, err)
 	}
 	return items, errors.Join(errs...)
 }
 
-// fit narrows a pack's source to this repository, and says why nothing is left of it, if that is so.
-func (r *packReader) fit(s *Source) (unused string, err error) {
-	config, _ := r.repo.Config() // the pack could not have been read without it
+// fitToRepo narrows a pack's source to this repository, and says why nothing is left of it, if that is so.
+func (v *view) fitToRepo(s *Source) (unused string, err error) {
+	config, _ := v.repo.Config() // the pack could not have been read without it
 	configured, err := configuredHosts(config)
 	if len(s.Hosts) > 0 {
 		if s.Hosts = slices.DeleteFunc(s.Hosts, func(id string) bool { return !slices.Contains(configured, id) }); len(s.Hosts) == 0 {
@@ -89,14 +75,14 @@ func (r *packReader) fit(s *Source) (unused string, err error) {
 	if err != nil || len(s.Globs) == 0 {
 		return "", err
 	}
-	tree, err := r.walk()
+	tree, err := v.walk()
 	if err != nil {
 		return "", err
 	}
 	covers := instructions.Covering(s.Globs)
 	// What we keep or write is no sign of what the project is made of.
 	matches := func(name string) bool {
-		return covers(name) && !inOurFolder(name) && r.rendered()[name] == nil
+		return covers(name) && !inOurFolder(name) && v.rendered()[name] == nil
 	}
 	if !slices.ContainsFunc(tree.Files, matches) && !slices.ContainsFunc(tree.NotCheckedOut, matches) {
 		return "its globs match no file", nil
@@ -104,8 +90,8 @@ func (r *packReader) fit(s *Source) (unused string, err error) {
 	return "", nil
 }
 
-func (r *packReader) skills(p *packs.Pack, kind string) (items []PackItem, _ error) {
-	for _, s := range instructions.NewReader(r.repo).Skills(".", p.Path(kind)) {
+func (v *view) packSkills(p *packs.Pack, kind string) (items []PackItem, _ error) {
+	for _, s := range v.reader.Skills(".", p.Path(kind)) {
 		unused := p.WhyLeftOut(kind, s.Name, false)
 		if unused == "" {
 			unused = p.WhyLeftOut(kind, path.Base(s.Dir), false)
@@ -115,19 +101,19 @@ func (r *packReader) skills(p *packs.Pack, kind string) (items []PackItem, _ err
 	return items, nil
 }
 
-func (r *packReader) servers(p *packs.Pack, kind string) (items []PackItem, err error) {
-	all, err := servers.Read(r.repo, p.Paths(kind)...)
+func (v *view) packServers(p *packs.Pack, kind string) (items []PackItem, err error) {
+	all, err := servers.Read(v.repo, p.Paths(kind)...)
 	for _, s := range all {
 		items = append(items, PackItem{Kind: kind, Name: s.Name, Path: s.Path, Unused: p.WhyLeftOut(kind, s.Name, true), Entry: wiring.Line(s.Entry), server: s})
 	}
 	return items, err
 }
 
-// all returns the items of every pack.
-func (r *packReader) all(kinds ...string) (items []PackItem, err error) {
-	all, err := packs.All(r.repo)
+// allPackItems returns the items of every pack.
+func (v *view) allPackItems(kinds ...string) (items []PackItem, err error) {
+	all, err := packs.All(v.repo)
 	for _, p := range all {
-		more, fault := r.items(p, kinds...)
+		more, fault := v.packItems(p, kinds...)
 		items, err = append(items, more...), errors.Join(err, fault)
 	}
 	return items, err
@@ -135,7 +121,7 @@ func (r *packReader) all(kinds ...string) (items []PackItem, err error) {
 
 // UnusedInPacks returns the files and folders of the packs' items that this repository does not render.
 func UnusedInPacks(repo *artefacts.Repo) (paths []string) {
-	items, _ := newPackReader(repo).all(packs.Rules, packs.Personas, packs.Skills) // drift reports a faulty one
+	items, _ := newView(repo).allPackItems(packs.Rules, packs.Personas, packs.Skills) // drift reports a faulty one
 	for _, item := range items {
 		if item.Unused != "" {
 			paths = append(paths, item.Path)
@@ -146,14 +132,13 @@ func UnusedInPacks(repo *artefacts.Repo) (paths []string) {
 
 // warnOfPackConfig names the entries of the config that mean no pack, or no item of theirs.
 func (p *plan) warnOfPackConfig() {
-	reader := newPackReader(p.repo)
 	for _, name := range slices.Sorted(maps.Keys(p.config.Packs)) {
 		pack, err := packs.Get(p.repo, name)
 		if err != nil {
 			p.warn("%s has settings for the pack %s, which is not here", artefacts.ConfigPath, name)
 			continue
 		}
-		items, _ := reader.items(pack, packKinds...) // the plan has read them
+		items, _ := p.packItems(pack, packKinds...) // the plan has read them
 		for _, entry := range slices.Concat(pack.Exclude, pack.Servers) {
 			means := func(i PackItem) bool {
 				return packs.Names(entry, i.Kind, i.Name) || packs.Names(entry, i.Kind, path.Base(i.Path))

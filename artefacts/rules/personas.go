@@ -35,7 +35,7 @@ func Personas(repo *artefacts.Repo) ([]*Source, error) {
 	var own []*Source
 	var err error
 	if repo != nil {
-		own, err = readFolder(repo, instructions.PersonasDir)
+		own, err = newView(repo).readFolder(instructions.PersonasDir)
 	}
 	personas := withBuiltins(own, builtinPersonas())
 	for _, p := range personas {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
@@ -15,13 +14,11 @@ import (
 
 // A plan is every host file that the sources make. Nothing is written to make one.
 type plan struct {
-	repo    *artefacts.Repo
-	paths   *instructions.Resolver
+	*view
 	config  artefacts.Config
 	hosts   []string
 	sources *Sources
 	origins map[string]bool // the host files that rules were imported from
-	walk    func() (*artefacts.Tree, error)
 
 	arranged bool      // text may leave the files that it was imported from
 	nested   []*Source // the files in subfolders that outputs are copies of
@@ -76,15 +73,16 @@ func readPlan(repo *artefacts.Repo) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	sources, err := ReadSources(repo)
+	v := newView(repo)
+	sources, err := v.readSources()
 	if err != nil {
 		return nil, err
 	}
-	return newPlan(repo, config, sources)
+	return newPlan(v, config, sources)
 }
 
-func newPlan(repo *artefacts.Repo, config artefacts.Config, sources *Sources) (*plan, error) {
-	p := &plan{repo: repo, paths: instructions.NewResolver(repo), config: config, sources: sources,
+func newPlan(v *view, config artefacts.Config, sources *Sources) (*plan, error) {
+	p := &plan{view: v, config: config, sources: sources,
 		byReal: map[string]*output{}, byName: map[string]*output{}, origins: map[string]bool{}, skillFiles: map[string]*Source{}}
 	for _, s := range sources.Rules {
 		for _, name := range s.from {
@@ -99,7 +97,7 @@ func newPlan(repo *artefacts.Repo, config artefacts.Config, sources *Sources) (*
 	if err != nil {
 		return nil, &artefacts.Error{Path: artefacts.ConfigPath, Cause: `"personas" names an ` + err.Error(), Remedy: "correct or remove it"}
 	}
-	p.walk, p.arranged = sync.OnceValues(repo.Walk), p.arranges()
+	p.arranged = p.arranges()
 	a := newArrangement(p)
 	for _, s := range slices.Concat(sources.Rules, sources.Personas, builtins) {
 		for _, e := range s.unknown {
@@ -237,15 +235,15 @@ func (p *plan) output(name string) (*output, error) {
 	if o, ok := p.byName[name]; ok {
 		return o, nil
 	}
-	if listed(p.config.Unmanaged, name) {
+	if p.unmanaged(name) {
 		p.warn("%s is not rendered, because %s lists it as unmanaged", name, artefacts.ConfigPath)
 		return nil, nil
 	}
-	real, err := p.paths.RealPath(name)
+	real, err := p.reader.RealPath(name)
 	switch {
 	case err != nil:
 		return nil, err
-	case real != name && listed(p.config.Unmanaged, real):
+	case real != name && p.unmanaged(real):
 		p.warn("%s is not rendered, because it is a link to %s, which is unmanaged", name, real)
 		return nil, nil
 	case inOurFolder(real):

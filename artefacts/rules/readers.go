@@ -21,7 +21,7 @@ func (a *arrangement) readers(name string) []string {
 		reads := h.Name == owner || slices.Contains(h.Rules.Others, owner)
 		if kind == instructions.Always {
 			names := slices.Concat(h.Always.Own, h.Always.Others)
-			reads = name == h.Always.Private || slices.ContainsFunc(names, func(other string) bool { return a.paths.SameFile(name, other) })
+			reads = name == h.Always.Private || slices.ContainsFunc(names, func(other string) bool { return a.reader.SameFile(name, other) })
 		}
 		if reads {
 			ids = append(ids, h.Name)
@@ -57,7 +57,7 @@ func (a *arrangement) loadedBy(files []string) (ids []string) {
 func (p *plan) forwards(name, target string) bool {
 	owner, _ := instructions.Rendered(name)
 	wanted := target == agentsFile && hosts.Get(owner).Imports.Pointer != ""
-	managed := p.origins[target] || target == agentsFile && !listed(p.config.Unmanaged, target)
+	managed := p.origins[target] || target == agentsFile && !p.unmanaged(target)
 	return p.arranged && !wanted && managed && isAlwaysFile(target)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cortexbuild.local/cortexbuild/artefacts"
+	"cortexbuild.local/cortexbuild/artefacts/internal/git"
 )
 
 // recordsDir has a record for each host file that this clone wrote or imported.
@@ -48,20 +49,23 @@ func (sv *survey) last(st *status, r record) string {
 	return r.Renders[0]
 }
 
+// indexEntry returns what git's index has for a file, if it tracks it.
+func (sv *survey) indexEntry(st *status) (git.Entry, bool) {
+	_, index := sv.git()
+	return index.Find(st.real)
+}
+
 // staged names the state of a file's entry in git's index; "" if it has none.
 func (sv *survey) staged(st *status) string {
-	_, index := sv.git()
-	e, tracked := index.Find(st.real)
-	if !tracked {
-		return ""
+	if e, tracked := sv.indexEntry(st); tracked {
+		return fmt.Sprint(e.ID, " ", e.Modified())
 	}
-	return fmt.Sprint(e.ID, " ", e.Modified())
+	return ""
 }
 
 // asGitLeftIt reports whether a file is untouched since git wrote or staged it.
 func (sv *survey) asGitLeftIt(st *status) bool {
-	_, index := sv.git()
-	e, tracked := index.Find(st.real)
+	e, tracked := sv.indexEntry(st)
 	if !tracked {
 		return false
 	}
@@ -71,13 +75,16 @@ func (sv *survey) asGitLeftIt(st *status) bool {
 
 // stagedText returns the text that git's index has for a file, or "".
 func (sv *survey) stagedText(st *status) string {
-	clone, index := sv.git()
-	e, tracked := index.Find(st.real)
-	if !tracked {
-		return ""
+	if e, tracked := sv.indexEntry(st); tracked {
+		return st.partOf(sv.blobText(e.ID))
 	}
-	content, _ := clone.Blob(e.ID) // what cannot be read explains nothing
-	return st.partOf(textOf(content))
+	return ""
+}
+
+// blobText returns the text of one of git's objects. What cannot be read explains nothing.
+func (sv *survey) blobText(id git.ID) string {
+	content, _ := sv.clone.Blob(id)
+	return textOf(content)
 }
 
 // recordRender plans to note that a host file now holds its render.

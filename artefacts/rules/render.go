@@ -101,7 +101,7 @@ func (sv *survey) removeOrphan(job *Job, st *status) {
 	}
 	var content []byte
 	isLink := func(name string) bool {
-		real, _ := instructions.RealPath(sv.repo, name)
+		real, _ := sv.reader.RealPath(name)
 		return name != real && real == st.real && layoutOf(name).plain()
 	}
 	if st.layout.plain() && slices.ContainsFunc(instructions.HostFiles(sv.repo), isLink) {

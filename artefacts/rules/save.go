@@ -69,7 +69,7 @@ func (j *Job) save(repo *artefacts.Repo, s *Source) error {
 		if err != nil {
 			return err
 		}
-		next = sourceLayout.encode(sourceLayout.over(s.document(), old))
+		next = sourceLayout.encode(sourceLayout.layOutAs(s.document(), old))
 	}
 	j.put(real, raw, artefacts.EncodeLike(next, raw), len(linesLacking(next, text)) > 0)
 	return nil

@@ -54,9 +54,9 @@ func (o *output) partOf(text string) string {
 }
 
 // readServers returns the servers that the sources list, with those of the packs that the config names.
-func readServers(repo *artefacts.Repo) ([]servers.Server, error) {
-	all, err := servers.Read(repo, servers.Path)
-	items, packErr := newPackReader(repo).all(packs.Servers)
+func (v *view) readServers() ([]servers.Server, error) {
+	all, err := servers.Read(v.repo, servers.Path)
+	items, packErr := v.allPackItems(packs.Servers)
 	for _, item := range items {
 		if item.Unused != "" {
 			continue
@@ -83,7 +83,7 @@ func (p *plan) hostsOf(s servers.Server) []string {
 
 // placeServers plans an entry for each server in each of its hosts' files.
 func (p *plan) placeServers() (err error) {
-	if p.servers, err = readServers(p.repo); err != nil || len(p.servers) == 0 {
+	if p.servers, err = p.readServers(); err != nil || len(p.servers) == 0 {
 		return err
 	}
 	used := p.hosts
@@ -91,7 +91,7 @@ func (p *plan) placeServers() (err error) {
 		used = union(used, p.hostsOf(s))
 	}
 	for _, c := range servers.For(p.repo, used) {
-		if listed(p.config.Unmanaged, c.Path) {
+		if p.unmanaged(c.Path) {
 			p.warn("%s is not given the servers, because %s lists it as unmanaged", c.Path, artefacts.ConfigPath)
 			continue
 		}
@@ -128,7 +128,7 @@ func (p *plan) placeServer(c servers.Config, s servers.Server) error {
 }
 
 func (p *plan) entryOutput(c servers.Config, name string) (*output, error) {
-	real, err := p.paths.RealPath(c.Path)
+	real, err := p.reader.RealPath(c.Path)
 	if err == nil && inOurFolder(real) {
 		err = linksToSource(c.Path, real)
 	}
@@ -179,7 +179,7 @@ func (sv *survey) withUnplannedEntries() ([]*output, error) {
 	}
 	for _, name := range union(names) {
 		file, server, _ := strings.Cut(name, "#")
-		if !isEntry(name) || listed(sv.config.Unmanaged, file) {
+		if !isEntry(name) || sv.unmanaged(file) {
 			continue
 		}
 		c, _ := servers.At(file)

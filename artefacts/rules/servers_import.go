@@ -37,7 +37,7 @@ func (im *Import) importEntries() error {
 		e := st.entry
 		switch {
 		case st.state == Missing && st.locked && !im.survey.repo.Ignored(st.real, false):
-			im.leave(st.name, "deleted, but render will restore it unless its source is deleted too")
+			im.leave(st.name, willBeRestored)
 		case st.editedPack() != "":
 			refusals = append(refusals, st.entryRefusal())
 		case st.state == Edited:
@@ -113,8 +113,8 @@ func (f foundEntry) name() string { return f.config.Path + "#" + f.Key }
 func (g *serverImport) newEntries() (found []foundEntry) {
 	p, seen := g.survey, map[string]bool{}
 	for _, c := range servers.All {
-		real, _ := p.paths.RealPath(c.Path)
-		if !p.repo.Exists(real) || seen[real+c.Key] || listed(p.config.Unmanaged, c.Path) {
+		real, _ := p.reader.RealPath(c.Path)
+		if !p.repo.Exists(real) || seen[real+c.Key] || p.unmanaged(c.Path) {
 			continue
 		}
 		seen[real+c.Key] = true
@@ -203,15 +203,10 @@ func (g *serverImport) save() error {
 	return nil
 }
 
-// lockEntries notes the entries that the sources, as the import leaves them, account for.
-func (im *Import) lockEntries(next lock) error {
-	old := im.survey
-	p := &plan{repo: old.repo.With(im.changes), paths: old.paths, config: old.config, hosts: old.hosts, byReal: map[string]*output{}}
-	if err := p.placeServers(); err != nil {
-		return err
-	}
+// lockEntries notes the entries that p, the plan of the sources as the import leaves them, accounts for.
+func (im *Import) lockEntries(p *plan, next lock) {
 	for _, o := range p.entries {
-		file, _ := o.entry.config.Load(old.repo) // render reports a fault
+		file, _ := o.entry.config.Load(im.survey.repo) // render reports a fault
 		st := im.survey.readEntry(o, file)
 		taken := im.takenEntries[o.name]
 		if taken || st.meaning == st.fresh {
@@ -222,5 +217,4 @@ func (im *Import) lockEntries(next lock) error {
 		}
 	}
 	im.Imported = append(im.Imported, slices.Sorted(maps.Keys(im.takenEntries))...)
-	return nil
 }

@@ -65,7 +65,7 @@ func (im *Import) share(ids []string) error {
 // keepUnderCaps gives the largest newly shared rules back to the hosts that had them, until no host would drop a part of AGENTS.md.
 func (im *Import) keepUnderCaps(had map[*Source][]string) error {
 	for {
-		p, err := newPlan(im.survey.repo, im.survey.config, im.survey.sources)
+		p, err := newPlan(im.survey.view, im.survey.config, im.survey.sources)
 		if err != nil {
 			return err
 		}

@@ -89,7 +89,7 @@ func (p *plan) readSkillFile(name string) (*Source, error) {
 	if s := p.skillFiles[name]; s != nil {
 		return s, nil
 	}
-	real, err := p.paths.RealPath(name)
+	real, err := p.reader.RealPath(name)
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ func (im *Import) carrySkillFile(st *status) error {
 	if err := im.record(edit{s, "text"}, change{text, st.name}); err != nil || carried {
 		return err
 	}
-	real, err := im.survey.paths.RealPath(s.Path)
+	real, err := im.survey.reader.RealPath(s.Path)
 	content := st.raw
 	if _, binary := artefacts.Decode("", st.raw); binary == nil && s.content != nil {
 		content = artefacts.EncodeLike(text, s.content)
@@ -70,7 +70,7 @@ func (sv *survey) deletedFromCopy(st *status) bool {
 		return false
 	}
 	s, first := st.sources[0], instructions.SkillCopyDir(st.name)+"/"+instructions.SkillFile
-	real, _ := sv.paths.RealPath(s.Path)
+	real, _ := sv.reader.RealPath(s.Path)
 	if linked := real != s.Path; linked || s.pack() != "" || !sv.repo.Exists(first) {
 		return false
 	}

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"cortexbuild.local/cortexbuild/artefacts"
 	"cortexbuild.local/cortexbuild/artefacts/hosts"
@@ -17,10 +16,8 @@ import (
 // Every file of a copy is an output, so that drift, import and eject treat it as they do a rule.
 type skillPlan struct {
 	*plan
-	tree     *artefacts.Tree
-	reader   *instructions.Reader
-	origins  []string // the folders of skills that are ours, and that no host reads
-	rendered func() map[string][]string
+	tree    *artefacts.Tree
+	origins []string // the folders of skills that are ours, and that no host reads
 
 	taken map[string]bool // the folders that hold a skill that someone wrote, or a planned copy
 	bytes int             // of the copies so far
@@ -42,9 +39,8 @@ func (p *plan) placeSkills() error {
 	if err != nil {
 		return err
 	}
-	sp := &skillPlan{plan: p, tree: tree, reader: p.paths.Reader(), origins: origins, taken: map[string]bool{}}
-	sp.rendered = sync.OnceValue(func() map[string][]string { return Rendered(p.repo) })
-	items, _ := newPackReader(p.repo).all(packs.Skills)
+	sp := &skillPlan{plan: p, tree: tree, origins: origins, taken: map[string]bool{}}
+	items, _ := p.allPackItems(packs.Skills)
 	excluded := func(s skill) bool {
 		return slices.ContainsFunc(items, func(item PackItem) bool { return item.Path == s.Dir && item.Unused != "" })
 	}
@@ -87,7 +83,7 @@ func (sp *skillPlan) isCopy(s skill, found []skill) bool {
 	}
 	return slices.ContainsFunc(found, func(other skill) bool {
 		namesake := other.Dir != s.Dir && path.Base(other.Dir) == path.Base(s.Dir)
-		return namesake && slices.Contains(sp.rendered()[s.File()], other.File()) && !sp.paths.SameFile(other.File(), s.File())
+		return namesake && slices.Contains(sp.rendered()[s.File()], other.File()) && !sp.reader.SameFile(other.File(), s.File())
 	})
 }
 
@@ -138,7 +134,7 @@ func (sp *skillPlan) share(namesakes []skill) error {
 
 // realDir returns where a copy goes. If one host's folder is a link to another's, that is the other.
 func (sp *skillPlan) realDir(copied skill) string {
-	folder, _ := sp.paths.RealPath(path.Dir(copied.Dir)) // planning the copy reports a fault
+	folder, _ := sp.reader.RealPath(path.Dir(copied.Dir)) // planning the copy reports a fault
 	if real := path.Join(folder, path.Base(copied.Dir)); IsSkillFile(real + "/" + instructions.SkillFile) {
 		return real
 	}
@@ -149,9 +145,9 @@ func (sp *skillPlan) realDir(copied skill) string {
 func (sp *skillPlan) sourceAmong(namesakes []skill) (source skill, ok bool, err error) {
 	var distinct []skill
 	for _, s := range namesakes {
-		real, _ := sp.paths.RealPath(s.Dir)
+		real, _ := sp.reader.RealPath(s.Dir)
 		switch {
-		case !sp.isOurs(namesakes[0]) && (!sp.arranged || listed(sp.config.Unmanaged, s.Dir) || sp.installed(s)):
+		case !sp.isOurs(namesakes[0]) && (!sp.arranged || sp.unmanaged(s.Dir) || sp.installed(s)):
 			return s, false, nil
 		case !sp.tree.Has(real + "/" + instructions.SkillFile): // git ignores it, or it is another repository
 		case !slices.ContainsFunc(distinct, func(other skill) bool { return other.Dir == real }):
@@ -191,7 +187,7 @@ func (sp *skillPlan) copyFor(h *hosts.Host, source skill, has func(*hosts.Host) 
 		})
 		switch {
 		case !h.Skills.Reads(folder):
-		case listed(sp.config.Unmanaged, copied.Dir):
+		case sp.unmanaged(copied.Dir):
 			return copied, false
 		case !sp.taken[copied.Dir] && !doubles:
 			return copied, true
@@ -203,7 +199,7 @@ func (sp *skillPlan) copyFor(h *hosts.Host, source skill, has func(*hosts.Host) 
 
 // filesBelow returns the repository's files in a folder, through links.
 func (sp *skillPlan) filesBelow(dir string, entered map[string]bool) (names []string) {
-	real, err := sp.paths.RealPath(dir)
+	real, err := sp.reader.RealPath(dir)
 	holdsItself := real == "." || strings.HasPrefix(dir, real+"/")
 	if err != nil || holdsItself || entered[real] {
 		return nil
@@ -211,7 +207,7 @@ func (sp *skillPlan) filesBelow(dir string, entered map[string]bool) (names []st
 	entered[real] = true
 	for _, file := range sp.tree.Under(real) {
 		name := dir + file[len(real):]
-		if target, _ := sp.paths.RealPath(file); target != file && instructions.IsFolder(sp.repo, file) {
+		if target, _ := sp.reader.RealPath(file); target != file && instructions.IsFolder(sp.repo, file) {
 			names = append(names, sp.filesBelow(name, entered)...)
 		} else {
 			names = append(names, name)
@@ -223,6 +219,5 @@ func (sp *skillPlan) filesBelow(dir string, entered map[string]bool) (names []st
 // ownsSkillFile reports whether a file that no source makes is in one of our copies, or is left from one.
 func (p *plan) ownsSkillFile(name string) bool {
 	first := instructions.SkillCopyDir(name) + "/" + instructions.SkillFile
-	text, _ := instructions.ReadText(p.repo, first)
-	return p.byName[first] != nil || hasBanner(text) || !p.repo.Exists(first)
+	return p.byName[first] != nil || hasBanner(p.reader.Text(first)) || !p.repo.Exists(first)
 }

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"cortexbuild.local/cortexbuild/artefacts"
@@ -58,21 +59,36 @@ func (s *Sources) all() []*Source { return slices.Concat(s.Rules, s.Personas) }
 // AlwaysOn reports whether the source is a rule that its hosts load before any task.
 func (s *Source) AlwaysOn() bool { return s.Kind == Rule && !s.onDemand && len(s.Globs) == 0 }
 
+// A view is one state of a repository, with all that several steps would otherwise each read for themselves.
+type view struct {
+	repo     *artefacts.Repo
+	reader   *instructions.Reader
+	walk     func() (*artefacts.Tree, error)
+	rendered func() map[string][]string
+}
+
+func newView(repo *artefacts.Repo) *view {
+	rendered := sync.OnceValue(func() map[string][]string { return Rendered(repo) })
+	return &view{repo, instructions.NewReader(repo), sync.OnceValues(repo.Walk), rendered}
+}
+
 // ReadSources reads every rule and persona, with those of the packs that apply here.
 // Its error names each that is faulty; the others are still returned.
-func ReadSources(repo *artefacts.Repo) (*Sources, error) {
-	rules, ruleErr := readFolder(repo, instructions.RulesDir)
-	personas, personaErr := readFolder(repo, instructions.PersonasDir)
+func ReadSources(repo *artefacts.Repo) (*Sources, error) { return newView(repo).readSources() }
+
+func (v *view) readSources() (*Sources, error) {
+	rules, ruleErr := v.readFolder(instructions.RulesDir)
+	personas, personaErr := v.readFolder(instructions.PersonasDir)
 	return &Sources{rules, personas}, errors.Join(ruleErr, personaErr)
 }
 
 // readFolder reads one folder of sources, and its namesake in each pack.
-func readFolder(repo *artefacts.Repo, dir string) ([]*Source, error) {
-	names, err := instructions.ListFiles(repo, dir)
-	items, packErr := newPackReader(repo).all(path.Base(dir))
+func (v *view) readFolder(dir string) ([]*Source, error) {
+	names, err := instructions.ListFiles(v.repo, dir)
+	items, packErr := v.allPackItems(path.Base(dir))
 	errs := []error{err, packErr}
 	var sources []*Source
-	taken, paths := map[string]string{}, instructions.NewResolver(repo)
+	taken := map[string]string{}
 	claim := func(s *Source) bool {
 		key := strings.ToLower(s.Name) // names that differ only in case are one file on macOS and Windows
 		if taken[key] != "" {
@@ -86,7 +102,7 @@ func readFolder(repo *artefacts.Repo, dir string) ([]*Source, error) {
 		if !strings.EqualFold(path.Ext(name), ".md") {
 			continue
 		}
-		if s, err := readSource(repo, paths, name); err != nil {
+		if s, err := v.readSource(name); err != nil {
 			errs = append(errs, err)
 		} else if claim(s) {
 			sources = append(sources, s)
@@ -106,12 +122,12 @@ func sortSources(sources []*Source) {
 	slices.SortFunc(sources, func(a, b *Source) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-func readSource(repo *artefacts.Repo, paths *instructions.Resolver, name string) (*Source, error) {
-	real, err := paths.RealPath(name)
+func (v *view) readSource(name string) (*Source, error) {
+	real, err := v.reader.RealPath(name)
 	if err != nil {
 		return nil, err
 	}
-	text, err := repo.ReadToRewrite(real)
+	text, err := v.repo.ReadToRewrite(real)
 	if err != nil {
 		return nil, err
 	}

@@ -160,7 +160,7 @@ func FuzzDocument(f *testing.F) {
 			if err != nil || strings.Contains(text, bannerStart) {
 				continue
 			}
-			again, err := l.parse("f", l.encode(l.over(doc, doc)))
+			again, err := l.parse("f", l.encode(l.layOutAs(doc, doc)))
 			if err != nil || l.meaning(again) != l.meaning(doc) {
 				t.Fatalf("%s: %q changed its meaning: %v", l.Dir, text, err)
 			}

@@ -104,7 +104,7 @@ func (sv *survey) compare() error {
 		if sv.byName[name] != nil || isEntry(name) || IsSkillFile(name) && !sv.ownsSkillFile(name) {
 			continue
 		}
-		real, err := instructions.RealPath(sv.repo, name)
+		real, err := sv.reader.RealPath(name)
 		if err != nil || seen[real] != nil {
 			continue
 		}
@@ -114,7 +114,7 @@ func (sv *survey) compare() error {
 		seen[real] = &output{name: name, real: real, layout: outputLayout(name)}
 		st, err := sv.read(seen[real])
 		switch {
-		case listed(sv.config.Unmanaged, name), err != nil && !st.locked:
+		case sv.unmanaged(name), err != nil && !st.locked:
 			st.state = Unmanaged
 		case err != nil:
 			return err

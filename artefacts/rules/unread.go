@@ -27,7 +27,7 @@ func (p *plan) warnOfUnread() {
 	}
 	sources := p.sources.all()
 	read := p.sourceFiles()
-	for _, s := range p.paths.Reader().Skills(".", instructions.SkillsDir) {
+	for _, s := range p.reader.Skills(".", instructions.SkillsDir) {
 		read = append(read, tree.Under(s.Dir)...)
 		if !tree.Has(s.File()) && p.repo.Ignored(s.File(), false) {
 			p.warn("%s is not rendered, as git ignores it", s.Dir)
@@ -46,7 +46,7 @@ func (p *plan) warnOfUnread() {
 
 func looksLikeSource(name string) bool {
 	name = strings.ToLower(strings.TrimPrefix(name, artefacts.Dir+"/"))
-	if listed(readElsewhere, name) || firstStem(name) == "readme" {
+	if namedBy(readElsewhere, name) || firstStem(name) == "readme" {
 		return false
 	}
 	top, _, _ := strings.Cut(name, "/")

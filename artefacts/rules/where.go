@@ -21,6 +21,8 @@ type Text struct {
 	ImportDir string   // where its @imports start
 	Hosts     []string // who reads it
 	Spellers  []string // the hosts that get its globs as they are written, and not translated
+
+	globs []string // of a source
 }
 
 // ReadText reads an instruction file. A source is read as if it stood in the file that it came from.
@@ -31,9 +33,8 @@ func ReadText(repo *artefacts.Repo, f instructions.File) (Text, error) {
 	}
 	text, err := repo.ReadText(real)
 	at, ids := baseOf(real), []string{f.Host}
-	spellers := ids
+	spellers, s := ids, &Source{}
 	if err == nil && (f.Kind == instructions.RuleSource || f.Kind == instructions.PersonaSource) {
-		var s *Source
 		if s, err = parseSource(f.Path, text); err != nil {
 			return Text{}, err
 		}
@@ -43,7 +44,7 @@ func ReadText(repo *artefacts.Repo, f instructions.File) (Text, error) {
 			ids, _ = configuredHosts(config)
 		}
 	}
-	return Text{real, text, at.links, at.imports, ids, spellers}, err
+	return Text{real, text, at.links, at.imports, ids, spellers, s.Globs}, err
 }
 
 // Scope returns the globs of a rule file or a rule's source, and none for any other file.
@@ -52,18 +53,11 @@ func Scope(repo *artefacts.Repo, f instructions.File) ([]string, error) {
 	if f.Kind != instructions.RuleSource && (f.Kind != instructions.Scoped || path.Ext(f.Path) == rules.Skipped) {
 		return nil, nil
 	}
-	text, err := instructions.ReadText(repo, f.Path)
-	if err != nil {
-		return nil, err
+	t, err := ReadText(repo, f)
+	if err != nil || f.Kind == instructions.RuleSource {
+		return t.globs, err
 	}
-	if f.Kind == instructions.RuleSource {
-		s, err := parseSource(f.Path, text)
-		if err != nil {
-			return nil, err
-		}
-		return s.Globs, nil
-	}
-	doc, err := front.Parse(f.Path, text)
+	doc, err := front.Parse(f.Path, t.Text)
 	if err != nil {
 		return nil, err
 	}
@@ -109,9 +103,13 @@ func Renditions(repo *artefacts.Repo) map[string]Rendition {
 }
 
 // Explain is instructions.Reader.Explain, with the servers that the host does not get.
-func Explain(repo *artefacts.Repo, reader *instructions.Reader, h *hosts.Host, found []instructions.File, q instructions.Question) instructions.Explanation {
-	e := reader.Explain(h, found, q)
-	sources, _ := readServers(repo) // drift reports a fault
-	e.Unreached = append(e.Unreached, servers.Unreached(repo, sources, h, q.From)...)
+func Explain(repo *artefacts.Repo, h *hosts.Host, found []instructions.File, q instructions.Question) instructions.Explanation {
+	return newView(repo).explain(h, found, q)
+}
+
+func (v *view) explain(h *hosts.Host, found []instructions.File, q instructions.Question) instructions.Explanation {
+	e := v.reader.Explain(h, found, q)
+	sources, _ := v.readServers() // drift reports a fault
+	e.Unreached = append(e.Unreached, servers.Unreached(v.repo, sources, h, q.From)...)
 	return e
 }

@@ -54,7 +54,7 @@ func explain(c *call) error {
 		return err
 	}
 	h := hosts.Get(names[0])
-	e := rules.Explain(repo, instructions.NewReader(repo), h, instructions.Find(tree), q)
+	e := rules.Explain(repo, h, instructions.Find(tree), q)
 	e.DropStubs(repo)
 	if c.on("json") {
 		return c.printJSON(e)
