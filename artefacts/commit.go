@@ -50,6 +50,9 @@ func Mode(executable bool) fs.FileMode {
 	return plainMode
 }
 
+// Unfinished reports whether a Commit is under way, or was killed part-way.
+func (r *Repo) Unfinished() bool { return r.Exists(journalPath) }
+
 // journal is a Commit under way.
 type journal struct {
 	Format int `json:"format"`

@@ -77,7 +77,16 @@ func Verify(repo *artefacts.Repo) error {
 				Remedy: `restore it, or move the folder out and use "cortexbuild pack add"`})
 		}
 	}
-	return errors.Join(errs...)
+	return joinFaults(repo, errs)
+}
+
+// joinFaults blames no person for a pack that a command has only half written.
+func joinFaults(repo *artefacts.Repo, errs []error) error {
+	err := errors.Join(errs...)
+	if err != nil && repo.Unfinished() {
+		return &artefacts.Error{Path: Dir, Cause: "a command is changing it, or was stopped part-way", Remedy: `run "cortexbuild render", which finishes the change`}
+	}
+	return err
 }
 
 // Verify names each file of the pack that was changed, deleted or added.
@@ -99,7 +108,7 @@ func (p *Pack) Verify(repo *artefacts.Repo) error {
 			errs = append(errs, p.edited(name, "added"))
 		}
 	}
-	return errors.Join(errs...)
+	return joinFaults(repo, errs)
 }
 
 // OnDisk returns the files that are in the pack's folder now, its pin aside.

@@ -45,6 +45,12 @@ func eachWriter(t *testing.T, test func(*testing.T, job)) {
 // working matches the files that a command may leave for the next one to clear away.
 var working = regexp.MustCompile(`\.cortexbuild-tmp$|^\.cortexbuild/local/(commit\.|code/)`)
 
+var (
+	toolError = regexp.MustCompile(`.*"isError":true`)
+	// halfPack is the one error allowed: drift cannot compare with a pack that is not whole.
+	halfPack = regexp.MustCompile(`.*\.cortexbuild/packs: a command is changing it.*`)
+)
+
 // grows reports whether a file gains a new time or key on every run.
 func grows(name string) bool { return path.Ext(name) == ".jsonl" || path.Base(name) == "keys.json" }
 
@@ -66,10 +72,11 @@ func (j job) recovers(s scratch, fault string) {
 			s.Errorf("%s: %s was left as %.200q", fault, name, now[name])
 		}
 	}
-	if out, ok := s.run(serve); !ok || strings.Contains(out, `"isError":true`) {
-		s.Errorf("%s: a tool fails: %s", fault, regexp.MustCompile(`.*"isError":true`).FindString(out))
+	out, ok := s.run(serve)
+	if failed := toolError.FindAllString(halfPack.ReplaceAllString(out, ""), 1); !ok || failed != nil {
+		s.Errorf("%s: a tool fails: %s", fault, failed)
 	}
-	out, _ := s.run(j.command) // it may fail because its work is done
+	out, _ = s.run(j.command) // it may fail because its work is done
 	now = read(s.T, s.root)
 	for _, name := range names(j.after, now) {
 		text, is := now[name]

@@ -10,6 +10,7 @@
 package faults
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"io/fs"
@@ -129,6 +130,9 @@ func read(t *testing.T, dir string) files {
 			return err
 		}
 		text, err := os.ReadFile(name)
+		if strings.Contains(name, "/local/packs/") { // it records a folder's full path
+			text = bytes.ReplaceAll(text, []byte(dir), nil)
+		}
 		found[strings.TrimPrefix(name, dir+"/")] = string(text)
 		return err
 	}))
