@@ -3,6 +3,7 @@ package check
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,7 +18,10 @@ func FuzzReferences(f *testing.F) {
 	stories, _ := filepath.Glob("testdata/*.txtar")
 	for _, name := range stories {
 		text, _ := os.ReadFile(name)
-		f.Add(string(text))
+		// A whole story takes so long that few inputs would be tried.
+		for lines := range slices.Chunk(strings.SplitAfter(string(text), "\n"), 8) {
+			f.Add(strings.Join(lines, ""))
+		}
 	}
 	repo, err := artefacts.Open(fixture.Dir(f, "-- src/store/db.go --\npackage store\n-- Makefile --\ntest:\n-- Cargo.toml --\n"))
 	if err != nil {
