@@ -27,6 +27,7 @@ func Match(pattern, name string) bool {
 type Pattern struct {
 	segments []string
 	suffix   string // literal text that every match ends in; rejects most names at once
+	held     string // the longest literal text that every match holds; likewise
 	git      bool
 }
 
@@ -46,6 +47,12 @@ func compile(pattern string, git bool) *Pattern {
 		p.segments = slices.Insert(p.segments, last, "*") // "dir/**" is not dir itself
 	}
 	p.suffix = pattern[strings.LastIndexAny(pattern, `*?]\/`)+1:]
+	beforeSets, _, _ := strings.Cut(pattern, "[")
+	for text := range strings.FieldsFuncSeq(beforeSets, func(c rune) bool { return strings.ContainsRune(`*?\/`, c) }) {
+		if len(text) > len(p.held) {
+			p.held = text
+		}
+	}
 	return p
 }
 
@@ -73,7 +80,7 @@ func (p *Pattern) split(pattern string) {
 
 // Match reports whether the whole of name matches.
 func (p *Pattern) Match(name string) bool {
-	if !strings.HasSuffix(name, p.suffix) {
+	if !strings.HasSuffix(name, p.suffix) || !strings.Contains(name, p.held) {
 		return false
 	}
 	i, star, retry := 0, -1, 0
