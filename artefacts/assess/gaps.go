@@ -58,7 +58,7 @@ const (
 	maxPackageGaps = 5
 )
 
-// assumed maps a package manager to the one that an agent would use unless f.told.
+// assumed maps a package manager to the one that an agent would use unless told.
 var assumed = map[string]string{
 	"pnpm": "npm", "yarn": "npm", "bun": "npm",
 	"uv": "pip", "poetry": "pip", "pdm": "pip", "pipenv": "pip",
