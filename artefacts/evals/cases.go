@@ -68,7 +68,7 @@ func (c *cases) run() *Run {
 func caseName(parts []string) string {
 	var kept []string
 	for _, part := range parts {
-		part = artefacts.OneLine(part)
+		part = storable(part)
 		if runes := []rune(part); len(runes) > maxNameRunes {
 			// The digest keeps apart two names that differ only after the cut.
 			part = string(runes[:maxNameRunes]) + "…" + artefacts.Digest(part)[:8]
@@ -83,3 +83,6 @@ func caseName(parts []string) string {
 	// Many runners repeat the suite as the class, or the class as the name.
 	return strings.Join(slices.Compact(kept), " > ")
 }
+
+// storable returns a name as the log will give it back, so that it compares equal in the next run.
+func storable(name string) string { return artefacts.OneLine(strings.ToValidUTF8(name, "\uFFFD")) }

@@ -117,6 +117,14 @@ func TestLongNamesStayShortAndDistinct(t *testing.T) {
 	}
 }
 
+func TestNameThatIsNotUTF8ComesBackFromTheLog(t *testing.T) {
+	content := []byte(`{"Action":"pass","Package":"p","Test":"A"}` + "\nFAIL\t\xf1 [build failed]\n")
+	if r, err := Parse("f", content); err != nil || !slices.Equal(r.Failing, []string{"\uFFFD > (package)"}) {
+		t.Fatalf("got %+v, %v", r, err)
+	}
+	check(t, content)
+}
+
 // check requires that whatever parses could be stored.
 func check(t *testing.T, content []byte) {
 	r, err := Parse("f", content)

@@ -31,7 +31,7 @@ type Summary struct {
 
 // Record appends run to the log, as of now. It leaves a log that it cannot read untouched.
 func Record(w *artefacts.Writer, run Run, now time.Time) (Summary, error) {
-	run.Suite, run.RecordedAt = artefacts.OneLine(run.Suite), now.UTC()
+	run.Suite, run.RecordedAt = storable(run.Suite), now.UTC()
 	if !run.valid() {
 		return Summary{}, errors.New("a run needs a suite name and at least one case")
 	}
